@@ -1,0 +1,231 @@
+use jiff::Timestamp;
+
+use super::ACTIVITY_CHARS;
+use crate::{
+    MessageType, PhaseId, Problem,
+    json::Json,
+    text::{self, capitalize},
+    time,
+};
+
+/// One line of the event log. Any type is allowed; [`Board::apply`](super::Board::apply) knows which ones matter.
+///
+/// ```
+/// use mow_core::{Event, Timestamp};
+///
+/// let event = Event::new("commit_made", Timestamp::UNIX_EPOCH).with_phase(Some(7.into())).with_detail("a1b2c3d");
+/// assert_eq!(event.describe(), "Committed (a1b2c3d)");
+/// assert_eq!(Event::from_json(&event.to_json())?, event);
+/// # Ok::<(), mow_core::Problem>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    kind: String,
+    phase: Option<PhaseId>,
+    detail: String,
+    ts: Option<Timestamp>,
+    pub(super) input_type: Option<String>,
+    pub(super) activity: Option<String>,
+    pub(super) agent: Option<String>,
+    pub(super) pane: Option<String>,
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}
+
+impl Event {
+    /// The type that clears a phase's pins by hand, or all pins when it has no phase.
+    pub const DISMISS: &str = "dismiss";
+    /// The type that clears, by hand, just the pins that have no phase.
+    pub const DISMISS_UNPHASED: &str = "dismiss_unphased";
+    /// The type that says that one agent works again. It clears that agent's pins alone.
+    pub const AGENT_WORKING: &str = "agent_working";
+    /// The type that says that one agent ended its turn. It clears that agent's pins alone.
+    pub const AGENT_IDLE: &str = "agent_idle";
+    /// The type that says that one agent exited. It clears that agent's pins alone.
+    pub const AGENT_GONE: &str = "agent_gone";
+
+    /// An event with no phase and no detail.
+    pub fn new(kind: &str, ts: Timestamp) -> Self {
+        let ts = Some(time::to_millisecond(ts));
+        let kind = kind.to_owned();
+        Self { kind, phase: None, detail: String::new(), ts, input_type: None, activity: None, agent: None, pane: None }
+    }
+
+    /// Sets the phase.
+    #[must_use]
+    pub fn with_phase(self, phase: Option<PhaseId>) -> Self {
+        Self { phase, ..self }
+    }
+
+    /// Sets the time.
+    #[must_use]
+    pub fn with_ts(self, ts: Timestamp) -> Self {
+        Self { ts: Some(time::to_millisecond(ts)), ..self }
+    }
+
+    /// Sets the detail.
+    #[must_use]
+    pub fn with_detail(self, detail: &str) -> Self {
+        Self { detail: detail.to_owned(), ..self }
+    }
+
+    /// Says what kind of input is needed. Empty text unsets it, here and in the three methods below.
+    #[must_use]
+    pub fn with_input_type(self, input_type: &str) -> Self {
+        Self { input_type: unless_empty(input_type), ..self }
+    }
+
+    /// Says what the phase's row shows, in at most 40 characters.
+    #[must_use]
+    pub fn with_activity(self, activity: &str) -> Self {
+        Self { activity: unless_empty(text::first_chars(activity, ACTIVITY_CHARS)), ..self }
+    }
+
+    /// Names the agent, so that several in one phase each get their own pin.
+    #[must_use]
+    pub fn with_agent(self, agent: &str) -> Self {
+        Self { agent: unless_empty(agent), ..self }
+    }
+
+    /// Notes the agent's tmux pane.
+    #[must_use]
+    pub fn with_pane(self, pane: &str) -> Self {
+        Self { pane: unless_empty(pane), ..self }
+    }
+
+    /// Reads an event as any writer logged it: the phase may be a number, the detail any JSON, the time unreadable.
+    ///
+    /// # Errors
+    ///
+    /// When `value` is not an object with a `type`.
+    pub fn from_json(value: &Json) -> Result<Self, Problem> {
+        let kind = value.text("type").ok_or_else(|| Problem::new("an event must be a JSON object with a \"type\""))?;
+        Ok(Self {
+            kind,
+            phase: value.get("phase").and_then(PhaseId::from_json),
+            detail: value.text("detail").unwrap_or_default(),
+            ts: value.get("ts").and_then(time::from_json),
+            input_type: value.text("input_type"),
+            activity: value.text("activity"),
+            agent: value.text("agent"),
+            pane: value.text("pane"),
+        })
+    }
+
+    /// The event as the log holds it.
+    pub fn to_json(&self) -> Json {
+        let mut value = Json::object([
+            ("type", self.kind().into()),
+            ("phase", self.phase().into()),
+            ("detail", self.detail().into()),
+            ("ts", self.ts.into()),
+        ]);
+        value.set("input_type", self.input_type.as_deref());
+        value.set("activity", self.activity.as_deref());
+        value.set("agent", self.agent.as_deref());
+        value.set("pane", self.pane.as_deref());
+        value
+    }
+
+    /// The type, as written.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    /// The message type that has this event's name, in any letter case.
+    pub fn message_type(&self) -> Option<MessageType> {
+        MessageType::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(self.kind.trim()))
+    }
+
+    /// The phase.
+    pub fn phase(&self) -> Option<&PhaseId> {
+        self.phase.as_ref()
+    }
+
+    /// The detail, as written.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// When it happened, if that can be read.
+    pub fn ts(&self) -> Option<Timestamp> {
+        self.ts
+    }
+
+    /// The agent that it is about.
+    pub fn agent(&self) -> Option<&str> {
+        self.agent.as_deref()
+    }
+
+    /// The detail without a leading `Phase 7:` that repeats the event's own phase.
+    pub fn short_detail(&self) -> &str {
+        without_phase(&self.detail, self.phase())
+    }
+
+    /// What happened, in words: `Committed (a1b2c3d)`.
+    pub fn describe(&self) -> String {
+        let detail = self.short_detail();
+        // A detail with spaces is already a phrase, such as a message's summary. A bare id needs a verb.
+        let phrase = |start: &str, end: &str| match detail {
+            "" => [start.trim_end(), end].concat(),
+            _ if detail.contains(' ') => detail.to_owned(),
+            _ => [start, detail, end].concat(),
+        };
+        let headed =
+            |heading: &str| if detail.is_empty() { heading.to_owned() } else { format!("{heading}: {detail}") };
+        match self.message_type() {
+            Some(MessageType::PlanStarted) => phrase("Executing ", ""),
+            Some(MessageType::PlanCreated) => phrase("Planned ", ""),
+            Some(MessageType::PlanComplete) => phrase("Plan ", " complete"),
+            Some(MessageType::TaskClaimed) if detail.starts_with(char::is_alphabetic) => detail.to_owned(),
+            Some(MessageType::TaskClaimed) => phrase("Task ", ""),
+            Some(MessageType::TaskComplete) => phrase("Task ", " complete"),
+            Some(MessageType::CommitMade) if detail.is_empty() => "Committed".to_owned(),
+            Some(MessageType::CommitMade) => {
+                format!("Committed ({})", detail.strip_prefix("commit ").unwrap_or(detail))
+            }
+            Some(MessageType::PhaseComplete) if detail.is_empty() => "Complete".to_owned(),
+            Some(MessageType::PhaseComplete) => format!("Complete ({detail})"),
+            Some(MessageType::InputNeeded) => headed("Input needed"),
+            Some(MessageType::Error) => headed("Error"),
+            Some(MessageType::Blocker) => headed("Blocked"),
+            Some(MessageType::Ack) => headed("Ack"),
+            Some(MessageType::StageTransition | MessageType::StateChange) if !detail.is_empty() => detail.to_owned(),
+            _ => match self.kind() {
+                Self::DISMISS | Self::DISMISS_UNPHASED => "Pins dismissed".to_owned(),
+                Self::AGENT_WORKING => headed("Working"),
+                Self::AGENT_IDLE => "idle, your turn".to_owned(),
+                Self::AGENT_GONE => "Agent exited".to_owned(),
+                other => headed(other),
+            },
+        }
+    }
+
+    /// What the phase is doing after this event: the event's own `activity`, or one derived from its type.
+    pub fn activity(&self) -> String {
+        let detail = self.short_detail();
+        let activity = match (&self.activity, self.message_type()) {
+            (Some(own), _) => own.clone(),
+            (_, Some(MessageType::InputNeeded)) => "Awaiting input".to_owned(),
+            (_, Some(MessageType::Error)) => "Error".to_owned(),
+            (_, Some(MessageType::Blocker)) => "Blocked".to_owned(),
+            (_, Some(MessageType::StageTransition)) if !detail.is_empty() => {
+                capitalize(detail.rsplit(['>', '→']).next().unwrap_or(detail).trim())
+            }
+            (_, None) if !detail.is_empty() => detail.to_owned(),
+            _ => self.describe(),
+        };
+        text::first_chars(&activity, ACTIVITY_CHARS).to_owned()
+    }
+}
+
+pub(super) fn without_phase<'a>(detail: &'a str, phase: Option<&PhaseId>) -> &'a str {
+    let repeated = || {
+        let rest = text::strip_prefix_ci(detail, "phase ")?;
+        let (id, rest) = rest.split_once(':')?;
+        (!id.trim().contains(' ') && id.parse().ok().as_ref() == Some(phase?)).then_some(rest)
+    };
+    repeated().unwrap_or(detail).trim()
+}

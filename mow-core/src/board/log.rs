@@ -1,0 +1,49 @@
+use crate::{Problem, json::Json};
+
+/// The text of a file with one JSON value a line. Lines are kept as written, so pruning changes none.
+///
+/// ```
+/// use mow_core::{Event, board::Log};
+///
+/// let (events, problems) = Log::new("{\"type\":\"note\"}\n\noops\n{\"type\":\"no").read(Event::from_json);
+/// assert_eq!(events.len(), 1);
+/// assert_eq!(problems.len(), 1); // The last line is still being written.
+/// assert_eq!(problems[0].line(), Some(3));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Log<'a>(&'a str);
+
+impl<'a> Log<'a> {
+    /// The event log is pruned when it has more lines than this...
+    pub const PRUNE_PAST: usize = 100;
+    /// ...and then keeps this many.
+    pub const PRUNE_TO: usize = 50;
+
+    /// Wraps a file's text.
+    pub fn new(text: &'a str) -> Self {
+        Self(text)
+    }
+
+    /// The lines that are not blank.
+    pub fn lines(self) -> Vec<&'a str> {
+        self.0.lines().filter(|line| !line.trim().is_empty()).collect()
+    }
+
+    /// Converts each line. One that cannot be read is reported, unless it is last and unfinished.
+    pub fn read<T>(self, convert: impl Fn(&Json) -> Result<T, Problem>) -> (Vec<T>, Vec<Problem>) {
+        let (mut values, mut problems) = (Vec::new(), Vec::new());
+        for (index, line) in self.0.split_inclusive('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            match Json::parse(line.trim_end()).and_then(|value| convert(&value)) {
+                Ok(value) => values.push(value),
+                Err(problem) if line.ends_with('\n') => problems.push(Problem::at(index + 1, problem.reason())),
+                Err(_) => {}
+            }
+        }
+        (values, problems)
+    }
+}
+
+/// The last `keep` items. Apply the others to the saved [`Board`](super::Board) first, and no pin is lost.
+pub fn prune<T>(items: &[T], keep: usize) -> &[T] {
+    &items[items.len().saturating_sub(keep)..]
+}

@@ -1,0 +1,319 @@
+//! JSON that keeps the order of its keys, and reads all that JavaScript writes.
+//!
+//! `serde_json`'s own `preserve_order` would change that crate for every other user in a build.
+
+use std::{borrow::Cow, fmt};
+
+use indexmap::IndexMap;
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{MapAccess, SeqAccess, Visitor},
+};
+
+use crate::{Problem, limits};
+
+/// Any JSON value. `Display` writes it compactly, and `{:#}` indents it.
+///
+/// ```
+/// use mow_core::json::Json;
+///
+/// // JavaScript's `slice` can leave half of an emoji behind.
+/// let value = Json::parse(r#"{"b": "cut \ud83d", "a": 1}"#)?;
+/// assert_eq!(value.to_string(), "{\"b\":\"cut \u{fffd}\",\"a\":1}");
+/// # Ok::<(), mow_core::Problem>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Json {
+    /// `null`.
+    #[default]
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number.
+    Number(serde_json::Number),
+    /// A string.
+    String(String),
+    /// An array.
+    Array(Vec<Json>),
+    /// An object.
+    Object(Object),
+}
+
+/// A JSON object, in the order in which its keys were first set.
+pub type Object = IndexMap<String, Json>;
+
+impl Json {
+    /// Reads `text`. A byte order mark is skipped, and a lone surrogate becomes U+FFFD.
+    ///
+    /// # Errors
+    ///
+    /// When the text is not JSON, or nests deeper than [`limits::NESTING`].
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        check_nesting(text)?;
+        serde_json::from_str(&repair(text)).map_err(|error| problem(&error))
+    }
+
+    /// An object with these members.
+    pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Json)>) -> Self {
+        Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// An object's member, in any letter case, unless it is `null`.
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        let Self::Object(members) = self else { return None };
+        let any_case = || members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
+        members.get(key).or_else(any_case).filter(|value| **value != Self::Null)
+    }
+
+    /// The text of a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The items of an array; none for any other value.
+    pub fn items(&self) -> &[Json] {
+        if let Self::Array(items) = self { items } else { &[] }
+    }
+
+    /// A number, or a string that holds one.
+    pub fn to_f64(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => number.as_f64(),
+            _ => self.as_str()?.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+        }
+    }
+
+    /// The value for a person: a string without quotes, nothing for `null`, and anything else as JSON.
+    pub fn to_text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Null => "".into(),
+            Self::String(text) => text.into(),
+            _ => self.to_string().into(),
+        }
+    }
+
+    /// A member as [text](Self::to_text), unless that is empty.
+    pub fn text(&self, key: &str) -> Option<String> {
+        self.get(key).map(|value| value.to_text().into_owned()).filter(|text| !text.is_empty())
+    }
+
+    /// Sets an object's member, unless `value` is `None`.
+    pub fn set(&mut self, key: &str, value: Option<impl Into<Json>>) {
+        if let (Self::Object(members), Some(value)) = (self, value) {
+            members.insert(key.to_owned(), value.into());
+        }
+    }
+}
+
+pub(crate) fn problem(error: &serde_json::Error) -> Problem {
+    let text = error.to_string();
+    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+    Problem::at(error.line().max(1), format!("Invalid JSON: {cause} at column {}", error.column()))
+}
+
+pub(crate) fn check_nesting(text: &str) -> Result<(), Problem> {
+    if text.len() <= 2 * limits::NESTING
+        || memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::NESTING).is_none()
+    {
+        return Ok(());
+    }
+    let (mut depth, mut quoted, mut escaped) = (0_usize, false, false);
+    for byte in text.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => quoted = !quoted,
+            b'[' | b'{' if !quoted => depth += 1,
+            b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > limits::NESTING {
+            return Err(Problem::new(format!("Invalid JSON: nested deeper than the limit of {}", limits::NESTING)));
+        }
+    }
+    Ok(())
+}
+
+/// Drops a byte order mark, and respells each escaped lone surrogate, which `serde_json` rejects, as U+FFFD.
+pub(crate) fn repair(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    let unit = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let mut repaired = Cow::Borrowed(text);
+    let mut next = 0;
+    for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match unit(at) {
+            Some(0xd800..0xdc00) if matches!(unit(at + 6), Some(0xdc00..0xe000)) => next = at + 12,
+            Some(0xd800..0xe000) => repaired.to_mut().replace_range(at + 2..at + 6, "fffd"),
+            _ => {}
+        }
+    }
+    repaired
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = if f.alternate() { serde_json::to_string_pretty(self) } else { serde_json::to_string(self) };
+        f.write_str(&text.map_err(|_| fmt::Error)?)
+    }
+}
+
+macro_rules! conversions {
+    ($($source:ty => |$value:ident| $json:expr,)*) => {$(
+        impl From<$source> for Json {
+            fn from($value: $source) -> Self {
+                $json
+            }
+        }
+    )*};
+}
+
+conversions! {
+    bool => |value| Self::Bool(value),
+    &str => |value| Self::String(value.to_owned()),
+    String => |value| Self::String(value),
+    u32 => |value| Self::Number(value.into()),
+    u64 => |value| Self::Number(value.into()),
+    usize => |value| Self::Number(value.into()),
+    f64 => |value| serde_json::Number::from_f64(value).map_or(Self::Null, Self::Number),
+    jiff::Timestamp => |value| Self::String(crate::time::format(value)),
+}
+
+impl<T: Into<Json>> From<Option<T>> for Json {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<T: Into<Json>> FromIterator<T> for Json {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::Array(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Json;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Json, E> {
+        Ok(Json::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+        Ok(Json::Number(value.into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Json, E> {
+        Ok(value.into())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {
+        std::iter::from_fn(|| items.next_element::<Json>().transpose()).collect()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Json, A::Error> {
+        let mut object = Object::with_capacity(7);
+        while let Some((key, value)) = members.next_entry()? {
+            object.insert(key, value);
+        }
+        Ok(Json::Object(object))
+    }
+}
+
+/// A value seen in passing, for the hot paths: strings are borrowed, and arrays and objects are skipped.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Glance<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(Cow<'a, str>),
+    Nested,
+}
+
+impl Glance<'_> {
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Glance<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Glancing)
+    }
+}
+
+struct Glancing;
+
+impl<'de> Visitor<'de> for Glancing {
+    type Value = Glance<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        AnyValue.expecting(f)
+    }
+
+    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Self::Value, E> {
+        Ok(Glance::Text(value.into()))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Self::Value, E> {
+        Ok(Glance::Text(value.to_owned().into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
+        Ok(Glance::Number(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Self::Value, E> {
+        Ok(Glance::Number(value as f64))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Self::Value, E> {
+        Ok(Glance::Number(value as f64))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
+        Ok(Glance::Bool(value))
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Glance::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        while items.next_element::<Glance>()?.is_some() {}
+        Ok(Glance::Nested)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {
+        while members.next_entry::<Glance, Glance>()?.is_some() {}
+        Ok(Glance::Nested)
+    }
+}

@@ -1,0 +1,10 @@
+//! Sizes past which input is refused. A later release may raise them.
+
+/// The most bytes in one message, event or chat line.
+pub const MESSAGE_BYTES: usize = 256 * 1024;
+
+/// The deepest nesting of arrays and objects in JSON.
+pub const NESTING: usize = 64;
+
+/// The most bytes in a phase id.
+pub const PHASE_ID_BYTES: usize = 256;

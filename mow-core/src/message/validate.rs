@@ -1,0 +1,223 @@
+//! Checks a message's text in one pass, without building the message.
+
+use std::{borrow::Cow, fmt};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
+
+use super::{INPUT_TYPES, MessageType, VERSION};
+use crate::{
+    Problem,
+    json::{self, Glance},
+    limits,
+    text::first_chars,
+};
+
+const ADVISED_BYTES: usize = 1024;
+
+/// Whether a missing required field is an error or a warning.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strictness {
+    /// An error.
+    #[default]
+    Strict,
+    /// A warning.
+    Lenient,
+}
+
+/// Why a message is invalid.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MessageError {
+    /// The text is not JSON, or nests too deeply.
+    #[error("{}", .0.reason())]
+    InvalidJson(Problem),
+    /// The text is JSON, but not an object.
+    #[error("A message must be a JSON object")]
+    NotAnObject,
+    /// The text has this many bytes, more than [`limits::MESSAGE_BYTES`].
+    #[error("Message of {0} bytes is over the limit of {max}", max = limits::MESSAGE_BYTES)]
+    TooLarge(usize),
+    /// There is no `type`.
+    #[error("Missing type field")]
+    MissingType,
+    /// The `type` is not one of [`MessageType::ALL`].
+    #[error("Unknown event type: {}", first_chars(.0, 100))]
+    UnknownType(String),
+    /// These required fields are absent or `null`.
+    #[error("Missing required fields for {}: {}", .0, .1.join(", "))]
+    MissingFields(MessageType, Vec<&'static str>),
+}
+
+/// Something odd about a message that does not make it invalid.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MessageWarning {
+    /// There is no `v`.
+    #[error("Missing schema version")]
+    MissingVersion,
+    /// `v` is not a number.
+    #[error("Schema version is not a number")]
+    VersionNotANumber,
+    /// `v` is newer than this release.
+    #[error("Unknown schema version {0}, attempting parse")]
+    NewerVersion(f64),
+    /// `input_type` is not one of [`INPUT_TYPES`].
+    #[error("Unrecognized input_type: {}", first_chars(.0, 100))]
+    UnknownInputType(String),
+    /// The text has this many bytes, more than 1 KB.
+    #[error("Message exceeds 1KB ({0} bytes)")]
+    Large(usize),
+    /// What strict checking would have refused.
+    #[error(transparent)]
+    Tolerated(MessageError),
+}
+
+/// The outcome of [`validate`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    kind: Result<MessageType, MessageError>,
+    warnings: Vec<MessageWarning>,
+}
+
+impl Verdict {
+    /// The type of a valid message.
+    ///
+    /// # Errors
+    ///
+    /// Why the message is invalid.
+    pub fn kind(&self) -> Result<MessageType, MessageError> {
+        self.kind.clone()
+    }
+
+    /// What is odd about it, valid or not.
+    pub fn warnings(&self) -> &[MessageWarning] {
+        &self.warnings
+    }
+}
+
+/// Checks a message's text. This is much faster than [`Message::parse`](super::Message::parse).
+///
+/// ```
+/// use mow_core::message::{Strictness, validate};
+///
+/// let verdict = validate(r#"{"v":2,"type":"plan_started","phase":"7"}"#, Strictness::Strict);
+/// assert_eq!(verdict.kind().unwrap_err().to_string(), "Missing required fields for plan_started: plan");
+/// ```
+pub fn validate(text: &str, strictness: Strictness) -> Verdict {
+    let mut warnings = Vec::new();
+    Verdict { kind: check(text, strictness, &mut warnings), warnings }
+}
+
+fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>) -> Result<MessageType, MessageError> {
+    if text.len() > limits::MESSAGE_BYTES {
+        return Err(MessageError::TooLarge(text.len()));
+    }
+    json::check_nesting(text).map_err(MessageError::InvalidJson)?;
+    let repaired;
+    let outline = match serde_json::from_str::<Outline>(text) {
+        Ok(outline) => outline,
+        Err(_) => {
+            repaired = json::repair(text);
+            serde_json::from_str(&repaired).map_err(|_| match serde_json::from_str::<Glance>(&repaired) {
+                Ok(_) => MessageError::NotAnObject,
+                Err(error) => MessageError::InvalidJson(json::problem(&error)),
+            })?
+        }
+    };
+
+    match outline.version {
+        Glance::Null => warnings.push(MessageWarning::MissingVersion),
+        Glance::Number(version) if version > VERSION.into() => warnings.push(MessageWarning::NewerVersion(version)),
+        Glance::Number(_) => {}
+        _ => warnings.push(MessageWarning::VersionNotANumber),
+    }
+    let kind: MessageType = match spell(&outline.kind) {
+        name if name.is_empty() => return Err(MessageError::MissingType),
+        name => name.parse()?,
+    };
+    let missing: Vec<_> = kind.required_fields().iter().copied().filter(|field| !outline.has(field)).collect();
+    if !missing.is_empty() {
+        let error = MessageError::MissingFields(kind, missing);
+        match strictness {
+            Strictness::Strict => return Err(error),
+            Strictness::Lenient => warnings.push(MessageWarning::Tolerated(error)),
+        }
+    }
+    if kind == MessageType::InputNeeded && outline.input_type != Glance::Null {
+        let input_type = spell(&outline.input_type);
+        if !INPUT_TYPES.contains(&&*input_type) {
+            warnings.push(MessageWarning::UnknownInputType(input_type.into_owned()));
+        }
+    }
+    if text.len() > ADVISED_BYTES {
+        warnings.push(MessageWarning::Large(text.len()));
+    }
+    Ok(kind)
+}
+
+fn spell<'a>(value: &'a Glance) -> Cow<'a, str> {
+    match value {
+        Glance::Null => "".into(),
+        Glance::Bool(value) => value.to_string().into(),
+        Glance::Number(value) => value.to_string().into(),
+        Glance::Text(text) => Cow::Borrowed(text),
+        Glance::Nested => "an array or object".into(),
+    }
+}
+
+/// As much of a message as its check needs.
+struct Outline<'a> {
+    version: Glance<'a>,
+    kind: Glance<'a>,
+    input_type: Glance<'a>,
+    /// Each other field's name, and whether it has a value.
+    fields: Vec<(Cow<'a, str>, bool)>,
+}
+
+impl Outline<'_> {
+    /// Of a repeated field the last counts, as in JavaScript.
+    fn has(&self, field: &str) -> bool {
+        self.fields.iter().rev().find(|(name, _)| name == field).is_some_and(|(_, present)| *present)
+    }
+}
+
+impl<'de> Deserialize<'de> for Outline<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let empty = Glance::default;
+        deserializer.deserialize_map(Self {
+            version: empty(),
+            kind: empty(),
+            input_type: empty(),
+            fields: Vec::with_capacity(8),
+        })
+    }
+}
+
+impl<'de> Visitor<'de> for Outline<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
+        while let Some((Glance::Text(name), value)) = members.next_entry::<Glance, Glance>()? {
+            match &*name {
+                "v" => self.version = value,
+                "type" => self.kind = value,
+                "ts" => {}
+                other => {
+                    let present = value != Glance::Null;
+                    if other == "input_type" {
+                        self.input_type = value;
+                    }
+                    self.fields.push((name, present));
+                }
+            }
+        }
+        Ok(self)
+    }
+}

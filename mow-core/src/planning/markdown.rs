@@ -1,0 +1,157 @@
+//! A tolerant reader for the Markdown that models write, whose tables are often not valid CommonMark.
+
+use crate::text::strip_prefix_ci;
+
+/// The lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut fence = Fence::default();
+    let mut in_comment = false;
+    let numbered = text.trim_start_matches('\u{feff}').lines().enumerate();
+    numbered.map(|(index, line)| (index + 1, line.trim())).filter(move |(_, line)| {
+        if in_comment || (!fence.is_open() && line.starts_with("<!--")) {
+            in_comment = !line.contains("-->");
+            return false;
+        }
+        !fence.covers(line)
+    })
+}
+
+/// Follows fenced code from line to line.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fence(Option<(u8, usize)>);
+
+impl Fence {
+    pub(crate) fn is_open(self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Whether the next line, without its indentation, is code or a fence itself.
+    pub(crate) fn covers(&mut self, line: &str) -> bool {
+        let Some(mark @ (b'`' | b'~')) = line.bytes().next() else { return self.is_open() };
+        let length = line.bytes().take_while(|byte| *byte == mark).count();
+        let rest = &line[length..];
+        match self.0 {
+            Some((open, least)) if open == mark && length >= least && rest.trim().is_empty() => self.0 = None,
+            Some(_) => {}
+            None if length >= 3 && !rest.contains('`') => self.0 = Some((mark, length)),
+            None => return false,
+        }
+        true
+    }
+}
+
+/// A heading's level and text.
+pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
+    let title = line.trim_start_matches('#');
+    let level = line.len() - title.len();
+    ((1..=6).contains(&level) && !title.starts_with(['|', '!']) && !title.trim_start().starts_with('|'))
+        .then(|| (level, title.trim().trim_end_matches('#').trim_end()))
+}
+
+/// `text` without bold, code and surrounding italic marks.
+pub(super) fn plain(text: &str) -> String {
+    let text = if text.contains(['*', '`']) { text.replace("**", "").replace('`', "") } else { text.to_owned() };
+    text.trim().trim_matches(['*', '_']).trim().to_owned()
+}
+
+/// `text` in lower case, with one space for each run of anything but letters and digits.
+pub(super) fn words(text: &str) -> String {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
+}
+
+/// The value of a line such as `status: done` or `**Status:** Done`.
+pub(super) fn field(line: &str, name: &str) -> Option<String> {
+    let rest = strip_prefix_ci(line.trim_start_matches(['*', '_', '-', ' ']), name)?;
+    let value = rest.trim_start_matches(['*', '_', ' ']).strip_prefix(':')?;
+    Some(plain(value).trim_matches(['"', '\'']).to_owned())
+}
+
+/// A top-level field of the YAML front matter.
+pub(super) fn front_matter(text: &str, name: &str) -> Option<String> {
+    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
+    (lines.next()?.trim() == "---").then_some(())?;
+    lines
+        .take_while(|line| line.trim() != "---")
+        .filter(|line| line.starts_with(char::is_alphabetic))
+        .find_map(|line| field(line.split(" #").next()?, name))
+}
+
+/// Whether a cell holds nothing, or a placeholder such as `--`.
+pub(super) fn is_blank(cell: &str) -> bool {
+    matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
+}
+
+fn cells(line: &str) -> Vec<String> {
+    let mut cells = Vec::new();
+    let mut cell = String::new();
+    let mut chars = line.strip_prefix('|').unwrap_or(line).chars().peekable();
+    while let Some(next) = chars.next() {
+        match next {
+            '\\' if chars.next_if_eq(&'|').is_some() => cell.push('|'),
+            '|' => {
+                cells.push(plain(&cell));
+                cell.clear();
+            }
+            other => cell.push(other),
+        }
+    }
+    cells.extend((!cell.trim().is_empty()).then(|| plain(&cell)));
+    cells
+}
+
+fn is_rule(line: &str) -> bool {
+    line.contains("--") && line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ' | '\t')) && !line.contains("| -- |")
+}
+
+/// The table under one heading.
+#[derive(Debug, Default)]
+pub(super) struct Table {
+    columns: Vec<String>,
+    pub(super) rows: Vec<(usize, Vec<String>)>,
+    /// The first line of a table there that lacks the key column.
+    pub(super) stray: Option<usize>,
+}
+
+impl Table {
+    /// Reads the table that has a column `key`, under the heading that starts with `title`.
+    pub(super) fn find(text: &str, title: &str, key: &str) -> Self {
+        let mut lines = lines(text).filter(|(_, line)| !line.is_empty()).peekable();
+        let mut table = Self::default();
+        let is_title = |(_, line)| heading(line).filter(|(_, text)| words(text).starts_with(title));
+        let Some((level, _)) = lines.find_map(is_title) else { return table };
+        let mut inside = false;
+        while let Some((number, line)) = lines.next() {
+            if heading(line).is_some_and(|(deeper, _)| deeper <= level) {
+                break;
+            }
+            if !line.contains('|') || is_rule(line) {
+                continue;
+            }
+            let cells = cells(line);
+            let names = || cells.iter().map(|cell| words(cell)).collect::<Vec<_>>();
+            let above_rule = lines.peek().is_some_and(|(_, next)| next.contains('|') && is_rule(next));
+            let has_digit = cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+            if table.columns.is_empty() && names().iter().any(|name| name == key) {
+                (table.columns, table.stray, inside) = (names(), None, true);
+            } else if table.columns.is_empty() {
+                table.stray.get_or_insert(number);
+            } else if !has_digit && (above_rule || names() == table.columns) {
+                // The header of another table, or of this one again.
+                inside = names() == table.columns;
+            } else if inside && (line.starts_with('|') || 2 * cells.len() >= table.columns.len()) {
+                table.rows.push((number, cells));
+            }
+        }
+        table
+    }
+
+    /// A row's cell in the first column with one of these names; empty if there is none.
+    pub(super) fn cell<'a>(&self, row: &'a [String], names: &[&str]) -> &'a str {
+        let column = self.columns.iter().position(|column| names.contains(&column.as_str()));
+        column.and_then(|column| row.get(column)).map_or("", String::as_str)
+    }
+}

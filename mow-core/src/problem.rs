@@ -1,0 +1,41 @@
+use std::fmt;
+
+/// A part of a text that could not be read. The rest of the text was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    line: Option<usize>,
+    reason: String,
+}
+
+impl Problem {
+    /// A problem with the text as a whole.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self { line: None, reason: reason.into() }
+    }
+
+    /// A problem on one line, counted from 1.
+    pub fn at(line: usize, reason: impl Into<String>) -> Self {
+        Self { line: Some(line), reason: reason.into() }
+    }
+
+    /// The line, counted from 1, if the problem has one.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// What is wrong.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.reason),
+            None => f.write_str(&self.reason),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
