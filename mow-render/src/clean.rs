@@ -1,0 +1,77 @@
+//! The one place where untrusted text is made safe for a terminal.
+//!
+//! A terminal's own parser, such as `anstyle-parse`, would not serve: after a stray escape it swallows
+//! all non-ASCII text, and after an unfinished title every line that follows.
+
+use std::{borrow::Cow, iter::Peekable, str::Chars};
+
+const ESC: char = '\x1b';
+
+/// `text` as one harmless line: escape sequences, control characters and bidi controls are
+/// dropped, and line breaks and tabs become spaces.
+///
+/// ```
+/// assert_eq!(mow_render::clean("\x1b[31mred\x1b[0m\r\n\u{202e}text\x07"), "red text");
+/// ```
+pub fn clean(text: &str) -> Cow<'_, str> {
+    filter(text, ' ')
+}
+
+/// [`clean`], with `tab` for each tab.
+pub(crate) fn filter(text: &str, tab: char) -> Cow<'_, str> {
+    if !is_suspect(text) {
+        return text.into();
+    }
+    let mut kept = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(next) = chars.next() {
+        match next {
+            ESC => skip_escape(&mut chars),
+            '\u{9b}' => skip_until_final(&mut chars, '@'),
+            '\u{90}' | '\u{9d}'..='\u{9f}' => skip_string(&mut chars),
+            '\r' if chars.peek() == Some(&'\n') => {}
+            '\t' => kept.push(tab),
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => kept.push(' '),
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => {}
+            _ if next.is_control() => {}
+            _ => kept.push(next),
+        }
+    }
+    kept.into()
+}
+
+/// Whether the text may hold something that [`filter`] changes, judged by pairs of bytes without a branch.
+fn is_suspect(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_control = |byte: u8| (byte < 0x20) | (byte == 0x7f);
+    let starts_one = |first: u8, second: u8| {
+        ((first == 0xc2) & (second < 0xa0))
+            | ((first == 0xd8) & (second == 0x9c))
+            | ((first == 0xe2) & (second < 0x82))
+            | ((first == 0xef) & (second == 0xbb))
+    };
+    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
+    pairs.fold(false, |found, (first, second)| found | is_control(*first) | starts_one(*first, *second))
+        | bytes.last().is_some_and(|last| is_control(*last))
+}
+
+fn skip_escape(chars: &mut Peekable<Chars<'_>>) {
+    if chars.next_if_eq(&'[').is_some() {
+        skip_until_final(chars, '@');
+    } else if chars.next_if(|next| matches!(next, ']' | 'P' | 'X' | '^' | '_')).is_some() {
+        skip_string(chars);
+    } else {
+        skip_until_final(chars, '0');
+    }
+}
+
+/// Skips parameters and the one final character, which is `lowest` or above.
+fn skip_until_final(chars: &mut Peekable<Chars<'_>>, lowest: char) {
+    while chars.next_if(|next| (' '..lowest).contains(next)).is_some() {}
+    chars.next_if(|next| (lowest..='~').contains(next));
+}
+
+/// Skips a title, link or other string, up to its terminator or the end of the line.
+fn skip_string(chars: &mut Peekable<Chars<'_>>) {
+    while chars.next_if(|next| !matches!(*next, ESC | '\x07' | '\u{9c}' | '\n')).is_some() {}
+}

@@ -1,0 +1,39 @@
+//! Terminal views for a team of coding agents: values and a width in, styled lines out.
+//!
+//! Width means terminal cells. No view is wider than asked, and no control character, escape sequence
+//! or bidi override in a value reaches the terminal. This crate reads no file, clock or environment.
+//!
+//! ```
+//! use mow_core::Percent;
+//! use mow_render::{ColorLevel, SummaryRow, banner};
+//!
+//! assert_eq!(banner("状態の一貫性", 33, 231, 10, ColorLevel::None), " 状態の一…");
+//!
+//! let phase = 7.into();
+//! let row = SummaryRow::new(&phase).percent(Percent::of(4, 5)).activity("Executing \x1b[2J07-03");
+//! assert_eq!(row.line(40).paint(ColorLevel::None), "Phase 7: 80% Executing 07-03");
+//! ```
+#![forbid(unsafe_code)]
+
+pub mod alert;
+
+mod banner;
+mod board;
+mod cells;
+mod clean;
+mod key;
+mod line;
+mod pane;
+mod style;
+
+pub use banner::{ProgressBar, banner, caution_banner, colorize};
+pub use board::{
+    SummaryRow, Waiting, WatchAction, WatchView, dashboard, event_line, pin_line, prompt_line, status_line,
+};
+pub use clean::clean;
+pub use key::Key;
+pub use line::Line;
+pub use style::{ColorLevel, Style};
+
+/// The widest view, in cells. A greater width is treated as this one.
+pub const MAX_WIDTH: usize = 10_000;

@@ -1,0 +1,117 @@
+use std::fmt::Write;
+
+use anstyle::{Ansi256Color, Color};
+use mow_core::PhaseId;
+
+pub(crate) const RESET: &str = "\x1b[0m";
+
+/// How much colour a terminal gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ColorLevel {
+    /// No escape sequence at all.
+    None,
+    /// The nearest of the 16 named colours.
+    Ansi16,
+    /// The 256-colour palette.
+    Ansi256,
+}
+
+impl ColorLevel {
+    /// Chooses by `NO_COLOR`, `FORCE_COLOR`, whether the output is a terminal, `TERM` and `COLORTERM`, in that order.
+    ///
+    /// ```
+    /// use mow_render::ColorLevel;
+    ///
+    /// let env = |name: &str| (name == "TERM").then(|| "xterm-256color".to_owned());
+    /// assert_eq!(ColorLevel::detect(env, true), ColorLevel::Ansi256);
+    /// assert_eq!(ColorLevel::detect(env, false), ColorLevel::None);
+    /// ```
+    pub fn detect(env: impl Fn(&str) -> Option<String>, is_terminal: bool) -> Self {
+        let set = |name| env(name).filter(|value| !value.is_empty());
+        if set("NO_COLOR").is_some() {
+            return Self::None;
+        }
+        match set("FORCE_COLOR") {
+            Some(off) if off == "0" || off.eq_ignore_ascii_case("false") => Self::None,
+            Some(_) => Self::Ansi256,
+            None if !is_terminal => Self::None,
+            None => match set("TERM").unwrap_or_default().as_str() {
+                "dumb" => Self::None,
+                "xterm-kitty" | "xterm-ghostty" | "alacritty" | "foot" | "wezterm" => Self::Ansi256,
+                term if term.contains("256") || term.contains("direct") => Self::Ansi256,
+                _ if set("COLORTERM").is_some() || set("WT_SESSION").is_some() => Self::Ansi256,
+                _ => Self::Ansi16,
+            },
+        }
+    }
+
+    fn color(self, code: u8) -> Color {
+        match self {
+            Self::Ansi256 => Ansi256Color(code).into(),
+            _ => anstyle_lossy::xterm_to_ansi(Ansi256Color(code), anstyle_lossy::palette::VGA).into(),
+        }
+    }
+}
+
+/// How text looks. Colours are entries of the 256-colour palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    fg: Option<u8>,
+    bg: Option<u8>,
+    effects: anstyle::Effects,
+}
+
+impl Style {
+    /// The terminal's own look.
+    pub const PLAIN: Self = Self { fg: None, bg: None, effects: anstyle::Effects::new() };
+
+    pub(crate) const BOLD: Self = Self::PLAIN.bold();
+    pub(crate) const DIM: Self = Self::PLAIN.dim();
+    // The first palette entries follow the terminal's theme, so they read well on light and dark alike.
+    pub(crate) const BAD: Self = Self::PLAIN.fg(1);
+    pub(crate) const GOOD: Self = Self::PLAIN.fg(2);
+    pub(crate) const WARN: Self = Self::PLAIN.fg(3);
+
+    /// Sets the text's colour.
+    #[must_use]
+    pub const fn fg(self, code: u8) -> Self {
+        Self { fg: Some(code), ..self }
+    }
+
+    /// Sets the background's colour.
+    #[must_use]
+    pub const fn bg(self, code: u8) -> Self {
+        Self { bg: Some(code), ..self }
+    }
+
+    /// Makes it bold.
+    #[must_use]
+    pub const fn bold(self) -> Self {
+        Self { effects: self.effects.insert(anstyle::Effects::BOLD), ..self }
+    }
+
+    /// Makes it faint.
+    #[must_use]
+    pub const fn dim(self) -> Self {
+        Self { effects: self.effects.insert(anstyle::Effects::DIMMED), ..self }
+    }
+
+    pub(crate) fn of(phase: &PhaseId) -> Self {
+        Self::PLAIN.fg(phase.color().bg())
+    }
+
+    /// Writes one sequence for each attribute, in the order in which `mow-tools.cjs` does.
+    pub(crate) fn open(self, level: ColorLevel, out: &mut String) {
+        // Writing to a `String` cannot fail.
+        if let Some(bg) = self.bg {
+            let _ = write!(out, "{}", level.color(bg).render_bg());
+        }
+        if let Some(fg) = self.fg {
+            let _ = write!(out, "{}", level.color(fg).render_fg());
+        }
+        if !self.effects.is_plain() {
+            let _ = write!(out, "{}", self.effects.render());
+        }
+    }
+}
