@@ -1,0 +1,164 @@
+//! Reading within limits, and writing so that a crash leaves the old content or the new.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Read, Seek, SeekFrom, Write},
+    path::Path,
+};
+
+use mow_core::{limits::MESSAGE_BYTES, text};
+
+use crate::Error;
+
+/// The most bytes in a file that is read whole.
+pub const MAX_BYTES: u64 = 64 * 1024 * 1024;
+
+pub(crate) fn too_large(what: &str, size: u64, limit: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("{what} has {size} bytes, over the limit of {limit}"))
+}
+
+/// `None` for a file that does not exist.
+pub(crate) fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The size of a plain file. Anything else is refused, since opening a pipe would wait for ever.
+pub(crate) fn plain_size(path: &Path) -> io::Result<u64> {
+    let metadata = fs::metadata(path)?;
+    if metadata.is_file() { Ok(metadata.len()) } else { Err(io::Error::other("it is not a plain file")) }
+}
+
+/// Up to `most` bytes from the start of a file, decoded.
+pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<String>, Error> {
+    let read = || {
+        let size = plain_size(path)?;
+        if size.min(most) > MAX_BYTES {
+            return Err(too_large("it", size, MAX_BYTES));
+        }
+        let mut bytes = Vec::with_capacity(size.min(most) as usize + 1);
+        File::open(path)?.take(most.min(MAX_BYTES)).read_to_end(&mut bytes)?;
+        Ok(text::decode(&bytes).into_owned())
+    };
+    optional(read()).map_err(Error::to("read", path))
+}
+
+/// A file's text, [however it was saved](text::decode); `None` if it does not exist.
+///
+/// # Errors
+///
+/// When it cannot be read, is not a plain file, or is over [`MAX_BYTES`].
+pub fn read(path: &Path) -> Result<Option<String>, Error> {
+    read_start(path, u64::MAX)
+}
+
+/// Replaces a person's own file in one step, keeping its permissions and any link to it.
+///
+/// # Errors
+///
+/// When it cannot be written. The old content then stays.
+pub fn replace(path: &Path, text: &str) -> Result<(), Error> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &path))?;
+    let mut temporary = path.clone().into_os_string();
+    temporary.push(format!(".{}.tmp", std::process::id()));
+    replace_through(Path::new(&temporary), &path, text, Sync::ToDisk)
+}
+
+/// Whether a write must survive a power cut, or only a crash of the process.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Sync {
+    ToDisk,
+    No,
+}
+
+pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, sync: Sync) -> Result<(), Error> {
+    let write = || {
+        // What a killed writer left, or a planted link, is removed rather than written through.
+        let mut file = File::create_new(temporary).or_else(|error| {
+            fs::remove_file(temporary).map_err(|_| error)?;
+            File::create_new(temporary)
+        })?;
+        if let Ok(old) = fs::metadata(path) {
+            file.set_permissions(old.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        if sync == Sync::ToDisk {
+            file.sync_data()?;
+        }
+        drop(file);
+        fs::rename(temporary, path)?;
+        if sync == Sync::ToDisk {
+            sync_folder(path);
+        }
+        Ok(())
+    };
+    write().inspect_err(|_| drop(fs::remove_file(temporary))).map_err(Error::to("write", path))
+}
+
+/// Makes a new name durable. Not every system can sync a folder, and there it is not needed.
+fn sync_folder(path: &Path) {
+    if let Some(Ok(folder)) = path.parent().map(File::open) {
+        let _ = folder.sync_all();
+    }
+}
+
+/// Appends one line and syncs it. A torn last line is ended first, and a failed write is taken back.
+/// `utf16` is called on a file that is UTF-16, and must either convert it or fail.
+pub(crate) fn append_line(
+    path: &Path,
+    line: &str,
+    limit: u64,
+    utf16: impl FnOnce() -> Result<(), Error>,
+) -> Result<(), Error> {
+    let failed = Error::to("write", path);
+    if line.len() > MESSAGE_BYTES {
+        return Err(failed(too_large("the line", line.len() as u64, MESSAGE_BYTES as u64)));
+    }
+    let open = || {
+        let size = optional(plain_size(path))?.unwrap_or(0);
+        if size + line.len() as u64 >= limit {
+            return Err(too_large("it", size + line.len() as u64, limit));
+        }
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        let (mut start, mut end) = ([0; 4], [b'\n']);
+        let read = file.read(&mut start)?;
+        if size > 0 {
+            file.seek(SeekFrom::End(-1))?;
+            file.read_exact(&mut end)?;
+        }
+        Ok((file, size, text::is_utf16(&start[..read]), end == [b'\n']))
+    };
+    let mut opened = open().map_err(&failed)?;
+    if opened.2 {
+        drop(opened);
+        utf16()?;
+        opened = open().map_err(&failed)?;
+    }
+    let (mut file, size, _, ended) = opened;
+    let bytes = [if ended { "" } else { "\n" }, line, "\n"].concat();
+    if let Err(cause) = file.write_all(bytes.as_bytes()).and_then(|()| file.sync_data()) {
+        // If this fails too, the next writer ends the torn line.
+        let _ = file.set_len(size);
+        return Err(failed(cause));
+    }
+    if size == 0 {
+        sync_folder(path);
+    }
+    Ok(())
+}
+
+/// Removes a file, and says whether it was there.
+pub(crate) fn remove(path: &Path) -> Result<bool, Error> {
+    optional(fs::remove_file(path)).map(|removed| removed.is_some()).map_err(Error::to("remove", path))
+}
+
+/// The names in a folder, sorted; none if it does not exist.
+pub(crate) fn list(folder: &Path) -> Result<Vec<String>, Error> {
+    let entries = optional(fs::read_dir(folder)).map_err(Error::to("read", folder))?.into_iter().flatten();
+    let mut names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    Ok(names)
+}

@@ -1,0 +1,39 @@
+//! The files behind mow: where they are, locks, atomic writes and limits.
+//!
+//! Any number of processes may write at once, and any may be killed. What a call has acknowledged
+//! stays. Readers never wait, and what they cannot read becomes a [`Warning`].
+//!
+//! ```
+//! use mow_core::{Event, Timestamp};
+//! use mow_store::Project;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::fs::create_dir(folder.path().join(".planning"))?;
+//! let project = Project::find(folder.path());
+//! let mut warnings = Vec::new();
+//! project.add_event(|now| Event::new("error", now).with_phase(Some(8.into())).with_detail("Build failed"), &mut warnings)?;
+//!
+//! let dashboard = project.dashboard(Timestamp::now(), &mut warnings);
+//! assert_eq!(dashboard.alerts()[0].detail(), "Build failed");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+pub mod file;
+
+mod agents;
+mod board;
+mod chat;
+mod error;
+mod follow;
+mod lock;
+mod planning;
+mod project;
+mod zone;
+
+pub use board::{Cleared, Pruned};
+pub use chat::{Appended, ChatLog};
+pub use error::{Error, Warning};
+pub use follow::EventFollower;
+pub use project::Project;
+pub use zone::system_zone;

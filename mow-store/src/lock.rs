@@ -1,0 +1,83 @@
+//! One writer at a time. The system drops the lock when its holder dies, so none is ever left held.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+use crate::{
+    Error, Project,
+    file::{self, Sync},
+};
+
+/// How long a writer waits while no other makes progress. Hooks are ended after five seconds.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(4);
+/// A queue that keeps moving is waited for this many times as long.
+const BUSY_FACTOR: u32 = 8;
+
+/// The right to change the project's files.
+pub(crate) struct Lock {
+    _held: File,
+    folder: PathBuf,
+}
+
+impl Project {
+    /// A file in `.planning/.mow/`, which ignores itself in git.
+    pub(crate) fn private(&self, name: &str) -> PathBuf {
+        self.planning().join(".mow").join(name)
+    }
+
+    pub(crate) fn lock(&self, patience: Duration) -> Result<Lock, Error> {
+        let (path, ignore) = (self.private("lock"), self.private(".gitignore"));
+        let folder = self.planning().join(".mow");
+        if !fs::symlink_metadata(&ignore).is_ok_and(|metadata| metadata.len() > 0) {
+            fs::create_dir_all(&folder).map_err(Error::to("create", &folder))?;
+            fs::write(&ignore, "*\n").map_err(Error::to("write", &ignore))?;
+        }
+        let failed = Error::to("lock", &path);
+        let held = File::options().write(true).create(true).truncate(false).open(&path).map_err(&failed)?;
+
+        let started = Instant::now();
+        let mut progress = (None, started);
+        loop {
+            match held.try_lock() {
+                Ok(()) => return Ok(Lock { _held: held, folder }),
+                Err(TryLockError::Error(cause)) => return Err(failed(cause)),
+                Err(TryLockError::WouldBlock) => {}
+            }
+            // Each write of the board passes through this folder, so its time shows whether the queue moves.
+            let changed = fs::metadata(&folder).and_then(|metadata| metadata.modified()).ok();
+            if changed != progress.0 {
+                progress = (changed, Instant::now());
+            }
+            if progress.1.elapsed() >= patience || started.elapsed() >= patience * BUSY_FACTOR {
+                let cause = format!(
+                    "another process has held it for {} s; end that process and try again",
+                    started.elapsed().as_secs()
+                );
+                return Err(failed(io::Error::new(ErrorKind::TimedOut, cause)));
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+impl Lock {
+    pub(crate) fn replace(&self, path: &Path, text: &str, sync: Sync) -> Result<(), Error> {
+        file::replace_through(&self.folder.join("replace.tmp"), path, text, sync)
+    }
+
+    pub(crate) fn replace_lines(&self, path: &Path, lines: &[&str]) -> Result<(), Error> {
+        self.replace(path, &lines.iter().flat_map(|line| [line, "\n"]).collect::<String>(), Sync::ToDisk)
+    }
+
+    /// Appends a line. A file that an editor saved as UTF-16 becomes UTF-8 first.
+    pub(crate) fn append(&self, path: &Path, line: &str) -> Result<(), Error> {
+        file::append_line(path, line, file::MAX_BYTES, || {
+            self.replace(path, &file::read(path)?.unwrap_or_default(), Sync::ToDisk)
+        })
+    }
+}
