@@ -1,0 +1,170 @@
+//! The command line's top level, and the values that several commands take.
+
+use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use mow_render::MAX_WIDTH;
+
+use crate::{
+    Context, commands, default_width,
+    failure::{Failure, Outcome},
+};
+
+/// Live feedback for teams of coding agents: which one needs you now?
+#[derive(Parser)]
+#[command(
+    name = "mow",
+    version,
+    after_help = "\
+Examples:
+  mow setup --write        Let Claude Code's hooks report to mow
+  mow watch                Show the live dashboard
+  mow dashboard render     Print it once
+  mow help COMMAND         Show a command's options and examples"
+)]
+pub(crate) struct Cli {
+    /// Print compact JSON; may stand anywhere
+    #[arg(long, global = true)]
+    raw: bool,
+    #[command(subcommand)]
+    command: Top,
+}
+
+#[derive(Subcommand)]
+enum Top {
+    #[cfg(feature = "screen")]
+    Watch(commands::watch::Watch),
+    Jump(commands::jump::Jump),
+    Setup(commands::setup::Setup),
+    Statusline(commands::statusline::Statusline),
+    Hook(commands::hook::Hook),
+    #[command(subcommand)]
+    Dashboard(commands::dashboard::Dashboard),
+    #[command(subcommand)]
+    Message(commands::message::Message),
+    #[command(subcommand)]
+    ChatLog(commands::chat::ChatLog),
+    #[command(subcommand)]
+    Format(commands::format::Format),
+    /// Print a shell's completion script
+    #[cfg(feature = "screen")]
+    #[command(after_help = "Example:\n  mow completions bash > ~/.local/share/bash-completion/completions/mow")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Top {
+    fn run(self, context: &mut Context) -> Outcome {
+        match self {
+            #[cfg(feature = "screen")]
+            Self::Watch(command) => command.run(context),
+            Self::Jump(command) => command.run(context),
+            Self::Setup(command) => command.run(context),
+            Self::Statusline(command) => command.run(context),
+            Self::Hook(command) => command.run(context),
+            Self::Dashboard(command) => command.run(context),
+            Self::Message(command) => command.run(context),
+            Self::ChatLog(command) => command.run(context),
+            Self::Format(command) => command.run(context),
+            #[cfg(feature = "screen")]
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "mow", &mut script);
+                context.print(&String::from_utf8_lossy(&script))
+            }
+        }
+    }
+}
+
+/// Lets a value start with a hyphen, on the path that `words` take, and makes a missing subcommand a plain error.
+fn loosen(command: Command, words: &[&str]) -> Command {
+    let takes_text = |arg: &clap::Arg| !arg.is_positional() && arg.get_action().takes_values();
+    let command = command.arg_required_else_help(false).args_override_self(true);
+    let command = command.mut_args(|arg| if takes_text(&arg) { arg.allow_hyphen_values(true) } else { arg });
+    match words.split_first() {
+        Some((word, rest)) if command.find_subcommand(word).is_some() => {
+            command.mut_subcommands(|next| if next.get_name() == *word { loosen(next, rest) } else { next })
+        }
+        _ => command,
+    }
+}
+
+pub(crate) fn parse_and_run<'a>(words: impl IntoIterator<Item = &'a str>, context: &mut Context) -> Outcome {
+    let mut words: Vec<_> = words.into_iter().collect();
+    if words.is_empty() {
+        words.push("--help");
+    }
+    let matches = loosen(Cli::command(), &words).try_get_matches_from(["mow"].iter().chain(&words));
+    match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
+        Ok(cli) => cli.command.run(context),
+        Err(error) if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
+            context.print(&error.to_string())
+        }
+        Err(error) => Err(Failure::new(one_line(&error.to_string()))),
+    }
+}
+
+/// clap's message without its usage and its advice on `--`.
+fn one_line(message: &str) -> String {
+    let lines = message.trim_start_matches("error: ").lines().map(str::trim);
+    let cause = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"));
+    cause.filter(|line| !line.is_empty() && !line.starts_with("tip: to pass")).collect::<Vec<_>>().join(" ")
+}
+
+/// The `--width` option.
+#[derive(Args)]
+pub(crate) struct Width {
+    /// Width in terminal cells [default: the terminal's, else COLUMNS, else 80]
+    #[arg(long, value_parser = cells)]
+    pub(crate) width: Option<usize>,
+}
+
+impl Width {
+    pub(crate) fn get(&self) -> usize {
+        self.width.unwrap_or_else(default_width)
+    }
+}
+
+pub(crate) fn cells(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|width| (1..=MAX_WIDTH).contains(width));
+    width.ok_or_else(|| format!("it must be a whole number from 1 to {MAX_WIDTH}"))
+}
+
+pub(crate) fn not_empty(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() { Err("it must not be empty") } else { Ok(text.to_owned()) }
+}
+
+/// Reads `--a-b VALUE` and `--a-b=VALUE` as the field `a_b`. An option in `flags` takes no value, and gives `None`.
+pub(crate) fn free_fields(words: &[String], flags: &[&str]) -> Outcome<Vec<(String, Option<String>)>> {
+    let mut fields = Vec::new();
+    let mut words = words.iter();
+    while let Some(word) = words.next() {
+        let option = word.strip_prefix("--").filter(|option| !option.is_empty() && !option.starts_with('='));
+        let option = option
+            .ok_or_else(|| Failure::new(format!("unexpected argument '{word}'; give each field as --name VALUE")))?;
+        let (name, value) = match option.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None if flags.contains(&option) => (option, None),
+            None => (
+                option,
+                Some(&**words.next().ok_or_else(|| Failure::new(format!("a value is required for '{word}'")))?),
+            ),
+        };
+        fields.push((name.replace('-', "_"), value.map(str::to_owned)));
+    }
+    Ok(fields)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_well_formed_and_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("mow {}", command.get_name())), "{} has no example", command.get_name());
+        }
+    }
+}

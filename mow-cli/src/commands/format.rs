@@ -1,0 +1,149 @@
+use clap::Subcommand;
+use mow_core::{Percent, PhaseId, Timestamp, json::Json};
+use mow_render::{ProgressBar, Waiting, banner, caution_banner, event_line, prompt_line};
+
+use super::dashboard::EventFields;
+use crate::{
+    Context,
+    args::{Width, cells, not_empty},
+    color_level,
+    failure::Outcome,
+};
+
+/// Print a banner, a progress bar, an event line or a worker's notice
+#[derive(Subcommand)]
+#[command(after_help = "\
+Examples:
+  mow format banner --text 'Wave 2 of 3'
+  mow format banner-phase --phase 7 --text 'PHASE 7: State Coherence'
+  mow format banner-error --text 'BUILD FAILED'
+  mow format progress --percent 60 --blocked
+  mow format event --type commit_made --phase 7 --detail a1b2c3d
+  mow format waiting --phase 7 --plan 07-03 --task 2 --question 'Which port?'
+  mow format prompt --phase 7 --task 2 --text 'Bash: npm test'")]
+pub(crate) enum Format {
+    /// A banner, by default the orchestrator's
+    Banner {
+        /// What it says
+        #[arg(long, default_value = "MOW ORCHESTRATOR")]
+        text: String,
+        /// Background colour, 0 to 255
+        #[arg(long, default_value_t = 196)]
+        bg: u8,
+        /// Text colour, 0 to 255
+        #[arg(long, default_value_t = 231)]
+        fg: u8,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// A banner in a phase's colours
+    BannerPhase {
+        /// The phase, such as 7 or 7.1
+        #[arg(long)]
+        phase: PhaseId,
+        /// What it says [default: PHASE n]
+        #[arg(long)]
+        text: Option<String>,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// A caution stripe
+    BannerError {
+        /// What it says
+        #[arg(long, value_parser = not_empty)]
+        text: String,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// A progress bar
+    Progress {
+        /// How full it is; clamped to 0-100
+        #[arg(long, value_parser = percent)]
+        percent: Percent,
+        /// Cells between the brackets
+        #[arg(long, default_value_t = 10, value_parser = cells)]
+        width: usize,
+        /// Shade the filled part
+        #[arg(long)]
+        blocked: bool,
+        /// Colour of the filled part, 0 to 255
+        #[arg(long, value_name = "CODE")]
+        color: Option<u8>,
+    },
+    /// One event line, as the dashboard shows it
+    Event {
+        #[command(flatten)]
+        event: EventFields,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// A waiting worker's notice and recap
+    Waiting {
+        /// The worker's phase
+        #[arg(long)]
+        phase: PhaseId,
+        /// Its plan
+        #[arg(long)]
+        plan: Option<String>,
+        /// Its task
+        #[arg(long)]
+        task: Option<String>,
+        /// What it asks
+        #[arg(long)]
+        question: Option<String>,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// A prompt that names its phase and task
+    Prompt {
+        /// The worker's phase
+        #[arg(long)]
+        phase: PhaseId,
+        /// Its task
+        #[arg(long)]
+        task: Option<String>,
+        /// The prompt
+        #[arg(long, value_parser = not_empty)]
+        text: String,
+        #[command(flatten)]
+        width: Width,
+    },
+}
+
+fn percent(text: &str) -> Result<Percent, &'static str> {
+    text.parse().ok().filter(|value: &f64| value.is_finite()).map(Percent::clamped).ok_or("it must be a number")
+}
+
+impl Format {
+    pub(crate) fn run(self, context: &mut Context) -> Outcome {
+        let level = color_level();
+        let rendered = match self {
+            Self::Banner { text, bg, fg, width } => banner(&text, bg, fg, width.get(), level),
+            Self::BannerPhase { phase, text, width } => {
+                let text = text.filter(|text| !text.is_empty()).unwrap_or_else(|| format!("PHASE {}", phase.short()));
+                banner(&text, phase.color().bg(), phase.color().fg(), width.get(), level)
+            }
+            Self::BannerError { text, width } => caution_banner(&text, width.get(), level),
+            Self::Progress { percent, width, blocked, color } => {
+                ProgressBar::new(percent).width(width).blocked(blocked).color(color).paint(level)
+            }
+            Self::Event { event, width } => {
+                event_line(&event.build()?.with_ts(Timestamp::now()), &mow_store::system_zone(), width.get())
+                    .paint(level)
+            }
+            Self::Waiting { phase, plan, task, question, width } => {
+                let [plan, task, question] = [plan, task, question].map(Option::unwrap_or_default);
+                let lines = Waiting::new(&phase).plan(&plan).task(&task).question(&question).lines(width.get());
+                lines.iter().map(|line| line.paint(level)).collect::<Vec<_>>().join("\n")
+            }
+            Self::Prompt { phase, task, text, width } => {
+                prompt_line(&phase, task.as_deref(), &text, width.get()).paint(level)
+            }
+        };
+        if context.raw {
+            context.print_json(&Json::object([("rendered", rendered.into())]))
+        } else {
+            context.print(&(rendered + "\n"))
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The process's surroundings: its folder, environment and output.
+
+use std::{
+    fmt::Write as _,
+    io::{self, ErrorKind, IsTerminal, Write},
+    path::PathBuf,
+    sync::OnceLock,
+    thread,
+    time::Duration,
+};
+
+use mow_core::json::Json;
+use mow_render::{ColorLevel, Line, MAX_WIDTH, clean};
+use mow_store::{Project, Warning};
+
+use crate::failure::{Failure, Outcome};
+
+/// An environment variable, unless it is empty.
+pub(crate) fn env(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+pub(crate) fn is_terminal() -> bool {
+    static IS_TERMINAL: OnceLock<bool> = OnceLock::new();
+    *IS_TERMINAL.get_or_init(|| io::stdout().is_terminal())
+}
+
+/// How much colour standard output gets.
+pub fn color_level() -> ColorLevel {
+    ColorLevel::detect(env, is_terminal())
+}
+
+/// The terminal's width, else `COLUMNS`, else 80.
+pub fn default_width() -> usize {
+    let measured = is_terminal().then(|| terminal_size::terminal_size_of(io::stdout())).flatten();
+    let told = || env("COLUMNS")?.trim().parse().ok().filter(|columns| *columns > 0);
+    measured.map(|(width, _)| usize::from(width.0)).or_else(told).unwrap_or(80).min(MAX_WIDTH)
+}
+
+/// Where a command runs, and what it has to tell.
+#[derive(Debug)]
+pub struct Context {
+    pub(crate) cwd: PathBuf,
+    /// `--raw` was given.
+    pub(crate) raw: bool,
+    pub(crate) warnings: Vec<Warning>,
+}
+
+impl Context {
+    /// The context of this process.
+    pub fn from_process() -> Self {
+        Self { cwd: std::env::current_dir().unwrap_or_else(|_| ".".into()), raw: false, warnings: Vec::new() }
+    }
+
+    pub(crate) fn project(&self) -> Project {
+        Project::find(&self.cwd)
+    }
+
+    pub(crate) fn print(&mut self, text: &str) -> Outcome {
+        self.flush_warnings();
+        write_all(&mut io::stdout().lock(), text).map_err(|error| match error.kind() {
+            ErrorKind::BrokenPipe => Failure::ClosedPipe,
+            _ => Failure::new(format!("cannot write to standard output: {error}")),
+        })
+    }
+
+    pub(crate) fn print_lines(&mut self, lines: &[Line]) -> Outcome {
+        let level = color_level();
+        self.print(&lines.iter().map(|line| line.paint(level) + "\n").collect::<String>())
+    }
+
+    /// Prints JSON as `mow-tools.cjs` does: indented unless `--raw`, with no final newline.
+    pub(crate) fn print_json(&mut self, value: &Json) -> Outcome {
+        self.print(&inert(if self.raw { value.to_string() } else { format!("{value:#}") }))
+    }
+
+    pub(crate) fn print_json_line(&mut self, json: String) -> Outcome {
+        self.print(&(inert(json) + "\n"))
+    }
+
+    /// Prints one line on standard error. If that fails, there is nowhere left to say so.
+    pub(crate) fn complain(&self, heading: &str, message: &str) {
+        let _ = write_all(&mut io::stderr().lock(), &format!("{heading}: {}\n", clean(message)));
+    }
+
+    pub(crate) fn warn(&self, message: impl ToString) {
+        self.complain("Warning", &message.to_string());
+    }
+
+    pub(crate) fn flush_warnings(&mut self) {
+        std::mem::take(&mut self.warnings).iter().for_each(|warning| self.warn(warning));
+    }
+}
+
+/// Escapes the characters that JSON allows in a string but a terminal would act on.
+fn inert(json: String) -> String {
+    if json.bytes().all(|byte| byte < 0x7f) {
+        return json;
+    }
+    json.chars().fold(String::with_capacity(json.len()), |mut out, c| {
+        let mut buffer = [0; 4];
+        let text = &*c.encode_utf8(&mut buffer);
+        if c < '\x7f' || clean(text) == text {
+            out.push(c);
+        } else {
+            let _ = write!(out, "\\u{:04x}", c as u32);
+        }
+        out
+    })
+}
+
+/// Writes it all, even to a pipe that Node has made non-blocking.
+fn write_all(out: &mut impl Write, text: &str) -> io::Result<()> {
+    let mut rest = text.as_bytes();
+    loop {
+        let step = if rest.is_empty() { out.flush().map(|()| None) } else { out.write(rest).map(Some) };
+        match step {
+            Ok(None) => return Ok(()),
+            Ok(Some(0)) => return Err(ErrorKind::WriteZero.into()),
+            Ok(Some(written)) => rest = &rest[written..],
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {
+                thread::sleep(Duration::from_millis(1));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
