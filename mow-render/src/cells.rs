@@ -64,13 +64,10 @@ impl Ruler {
     }
 
     fn cluster(self, grapheme: &str) -> usize {
-        // Terminals give a half-width voicing mark its own cell, though Unicode calls it combining.
-        let voicing = grapheme.matches(['\u{ff9e}', '\u{ff9f}']).count();
-        let cells = match self {
+        match self {
             Self::Terminal => grapheme.width(),
             Self::Wary => grapheme.chars().map(wary_width).fold(grapheme.width(), usize::max),
-        };
-        cells + voicing
+        }
     }
 }
 
@@ -78,7 +75,6 @@ impl Ruler {
 fn wary_width(c: char) -> usize {
     match c {
         '\u{1f1e6}'..='\u{1f1ff}' | '\u{fe0f}' => 2,
-        '\u{ff9e}' | '\u{ff9f}' => 0,
         _ => c.width().unwrap_or(1).max(1),
     }
 }

@@ -35,6 +35,17 @@ pub enum RowState {
 }
 
 impl RowState {
+    /// The state that a Status cell of `STATE.md`, such as `executing (planning)`, stands for.
+    pub fn from_status(status: &str) -> Self {
+        match Status::parse(status) {
+            Status::Unstated | Status::Executing(_) => Self::Running,
+            Status::WaitsOn(_) | Status::Blocked(_) => Self::Blocked,
+            Status::Failed(_) => Self::Failed,
+            Status::Complete => Self::Complete,
+            Status::NotStarted | Status::Other(_) => Self::Other,
+        }
+    }
+
     /// The state's name in JSON.
     pub fn name(self) -> &'static str {
         match self {

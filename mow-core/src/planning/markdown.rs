@@ -142,7 +142,10 @@ impl Table {
             } else if !has_digit && (above_rule || names() == table.columns) {
                 // The header of another table, or of this one again.
                 inside = names() == table.columns;
-            } else if inside && (line.starts_with('|') || 2 * cells.len() >= table.columns.len()) {
+            } else if inside
+                && (line.starts_with(|c: char| c == '|' || c.is_ascii_digit())
+                    || cells.len() + 1 >= table.columns.len())
+            {
                 table.rows.push((number, cells));
             }
         }

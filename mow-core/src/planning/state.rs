@@ -24,7 +24,7 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    fn parse(cell: &str) -> Self {
+    pub(crate) fn parse(cell: &str) -> Self {
         let (head, note) = cell.split_once('(').unwrap_or((cell, ""));
         let note = Some(note.trim_end_matches(')').trim().to_owned()).filter(|note| !note.is_empty());
         match words(head).as_str() {

@@ -1,0 +1,178 @@
+//! `mow dashboard` on real folders.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::{
+    sandbox::{EVENTS, Sandbox, finish, saved_forms},
+    terminal::Terminal,
+};
+
+/// The sample project, with each event the same number of days old whenever the test runs.
+fn aged_sample() -> Sandbox {
+    let sandbox = Sandbox::sample();
+    let then = mow_core::Timestamp::now() - std::time::Duration::from_secs(3 * 86_400 + 3600);
+    let aged =
+        |text: String, day: &str| text.lines().map(|line| line.replace("2026-12-24", day) + "\n").collect::<String>();
+    // The events are at about 10:00, so the day is chosen by the time ten hours earlier.
+    let day = mow_core::time::format(then - std::time::Duration::from_secs(10 * 3600));
+    for path in [EVENTS, ".planning/STATE.md"] {
+        sandbox.write(path, aged(sandbox.read(path), &day[..10]));
+    }
+    sandbox
+}
+
+fn without_ages(text: &str) -> String {
+    // Close to 11:00 UTC, three days can round to four.
+    text.replace(" 4d", " 3d")
+}
+
+#[test]
+fn the_sample_in_a_terminal_at_four_widths() {
+    let sandbox = aged_sample();
+    for width in [40, 60, 80, 120] {
+        let mut terminal = Terminal::start(&sandbox.command("dashboard render"), width, 24);
+        assert_eq!(terminal.ends(), 0);
+        assert!(!terminal.bytes().contains("1049") && (0..24).all(|row| !terminal.screen().row_wrapped(row)));
+        insta::assert_snapshot!(format!("sample_at_{width}"), without_ages(&terminal.text()));
+    }
+}
+
+#[test]
+fn a_phases_colour_marks_only_its_label_and_bar() {
+    let sandbox = Sandbox::sample();
+    let mut terminal = Terminal::start(sandbox.command("dashboard render").env("COLUMNS", "50"), 80, 24);
+    terminal.ends();
+    let screen = terminal.screen();
+    let [label, bar, activity] = [0, 27, 46].map(|column| screen.cell(1, column).unwrap().fgcolor());
+    assert_eq!([label, bar, activity], [vt100::Color::Idx(172), vt100::Color::Idx(172), vt100::Color::Default]);
+    assert_eq!(screen.cell(0, 79).unwrap().bgcolor(), vt100::Color::Idx(27));
+}
+
+#[test]
+fn every_file_reads_the_same_however_it_was_saved() {
+    let sandbox = aged_sample();
+    let clean = without_ages(&sandbox.run("dashboard render").ok());
+    for file in
+        ["STATE.md", "ROADMAP.md", "config.json", "dashboard-events.ndjson", "phases/07-state-coherence/07-STATUS.md"]
+    {
+        let path = format!(".planning/{file}");
+        let text = sandbox.read(&path);
+        for (form, bytes) in saved_forms(&text).into_iter().chain([("empty rows", text.replace('\n', "\n\n").into())]) {
+            sandbox.write(&path, bytes);
+            assert_eq!(without_ages(&sandbox.run("dashboard render").ok()), clean, "{file} with {form}");
+        }
+        fs::remove_file(sandbox.path(&path)).unwrap();
+        assert_ne!(without_ages(&sandbox.run("dashboard render").ok()), clean, "{file} makes no difference");
+        sandbox.write(&path, text);
+    }
+    fs::rename(sandbox.path(".planning/STATE.md"), sandbox.path(".planning/State.md")).unwrap();
+    assert_eq!(without_ages(&sandbox.run("dashboard render").ok()), clean);
+}
+
+#[test]
+fn an_event_can_be_added_to_a_log_however_it_was_saved() {
+    for (form, bytes) in saved_forms("{\"type\":\"error\",\"phase\":8,\"detail\":\"検索\"}\n") {
+        let sandbox = Sandbox::new();
+        sandbox.write(EVENTS, bytes);
+        sandbox.add("error", "9", "new");
+        assert_eq!(sandbox.run("dashboard render --raw").json()["events"], 2, "{form}");
+        assert_eq!(sandbox.pins(), ["検索", "new"], "{form}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_a_warning_and_the_rest_renders() {
+    let sandbox = Sandbox::sample();
+    sandbox.write(".planning/config.json", "{\n  \"feedback\": oops");
+    sandbox.append(EVENTS, "not JSON\n");
+    fs::remove_file(sandbox.path(".planning/ROADMAP.md")).unwrap();
+    finish(sandbox.program("mkfifo").arg(".planning/ROADMAP.md"), "").ok();
+    let ran = sandbox.run("dashboard render");
+    assert_eq!(ran.code, Some(0));
+    for named in ["config.json:2: Invalid JSON", "dashboard-events.ndjson:7: Invalid JSON", "ROADMAP.md: cannot read"] {
+        assert!(ran.err.contains(named), "{ran:?}");
+    }
+    assert!(ran.out.contains("Phase 7: State Coherence") && ran.out.contains("Switch to Phase 10 terminal"));
+}
+
+#[test]
+fn the_project_is_found_from_below_but_never_above_the_repository() {
+    let sandbox = Sandbox::sample();
+    let phases = |folder: &str| {
+        finish(sandbox.command("dashboard render --raw").current_dir(sandbox.path(folder)), "").json()["phases"].take()
+    };
+    sandbox.write("src/deep/a", "");
+    sandbox.write(".planning/.planning/STATE.md", "");
+    sandbox.write("vendor/lib/a", "");
+    sandbox.git("init -q vendor");
+    assert_eq!(
+        [phases("src/deep"), phases(".planning"), phases(".planning/.planning"), phases("vendor/lib")],
+        [5, 5, 5, 0]
+    );
+    assert!(!sandbox.path("vendor/.planning").exists());
+}
+
+#[test]
+fn a_workstream_is_read_in_place_of_the_root() {
+    let sandbox = Sandbox::sample();
+    sandbox.write(".planning/workstreams/api/phases/03-auth/03-01-PLAN.md", "");
+    sandbox.write(".planning/active-workstream", "api\r\n");
+    assert_eq!(sandbox.run("dashboard state --full").json()["phases"][0]["name"], "Auth");
+    sandbox.write(".planning/active-workstream", "../..");
+    let ran = sandbox.run("dashboard render");
+    assert!(ran.err.contains("active-workstream:1") && ran.out.contains("State Coherence"), "{ran:?}");
+}
+
+#[test]
+fn an_archived_phase_is_neither_a_row_nor_in_the_milestone() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".planning/config.json", r#"{"workflow":{"auto_advance":true}}"#);
+    sandbox.write(".planning/ROADMAP.md", "- [x] Phase 1: Old\n- [ ] Phase 2: New\n");
+    sandbox.write(".planning/milestones/v1.0-phases/01-old/01-01-PLAN.md", "");
+    let counts = sandbox.run("dashboard render --raw").json();
+    assert_eq!([&counts["phases"], &counts["auto_advance"]["total_phases"]], [0, 1]);
+}
+
+#[test]
+fn pins_and_activity_outlive_the_log_until_dismissed() {
+    let sandbox = Sandbox::sample();
+    sandbox.add("blocker", "7", "no keys");
+    sandbox.add("task_claimed", "7", "3");
+    assert_eq!(sandbox.run("dashboard event prune --keep 0").json()["after"], 0);
+    assert_eq!(sandbox.read(EVENTS), "");
+    assert_eq!(sandbox.run("dashboard state --full").json()["phases"][1]["activity"], "Task 3");
+    assert_eq!(sandbox.run("dashboard dismiss --phase 07").json(), json!({"dismissed": 1}));
+    assert_eq!(sandbox.pins(), ["Bash: npm test"]);
+    sandbox.run("dashboard dismiss").ok();
+    assert_eq!(sandbox.pins(), [""; 0]);
+}
+
+#[test]
+fn events_show_in_local_time() {
+    let sandbox = Sandbox::sample();
+    for zone in ["Asia/Tokyo", ":Asia/Tokyo", "JST-9"] {
+        assert!(
+            finish(sandbox.command("dashboard render").env("TZ", zone), "").ok().contains("19:05 [Phase 7]"),
+            "{zone}"
+        );
+    }
+}
+
+#[test]
+fn redraw_overwrites_a_recent_frame_and_the_bell_rings_for_a_pin() {
+    let sandbox = Sandbox::sample();
+    let twice = |between: &str| {
+        let script = format!("\"$0\" dashboard render; {between} \"$0\" dashboard render");
+        let mut terminal = Terminal::start(sandbox.program("sh").args(["-c", &script, crate::sandbox::MOW]), 80, 50);
+        terminal.ends();
+        (terminal.text().matches("State Coherence").count(), terminal.bytes().matches('\x07').count())
+    };
+    assert_eq!(twice(""), (2, 0));
+    sandbox.write(".planning/config.json", r#"{"feedback":{"dashboard_redraw":true,"terminal_bell":true}}"#);
+    assert_eq!(twice(""), (1, 2));
+    let age =
+        r#"echo '{"last_line_count":9,"last_render_ts":"2026-01-01T00:00:00Z"}' > .planning/dashboard-state.json;"#;
+    assert_eq!(twice(age), (2, 2));
+}
