@@ -1,0 +1,251 @@
+export { handles };
+export { main };
+export { supportsColor };
+export { color256fg };
+export { color256bg };
+export { color256 };
+export { phaseColor };
+export { renderBanner };
+export { renderCautionBanner };
+export { renderProgressBar };
+export { renderSummaryRow };
+export { renderEventLine };
+export { renderPinnedNotification };
+export { formatMessage };
+export { parseMessage };
+export { pruneEvents };
+export { addEvent };
+export { renderDashboard };
+export type Phase = string | number;
+export type DashboardEvent = {
+    /**
+     * `input_needed`, `error` and `blocker` pin; any other type is allowed.
+     */
+    type: string;
+    phase?: Phase | null;
+    detail?: unknown;
+    /**
+     * An ISO time.
+     */
+    ts?: string | null;
+    /**
+     * What kind of input is needed; by default the detail.
+     */
+    input_type?: string | null;
+    /**
+     * What the phase's row shows; by default derived from the type.
+     */
+    activity?: string;
+    /**
+     * Which of the phase's agents it is about.
+     */
+    agent?: string;
+};
+export type SummaryRow = {
+    number: Phase;
+    name?: string;
+    /**
+     * As in `STATE.md`. `complete` collapses the row.
+     */
+    status?: string;
+    percent?: number;
+    /**
+     * Shades the bar.
+     */
+    isBlocked?: boolean;
+    /**
+     * By default the status.
+     */
+    activity?: string;
+    /**
+     * The last column, such as `3m`.
+     */
+    elapsed?: string;
+};
+export type WarningOptions = {
+    /**
+     * Takes each warning; by default `process.emitWarning` does.
+     */
+    onWarning?: (warning: string) => void;
+};
+export type ParsedMessage = {
+    valid: true;
+    type: string;
+    warnings?: string[];
+    [field: string]: unknown;
+} | {
+    valid: false;
+    error: string;
+    warnings: string[];
+};
+/** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
+/**
+ * @typedef {object} DashboardEvent One line of the event log.
+ * @property {string} type `input_needed`, `error` and `blocker` pin; any other type is allowed.
+ * @property {Phase | null} [phase]
+ * @property {unknown} [detail]
+ * @property {string | null} [ts] An ISO time.
+ * @property {string | null} [input_type] What kind of input is needed; by default the detail.
+ * @property {string} [activity] What the phase's row shows; by default derived from the type.
+ * @property {string} [agent] Which of the phase's agents it is about.
+ */
+/**
+ * @typedef {object} SummaryRow
+ * @property {Phase} number
+ * @property {string} [name]
+ * @property {string} [status] As in `STATE.md`. `complete` collapses the row.
+ * @property {number} [percent]
+ * @property {boolean} [isBlocked] Shades the bar.
+ * @property {string} [activity] By default the status.
+ * @property {string} [elapsed] The last column, such as `3m`.
+ */
+/**
+ * @typedef {object} WarningOptions
+ * @property {(warning: string) => void} [onWarning] Takes each warning; by default `process.emitWarning` does.
+ */
+/**
+ * @typedef {{ valid: true, type: string, warnings?: string[], [field: string]: unknown }
+ *   | { valid: false, error: string, warnings: string[] }} ParsedMessage
+ */
+/**
+ * Whether the arguments are a `format`, `message`, `chat-log` or `dashboard` command.
+ * @param {readonly string[]} argv `process.argv.slice(2)`
+ * @returns {boolean}
+ */
+declare function handles(argv: readonly string[]): boolean;
+/**
+ * Runs a command as the `mow` binary does, writing straight to the process's standard output and error.
+ * @param {readonly string[]} argv `process.argv.slice(2)`
+ * @returns {number} the exit code
+ */
+declare function main(argv: readonly string[]): number;
+/**
+ * How much colour standard output gets. Every function here follows it.
+ * @returns {'none' | '16' | '256'}
+ */
+declare function supportsColor(): 'none' | '16' | '256';
+/**
+ * Wraps `content`, as it is, in a text colour.
+ * @param {number} n 0 to 255
+ * @param {string | number} content
+ * @returns {string}
+ */
+declare function color256fg(n: number, content: string | number): string;
+/**
+ * Wraps `content`, as it is, in a background colour.
+ * @param {number} n 0 to 255
+ * @param {string | number} content
+ * @returns {string}
+ */
+declare function color256bg(n: number, content: string | number): string;
+/**
+ * Wraps `content`, as it is, in both colours.
+ * @param {number} fg 0 to 255
+ * @param {number} bg 0 to 255
+ * @param {string | number} content
+ * @returns {string}
+ */
+declare function color256(fg: number, bg: number, content: string | number): string;
+/**
+ * A phase's entries in the 256-colour palette.
+ * @param {Phase} phase
+ * @returns {{ bg: number, fg: number }}
+ */
+declare function phaseColor(phase: Phase): {
+    bg: number;
+    fg: number;
+};
+/**
+ * A banner exactly `width` cells wide.
+ * @param {string} content
+ * @param {number} bg 0 to 255
+ * @param {number} fg 0 to 255
+ * @param {number} [width] by default the terminal's, else `COLUMNS`, else 80
+ * @returns {string}
+ */
+declare function renderBanner(content: string, bg: number, fg: number, width?: number): string;
+/**
+ * A yellow and black caution stripe exactly `width` cells wide.
+ * @param {string} content
+ * @param {number} [width]
+ * @returns {string}
+ */
+declare function renderCautionBanner(content: string, width?: number): string;
+/**
+ * A progress bar: `[████░░░░░░]`.
+ * @param {number} percent clamped to 0–100
+ * @param {number} [width] cells between the brackets, 10 by default
+ * @param {boolean} [isBlocked] shades the filled part
+ * @param {number | null} [colorCode] colours the filled part
+ * @returns {string}
+ */
+declare function renderProgressBar(percent: number, width?: number, isBlocked?: boolean, colorCode?: number | null): string;
+/**
+ * One phase's row of the dashboard.
+ * @param {SummaryRow} row
+ * @param {number} [width]
+ * @returns {string}
+ */
+declare function renderSummaryRow(row: SummaryRow, width?: number): string;
+/**
+ * One event, with its time in the machine's zone.
+ * @param {DashboardEvent} event
+ * @param {number} [width]
+ * @returns {string}
+ */
+declare function renderEventLine(event: DashboardEvent, width?: number): string;
+/**
+ * One pin, as `pinned` of `dashboard state` holds it.
+ * @param {Partial<DashboardEvent>} pin
+ * @param {number} [width]
+ * @returns {string}
+ */
+declare function renderPinnedNotification(pin: Partial<DashboardEvent>, width?: number): string;
+/**
+ * Makes a schema v2 message. It throws for an unknown type and, unless `lenient`, for a missing field.
+ * @param {string} type
+ * @param {Record<string, unknown>} [fields]
+ * @param {WarningOptions & { lenient?: boolean }} [options]
+ * @returns {string} the message's JSON, ready to send
+ */
+declare function formatMessage(type: string, fields?: Record<string, unknown>, options?: WarningOptions & {
+    lenient?: boolean;
+}): string;
+/**
+ * Checks a message's JSON. An invalid message is a result, not an exception.
+ * @param {string} message
+ * @param {{ lenient?: boolean }} [options] `lenient` makes a missing field a warning
+ * @returns {ParsedMessage}
+ */
+declare function parseMessage(message: string, options?: {
+    lenient?: boolean;
+}): ParsedMessage;
+/**
+ * The last `keep` events, in a new array.
+ * @template T
+ * @param {readonly T[]} events
+ * @param {number} [keep] 50 by default
+ * @returns {T[]}
+ */
+declare function pruneEvents<T>(events: readonly T[], keep?: number): T[];
+/**
+ * Logs an event in the project at or above `dir`, and returns once it is on the disk.
+ * @param {string} dir
+ * @param {DashboardEvent} event `ts` is now by default
+ * @param {WarningOptions} [options]
+ * @returns {DashboardEvent & { phase: string | null, detail: string, ts: string }} the event as logged
+ */
+declare function addEvent(dir: string, event: DashboardEvent, options?: WarningOptions): DashboardEvent & {
+    phase: string | null;
+    detail: string;
+    ts: string;
+};
+/**
+ * The dashboard of the project at or above `dir`.
+ * @param {string} dir
+ * @param {WarningOptions & { width?: number }} [options]
+ * @returns {string} its lines, with no final newline
+ */
+declare function renderDashboard(dir: string, options?: WarningOptions & {
+    width?: number;
+}): string;

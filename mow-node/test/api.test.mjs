@@ -1,0 +1,130 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { beforeEach, test } from 'node:test';
+import Ajv from 'ajv';
+import stringWidth from 'string-width';
+import * as mow from '../index.js';
+import { node, repository, sample, scratch } from './helpers.mjs';
+
+beforeEach(() => Object.assign(process.env, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' }));
+
+test('ES modules see every name that CommonJS does', () => {
+  for (const name of Object.keys(mow.default)) assert.equal(mow[name], mow.default[name], name);
+});
+
+test('only the four groups are handled', () => {
+  const handled = [['format'], ['--raw', 'dashboard', 'state'], ['chat-log'], ['message'], ['state', 'format'], ['watch'], []].map(mow.handles);
+  assert.deepEqual(handled, [true, true, true, true, false, false, false]);
+});
+
+test('the integration runs our commands and leaves the others to the script', (t) => {
+  const run = (...args) => node(sample(t), path.join(repository, 'examples/node/mow-tools.cjs'), ...args);
+  assert.match(run('dashboard', 'render').stdout, /Switch to Phase 10 terminal\n$/);
+  assert.deepEqual(run('wave', '7'), { status: 0, stdout: `${' PHASE 7'.padEnd(40)}\n`, stderr: '' });
+  assert.match(run('format', 'banner-phase').stderr, /^Error: .*--phase/);
+  assert.equal(run('format', 'banner-phase').status, 1);
+});
+
+test('JSON is printed whole to a pipe that Node has made non-blocking', (t) => {
+  const dir = sample(t);
+  const line = `${JSON.stringify({ from: 'a', to: 'b', msg: 'x'.repeat(500) })}\n`;
+  fs.mkdirSync(path.join(dir, '.planning/chat-logs'));
+  fs.writeFileSync(path.join(dir, '.planning/chat-logs/a-to-b.ndjson'), line.repeat(8000));
+  const script = 'process.stdout; process.exit(require(process.argv[1]).main("chat-log read --from a --to b".split(" ")))';
+  assert.equal(JSON.parse(node(dir, '-e', script, path.join(repository, 'mow-node')).stdout).length, 8000);
+});
+
+test('colour follows the environment, and the helpers nest', () => {
+  assert.deepEqual([mow.supportsColor(), mow.color256fg(33, 'x')], ['none', 'x']);
+  process.env.FORCE_COLOR = '1';
+  assert.equal(mow.supportsColor(), '256');
+  assert.equal(mow.color256bg(1, mow.color256fg(2, 'x')), '\x1b[48;5;1m\x1b[38;5;2mx\x1b[39m\x1b[49m');
+  assert.equal(mow.color256(2, 1, 'x'), '\x1b[38;5;2m\x1b[48;5;1mx\x1b[0m');
+  assert.equal(mow.renderProgressBar(50, 4, true, 71), '[\x1b[38;5;71m▒▒\x1b[39m░░]');
+});
+
+test('the inline functions, with a phase as a number or a string and widths optional', () => {
+  for (const phase of [7, '07', 7.1]) assert.deepEqual(mow.phaseColor(phase), { bg: 172, fg: 16 });
+  assert.equal(mow.renderBanner('Hi', 33, 231), ' Hi'.padEnd(80));
+  assert.equal(mow.renderCautionBanner('No', 9), ' ⚠ No ⚠  ');
+  assert.equal(mow.renderProgressBar(140), '[██████████]');
+  const row = { number: 7, name: 'Cart', status: 'executing', percent: 30, isBlocked: true, activity: 'Awaiting input', elapsed: '12m' };
+  assert.equal(mow.renderSummaryRow(row, 72), 'Phase 7: Cart            [▒▒░░░]  30%  Awaiting input                12m');
+  assert.equal(mow.renderSummaryRow({ ...row, status: 'complete' }), '✓ Phase 7 (12m)');
+  assert.equal(mow.renderEventLine({ type: 'commit_made', phase: 7, detail: 'a1\ud83d', ts: '2026-02-20T10:05:00Z' }), '10:05 [Phase 7]  ✓ Committed (a1\ufffd)');
+  assert.equal(mow.renderPinnedNotification({ type: 'error', phase: '8', detail: 'Build failed' }), '✗ [Phase 8] ERROR: Build failed');
+});
+
+test('string-width agrees that a banner is exactly its width', () => {
+  process.env.FORCE_COLOR = '1';
+  for (let width = 1; width <= 40; width += 1) {
+    assert.equal(stringWidth(mow.renderBanner('状態 👩‍👩‍👧 🇯🇵 e\u0301 ⚠️ 👍🏽 한글 ｶﾞ\x1b[2J', 33, 231, width)), width);
+  }
+});
+
+test('messages round-trip, and warnings go to the caller', () => {
+  const warnings = [];
+  const text = mow.formatMessage('error', { phase: 8, more: { b: 1, a: [null] } }, { lenient: true, onWarning: (w) => warnings.push(w) });
+  assert.deepEqual(warnings, ['Missing required fields for error: plan, error']);
+  assert.equal(mow.parseMessage(text).valid, false);
+  assert.equal(JSON.stringify(mow.parseMessage(text, { lenient: true }).more), '{"b":1,"a":[null]}');
+});
+
+test('the JSON Schema and the validator agree', () => {
+  const schema = JSON.parse(fs.readFileSync(path.join(repository, 'docs/message.schema.json'), 'utf8'));
+  const accepts = new Ajv({ strictTypes: false }).compile(schema);
+  const fields = [...new Set(schema.allOf.flatMap((rule) => rule.then.required))];
+  const messages = [null, 7, [], {}];
+  for (const type of [...schema.properties.type.enum, 'nap', 5, null]) {
+    const whole = { v: 'odd', type, ...Object.fromEntries(fields.map((field) => [field, 'x'])) };
+    messages.push(whole, ...fields.flatMap((field) => [undefined, null, 0, '', {}].map((value) => ({ ...whole, [field]: value }))));
+  }
+  const verdicts = messages.map((message) => JSON.stringify(message)).map((text) => {
+    assert.equal(accepts(JSON.parse(text)), mow.parseMessage(text).valid, text);
+    return mow.parseMessage(text).valid;
+  });
+  assert.ok(verdicts.includes(true) && verdicts.includes(false));
+});
+
+test('events are added, shown and pruned', (t) => {
+  const dir = sample(t);
+  assert.equal(mow.addEvent(path.join(dir, '.planning/phases'), { type: 'error', phase: 7, detail: 'Build failed' }).phase, '7');
+  assert.match(mow.renderDashboard(dir, { width: 40 }), /\n✗ \[Phase 7\] ERROR: Build failed$/);
+  assert.deepEqual([2, 0, 9].map((keep) => mow.pruneEvents([1, 2, 3], keep)), [[2, 3], [], [1, 2, 3]]);
+  assert.equal(mow.pruneEvents(Array(60).fill(0)).length, 50);
+});
+
+test('a bad argument throws an Error with a code', (t) => {
+  const dir = scratch(t);
+  const circular = { type: 'note' };
+  circular.detail = circular;
+  fs.mkdirSync(path.join(dir, '.planning/dashboard-events.ndjson'), { recursive: true });
+  const calls = {
+    ERR_OUT_OF_RANGE: [
+      ...[-1, 0, 1.5, Infinity, 2 ** 32 + 80].map((width) => () => mow.renderBanner('x', 1, 2, width)),
+      () => mow.renderBanner('x', 256, 2),
+      () => mow.renderProgressBar(1, -1),
+      () => mow.renderDashboard(dir, { width: -1 }),
+      () => mow.pruneEvents([], -1),
+    ],
+    ERR_INVALID_ARG_TYPE: [
+      () => mow.renderCautionBanner('x', NaN),
+      () => mow.renderProgressBar(NaN),
+      () => mow.renderBanner(null, 1, 2),
+      () => mow.phaseColor(NaN),
+      () => mow.renderSummaryRow(null),
+      () => mow.renderEventLine(circular),
+      () => mow.main('format'),
+      () => mow.handles([1]),
+      () => mow.parseMessage(),
+      () => mow.pruneEvents('abc'),
+    ],
+    ERR_INVALID_ARG_VALUE: [() => mow.phaseColor(''), () => mow.addEvent(dir, {}), () => mow.renderDashboard(path.join(dir, 'none'))],
+    ERR_MOW_MESSAGE: [() => mow.formatMessage('nap'), () => mow.formatMessage('ack', {})],
+    ERR_MOW_FILE: [() => mow.addEvent(dir, { type: 'note' })],
+  };
+  for (const [code, some] of Object.entries(calls)) {
+    for (const call of some) assert.throws(call, (error) => error instanceof Error && error.code === code, String(call));
+  }
+});
