@@ -2,6 +2,7 @@
 
 const { native } = require('./binding.js');
 const { text, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
+const { TeamMonitor } = require('./team-monitor.js');
 
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 
@@ -233,6 +234,67 @@ function renderDashboard(dir, options = {}) {
   return unwrap(native.renderDashboard(text(dir, 'dir'), width), options);
 }
 
+/**
+ * @typedef {object} ReviewEvent
+ * @property {string} event Such as `verdict` or `auto-fix-round`.
+ * @property {Record<string, unknown>} [detail] Such as `{ reviewer: 'lead', verdict: 'REVISE' }`.
+ * @property {string | null} [session_id]
+ * @property {string | null} [command]
+ * @property {string} [project] By default the folder's name.
+ * @property {string} [ts] By default now.
+ */
+
+/** @typedef {{ APPROVE: number, REVISE: number, BLOCK: number }} Verdicts */
+
+/**
+ * @typedef {object} ReviewCounts
+ * @property {Verdicts} verdicts
+ * @property {Record<string, Record<string, number>>} reviewers
+ * @property {{ rounds: number, applied: number, applied_failed: number }} auto_fix
+ */
+
+/**
+ * @typedef {ReviewCounts & {
+ *   windows: Record<'7' | '30' | '90' | 'all', ReviewCounts & {
+ *     previous: Verdicts | null, answer: string, revise_percent: number | null,
+ *     change: 'down' | 'up' | 'unchanged' | null, too_few: boolean,
+ *     overturned: { finding_class: string, count: number, reviewers: Record<string, number> }[] }>,
+ *   weeks: (Verdicts & { week: string, start: string, revise_percent: number | null })[] }} ReviewTrends
+ */
+
+/**
+ * @typedef {object} ReviewMetrics
+ * @property {string} today
+ * @property {number} parse_warnings
+ * @property {{ project: string, line: number | null, reason: string }[]} warnings
+ * @property {ReviewTrends} overall
+ * @property {(ReviewTrends & { id: string, name: string, days: (Verdicts & { date: string })[] })[]} projects
+ */
+
+/**
+ * Appends a review record for the project in `dir`, and returns once it is on the disk.
+ * @param {string} dir
+ * @param {ReviewEvent} event
+ * @param {{ root?: string }} [options] by default `projects` under `CLAUDE_CONFIG_DIR`, else under `~/.claude`
+ * @returns {Required<ReviewEvent> & { schema_version: '1', cwd: string }} the record as written
+ */
+function recordReview(dir, event, options = {}) {
+  const { detail, ...own } = object(event, 'event');
+  const { root } = object(options, 'options');
+  const fields = json({ ...object(detail ?? {}, 'event.detail'), ...own }, 'event');
+  const cwd = require('node:path').resolve(text(dir, 'dir'));
+  return JSON.parse(native.recordReview(cwd, text(own.event, 'event.event'), fields, root === undefined ? root : text(root, 'root')));
+}
+
+/**
+ * The reply of `GET /api/metrics`.
+ * @param {{ roots?: readonly string[] }} [options] projects folders; by default the one that `recordReview` uses
+ * @returns {ReviewMetrics}
+ */
+function readReviewMetrics(options = {}) {
+  return JSON.parse(native.reviewMetrics(texts(object(options, 'options').roots ?? [], 'roots')));
+}
+
 // No `exports` map in package.json: it would slow every start. ES modules find these names by reading this list.
 exports.handles = handles;
 exports.main = main;
@@ -252,3 +314,6 @@ exports.parseMessage = parseMessage;
 exports.pruneEvents = pruneEvents;
 exports.addEvent = addEvent;
 exports.renderDashboard = renderDashboard;
+exports.TeamMonitor = TeamMonitor;
+exports.recordReview = recordReview;
+exports.readReviewMetrics = readReviewMetrics;

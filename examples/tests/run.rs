@@ -29,6 +29,29 @@ fn the_published_schema_is_the_validators_own() {
     assert_eq!(
         output(env!("CARGO_BIN_EXE_schema")),
         published,
-        "run: cargo run --bin schema > docs/message.schema.json"
+        "run: cargo run -p mow-examples --bin schema > docs/message.schema.json"
     );
+}
+
+#[test]
+fn the_replayed_discussion_ends_with_two_in_consensus() {
+    let feed = Command::new(env!("CARGO_BIN_EXE_discussion")).arg("--fast").output().unwrap().stdout;
+    let mut team = mow_core::discussion::Team::default();
+    for line in String::from_utf8(feed).unwrap().lines() {
+        team.feed(line, mow_core::Timestamp::UNIX_EPOCH).unwrap();
+    }
+    assert_eq!(mow_render::discussion(&team, 80)[1].to_string(), "2/3 reached consensus, 1 dispute");
+}
+
+#[test]
+fn the_sample_records_are_labelled_and_show_a_drop() {
+    let root = tempfile::tempdir().unwrap();
+    assert!(Command::new(env!("CARGO_BIN_EXE_reviews")).arg("--write").arg(root.path()).status().unwrap().success());
+    let calendar = mow_core::reviews::Calendar::new(mow_core::Timestamp::now(), mow_core::TimeZone::UTC);
+    let report = mow_store::Reviews::new([root.path().to_owned()]).refresh(&calendar);
+    assert_eq!(
+        (report.projects().filter(|project| project.name().ends_with("(sample)")).count(), report.parse_warnings()),
+        (4, 0)
+    );
+    assert!(report.overall().window(Some(30)).unwrap().answer().contains("down from"));
 }

@@ -32,6 +32,11 @@ pub(crate) struct Cli {
 enum Top {
     #[cfg(feature = "screen")]
     Watch(commands::watch::Watch),
+    #[cfg(feature = "screen")]
+    Team(commands::team::TeamCommand),
+    Reviews(commands::reviews::ReviewsCommand),
+    #[cfg(feature = "server")]
+    Serve(commands::serve::Serve),
     Jump(commands::jump::Jump),
     Setup(commands::setup::Setup),
     Statusline(commands::statusline::Statusline),
@@ -58,6 +63,11 @@ impl Top {
         match self {
             #[cfg(feature = "screen")]
             Self::Watch(command) => command.run(context),
+            #[cfg(feature = "screen")]
+            Self::Team(command) => command.run(context),
+            Self::Reviews(command) => command.run(context),
+            #[cfg(feature = "server")]
+            Self::Serve(command) => command.run(context),
             Self::Jump(command) => command.run(context),
             Self::Setup(command) => command.run(context),
             Self::Statusline(command) => command.run(context),
@@ -132,6 +142,11 @@ pub(crate) fn cells(text: &str) -> Result<usize, String> {
 
 pub(crate) fn not_empty(text: &str) -> Result<String, &'static str> {
     if text.is_empty() { Err("it must not be empty") } else { Ok(text.to_owned()) }
+}
+
+/// The options that give these fields.
+pub(crate) fn options(fields: &[&str]) -> String {
+    fields.iter().map(|field| format!("--{}", field.replace('_', "-"))).collect::<Vec<_>>().join(" ")
 }
 
 /// Reads `--a-b VALUE` and `--a-b=VALUE` as the field `a_b`. An option in `flags` takes no value, and gives `None`.

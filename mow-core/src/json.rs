@@ -109,7 +109,11 @@ impl Json {
 pub(crate) fn problem(error: &serde_json::Error) -> Problem {
     let text = error.to_string();
     let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
-    Problem::at(error.line().max(1), format!("Invalid JSON: {cause} at column {}", error.column()))
+    let heading = if error.is_data() { "" } else { "Invalid JSON: " };
+    Problem::at(
+        error.line().max(1),
+        format!("{heading}{} at column {}", crate::text::first_chars(cause, 200), error.column()),
+    )
 }
 
 pub(crate) fn check_nesting(text: &str) -> Result<(), Problem> {

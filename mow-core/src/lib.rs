@@ -26,10 +26,12 @@
 pub mod agents;
 pub mod board;
 pub mod dashboard;
+pub mod discussion;
 pub mod json;
 pub mod limits;
 pub mod message;
 pub mod planning;
+pub mod reviews;
 pub mod text;
 pub mod time;
 

@@ -8,3 +8,9 @@ pub const NESTING: usize = 64;
 
 /// The most bytes in a phase id.
 pub const PHASE_ID_BYTES: usize = 256;
+
+/// The most members in a team.
+pub const TEAM_MEMBERS: usize = 256;
+
+/// The most bytes in one review record.
+pub const RECORD_BYTES: usize = 1024 * 1024;

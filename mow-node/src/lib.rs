@@ -7,6 +7,8 @@
 mod board;
 mod convert;
 mod render;
+mod reviews;
+mod team;
 
 use napi_derive::napi;
 

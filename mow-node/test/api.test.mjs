@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeEach, test } from 'node:test';
@@ -127,4 +128,20 @@ test('a bad argument throws an Error with a code', (t) => {
   for (const [code, some] of Object.entries(calls)) {
     for (const call of some) assert.throws(call, (error) => error instanceof Error && error.code === code, String(call));
   }
+});
+
+test('a hook records reviews and reads their metrics', (t) => {
+  const root = scratch(t);
+  const record = mow.recordReview('/src/shop', { event: 'verdict', session_id: 's1', detail: { reviewer: 'lead', verdict: 'approved' } }, { root });
+  assert.deepEqual([record.schema_version, record.session_id, record.detail], ['1', 's1', { reviewer: 'lead', verdict: 'APPROVE' }]);
+  assert.throws(() => mow.recordReview('/src/shop', { event: 'verdict' }, { root }), { code: 'ERR_INVALID_ARG_VALUE' });
+  assert.throws(() => mow.readReviewMetrics({ roots: root }), { code: 'ERR_INVALID_ARG_TYPE' });
+  const [{ name, verdicts }] = mow.readReviewMetrics({ roots: [root] }).projects;
+  assert.deepEqual([name, verdicts], ['shop', { APPROVE: 1, REVISE: 0, BLOCK: 0 }]);
+});
+
+test('the binding links neither the server nor the full screen', () => {
+  const tree = execFileSync('cargo', ['tree', '--locked', '--package', 'mow-node', '--edges', 'normal'], { cwd: repository, encoding: 'utf8' });
+  assert.match(tree, /mow-store/);
+  assert.doesNotMatch(tree, /axum|tokio|crossterm|notify/);
 });

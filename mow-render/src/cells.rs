@@ -66,7 +66,10 @@ impl Ruler {
     fn cluster(self, grapheme: &str) -> usize {
         match self {
             Self::Terminal => grapheme.width(),
-            Self::Wary => grapheme.chars().map(wary_width).fold(grapheme.width(), usize::max),
+            Self::Wary => {
+                let widest = grapheme.chars().map(wary_width).fold(grapheme.width(), usize::max);
+                widest + grapheme.chars().filter(|c| may_be_unknown_mark(*c)).count()
+            }
         }
     }
 }
@@ -77,4 +80,11 @@ fn wary_width(c: char) -> usize {
         '\u{1f1e6}'..='\u{1f1ff}' | '\u{fe0f}' => 2,
         _ => c.width().unwrap_or(1).max(1),
     }
+}
+
+/// A mark from after Unicode 14, or of a rare script. Node may not know it yet, and then gives it a cell of its own.
+fn may_be_unknown_mark(c: char) -> bool {
+    let is_recent =
+        matches!(c as u32, 0x5c8 | 0x5c9 | 0x897 | 0xb53 | 0xb54 | 0xece | 0x1acf..0x1b00 | 0x10000..0x1f000);
+    is_recent && c.width() == Some(0)
 }

@@ -24,7 +24,9 @@ mod clean;
 mod key;
 mod line;
 mod pane;
+mod reviews;
 mod style;
+mod team;
 
 pub use banner::{ProgressBar, banner, caution_banner, colorize};
 pub use board::{
@@ -33,7 +35,9 @@ pub use board::{
 pub use clean::clean;
 pub use key::Key;
 pub use line::Line;
+pub use reviews::review_table;
 pub use style::{ColorLevel, Style};
+pub use team::{TeamView, clean_output, discussion};
 
 /// The widest view, in cells. A greater width is treated as this one.
 pub const MAX_WIDTH: usize = 10_000;

@@ -11,7 +11,7 @@ use mow_core::Problem;
 pub struct Error {
     action: &'static str,
     path: PathBuf,
-    cause: io::Error,
+    pub(crate) cause: io::Error,
 }
 
 impl Error {

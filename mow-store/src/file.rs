@@ -8,7 +8,7 @@ use std::{
 
 use mow_core::{limits::MESSAGE_BYTES, text};
 
-use crate::Error;
+use crate::{Error, lock::Lock};
 
 /// The most bytes in a file that is read whole.
 pub const MAX_BYTES: u64 = 64 * 1024 * 1024;
@@ -105,14 +105,10 @@ fn sync_folder(path: &Path) {
     }
 }
 
-/// Appends one line and syncs it. A torn last line is ended first, and a failed write is taken back.
-/// `utf16` is called on a file that is UTF-16, and must either convert it or fail.
-pub(crate) fn append_line(
-    path: &Path,
-    line: &str,
-    limit: u64,
-    utf16: impl FnOnce() -> Result<(), Error>,
-) -> Result<(), Error> {
+/// Appends one line and syncs it. A torn last line is ended first.
+///
+/// Only the holder of a `lock` may change what is there: it takes a failed write back, and turns UTF-16 into UTF-8.
+pub(crate) fn append_line(path: &Path, line: &str, limit: u64, lock: Option<&Lock>) -> Result<(), Error> {
     let failed = Error::to("write", path);
     if line.len() > MESSAGE_BYTES {
         return Err(failed(too_large("the line", line.len() as u64, MESSAGE_BYTES as u64)));
@@ -134,14 +130,15 @@ pub(crate) fn append_line(
     let mut opened = open().map_err(&failed)?;
     if opened.2 {
         drop(opened);
-        utf16()?;
+        let lock = lock.ok_or_else(|| failed(io::Error::other("it is saved as UTF-16; save it as UTF-8")))?;
+        lock.replace(path, &read(path)?.unwrap_or_default(), Sync::ToDisk)?;
         opened = open().map_err(&failed)?;
     }
     let (mut file, size, _, ended) = opened;
     let bytes = [if ended { "" } else { "\n" }, line, "\n"].concat();
     if let Err(cause) = file.write_all(bytes.as_bytes()).and_then(|()| file.sync_data()) {
-        // If this fails too, the next writer ends the torn line.
-        let _ = file.set_len(size);
+        // Otherwise, or if this fails too, the next writer ends the torn line.
+        let _ = lock.map(|_| file.set_len(size));
         return Err(failed(cause));
     }
     if size == 0 {

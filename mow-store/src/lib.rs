@@ -26,14 +26,18 @@ mod board;
 mod chat;
 mod error;
 mod follow;
+mod growing;
 mod lock;
 mod planning;
 mod project;
+mod reviews;
 mod zone;
 
 pub use board::{Cleared, Pruned};
 pub use chat::{Appended, ChatLog};
 pub use error::{Error, Warning};
 pub use follow::EventFollower;
+pub use growing::{GrowingFile, Growth};
 pub use project::Project;
+pub use reviews::{Reviews, append_review, claude_folder};
 pub use zone::system_zone;

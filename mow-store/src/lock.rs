@@ -74,10 +74,7 @@ impl Lock {
         self.replace(path, &lines.iter().flat_map(|line| [line, "\n"]).collect::<String>(), Sync::ToDisk)
     }
 
-    /// Appends a line. A file that an editor saved as UTF-16 becomes UTF-8 first.
     pub(crate) fn append(&self, path: &Path, line: &str) -> Result<(), Error> {
-        file::append_line(path, line, file::MAX_BYTES, || {
-            self.replace(path, &file::read(path)?.unwrap_or_default(), Sync::ToDisk)
-        })
+        file::append_line(path, line, file::MAX_BYTES, Some(self))
     }
 }

@@ -7,7 +7,7 @@ use mow_core::{
 
 use crate::{
     Context,
-    args::{self, free_fields},
+    args::{self, free_fields, options},
     failure::{Failure, Outcome},
 };
 
@@ -37,10 +37,6 @@ pub(crate) enum Message {
         #[arg(allow_hyphen_values = true)]
         json: String,
     },
-}
-
-fn options(fields: &[&str]) -> String {
-    fields.iter().map(|field| format!("--{}", field.replace('_', "-"))).collect::<Vec<_>>().join(" ")
 }
 
 fn types_help() -> String {

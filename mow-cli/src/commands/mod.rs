@@ -6,8 +6,13 @@ pub(crate) mod format;
 pub(crate) mod hook;
 pub(crate) mod jump;
 pub(crate) mod message;
+pub(crate) mod reviews;
+#[cfg(feature = "server")]
+pub(crate) mod serve;
 pub(crate) mod setup;
 pub(crate) mod statusline;
+#[cfg(feature = "screen")]
+pub(crate) mod team;
 #[cfg(feature = "screen")]
 pub(crate) mod watch;
 

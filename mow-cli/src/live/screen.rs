@@ -31,6 +31,10 @@ pub(crate) trait App {
     fn tick(&self) -> Duration;
     /// Answers a key, and says whether to go on.
     fn press(&mut self, key: Key) -> bool;
+    /// Whether it has ended by itself.
+    fn is_done(&self) -> bool {
+        false
+    }
     fn lines(&mut self, width: usize, height: usize) -> Vec<Line>;
 }
 
@@ -61,7 +65,7 @@ pub(crate) fn show(app: &mut dyn App, mut inbox: Inbox, context: &mut Context) -
 
     let mut frame = Frame::default();
     let mut out = app.refresh();
-    loop {
+    while !app.is_done() {
         let (width, height) = terminal::size().ok().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or((80, 24));
         let size = (width.into(), height.into());
         out = frame.update(&app.lines(size.0, size.1), size) + &out;
@@ -74,6 +78,7 @@ pub(crate) fn show(app: &mut dyn App, mut inbox: Inbox, context: &mut Context) -
             Wake::Exit(code) => return Err(Failure::Exit(code)),
         }
     }
+    Ok(())
 }
 
 /// What is on the screen.

@@ -2,8 +2,12 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::markdown::{Table, front_matter, is_blank, words};
-use crate::{PhaseId, Problem, text::capitalize, time};
+use super::markdown::{Table, front_matter, is_blank};
+use crate::{
+    PhaseId, Problem,
+    text::{capitalize, words},
+    time,
+};
 
 /// One plan of a phase.
 #[derive(Clone, Debug, PartialEq, Eq)]

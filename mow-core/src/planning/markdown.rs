@@ -1,6 +1,6 @@
 //! A tolerant reader for the Markdown that models write, whose tables are often not valid CommonMark.
 
-use crate::text::strip_prefix_ci;
+use crate::text::{strip_prefix_ci, words};
 
 /// The lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -52,15 +52,6 @@ pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
 pub(super) fn plain(text: &str) -> String {
     let text = if text.contains(['*', '`']) { text.replace("**", "").replace('`', "") } else { text.to_owned() };
     text.trim().trim_matches(['*', '_']).trim().to_owned()
-}
-
-/// `text` in lower case, with one space for each run of anything but letters and digits.
-pub(super) fn words(text: &str) -> String {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_lowercase()
 }
 
 /// The value of a line such as `status: done` or `**Status:** Done`.

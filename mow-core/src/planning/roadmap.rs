@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::markdown::{self, heading, plain, words};
-use crate::{Percent, PhaseId, text::strip_prefix_ci};
+use super::markdown::{self, heading, plain};
+use crate::{
+    Percent, PhaseId,
+    text::{strip_prefix_ci, words},
+};
 
 /// How far the milestone in progress has come.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp, tz::Offset};
 
-use super::markdown::{self, Table, is_blank, words};
-use crate::{PhaseId, Problem, text::quote, time};
+use super::markdown::{self, Table, is_blank};
+use crate::{
+    PhaseId, Problem,
+    text::{quote, words},
+    time,
+};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 

@@ -3,8 +3,10 @@
 
 mod agents;
 mod board;
+mod discussion;
 mod messages;
 mod planning;
+mod reviews;
 mod values;
 
 use mow_core::{PhaseId, Timestamp};

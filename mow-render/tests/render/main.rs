@@ -3,6 +3,7 @@
 
 mod board;
 mod fitting;
+mod team;
 
 use proptest::{
     prelude::*,

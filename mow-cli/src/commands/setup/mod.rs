@@ -13,7 +13,6 @@ use mow_store::{Project, file};
 
 use crate::{
     Context,
-    context::env,
     failure::{Failure, Outcome},
 };
 
@@ -34,11 +33,6 @@ pub(crate) struct Setup {
     /// Also hook ElicitationResult, StopFailure and Interrupt, which older Claude Code rejects
     #[arg(long)]
     all_events: bool,
-}
-
-/// Claude Code's folder in the user's home.
-pub(crate) fn claude_folder() -> Option<PathBuf> {
-    env("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".claude")))
 }
 
 /// A settings file, with the text that it had.
@@ -97,7 +91,7 @@ impl Setup {
     }
 
     fn write(&self, project: &Project, local: &SettingsFile, folder: &Path) -> Outcome<Vec<String>> {
-        let overridden = [Some(folder.to_owned()), claude_folder()].into_iter().flatten();
+        let overridden = [folder.to_owned(), mow_store::claude_folder()].into_iter();
         let overridden =
             overridden.map(|folder| SettingsFile::read(folder.join("settings.json"))).collect::<Outcome<Vec<_>>>()?;
         let other_line =

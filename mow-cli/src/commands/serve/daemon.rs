@@ -1,0 +1,150 @@
+//! The background server.
+//!
+//! It holds a lock on its PID file for as long as it lives. So a file that is not locked is stale, whatever
+//! process has its number now, and that process is never signalled.
+
+use std::{
+    fs::{self, DirBuilder, File, TryLockError},
+    io::{self, BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, kill_process, setsid};
+
+use super::Serve;
+use crate::{
+    Context,
+    context::env,
+    failure::{Failure, Outcome},
+};
+
+const PATIENCE: Duration = Duration::from_millis(4500);
+
+fn runtime_folder() -> Outcome<PathBuf> {
+    let base = env("XDG_RUNTIME_DIR").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
+    let folder = std::path::absolute(base.ok_or_else(|| Failure::new("set HOME or XDG_RUNTIME_DIR"))?)?.join("mow");
+    DirBuilder::new().recursive(true).mode(0o700).create(&folder).map_err(|error| cannot("create", &folder, &error))?;
+    Ok(folder)
+}
+
+fn cannot(action: &str, path: &Path, error: &io::Error) -> Failure {
+    Failure::new(format!("cannot {action} {}: {error}", path.display()))
+}
+
+fn open(path: &Path) -> Outcome<File> {
+    File::options()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path)
+        .map_err(|error| cannot("open", path, &error))
+}
+
+/// Whether `done` comes true in time.
+fn within_patience(mut done: impl FnMut() -> bool) -> bool {
+    let started = Instant::now();
+    while !done() {
+        if started.elapsed() > PATIENCE {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    true
+}
+
+/// The running server's process id and URL.
+fn running(pid_file: &Path) -> Option<(Pid, String)> {
+    let mut file = File::open(pid_file).ok()?;
+    let Err(TryLockError::WouldBlock) = file.try_lock_shared() else { return None };
+    let text = io::read_to_string(&mut file).ok()?;
+    let (pid, url) = text.trim().split_once('\n')?;
+    Some((Pid::from_raw(pid.parse().ok().filter(|pid| *pid > 1)?)?, url.to_owned()))
+}
+
+pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
+    let folder = runtime_folder()?;
+    let pid_file = folder.join("serve.pid");
+    if serve.detached {
+        // This fails only for a process that already leads its group.
+        let _ = setsid();
+        let mut file = open(&pid_file)?;
+        file.try_lock().map_err(|_| Failure::new("the background server is running already"))?;
+        file.set_len(0)?;
+        return serve.serve(context, |url| Ok(writeln!(file, "{}\n{url}", std::process::id())?));
+    }
+
+    // Starting, asking and stopping take turns, so that none sees a PID file that is half made.
+    let turn = open(&folder.join("serve.lock"))?;
+    if !within_patience(|| turn.try_lock().is_ok()) {
+        return Err(Failure::new("another `mow serve` is starting or stopping the server; try again"));
+    }
+    match running(&pid_file) {
+        Some((pid, _)) if serve.stop => {
+            let ends = |signal| kill_process(pid, signal).is_ok() && within_patience(|| running(&pid_file).is_none());
+            if !ends(Signal::TERM) && running(&pid_file).is_some() && !ends(Signal::KILL) {
+                return Err(Failure::new(format!("the server, process {}, does not end", pid.as_raw_nonzero())));
+            }
+            let _ = fs::remove_file(&pid_file);
+            context.print("Stopped\n")
+        }
+        Some((pid, url)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
+        None if serve.daemon => start(&serve).and_then(|announcement| context.print(&announcement)),
+        None => {
+            context.print("Not running\n")?;
+            if serve.status { Err(Failure::Exit(1)) } else { Ok(()) }
+        }
+    }
+}
+
+/// Starts the server, and returns its first line once its page answers.
+fn start(serve: &Serve) -> Outcome<String> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args([
+        "serve",
+        "--detached",
+        "--port",
+        &serve.port.to_string(),
+        "--chat-port",
+        &serve.chat_port.to_string(),
+    ]);
+    for root in &serve.roots.root {
+        command.arg("--root").arg(std::path::absolute(root)?);
+    }
+    // Its errors come on the same pipe, in place of the URL.
+    let (output, writer) = io::pipe()?;
+    let mut child: Child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    drop(command);
+
+    let (sender, outcome) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(first_answer(output)))?;
+    let outcome =
+        outcome.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(Failure::new("the server did not answer within 5 s")));
+    if outcome.is_err() {
+        let _ = child.kill().and_then(|()| child.wait());
+    }
+    outcome
+}
+
+fn first_answer(output: impl Read) -> Outcome<String> {
+    let mut line = String::new();
+    BufReader::new(output).read_line(&mut line)?;
+    let Some((_, address)) = line.split_once("http://") else {
+        let cause = line.trim().strip_prefix("Error: ").unwrap_or("the server ended before it listened");
+        return Err(Failure::new(cause));
+    };
+    let address = address.trim_end().trim_end_matches('/');
+    let mut socket = TcpStream::connect(address)?;
+    write!(socket, "GET / HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n")?;
+    if io::read_to_string(socket)?.starts_with("HTTP/1.1 200") {
+        Ok(line)
+    } else {
+        Err(Failure::new("the server's page does not answer"))
+    }
+}

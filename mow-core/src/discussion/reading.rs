@@ -1,0 +1,97 @@
+use std::borrow::Cow;
+
+use super::{
+    Mark, Member, Output, Stance, Stream,
+    answer::Answer,
+    grammar::{self, Field},
+    talk::Talk,
+};
+
+/// What a member has said so far. A field keeps its value until a later round gives another.
+#[derive(Clone, Debug)]
+pub struct Reading<'a> {
+    pub(super) member: &'a Member,
+    pub(super) answer: Cow<'a, Answer>,
+    /// The discussion on show, when that is not the one that streams.
+    pub(super) instead: Option<&'a Talk>,
+    /// The unfinished lines of stdout and stderr.
+    pub(super) unfinished: [Option<(String, Mark)>; 2],
+}
+
+impl<'a> Reading<'a> {
+    pub(super) fn talk(&self) -> &Talk {
+        self.instead.unwrap_or(&self.answer.talk)
+    }
+
+    /// Whose it is.
+    pub fn member(&self) -> &'a Member {
+        self.member
+    }
+
+    /// Whether its output has had any label. One without is plain output.
+    pub fn has_labels(&self) -> bool {
+        self.answer.has_labels
+    }
+
+    /// `SUMMARY`, or the summary that it finished with, whichever came last.
+    pub fn summary(&self) -> Option<&str> {
+        self.answer.value(Field::Summary)
+    }
+
+    /// `CLAIM`.
+    pub fn claim(&self) -> Option<&str> {
+        self.answer.value(Field::Claim)
+    }
+
+    /// `EVIDENCE`.
+    pub fn evidence(&self) -> Option<&str> {
+        self.answer.value(Field::Evidence)
+    }
+
+    /// `CONFIDENCE`, from 0 to 1, if it can be read.
+    pub fn confidence(&self) -> Option<f64> {
+        grammar::confidence(self.answer.value(Field::Confidence)?.lines().next()?)
+    }
+
+    /// The last 100 lines of `RESULT`.
+    pub fn result(&self) -> Option<&str> {
+        self.answer.value(Field::Result)
+    }
+
+    /// `NEXT_STEP`.
+    pub fn next_step(&self) -> Option<&str> {
+        self.answer.value(Field::NextStep)
+    }
+
+    /// The last 100 lines of `DISCUSSION`.
+    pub fn discussion(&self) -> Option<&str> {
+        self.talk().lines.text()
+    }
+
+    /// Those lines with their marks, the latest first.
+    pub fn discussion_lines(&self) -> impl Iterator<Item = (&str, Mark)> {
+        self.talk().lines.latest_first()
+    }
+
+    /// The consensus that it states.
+    pub fn consensus(&self) -> Option<&str> {
+        self.talk().consensus.as_deref()
+    }
+
+    /// The partners that it names, in order of first mention, each with its stance.
+    pub fn references(&self) -> impl Iterator<Item = (&'a str, Stance)> {
+        self.talk().references.iter().map(|(partner, stance)| (self.member.partners.ids[*partner].as_str(), *stance))
+    }
+
+    /// Its stances taken together; `None` until it names a partner.
+    pub fn stance(&self) -> Option<Stance> {
+        self.references().map(|(_, stance)| stance).reduce(Stance::and)
+    }
+
+    /// The last 120 lines of a stream with their marks, the latest first.
+    pub fn output_lines(&self, stream: Stream) -> impl Iterator<Item = (&str, Mark)> {
+        let unfinished =
+            self.unfinished[usize::from(stream == Stream::Stderr)].iter().map(|(text, mark)| (text.as_str(), *mark));
+        unfinished.chain(self.member.output(stream).tail.latest_first()).take(Output::KEPT_LINES)
+    }
+}

@@ -1,0 +1,128 @@
+//! What a team's controller can say.
+
+use std::{fmt, str::FromStr};
+
+use crate::{Problem, text::quote};
+
+macro_rules! words {
+    ($($(#[$doc:meta])* $type:ident ($what:literal) { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $type {
+            $($(#[$variant_doc])* $variant,)*
+        }
+
+        impl $type {
+            /// Its name in JSON.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Problem;
+
+            fn from_str(text: &str) -> Result<Self, Problem> {
+                let found = [$(Self::$variant),*].into_iter().find(|word| word.name().eq_ignore_ascii_case(text.trim()));
+                found.ok_or_else(|| Problem::new(format!("{} must be one of {}, not {}", $what, [$($name),*].join(", "), quote(text))))
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.name())
+            }
+        }
+    )*};
+}
+
+words! {
+    /// Whether a member runs.
+    #[non_exhaustive]
+    MemberStatus("status") {
+        /// It has not started.
+        Pending = "pending",
+        /// It is at work.
+        Running = "running",
+        /// Its last round ended well.
+        Completed = "completed",
+        /// Its last round failed.
+        Failed = "failed",
+    }
+
+    /// What a member is doing.
+    #[non_exhaustive]
+    MemberPhase("phase") {
+        /// It waits for its turn.
+        Queued = "queued",
+        /// It answers alone.
+        Initial = "initial",
+        /// It replies to its partners, in a round.
+        Communication = "communication",
+        /// The judge rules.
+        Judge = "judge",
+        /// It is done, unless another round comes.
+        Finished = "finished",
+    }
+
+    /// One of a member's two outputs. Only standard output is read for labels.
+    Stream("stream") {
+        /// Standard output.
+        Stdout = "stdout",
+        /// Standard error.
+        Stderr = "stderr",
+    }
+}
+
+/// One piece of news for [`Team::apply`](super::Team::apply). The first field is the member's key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Update<'a> {
+    /// The member starts, or starts again.
+    Started(&'a str),
+    /// It enters a phase, with the round's number if that is `Communication`.
+    Phase(&'a str, MemberPhase, Option<u32>),
+    /// Something happened to it.
+    Event(&'a str, &'a str),
+    /// Something happened to every member.
+    Broadcast(&'a str),
+    /// More of its output, cut anywhere.
+    Chunk(&'a str, Stream, &'a [u8]),
+    /// Its discussion, which may repeat what has streamed.
+    Discussion(&'a str, &'a str),
+    /// It ends a round with this status, summary and error.
+    Finished(&'a str, MemberStatus, &'a str, Option<&'a str>),
+    /// The judge's verdict, confidence and reason.
+    Ruling(&'a str, Option<f64>, &'a str),
+    /// Nothing more will count.
+    Close,
+}
+
+/// A member to be added to a team.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MemberSpec {
+    pub(super) key: String,
+    pub(super) label: Option<String>,
+    pub(super) partners: Option<Vec<String>>,
+}
+
+impl MemberSpec {
+    /// A member whose partners are all the others.
+    pub fn new(key: &str) -> Self {
+        Self { key: key.to_owned(), label: None, partners: None }
+    }
+
+    /// Sets the name that views show.
+    #[must_use]
+    pub fn with_label(self, label: &str) -> Self {
+        Self { label: (!label.is_empty()).then(|| label.to_owned()), ..self }
+    }
+
+    /// Names its partners, by their keys or the member parts of those.
+    #[must_use]
+    pub fn with_partners(self, partners: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { partners: Some(partners.into_iter().map(Into::into).collect()), ..self }
+    }
+}

@@ -1,0 +1,175 @@
+//! The counts of one file, kept up as it grows.
+
+use std::collections::{BTreeMap, HashMap};
+
+use indexmap::IndexSet;
+use jiff::{civil::Date, tz::TimeZone};
+
+use super::{
+    Calendar, Verdicts, last_part, project_path,
+    record::{Fact, Record, Unreadable},
+};
+use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
+
+/// Further problems of a file are only counted.
+const KEPT_PROBLEMS: usize = 20;
+const NAME_CHARS: usize = 100;
+
+/// What one file's records add up to. Its size follows the number of days and reviewers, not of records.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    zone: TimeZone,
+    /// Facts from before this day are in no window, now or later, so they are only totalled.
+    horizon: Date,
+    pub(super) names: IndexSet<String>,
+    pub(super) totals: HashMap<Fact<u32>, u64>,
+    pub(super) recent: HashMap<(Date, Fact<u32>), u32>,
+    pub(super) days: BTreeMap<Date, Verdicts>,
+    pub(super) project: String,
+    pub(super) has_records: bool,
+    pub(super) problems: Vec<Problem>,
+    pub(super) problem_count: usize,
+    cwd: String,
+    line: usize,
+    pending: String,
+    /// The rest of this line is skipped, since it is too long.
+    skipping: bool,
+    after_cr: bool,
+}
+
+impl Tally {
+    /// An empty tally, good for `calendar`'s windows from its day on.
+    pub fn new(calendar: &Calendar) -> Self {
+        Self {
+            zone: calendar.zone.clone(),
+            horizon: calendar.horizon(),
+            names: IndexSet::new(),
+            totals: HashMap::new(),
+            recent: HashMap::new(),
+            days: BTreeMap::new(),
+            project: String::new(),
+            has_records: false,
+            problems: Vec::new(),
+            problem_count: 0,
+            cwd: String::new(),
+            line: 1,
+            pending: String::new(),
+            skipping: false,
+            after_cr: false,
+        }
+    }
+
+    /// An empty tally that still knows its project, so that a problem can be named by it.
+    #[must_use]
+    pub fn emptied(&self, calendar: &Calendar) -> Self {
+        Self { project: self.project.clone(), cwd: self.cwd.clone(), ..Self::new(calendar) }
+    }
+
+    /// Takes more of the file's text, cut anywhere.
+    pub fn push(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            if std::mem::take(&mut self.after_cr) {
+                text = text.strip_prefix('\n').unwrap_or(text);
+            }
+            let end = memchr::memchr2(b'\n', b'\r', text.as_bytes());
+            let part = &text[..end.unwrap_or(text.len())];
+            if !self.skipping && self.pending.len() + part.len() > RECORD_BYTES {
+                (self.skipping, self.pending) = (true, String::new());
+                self.add_problem(Problem::at(self.line, "the line is over the limit of 1 MB"));
+            }
+            match end {
+                _ if self.skipping => {}
+                None => self.pending.push_str(part),
+                Some(_) if self.pending.is_empty() => self.count_or_report(part),
+                Some(_) => {
+                    let line = std::mem::take(&mut self.pending) + part;
+                    self.count_or_report(&line);
+                }
+            }
+            let Some(end) = end else { return };
+            (self.line, self.skipping, self.after_cr) = (self.line + 1, false, text.as_bytes()[end] == b'\r');
+            text = &text[end + 1..];
+        }
+    }
+
+    /// Call this at the file's present end. A last line with no newline counts if it is whole, and else waits.
+    pub fn settle(&mut self) {
+        let line = std::mem::take(&mut self.pending);
+        match self.count(&line) {
+            Ok(()) => {}
+            Err(Unreadable::Syntax) => self.pending = line,
+            Err(unreadable) => self.add_problem(Problem::at(self.line, unreadable.reason())),
+        }
+    }
+
+    /// Notes a problem, such as that the file cannot be read. Its reason must hold no path.
+    pub fn add_problem(&mut self, problem: Problem) {
+        self.problem_count += 1;
+        if self.problems.len() < KEPT_PROBLEMS {
+            self.problems.push(problem);
+        }
+    }
+
+    /// The project's folder by its first record, without a worktree's part. It may be below the project's root.
+    pub fn project_path(&self) -> &str {
+        project_path(&self.cwd)
+    }
+
+    fn count_or_report(&mut self, line: &str) {
+        if let Err(unreadable) = self.count(line) {
+            self.add_problem(Problem::at(self.line, unreadable.reason()));
+        }
+    }
+
+    fn count(&mut self, line: &str) -> Result<(), Unreadable> {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if line.is_empty() {
+            return Ok(());
+        }
+        Record::read(line, |record, counted| {
+            self.has_records = true;
+            if self.cwd.is_empty() {
+                self.cwd = record.cwd.as_str().unwrap_or_default().to_owned();
+            }
+            // A name that starts with a hyphen is a folder's, which spells a path.
+            let project = record.project.as_str().filter(|name| !name.starts_with('-')).map(display_name);
+            if let Some(project) = project.filter(|project| !project.is_empty() && *project != self.project) {
+                self.project = project.to_owned();
+            }
+            if let Some((ts, fact)) = counted {
+                self.add(self.zone.to_datetime(ts).date(), fact);
+            }
+        })
+    }
+
+    fn add(&mut self, day: Date, fact: Fact<&str>) {
+        let mut number = |name| {
+            let name = display_name(name);
+            self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned()).0) as u32
+        };
+        let fact = match fact {
+            Fact::Verdict { reviewer, verdict } => {
+                if let Some(counted) = Verdicts::of(verdict) {
+                    *self.days.entry(day).or_default() += counted;
+                }
+                Fact::Verdict { reviewer: number(reviewer), verdict }
+            }
+            Fact::Round => Fact::Round,
+            Fact::Applied { success } => Fact::Applied { success },
+            Fact::Overturned { reviewer, class } => {
+                Fact::Overturned { reviewer: number(reviewer), class: number(class) }
+            }
+        };
+        *self.totals.entry(fact).or_default() += 1;
+        if day >= self.horizon {
+            *self.recent.entry((day, fact)).or_default() += 1;
+        }
+    }
+}
+
+/// A name as reports give it: short, and never a path.
+fn display_name(name: &str) -> &str {
+    let is_path = name.starts_with(['/', '~', '\\']) || name.get(1..3) == Some(":\\");
+    let name = if is_path { last_part(name) } else { name };
+    if name.len() <= NAME_CHARS { name } else { first_chars(name, NAME_CHARS) }
+}

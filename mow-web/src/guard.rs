@@ -1,0 +1,34 @@
+//! What every request must pass, and every reply must carry.
+
+use axum::{
+    extract::{Request, State},
+    http::{HeaderValue, Method, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+
+/// A page from elsewhere can reach this port by pointing its own name at 127.0.0.1, but it cannot hide that name.
+fn is_addressed_to_us(request: &Request, port: u16) -> bool {
+    let is_ours = |host: &str| {
+        let (name, given) = host.split_once(':').unwrap_or((host, "80"));
+        (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && given == port.to_string()
+    };
+    let mut hosts = request.headers().get_all(header::HOST).iter();
+    hosts.next().is_some_and(|host| host.to_str().is_ok_and(is_ours))
+        && hosts.next().is_none()
+        && request.uri().authority().is_none_or(|authority| is_ours(authority.as_str()))
+}
+
+pub(crate) async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+    let mut response = if !is_addressed_to_us(&request, port) {
+        (StatusCode::BAD_REQUEST, format!("Host must be 127.0.0.1:{port} or localhost:{port}\n")).into_response()
+    } else if request.method() != Method::GET {
+        (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET")], "Only GET is served\n").into_response()
+    } else {
+        next.run(request).await
+    };
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}

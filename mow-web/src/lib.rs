@@ -1,0 +1,41 @@
+//! The server and page behind `mow serve`.
+//!
+//! **This API is internal** and may change in any release; the HTTP API is the one that is kept.
+//!
+//! ```
+//! use std::{io::Write, net::{TcpListener, TcpStream}};
+//!
+//! let listener = TcpListener::bind("127.0.0.1:0")?;
+//! let address = listener.local_addr()?;
+//! std::thread::spawn(|| mow_web::serve(listener, mow_store::Reviews::new([]), 4001));
+//!
+//! let mut socket = TcpStream::connect(address)?;
+//! write!(socket, "GET / HTTP/1.0\r\nHost: {address}\r\n\r\n")?;
+//! assert!(std::io::read_to_string(socket)?.contains("Review trends"));
+//! # Ok::<(), std::io::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod guard;
+mod metrics;
+mod page;
+
+use std::{io, net::TcpListener};
+
+use axum::{http::StatusCode, middleware};
+use mow_store::Reviews;
+
+/// Serves on `listener` until the process ends. The page's chat panel connects to `chat_port`.
+///
+/// # Errors
+///
+/// When the runtime cannot start.
+pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Result<()> {
+    let port = listener.local_addr()?.port();
+    let routes =
+        page::routes(chat_port).merge(metrics::routes(reviews)).fallback((StatusCode::NOT_FOUND, "Not found\n"));
+    let app = routes.layer(middleware::from_fn_with_state(port, guard::guard));
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(2).enable_all().build()?;
+    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await })
+}

@@ -1,0 +1,31 @@
+//! The page's files, built into the binary.
+
+use axum::{Router, http::header, response::Html, routing::get};
+
+macro_rules! files {
+    ($($kind:literal: $($name:literal)*;)*) => {
+        [$($((concat!("/", $name), $kind, include_str!(concat!("../page/", $name))),)*)*]
+    };
+}
+
+pub(crate) fn routes(chat_port: u16) -> Router {
+    let chat = ["ws://127.0.0.1", "ws://localhost", "wss://127.0.0.1", "wss://localhost"]
+        .map(|host| format!("{host}:{chat_port}"));
+    let policy = format!(
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self' {}; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        chat.join(" ")
+    );
+    let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::X_FRAME_OPTIONS, "DENY".to_owned())];
+    let page = Html(include_str!("../page/index.html").replace("CHAT_PORT", &chat_port.to_string()));
+
+    let files = files! {
+        "text/javascript; charset=utf-8": "main.js" "chart.js" "chat.js" "dom.js" "metrics.js" "projects.js";
+        "text/css; charset=utf-8": "style.css";
+        "image/svg+xml": "icon.svg";
+    };
+    let router = Router::new().route("/", get((headers, page)));
+    files
+        .into_iter()
+        .fold(router, |router, (path, kind, text)| router.route(path, get(([(header::CONTENT_TYPE, kind)], text))))
+}
