@@ -16,6 +16,10 @@ export { parseMessage };
 export { pruneEvents };
 export { addEvent };
 export { renderDashboard };
+export { TeamMonitor };
+export { recordReview };
+export { readReviewMetrics };
+import { TeamMonitor } from './team-monitor.js';
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -249,3 +253,126 @@ declare function addEvent(dir: string, event: DashboardEvent, options?: WarningO
 declare function renderDashboard(dir: string, options?: WarningOptions & {
     width?: number;
 }): string;
+export type ReviewEvent = {
+    /**
+     * Such as `verdict` or `auto-fix-round`.
+     */
+    event: string;
+    /**
+     * Such as `{ reviewer: 'lead', verdict: 'REVISE' }`.
+     */
+    detail?: Record<string, unknown>;
+    session_id?: string | null;
+    command?: string | null;
+    /**
+     * By default the folder's name.
+     */
+    project?: string;
+    /**
+     * By default now.
+     */
+    ts?: string;
+};
+export type Verdicts = {
+    APPROVE: number;
+    REVISE: number;
+    BLOCK: number;
+};
+export type ReviewCounts = {
+    verdicts: Verdicts;
+    reviewers: Record<string, Record<string, number>>;
+    auto_fix: {
+        rounds: number;
+        applied: number;
+        applied_failed: number;
+    };
+};
+export type ReviewTrends = ReviewCounts & {
+    windows: Record<'7' | '30' | '90' | 'all', ReviewCounts & {
+        previous: Verdicts | null;
+        answer: string;
+        revise_percent: number | null;
+        change: 'down' | 'up' | 'unchanged' | null;
+        too_few: boolean;
+        overturned: {
+            finding_class: string;
+            count: number;
+            reviewers: Record<string, number>;
+        }[];
+    }>;
+    weeks: (Verdicts & {
+        week: string;
+        start: string;
+        revise_percent: number | null;
+    })[];
+};
+export type ReviewMetrics = {
+    today: string;
+    parse_warnings: number;
+    warnings: {
+        project: string;
+        line: number | null;
+        reason: string;
+    }[];
+    overall: ReviewTrends;
+    projects: (ReviewTrends & {
+        id: string;
+        name: string;
+        days: (Verdicts & {
+            date: string;
+        })[];
+    })[];
+};
+/**
+ * @typedef {object} ReviewEvent
+ * @property {string} event Such as `verdict` or `auto-fix-round`.
+ * @property {Record<string, unknown>} [detail] Such as `{ reviewer: 'lead', verdict: 'REVISE' }`.
+ * @property {string | null} [session_id]
+ * @property {string | null} [command]
+ * @property {string} [project] By default the folder's name.
+ * @property {string} [ts] By default now.
+ */
+/** @typedef {{ APPROVE: number, REVISE: number, BLOCK: number }} Verdicts */
+/**
+ * @typedef {object} ReviewCounts
+ * @property {Verdicts} verdicts
+ * @property {Record<string, Record<string, number>>} reviewers
+ * @property {{ rounds: number, applied: number, applied_failed: number }} auto_fix
+ */
+/**
+ * @typedef {ReviewCounts & {
+ *   windows: Record<'7' | '30' | '90' | 'all', ReviewCounts & {
+ *     previous: Verdicts | null, answer: string, revise_percent: number | null,
+ *     change: 'down' | 'up' | 'unchanged' | null, too_few: boolean,
+ *     overturned: { finding_class: string, count: number, reviewers: Record<string, number> }[] }>,
+ *   weeks: (Verdicts & { week: string, start: string, revise_percent: number | null })[] }} ReviewTrends
+ */
+/**
+ * @typedef {object} ReviewMetrics
+ * @property {string} today
+ * @property {number} parse_warnings
+ * @property {{ project: string, line: number | null, reason: string }[]} warnings
+ * @property {ReviewTrends} overall
+ * @property {(ReviewTrends & { id: string, name: string, days: (Verdicts & { date: string })[] })[]} projects
+ */
+/**
+ * Appends a review record for the project in `dir`, and returns once it is on the disk.
+ * @param {string} dir
+ * @param {ReviewEvent} event
+ * @param {{ root?: string }} [options] by default `projects` under `CLAUDE_CONFIG_DIR`, else under `~/.claude`
+ * @returns {Required<ReviewEvent> & { schema_version: '1', cwd: string }} the record as written
+ */
+declare function recordReview(dir: string, event: ReviewEvent, options?: {
+    root?: string;
+}): Required<ReviewEvent> & {
+    schema_version: '1';
+    cwd: string;
+};
+/**
+ * The reply of `GET /api/metrics`.
+ * @param {{ roots?: readonly string[] }} [options] projects folders; by default the one that `recordReview` uses
+ * @returns {ReviewMetrics}
+ */
+declare function readReviewMetrics(options?: {
+    roots?: readonly string[];
+}): ReviewMetrics;

@@ -48,6 +48,8 @@ export declare function progressBar(percent: number, width: number | undefined |
 /** How many of `count` events a prune drops. */
 export declare function prunedCount(count: number, keep?: number | undefined | null): number
 
+export declare function recordReview(cwd: string, event: string, fields: string, root?: string | undefined | null): string
+
 export declare function renderDashboard(dir: string, width?: number | undefined | null): Reply
 
 /** A result as JSON or text, with what was odd on the way. */
@@ -55,6 +57,8 @@ export interface Reply {
   text: string
   warnings: Array<string>
 }
+
+export declare function reviewMetrics(roots: Array<string>): string
 
 export declare function run(argv: Array<string>): number
 

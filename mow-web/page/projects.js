@@ -52,8 +52,8 @@ function contents(project, label, days) {
   );
   return [
     html('span', { class: 'name' }, label),
-    html('span', { class: 'rate', 'data-tone': trend, title: 'REVISE rate in this window' }, ` ${rate} `),
-    html('span', { class: 'badges', title: 'All verdicts so far' }, ...badges),
+    html('span', { class: 'rate', 'data-tone': trend }, ` ${rate} `),
+    html('span', { class: 'badges' }, ...badges),
   ];
 }
 

@@ -28,8 +28,8 @@ pub(super) fn add_stance(line: Line, stance: Stance) -> Line {
 
 /// The member's colour, from the phases' palette by its place in the team.
 pub(super) fn color(index: usize) -> Style {
-    // Neighbours in the palette are alike, and five shares no factor with its twelve entries.
-    Style::of(&(index as u32 * 5).into())
+    // Neighbours in the palette are alike, and seven shares no factor with its twelve entries.
+    Style::of(&(index as u32 * 7).into())
 }
 
 pub(super) fn status_style(member: &Member) -> Style {

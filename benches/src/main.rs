@@ -1,0 +1,37 @@
+//! Runs the benchmarks, and prints their table in Markdown. Start it with `benches/run`.
+
+mod fixtures;
+mod library;
+mod measure;
+mod process;
+mod reviews;
+mod team;
+mod watch;
+
+use std::path::Path;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Suite = fn(&Path) -> Result;
+
+const SUITES: [(&str, Suite); 5] = [
+    ("process", process::run),
+    ("library", library::run),
+    ("watch", watch::run),
+    ("team", team::run),
+    ("reviews", reviews::run),
+];
+
+fn main() -> Result {
+    let wanted: Vec<_> = std::env::args().skip(1).collect();
+    if let Some(unknown) = wanted.iter().find(|name| SUITES.iter().all(|(known, _)| known != name)) {
+        return Err(format!("there is no suite named {unknown}").into());
+    }
+    println!("| Work | mow | Peer | Result | Target |\n|---|---|---|---|---|");
+    for (_, suite) in SUITES.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|asked| asked == name)) {
+        // On the checkout's disk, since a sync costs nothing where /tmp is in memory.
+        let folder = tempfile::tempdir_in(measure::repository().join("target"))?;
+        std::fs::create_dir(folder.path().join(".git"))?;
+        suite(folder.path())?;
+    }
+    Ok(())
+}

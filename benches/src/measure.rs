@@ -1,0 +1,134 @@
+//! Timing, starting processes, and the rows of the table.
+
+use std::{
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use mow_core::json::Json;
+
+use crate::Result;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap_or(Path::new(".."))
+}
+
+pub fn mow() -> PathBuf {
+    repository().join("target/release/mow")
+}
+
+pub fn on_path(program: &str) -> Result<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::split_paths(&path)
+        .map(|folder| folder.join(program))
+        .find(|file| file.is_file())
+        .ok_or(format!("{program} is not on PATH"))?)
+}
+
+/// A command with a bare environment, since variables such as `NODE_EXTRA_CA_CERTS` slow Node's start.
+pub fn bare(program: impl AsRef<Path>, folder: &Path) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.env_clear().current_dir(folder).stdin(Stdio::null());
+    command
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output()?;
+    if output.status.success() {
+        Ok(String::from_utf8(output.stdout)?)
+    } else {
+        Err(format!("{command:?} failed").into())
+    }
+}
+
+/// Runs a script of `benches/node/`, and gives the numbers that it prints.
+pub fn node(script: &str, args: &[&str]) -> Result<Vec<f64>> {
+    let text = output(
+        bare(on_path("node")?, repository()).env("FORCE_COLOR", "1").arg(format!("benches/node/{script}")).args(args),
+    )?;
+    Ok(Json::parse(&text)?.items().iter().filter_map(Json::to_f64).collect())
+}
+
+/// The most memory that `mow` had resident, in MB.
+pub fn peak_megabytes(folder: &Path, args: &[&str]) -> Result<f64> {
+    let output =
+        bare(on_path("time")?, folder).args(["-f", "%M"]).arg(mow()).args(args).stdout(Stdio::null()).output()?;
+    Ok(String::from_utf8(output.stderr)?.trim().parse::<f64>()? * 1.024e-3)
+}
+
+/// What a running process has resident, in MB.
+pub fn resident_megabytes(pid: u32) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+    Ok(line.trim().trim_end_matches(" kB").parse::<f64>()? * 1.024e-3)
+}
+
+pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let started = Instant::now();
+    std::hint::black_box(work());
+    started.elapsed().as_secs_f64()
+}
+
+pub fn percentile(mut samples: Vec<f64>, percent: usize) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[(samples.len() * percent).div_ceil(100) - 1]
+}
+
+pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
+    percentile(samples.into_iter().collect(), 50)
+}
+
+/// The median seconds of one call, from 15 batches of `calls`.
+pub fn per_call<T>(calls: usize, mut work: impl FnMut() -> T) -> f64 {
+    median((0..15).map(|_| seconds(|| (0..calls).for_each(|_| drop(std::hint::black_box(work())))) / calls as f64))
+}
+
+pub fn time(seconds: f64) -> String {
+    let (value, unit) = [(1.0, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")]
+        .into_iter()
+        .map(|(scale, unit)| (seconds * scale, unit))
+        .find(|(value, unit)| *value >= 1.0 || *unit == "ns")
+        .unwrap_or_default();
+    format!("{value:.0$} {unit}", if value < 10.0 { 2 } else { usize::from(value < 100.0) })
+}
+
+fn row(work: &str, ours: &str, peer: &str, result: &str, target: &str, met: bool) {
+    println!("| {work} | {ours} | {peer} | {result} | {target}{} |", if met { "" } else { ": **missed**" });
+}
+
+/// A row for a speed-up over a peer. With a `target` of zero it only informs.
+pub fn faster(work: &str, ours: f64, (peer, theirs): (&str, f64), target: f64) {
+    let wanted = if target > 0.0 { format!("{target}× faster") } else { String::new() };
+    row(
+        work,
+        &time(ours),
+        &format!("{peer}: {}", time(theirs)),
+        &format!("{:.1}× faster", theirs / ours),
+        &wanted,
+        theirs / ours >= target,
+    );
+}
+
+/// A row for a cost as a multiple of a peer's.
+pub fn costs(work: &str, ours: f64, (peer, theirs): (&str, f64), most: f64) {
+    let peer = format!("{peer}: {}", time(theirs));
+    row(
+        work,
+        &time(ours),
+        &peer,
+        &format!("{:.2}× its time", ours / theirs),
+        &format!("at most {most}×"),
+        ours / theirs <= most,
+    );
+}
+
+/// A row for a figure that must stay under a bound.
+pub fn under(work: &str, value: f64, unit: &str, bound: f64) {
+    row(work, &format!("{value:.2} {unit}"), "", "", &format!("under {bound} {unit}"), value < bound);
+}
+
+/// A row for a figure that must reach a bound.
+pub fn over(work: &str, value: f64, unit: &str, bound: f64) {
+    row(work, &format!("{value:.0} {unit}"), "", "", &format!("at least {bound} {unit}"), value >= bound);
+}
