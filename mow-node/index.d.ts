@@ -16,10 +16,9 @@ export { parseMessage };
 export { pruneEvents };
 export { addEvent };
 export { renderDashboard };
-export { TeamMonitor };
 export { recordReview };
 export { readReviewMetrics };
-import { TeamMonitor } from './team-monitor.js';
+export declare var TeamMonitor: typeof import("./team-monitor.js").TeamMonitor;
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -376,3 +375,4 @@ declare function recordReview(dir: string, event: ReviewEvent, options?: {
 declare function readReviewMetrics(options?: {
     roots?: readonly string[];
 }): ReviewMetrics;
+export type TeamMonitor = import('./team-monitor.js').TeamMonitor;

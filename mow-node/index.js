@@ -2,7 +2,6 @@
 
 const { native } = require('./binding.js');
 const { text, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
-const { TeamMonitor } = require('./team-monitor.js');
 
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 
@@ -314,6 +313,9 @@ exports.parseMessage = parseMessage;
 exports.pruneEvents = pruneEvents;
 exports.addEvent = addEvent;
 exports.renderDashboard = renderDashboard;
-exports.TeamMonitor = TeamMonitor;
 exports.recordReview = recordReview;
 exports.readReviewMetrics = readReviewMetrics;
+/** @typedef {import('./team-monitor.js').TeamMonitor} TeamMonitor */
+// Each file costs a start of Node about 2%, so this one loads on first use.
+exports.TeamMonitor = /** @type {typeof import('./team-monitor.js').TeamMonitor} */ (/** @type {unknown} */ (null));
+Reflect.defineProperty(exports, 'TeamMonitor', { get: () => require('./team-monitor.js').TeamMonitor });

@@ -35,6 +35,7 @@ const works = [['状態の一貫性 🚀', '検索の索引を作り直してい
     [() => mow.renderSummaryRow(row, 80), () => summaryRow(row, 80)],
   ];
   for (const [ours, theirs] of pairs) assert.equal(strip(ours()), strip(theirs()));
-  return pairs.flat();
+  // Joining strings only promises the work, and writing one out is when V8 does it. Reading a character does the same.
+  return pairs.flat().map((work) => () => work().charCodeAt(0));
 });
 report(works);

@@ -1,6 +1,6 @@
 //! The command line's top level, and the values that several commands take.
 
-use clap::{Args, Command, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, Subcommand, error::ErrorKind};
 use mow_render::MAX_WIDTH;
 
 use crate::{
@@ -8,87 +8,71 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-/// Live feedback for teams of coding agents: which one needs you now?
-#[derive(Parser)]
-#[command(
-    name = "mow",
-    version,
-    after_help = "\
+/// A command's name, its options, and what runs it.
+struct Entry {
+    name: &'static str,
+    define: fn(Command) -> Command,
+    run: fn(&mut ArgMatches, &mut Context) -> Outcome,
+}
+
+macro_rules! entries {
+    ($($(#[$condition:meta])* $name:literal => $define:ident($command:ty),)*) => {
+        &[$($(#[$condition])* Entry {
+            name: $name,
+            define: <$command>::$define,
+            run: |matches, context| <$command>::from_arg_matches_mut(matches)?.run(context),
+        },)*]
+    };
+}
+
+const COMMANDS: &[Entry] = entries! {
+    #[cfg(feature = "screen")]
+    "watch" => augment_args(commands::watch::Watch),
+    #[cfg(feature = "screen")]
+    "team" => augment_args(commands::team::TeamCommand),
+    "reviews" => augment_args(commands::reviews::ReviewsCommand),
+    #[cfg(feature = "server")]
+    "serve" => augment_args(commands::serve::Serve),
+    "jump" => augment_args(commands::jump::Jump),
+    "setup" => augment_args(commands::setup::Setup),
+    "statusline" => augment_args(commands::statusline::Statusline),
+    "hook" => augment_args(commands::hook::Hook),
+    "dashboard" => augment_subcommands(commands::dashboard::Dashboard),
+    "message" => augment_subcommands(commands::message::Message),
+    "chat-log" => augment_subcommands(commands::chat::ChatLog),
+    "format" => augment_subcommands(commands::format::Format),
+    #[cfg(feature = "screen")]
+    "completions" => augment_args(commands::completions::Completions),
+};
+
+const EXAMPLES: &str = "\
 Examples:
   mow setup --write        Let Claude Code's hooks report to mow
   mow watch                Show the live dashboard
   mow dashboard render     Print it once
-  mow help COMMAND         Show a command's options and examples"
-)]
-pub(crate) struct Cli {
-    /// Print compact JSON; may stand anywhere
-    #[arg(long, global = true)]
-    raw: bool,
-    #[command(subcommand)]
-    command: Top,
-}
+  mow help COMMAND         Show a command's options and examples";
 
-#[derive(Subcommand)]
-enum Top {
-    #[cfg(feature = "screen")]
-    Watch(commands::watch::Watch),
-    #[cfg(feature = "screen")]
-    Team(commands::team::TeamCommand),
-    Reviews(commands::reviews::ReviewsCommand),
-    #[cfg(feature = "server")]
-    Serve(commands::serve::Serve),
-    Jump(commands::jump::Jump),
-    Setup(commands::setup::Setup),
-    Statusline(commands::statusline::Statusline),
-    Hook(commands::hook::Hook),
-    #[command(subcommand)]
-    Dashboard(commands::dashboard::Dashboard),
-    #[command(subcommand)]
-    Message(commands::message::Message),
-    #[command(subcommand)]
-    ChatLog(commands::chat::ChatLog),
-    #[command(subcommand)]
-    Format(commands::format::Format),
-    /// Print a shell's completion script
-    #[cfg(feature = "screen")]
-    #[command(after_help = "Example:\n  mow completions bash > ~/.local/share/bash-completion/completions/mow")]
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
-}
-
-impl Top {
-    fn run(self, context: &mut Context) -> Outcome {
-        match self {
-            #[cfg(feature = "screen")]
-            Self::Watch(command) => command.run(context),
-            #[cfg(feature = "screen")]
-            Self::Team(command) => command.run(context),
-            Self::Reviews(command) => command.run(context),
-            #[cfg(feature = "server")]
-            Self::Serve(command) => command.run(context),
-            Self::Jump(command) => command.run(context),
-            Self::Setup(command) => command.run(context),
-            Self::Statusline(command) => command.run(context),
-            Self::Hook(command) => command.run(context),
-            Self::Dashboard(command) => command.run(context),
-            Self::Message(command) => command.run(context),
-            Self::ChatLog(command) => command.run(context),
-            Self::Format(command) => command.run(context),
-            #[cfg(feature = "screen")]
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "mow", &mut script);
-                context.print(&String::from_utf8_lossy(&script))
-            }
-        }
-    }
+/// The command line. Defining every command takes longer than running one, so one that is `named` is defined alone.
+pub(crate) fn definition(named: Option<&str>) -> Command {
+    let only = COMMANDS.iter().find(|entry| Some(entry.name) == named).map(std::slice::from_ref);
+    // `run` takes this option out before the parse; it is defined for help and completions.
+    let raw = Arg::new("raw")
+        .long("raw")
+        .action(ArgAction::SetTrue)
+        .global(true)
+        .help("Print compact JSON; may stand anywhere");
+    Command::new("mow")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Live feedback for teams of coding agents: which one needs you now?")
+        .after_help(EXAMPLES)
+        .arg(raw)
+        .subcommand_required(true)
+        .subcommands(only.unwrap_or(COMMANDS).iter().map(|entry| (entry.define)(Command::new(entry.name))))
 }
 
 /// Lets a value start with a hyphen, on the path that `words` take, and makes a missing subcommand a plain error.
 fn loosen(command: Command, words: &[&str]) -> Command {
-    let takes_text = |arg: &clap::Arg| !arg.is_positional() && arg.get_action().takes_values();
+    let takes_text = |arg: &Arg| !arg.is_positional() && arg.get_action().takes_values();
     let command = command.arg_required_else_help(false).args_override_self(true);
     let command = command.mut_args(|arg| if takes_text(&arg) { arg.allow_hyphen_values(true) } else { arg });
     match words.split_first() {
@@ -104,9 +88,11 @@ pub(crate) fn parse_and_run<'a>(words: impl IntoIterator<Item = &'a str>, contex
     if words.is_empty() {
         words.push("--help");
     }
-    let matches = loosen(Cli::command(), &words).try_get_matches_from(["mow"].iter().chain(&words));
-    match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
-        Ok(cli) => cli.command.run(context),
+    match loosen(definition(words.first().copied()), &words).try_get_matches_from(["mow"].iter().chain(&words)) {
+        Ok(mut matches) => {
+            let (name, mut matches) = matches.remove_subcommand().unwrap_or_default();
+            COMMANDS.iter().filter(|entry| entry.name == name).try_for_each(|entry| (entry.run)(&mut matches, context))
+        }
         Err(error) if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) => {
             context.print(&error.to_string())
         }
@@ -176,8 +162,8 @@ mod tests {
 
     #[test]
     fn every_command_is_well_formed_and_has_an_example() {
-        Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        definition(None).debug_assert();
+        for command in definition(None).get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             assert!(help.contains(&format!("mow {}", command.get_name())), "{} has no example", command.get_name());
         }

@@ -75,7 +75,8 @@ impl Context {
     }
 
     pub(crate) fn print_json_line(&mut self, json: String) -> Outcome {
-        self.print(&(inert(json) + "\n"))
+        self.print(&inert(json))?;
+        self.print("\n")
     }
 
     /// Prints one line on standard error. If that fails, there is nowhere left to say so.
@@ -94,7 +95,7 @@ impl Context {
 
 /// Escapes the characters that JSON allows in a string but a terminal would act on.
 fn inert(json: String) -> String {
-    if json.bytes().all(|byte| byte < 0x7f) {
+    if json.lines().all(|line| clean(line) == line) {
         return json;
     }
     json.chars().fold(String::with_capacity(json.len()), |mut out, c| {

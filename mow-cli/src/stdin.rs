@@ -2,8 +2,6 @@
 
 use std::{
     io::{self, BufRead, IsTerminal, Read},
-    sync::mpsc,
-    thread,
     time::{Duration, Instant},
 };
 
@@ -20,21 +18,9 @@ pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let (sender, chunks) = mpsc::sync_channel(4);
-    // The thread may stay blocked on a silent pipe; it ends with the process.
-    thread::Builder::new().spawn(move || {
-        let mut input = io::stdin().lock();
-        while let Some(chunk) = input.fill_buf().ok().filter(|chunk| !chunk.is_empty()).map(<[u8]>::to_vec) {
-            input.consume(chunk.len());
-            if sender.send(chunk).is_err() {
-                break;
-            }
-        }
-    })?;
-
     let mut deadline = Instant::now() + patience;
     let (mut bytes, mut extent) = (Vec::new(), Extent::default());
-    while let Ok(chunk) = chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+    while let Some(chunk) = next_chunk(deadline.saturating_duration_since(Instant::now())) {
         if bytes.is_empty() {
             deadline = Instant::now() + REST_WITHIN;
         }
@@ -48,6 +34,30 @@ pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
         }
     }
     Ok(Some(text::decode(&bytes).into_owned()).filter(|text| !text.trim().is_empty()))
+}
+
+fn read_chunk() -> Option<Vec<u8>> {
+    let mut input = io::stdin().lock();
+    let chunk = input.fill_buf().ok().filter(|chunk| !chunk.is_empty())?.to_vec();
+    input.consume(chunk.len());
+    Some(chunk)
+}
+
+/// The next bytes, unless the input ends or stays silent for `patience`.
+#[cfg(unix)]
+fn next_chunk(patience: Duration) -> Option<Vec<u8>> {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience.try_into().ok()?));
+    if ready == Ok(1) { read_chunk() } else { None }
+}
+
+/// The thread may stay blocked on a silent pipe; it ends with the process.
+#[cfg(not(unix))]
+fn next_chunk(patience: Duration) -> Option<Vec<u8>> {
+    let (sender, chunk) = std::sync::mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(read_chunk())).ok()?;
+    chunk.recv_timeout(patience).ok()?
 }
 
 /// Finds where a JSON object or array ends. Any other text ends with its line.

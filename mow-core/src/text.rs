@@ -53,7 +53,7 @@ impl Decoder {
             }
         };
         let text = convert(&self.held[..whole], encoding).into_owned();
-        self.held.drain(..whole);
+        self.held = self.held[whole..].to_vec();
         text
     }
 }
@@ -137,11 +137,13 @@ pub(crate) fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str
 
 /// `text` in lower case, with one space for each run of anything but letters and digits.
 pub(crate) fn words(text: &str) -> String {
-    text.split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-        .to_lowercase()
+    let mut words = String::with_capacity(text.len());
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        words.extend((!words.is_empty()).then_some(' '));
+        words.push_str(word);
+    }
+    words.make_ascii_lowercase();
+    if words.is_ascii() { words } else { words.to_lowercase() }
 }
 
 pub(crate) fn capitalize(text: &str) -> String {

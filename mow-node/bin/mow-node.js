@@ -23,7 +23,7 @@ const INTEGRATION = [
   BEGIN,
   '{',
   '  let mow;',
-  "  try { mow = require('./node_modules/mow-node/index.js'); } catch { /* the inline code serves */ }",
+  "  try { mow = require('mow-node'); } catch { /* the inline code serves */ }",
   '  const argv = process.argv.slice(2);',
   '  if (mow && mow.handles(argv)) process.exitCode = mow.main(argv); else main();',
   '}',

@@ -40,19 +40,22 @@ pub(crate) fn filter(text: &str, tab: char) -> Cow<'_, str> {
     kept.into()
 }
 
-/// Whether the text may hold something that [`filter`] changes, judged by pairs of bytes without a branch.
+/// For each byte, whether it can start a character that [`filter`] changes.
+const STARTS_SUSPECT: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < table.len() {
+        table[byte] = matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xd8 | 0xe2 | 0xef);
+        byte += 1;
+    }
+    table
+};
+
+/// Whether the text may hold something that [`filter`] changes. Most text is passed by the first, quick look.
 fn is_suspect(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let is_control = |byte: u8| (byte < 0x20) | (byte == 0x7f);
-    let starts_one = |first: u8, second: u8| {
-        ((first == 0xc2) & (second < 0xa0))
-            | ((first == 0xd8) & (second == 0x9c))
-            | ((first == 0xe2) & (second < 0x82))
-            | ((first == 0xef) & (second == 0xbb))
-    };
-    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    pairs.fold(false, |found, (first, second)| found | is_control(*first) | starts_one(*first, *second))
-        | bytes.last().is_some_and(|last| is_control(*last))
+    let starts_one = |pair: &[u8]| matches!(pair, [0xc2, ..0xa0] | [0xd8, 0x9c] | [0xe2, ..0x82] | [0xef, 0xbb]);
+    text.bytes().fold(false, |found, byte| found | STARTS_SUSPECT[usize::from(byte)])
+        && (text.bytes().any(|byte| byte.is_ascii_control()) || text.as_bytes().windows(2).any(starts_one))
 }
 
 fn skip_escape(chars: &mut Peekable<Chars<'_>>) {

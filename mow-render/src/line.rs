@@ -105,7 +105,12 @@ impl Line {
     /// Adds a character that is one cell wide `count` times.
     pub(crate) fn repeat(mut self, cell: char, count: usize, style: Style) -> Self {
         self.reserve();
-        self.text.extend(std::iter::repeat_n(cell, count));
+        let start = self.text.len();
+        let end = start + count * cell.len_utf8();
+        self.text.extend((count > 0).then_some(cell));
+        while self.text.len() < end {
+            self.text.extend_from_within(start..self.text.len().min(start + end - self.text.len()));
+        }
         self.close_span(count, style);
         self
     }

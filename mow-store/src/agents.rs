@@ -8,11 +8,7 @@ use mow_core::{
     json::Json,
 };
 
-use crate::{
-    Error, Project, Warning,
-    file::{self, Sync},
-    lock::PATIENCE,
-};
+use crate::{Error, Project, Warning, file, lock::PATIENCE};
 
 impl Project {
     pub(crate) fn roster_file(&self) -> PathBuf {
@@ -21,8 +17,9 @@ impl Project {
 
     /// Heartbeats are renewed all the time, so unreadable ones are simply forgotten.
     pub(crate) fn roster(&self, now: Timestamp) -> Roster {
-        let saved = file::read(&self.roster_file()).ok().flatten().and_then(|text| Json::parse(&text).ok());
-        Roster::from_json(&saved.unwrap_or_default(), now)
+        let read = || Json::parse(&file::read(&self.roster_file()).ok().flatten().unwrap_or_else(|| "{}".to_owned()));
+        // The file is overwritten in place, so a read may, rarely, meet a write.
+        Roster::from_json(&read().or_else(|_| read()).unwrap_or_default(), now)
     }
 
     /// Notes what a hook says about the agent at `post`, and logs whatever raises or clears its pin.
@@ -37,6 +34,6 @@ impl Project {
         for event in roster.observe(payload, post, writer.board(), now) {
             writer.add(&event)?;
         }
-        writer.lock.replace(&self.roster_file(), &roster.to_json().to_string(), Sync::No)
+        writer.lock.overwrite(&self.roster_file(), &roster.to_json().to_string())
     }
 }

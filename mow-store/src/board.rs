@@ -161,7 +161,7 @@ impl Project {
 
     /// The log must be read before the state: a prune in between then costs nothing.
     fn load(&self, log: String, warnings: &mut Vec<Warning>) -> Loaded {
-        let (events, problems) = Log::new(&log).read(Event::from_json);
+        let (events, problems) = Log::new(&log).read(Event::parse);
         warnings.extend(Warning::all(&self.events_file(), problems));
         let (saved, damage) = match self.saved_board() {
             Ok(Some(board)) => (Some(board), None),

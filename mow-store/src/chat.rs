@@ -87,8 +87,8 @@ impl ChatLog<'_> {
     ///
     /// When the file exists but cannot be read.
     pub fn read(&self, warnings: &mut Vec<Warning>) -> Result<Vec<Json>, Error> {
-        let entry = |value: &Json| match (value.get("from"), value.get("to")) {
-            (Some(_), Some(_)) => Ok(value.clone()),
+        let entry = |line: &str| match Json::parse(line)? {
+            value if value.get("from").is_some() && value.get("to").is_some() => Ok(value),
             _ => Err(Problem::new("a chat entry must be a JSON object with \"from\" and \"to\"")),
         };
         let (mut entries, problems) = Log::new(&file::read(&self.path)?.unwrap_or_default()).read(entry);

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use mow_core::{Event, board::Log, json::Json, text};
+use mow_core::{Event, board::Log, text};
 
 use crate::{Project, file};
 
@@ -35,7 +35,7 @@ impl EventFollower {
         let mut lines = self.catch_up();
         self.file = current;
         lines.extend(self.catch_up());
-        lines.iter().filter_map(|line| Event::from_json(&Json::parse(line).ok()?).ok()).collect()
+        lines.iter().filter_map(|line| Event::parse(line).ok()).collect()
     }
 
     fn catch_up(&mut self) -> Vec<String> {

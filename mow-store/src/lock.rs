@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io::{self, ErrorKind},
+    io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
@@ -68,6 +68,19 @@ impl Project {
 impl Lock {
     pub(crate) fn replace(&self, path: &Path, text: &str, sync: Sync) -> Result<(), Error> {
         file::replace_through(&self.folder.join("replace.tmp"), path, text, sync)
+    }
+
+    /// Writes JSON that need not outlive a power cut over the old, in one call, padded to the old length.
+    /// A rename over a file makes ext4 start a write to the disk, which would be a tenth of a hook's time.
+    pub(crate) fn overwrite(&self, path: &Path, json: &str) -> Result<(), Error> {
+        let old = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len() as usize);
+        let Some(old) = old.filter(|old| *old < json.len() + 4096) else { return self.replace(path, json, Sync::No) };
+        let padded = json.to_owned() + &" ".repeat(old.saturating_sub(json.len()));
+        File::options()
+            .write(true)
+            .open(path)
+            .and_then(|mut file| file.write_all(padded.as_bytes()))
+            .map_err(Error::to("write", path))
     }
 
     pub(crate) fn replace_lines(&self, path: &Path, lines: &[&str]) -> Result<(), Error> {

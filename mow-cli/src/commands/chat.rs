@@ -6,11 +6,14 @@ use crate::{Context, args::not_empty, failure::Outcome};
 
 /// Keep a log of what two workers said to each other
 #[derive(Subcommand)]
-#[command(after_help = "\
+#[command(
+    subcommand_required = true,
+    after_help = "\
 Examples:
   mow chat-log append --from phase-07 --to phase-08 --msg 'The schema is merged'
   mow chat-log read --from phase-08 --to phase-07
-  mow chat-log prune --from phase-07 --to phase-08 --keep 50")]
+  mow chat-log prune --from phase-07 --to phase-08 --keep 50"
+)]
 pub(crate) enum ChatLog {
     /// Add a message
     Append {

@@ -25,13 +25,16 @@ const REDRAW_WITHIN: Duration = Duration::from_secs(5);
 
 /// Log events, and print the dashboard
 #[derive(Subcommand)]
-#[command(after_help = "\
+#[command(
+    subcommand_required = true,
+    after_help = "\
 Examples:
   mow dashboard render --width 100
   mow dashboard event add --type input_needed --phase 7 --detail 'Bash: npm test'
   mow dashboard ingest \"$(mow message format plan_started --phase 7 --plan 07-03 --raw)\"
   mow dashboard dismiss --phase 7
-  mow dashboard state --full")]
+  mow dashboard state --full"
+)]
 pub(crate) enum Dashboard {
     /// Print the dashboard once; with --raw, its counts
     Render(Width),

@@ -12,7 +12,9 @@ use crate::{
 
 /// Print a banner, a progress bar, an event line or a worker's notice
 #[derive(Subcommand)]
-#[command(after_help = "\
+#[command(
+    subcommand_required = true,
+    after_help = "\
 Examples:
   mow format banner --text 'Wave 2 of 3'
   mow format banner-phase --phase 7 --text 'PHASE 7: State Coherence'
@@ -20,7 +22,8 @@ Examples:
   mow format progress --percent 60 --blocked
   mow format event --type commit_made --phase 7 --detail a1b2c3d
   mow format waiting --phase 7 --plan 07-03 --task 2 --question 'Which port?'
-  mow format prompt --phase 7 --task 2 --text 'Bash: npm test'")]
+  mow format prompt --phase 7 --task 2 --text 'Bash: npm test'"
+)]
 pub(crate) enum Format {
     /// A banner, by default the orchestrator's
     Banner {

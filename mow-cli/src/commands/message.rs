@@ -13,10 +13,13 @@ use crate::{
 
 /// Make or check a worker's JSON message
 #[derive(Subcommand)]
-#[command(after_help = "\
+#[command(
+    subcommand_required = true,
+    after_help = "\
 Examples:
   mow message format plan_started --phase 7 --plan 07-03 --raw
-  mow message parse '{\"v\":2,\"type\":\"plan_started\",\"phase\":\"7\",\"plan\":\"07-03\"}'")]
+  mow message parse '{\"v\":2,\"type\":\"plan_started\",\"phase\":\"7\",\"plan\":\"07-03\"}'"
+)]
 pub(crate) enum Message {
     /// Make a schema v2 message
     #[command(after_help = types_help())]

@@ -1,6 +1,8 @@
 //! One module for each command or group: its options, and what it does.
 
 pub(crate) mod chat;
+#[cfg(feature = "screen")]
+pub(crate) mod completions;
 pub(crate) mod dashboard;
 pub(crate) mod format;
 pub(crate) mod hook;

@@ -30,6 +30,21 @@ pub struct Event {
     pub(super) pane: Option<String>,
 }
 
+/// A line as this crate writes it.
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct UsualLine<'a> {
+    #[serde(rename = "type")]
+    kind: String,
+    phase: Option<&'a str>,
+    detail: String,
+    ts: &'a str,
+    input_type: String,
+    activity: String,
+    agent: String,
+    pane: String,
+}
+
 fn unless_empty(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }
@@ -111,6 +126,33 @@ impl Event {
             activity: value.text("activity"),
             agent: value.text("agent"),
             pane: value.text("pane"),
+        })
+    }
+
+    /// Reads one line of the log, as [`from_json`](Self::from_json) does.
+    ///
+    /// # Errors
+    ///
+    /// When the line is not a JSON object with a `type`.
+    pub fn parse(line: &str) -> Result<Self, Problem> {
+        // Every command reads the whole log, so the usual line is read without building its JSON first.
+        let Some(usual) = line
+            .starts_with('{')
+            .then(|| serde_json::from_str::<UsualLine>(line).ok())
+            .flatten()
+            .filter(|usual| !usual.kind.is_empty())
+        else {
+            return Self::from_json(&Json::parse(line)?);
+        };
+        Ok(Self {
+            kind: usual.kind,
+            phase: usual.phase.and_then(|phase| phase.parse().ok()),
+            detail: usual.detail,
+            ts: time::parse(usual.ts),
+            input_type: unless_empty(&usual.input_type),
+            activity: unless_empty(&usual.activity),
+            agent: unless_empty(&usual.agent),
+            pane: unless_empty(&usual.pane),
         })
     }
 

@@ -1,11 +1,11 @@
-use crate::{Problem, json::Json};
+use crate::Problem;
 
 /// The text of a file with one JSON value a line. Lines are kept as written, so pruning changes none.
 ///
 /// ```
 /// use mow_core::{Event, board::Log};
 ///
-/// let (events, problems) = Log::new("{\"type\":\"note\"}\n\noops\n{\"type\":\"no").read(Event::from_json);
+/// let (events, problems) = Log::new("{\"type\":\"note\"}\n\noops\n{\"type\":\"no").read(Event::parse);
 /// assert_eq!(events.len(), 1);
 /// assert_eq!(problems.len(), 1); // The last line is still being written.
 /// assert_eq!(problems[0].line(), Some(3));
@@ -29,11 +29,11 @@ impl<'a> Log<'a> {
         self.0.lines().filter(|line| !line.trim().is_empty()).collect()
     }
 
-    /// Converts each line. One that cannot be read is reported, unless it is last and unfinished.
-    pub fn read<T>(self, convert: impl Fn(&Json) -> Result<T, Problem>) -> (Vec<T>, Vec<Problem>) {
+    /// Parses each line. One that cannot be read is reported, unless it is last and unfinished.
+    pub fn read<T>(self, parse: impl Fn(&str) -> Result<T, Problem>) -> (Vec<T>, Vec<Problem>) {
         let (mut values, mut problems) = (Vec::new(), Vec::new());
         for (index, line) in self.0.split_inclusive('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            match Json::parse(line.trim_end()).and_then(|value| convert(&value)) {
+            match parse(line.trim()) {
                 Ok(value) => values.push(value),
                 Err(problem) if line.ends_with('\n') => problems.push(Problem::at(index + 1, problem.reason())),
                 Err(_) => {}

@@ -68,8 +68,9 @@ impl Answer {
             return Mark::Outside;
         }
         let mut line = piece.text;
-        let is_code = self.fence.covers(line.trim_start());
-        if let Some((field, value)) = (!is_code).then(|| label(line.trim_start())).flatten() {
+        let unindented = line.trim_start();
+        let is_code = self.fence.covers(unindented);
+        if let Some((field, value)) = (!is_code).then(|| label(unindented)).flatten() {
             self.open(field);
             line = value;
         }

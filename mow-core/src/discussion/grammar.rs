@@ -45,8 +45,8 @@ const EMPHASIS: [char; 2] = ['*', '_'];
 
 /// Which of `names` a line starts with, in any case or Markdown dress, and the value after its colon.
 fn named<'a, T: Copy>(line: &'a str, names: &[(&str, T)]) -> Option<(T, &'a str)> {
-    let dressed = line.trim_start_matches('#').trim_start();
-    let bare = dressed.trim_start_matches(EMPHASIS);
+    let dressed = if line.starts_with('#') { line.trim_start_matches('#').trim_start() } else { line };
+    let bare = if dressed.starts_with(EMPHASIS) { dressed.trim_start_matches(EMPHASIS) } else { dressed };
     let first = bare.bytes().next()?.to_ascii_lowercase();
     names.iter().filter(|(name, _)| name.as_bytes()[0] == first).find_map(|(name, meaning)| {
         let after_name = strip_prefix_ci(bare, name)?;

@@ -77,6 +77,8 @@ pub struct Team {
     title: String,
     members: Vec<Member>,
     by_key: HashMap<String, usize>,
+    /// The member of the last update.
+    latest: usize,
     clean: Cleaner,
     round: Option<u32>,
     ruling: Option<Ruling>,
@@ -91,6 +93,7 @@ impl Default for Team {
             title: String::new(),
             members: Vec::new(),
             by_key: HashMap::new(),
+            latest: 0,
             clean,
             round: None,
             ruling: None,
@@ -161,7 +164,11 @@ impl Team {
     }
 
     fn member(&mut self, key: &str) -> Option<&mut Member> {
-        self.members.get_mut(*self.by_key.get(key)?)
+        // Chunks come in runs from one member, and comparing a key is much cheaper than hashing it.
+        if self.members.get(self.latest).is_none_or(|member| member.key() != key) {
+            self.latest = *self.by_key.get(key)?;
+        }
+        self.members.get_mut(self.latest)
     }
 
     /// Its title.

@@ -8,8 +8,8 @@ pub(super) fn member_part(key: &str) -> &str {
 #[derive(Clone, Debug)]
 pub(super) struct Partners {
     pub(super) ids: Vec<String>,
-    /// The bytes with which some id can start, in any letter case.
-    starts: [bool; 256],
+    /// For each byte, a bit for each id (modulo 8) that can have it first, in any letter case; and the same for second.
+    starts: [[u8; 256]; 2],
 }
 
 /// Japanese and Chinese put no space between words, so their characters end one.
@@ -38,11 +38,16 @@ fn after<'a>(text: &'a str, id: &str) -> Option<&'a str> {
 
 impl Partners {
     pub(super) fn new<'a>(own: &str, keys: impl Iterator<Item = &'a str>) -> Self {
-        let mut partners = Self { ids: Vec::new(), starts: [false; 256] };
+        let mut partners = Self { ids: Vec::new(), starts: [[0; 256]; 2] };
         for id in keys.map(member_part).filter(|id| !id.is_empty() && *id != member_part(own)) {
             if !partners.ids.iter().any(|known| known == id) {
                 for spelling in [id, &id.to_lowercase(), &id.to_uppercase()] {
-                    partners.starts[usize::from(spelling.as_bytes()[0])] = true;
+                    let ([first, second], bit) = (&mut partners.starts, 1 << (partners.ids.len() % 8));
+                    first[usize::from(spelling.as_bytes()[0])] |= bit;
+                    match spelling.as_bytes().get(1) {
+                        Some(byte) => second[usize::from(*byte)] |= bit,
+                        None => second.iter_mut().for_each(|any| *any |= bit),
+                    }
                 }
                 partners.ids.push(id.to_owned());
             }
@@ -52,8 +57,11 @@ impl Partners {
 
     /// The index of each partner that stands in `text` as a word, in order.
     pub(super) fn named_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let candidates = text.bytes().enumerate().filter(|(_, byte)| self.starts[usize::from(*byte)]);
-        candidates.filter_map(move |(at, _)| {
+        let may_start =
+            |first: u8, second: u8| self.starts[0][usize::from(first)] & self.starts[1][usize::from(second)] != 0;
+        let pairs = text.as_bytes().windows(2).enumerate().filter(move |(_, pair)| may_start(pair[0], pair[1]));
+        let last = text.bytes().enumerate().next_back().filter(|(_, byte)| may_start(*byte, 0));
+        pairs.map(|(at, _)| at).chain(last.map(|(at, _)| at)).filter_map(move |at| {
             let (before, from) = text.split_at(at);
             if continues(before.chars().rev()) {
                 return None;

@@ -82,7 +82,7 @@ impl Splitter {
 
     fn pass(&self, bytes: &[u8], take: &mut impl FnMut(Piece<'_>)) {
         let text = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
-        let text = (self.clean)(text.trim_start_matches('\u{feff}'));
+        let text = (self.clean)(text.strip_prefix('\u{feff}').unwrap_or(&text));
         take(Piece { text: &text[..text.floor_char_boundary(LINE_BYTES)], starts_line: !self.overflowed });
     }
 }

@@ -50,8 +50,8 @@ pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
 
 /// `text` without bold, code and surrounding italic marks.
 pub(super) fn plain(text: &str) -> String {
-    let text = if text.contains(['*', '`']) { text.replace("**", "").replace('`', "") } else { text.to_owned() };
-    text.trim().trim_matches(['*', '_']).trim().to_owned()
+    let bare = |text: &str| text.trim().trim_matches(['*', '_']).trim().to_owned();
+    if text.contains(['*', '`']) { bare(&text.replace("**", "").replace('`', "")) } else { bare(text) }
 }
 
 /// The value of a line such as `status: done` or `**Status:** Done`.
@@ -73,25 +73,15 @@ pub(super) fn front_matter(text: &str, name: &str) -> Option<String> {
 
 /// Whether a cell holds nothing, or a placeholder such as `--`.
 pub(super) fn is_blank(cell: &str) -> bool {
-    matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
+    !cell.starts_with(|c: char| c.is_ascii_digit())
+        && matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
 }
 
 fn cells(line: &str) -> Vec<String> {
-    let mut cells = Vec::new();
-    let mut cell = String::new();
-    let mut chars = line.strip_prefix('|').unwrap_or(line).chars().peekable();
-    while let Some(next) = chars.next() {
-        match next {
-            '\\' if chars.next_if_eq(&'|').is_some() => cell.push('|'),
-            '|' => {
-                cells.push(plain(&cell));
-                cell.clear();
-            }
-            other => cell.push(other),
-        }
-    }
-    cells.extend((!cell.trim().is_empty()).then(|| plain(&cell)));
-    cells
+    let mut previous = ' ';
+    let is_border = |c| std::mem::replace(&mut previous, c) != '\\' && c == '|';
+    let cell = |text: &str| if text.contains('\\') { plain(&text.replace("\\|", "|")) } else { plain(text) };
+    line.strip_prefix('|').unwrap_or(line).split_terminator(is_border).map(cell).collect()
 }
 
 fn is_rule(line: &str) -> bool {

@@ -29,6 +29,9 @@ pub(crate) enum Status {
 
 impl Status {
     pub(crate) fn parse(cell: &str) -> Self {
+        if cell == "executing" {
+            return Self::Executing(None);
+        }
         let (head, note) = cell.split_once('(').unwrap_or((cell, ""));
         let note = Some(note.trim_end_matches(')').trim().to_owned()).filter(|note| !note.is_empty());
         match words(head).as_str() {

@@ -95,6 +95,9 @@ proptest! {
 
     #[test]
     fn pruning_never_changes_the_pins_or_a_phases_activity(log in any_log(), keep in 0..40_usize) {
+        for event in &log {
+            prop_assert_eq!(&Event::parse(&event.to_json().to_string()).unwrap(), event);
+        }
         let whole = fold(&log);
         let mut reopened = Board::from_json(&whole.to_json()).unwrap();
         reopened.replay(prune(&log, keep));

@@ -135,7 +135,7 @@ proptest! {
     fn any_input_gives_a_result_and_never_a_panic(text in tricky()) {
         let _ = (text.parse::<mow_core::PhaseId>(), time::parse(&text), Config::parse(&text), mow_core::agents::HookPayload::parse(&text));
         prop_assert_eq!(validate(&text, Strictness::Strict).kind().is_ok(), mow_core::Message::parse(&text).is_ok());
-        let (events, _) = mow_core::board::Log::new(&text).read(mow_core::Event::from_json);
+        let (events, _) = mow_core::board::Log::new(&text).read(mow_core::Event::parse);
         prop_assert!(events.len() <= text.lines().count());
         let rows = crate::planning::rows(&[("STATE.md", &text), ("ROADMAP.md", &text), ("07-x/07-STATUS.md", &text), (&format!("07-x/{text}"), &text)]);
         prop_assert!(rows.len() <= text.lines().count() + 1);

@@ -1,0 +1,32 @@
+//! Everything that reads JSON: messages, the log, the saved board, settings and hook payloads.
+#![no_main]
+
+use mow_core::{
+    Board, Config, Dashboard, Event, Message, TimeZone, Timestamp,
+    agents::{HookPayload, Post, Roster},
+    board::Log,
+    dashboard::Sources,
+    json::Json,
+    message::{Strictness, validate},
+};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (text, now) = (&*mow_core::text::decode(bytes), Timestamp::UNIX_EPOCH);
+    let message = Message::parse_with(text, Strictness::Lenient);
+    assert_eq!(validate(text, Strictness::Lenient).kind().is_ok(), message.is_ok());
+    let value = Json::parse(text).unwrap_or_default();
+    assert_eq!(Event::parse(text).ok(), Event::from_json(&value).ok());
+
+    let (mut events, _) = Log::new(text).read(Event::parse);
+    events.extend(message.map(|message| message.to_event(now)));
+    let (mut board, mut roster) = (Board::from_json(&value).unwrap_or_default(), Roster::from_json(&value, now));
+    for payload in text.lines().filter_map(|line| HookPayload::parse(line).ok()?) {
+        events.extend(roster.observe(&payload, Post::new(&7.into()), &board, now));
+    }
+    board.replay(&events);
+    let saved = board.to_json().to_string();
+    assert_eq!(Board::from_json(&Json::parse(&saved).unwrap()).unwrap().to_json().to_string(), saved);
+
+    let sources = Sources::new(board, events).with_roster(roster).with_config(Config::parse(text).0);
+    assert!(mow_render::dashboard(&Dashboard::new(sources, now), &TimeZone::UTC, 61).iter().all(|line| line.width() <= 61));
+});
