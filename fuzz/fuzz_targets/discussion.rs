@@ -11,7 +11,8 @@ const NOW: Timestamp = Timestamp::UNIX_EPOCH;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let streamed = |size: usize| {
-        let mut team = Team::new("", ["me", "build", "é", "設計"].map(MemberSpec::new)).unwrap().with_cleaner(clean_output);
+        let mut team =
+            Team::new("", ["me", "build", "é", "設計"].map(MemberSpec::new)).unwrap().with_cleaner(clean_output);
         bytes.chunks(size).for_each(|chunk| assert!(team.apply(Update::Chunk("me", Stream::Stdout, chunk), NOW)));
         team
     };

@@ -13,7 +13,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     planning.read_roadmap(text);
     let names: Vec<_> = text.lines().map(String::from).collect();
     for folder in ["07-cart", names.first().map_or("", String::as_str)] {
-        PhaseFolder::scan(folder, &names, |_| Some(text.to_owned())).into_iter().for_each(|folder| planning.add_folder(folder));
+        PhaseFolder::scan(folder, &names, |_| Some(text.to_owned()))
+            .into_iter()
+            .for_each(|folder| planning.add_folder(folder));
     }
     assert!(planning.milestone().completed_phases() <= planning.milestone().total_phases());
     let now = mow_core::time::parse(text).unwrap_or(Timestamp::UNIX_EPOCH);

@@ -8,7 +8,8 @@ use mow_core::{
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let calendar = Calendar::new("2026-04-02T00:00:00Z".parse().unwrap(), TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap());
+    let calendar =
+        Calendar::new("2026-04-02T00:00:00Z".parse().unwrap(), TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap());
     let reply = |pieces: &mut dyn Iterator<Item = &str>| {
         let mut tally = Tally::new(&calendar);
         pieces.for_each(|piece| tally.push(piece));

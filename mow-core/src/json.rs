@@ -51,7 +51,7 @@ impl Json {
     /// When the text is not JSON, or nests deeper than [`limits::NESTING`].
     pub fn parse(text: &str) -> Result<Self, Problem> {
         check_nesting(text)?;
-        serde_json::from_str(&repair(text)).map_err(|error| problem(&error))
+        serde_json::from_str(&repair(text)).map_err(|error| problem(&error, text))
     }
 
     /// An object with these members.
@@ -106,14 +106,20 @@ impl Json {
     }
 }
 
-pub(crate) fn problem(error: &serde_json::Error) -> Problem {
-    let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+/// What is wrong with `text`, naming the usual slips where `serde_json` says only that it expected something else.
+pub(crate) fn problem(error: &serde_json::Error, text: &str) -> Problem {
+    let (message, line) = (error.to_string(), error.line().max(1));
+    let found =
+        text.lines().nth(line - 1).and_then(|line| line.get(error.column().checked_sub(1)?..)).unwrap_or_default();
+    let cause = match found.as_bytes() {
+        _ if !error.is_syntax() => None,
+        [b'/', b'/' | b'*', ..] => Some("a comment, which JSON does not allow,"),
+        [b'`', b'`', ..] => Some("a Markdown code fence"),
+        _ => None,
+    };
+    let cause = cause.unwrap_or_else(|| message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
     let heading = if error.is_data() { "" } else { "Invalid JSON: " };
-    Problem::at(
-        error.line().max(1),
-        format!("{heading}{} at column {}", crate::text::first_chars(cause, 200), error.column()),
-    )
+    Problem::at(line, format!("{heading}{} at column {}", crate::text::first_chars(cause, 200), error.column()))
 }
 
 pub(crate) fn check_nesting(text: &str) -> Result<(), Problem> {

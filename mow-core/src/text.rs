@@ -121,7 +121,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The first `count` characters of `text`.
 pub(crate) fn first_chars(text: &str, count: usize) -> &str {
-    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+    if text.len() <= count { text } else { text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]) }
 }
 
 /// `text` in quotes, short enough for an error message.

@@ -4,11 +4,11 @@
 //! reading their properties from here.
 #![allow(unsafe_code, missing_docs, reason = "napi generates unsafe, undocumented glue")]
 
-mod board;
-mod convert;
-mod render;
-mod reviews;
-mod team;
+pub mod board;
+pub mod convert;
+pub mod render;
+pub mod reviews;
+pub mod team;
 
 use napi_derive::napi;
 

@@ -58,7 +58,7 @@ pub fn progress_bar(percent: f64, width: Option<f64>, blocked: bool, code: Optio
 }
 
 #[napi(catch_unwind)]
-#[expect(clippy::too_many_arguments, reason = "plain arguments cross much faster than an object")]
+#[allow(clippy::too_many_arguments, reason = "plain arguments cross much faster than an object")]
 pub fn summary_row(
     phase: String,
     name: String,

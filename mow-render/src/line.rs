@@ -2,6 +2,8 @@ use std::{fmt, ops::Range};
 
 use crate::{ColorLevel, MAX_WIDTH, Style, cells::Ruler, clean, style::RESET};
 
+const SPACES: &str = "                                                                ";
+
 /// One line of styled text. All that goes in is [cleaned](clean); `Display` gives the bare text.
 ///
 /// ```
@@ -39,8 +41,12 @@ impl Line {
     /// Adds text in a style.
     #[must_use]
     pub fn styled(mut self, text: &str, style: Style) -> Self {
-        let text = clean(text);
-        self.push(&text, self.ruler.width(&text), style);
+        if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            self.push(text, text.len(), style);
+        } else {
+            let text = clean(text);
+            self.push(&text, self.ruler.width(&text), style);
+        }
         self
     }
 
@@ -107,7 +113,10 @@ impl Line {
         self.reserve();
         let start = self.text.len();
         let end = start + count * cell.len_utf8();
-        self.text.extend((count > 0).then_some(cell));
+        match cell {
+            ' ' => self.text.push_str(&SPACES[..count.min(SPACES.len())]),
+            _ => self.text.extend(std::iter::repeat_n(cell, count.min(10))),
+        }
         while self.text.len() < end {
             self.text.extend_from_within(start..self.text.len().min(start + end - self.text.len()));
         }
@@ -169,7 +178,7 @@ impl Line {
     /// One allocation serves nearly every line.
     fn reserve(&mut self) {
         if self.text.capacity() == 0 {
-            self.text.reserve(128);
+            self.text.reserve(192);
             self.spans.reserve(8);
         }
     }

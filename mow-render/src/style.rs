@@ -103,6 +103,9 @@ impl Style {
 
     /// Writes one sequence for each attribute, in the order in which `mow-tools.cjs` does.
     pub(crate) fn open(self, level: ColorLevel, out: &mut String) {
+        if self == Self::PLAIN {
+            return;
+        }
         // Writing to a `String` cannot fail.
         if let Some(bg) = self.bg {
             let _ = write!(out, "{}", level.color(bg).render_bg());

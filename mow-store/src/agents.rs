@@ -28,7 +28,8 @@ impl Project {
     ///
     /// As [`add_event`](Self::add_event).
     pub fn observe(&self, payload: &HookPayload, post: Post, warnings: &mut Vec<Warning>) -> Result<(), Error> {
-        let mut writer = self.writer(PATIENCE, warnings)?;
+        // A stuck lock must not hold up each tool call for as long as an alert is worth waiting.
+        let mut writer = self.writer(if payload.is_prompt() { PATIENCE } else { PATIENCE / 8 }, warnings)?;
         let now = Timestamp::now();
         let mut roster = self.roster(now);
         for event in roster.observe(payload, post, writer.board(), now) {

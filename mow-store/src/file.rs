@@ -38,8 +38,13 @@ pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<String>, Error
         if size.min(most) > MAX_BYTES {
             return Err(too_large("it", size, MAX_BYTES));
         }
-        let mut bytes = Vec::with_capacity(size.min(most) as usize + 1);
-        File::open(path)?.take(most.min(MAX_BYTES)).read_to_end(&mut bytes)?;
+        // One call nearly always reads it all; the file may have changed since its size was taken.
+        let (mut file, mut bytes) = (File::open(path)?.take(most.min(MAX_BYTES)), vec![0; size.min(most) as usize + 1]);
+        let read = file.read(&mut bytes)?;
+        bytes.truncate(read);
+        if read as u64 != size {
+            file.read_to_end(&mut bytes)?;
+        }
         Ok(text::decode(&bytes).into_owned())
     };
     optional(read()).map_err(Error::to("read", path))

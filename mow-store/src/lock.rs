@@ -5,7 +5,7 @@ use std::{
     io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use crate::{
@@ -44,12 +44,16 @@ impl Project {
         let mut progress = (None, started);
         loop {
             match held.try_lock() {
-                Ok(()) => return Ok(Lock { _held: held, folder }),
+                Ok(()) => {
+                    // Without this, those who wait only give up sooner.
+                    let _ = held.set_modified(SystemTime::now());
+                    return Ok(Lock { _held: held, folder });
+                }
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {}
             }
-            // Each write of the board passes through this folder, so its time shows whether the queue moves.
-            let changed = fs::metadata(&folder).and_then(|metadata| metadata.modified()).ok();
+            // Each holder sets the file's time, which so shows whether the queue moves.
+            let changed = held.metadata().and_then(|metadata| metadata.modified()).ok();
             if changed != progress.0 {
                 progress = (changed, Instant::now());
             }
@@ -88,6 +92,12 @@ impl Lock {
     }
 
     pub(crate) fn append(&self, path: &Path, line: &str) -> Result<(), Error> {
+        // A cloned repository could link its log to a shell's start-up file.
+        if path.is_symlink() {
+            return Err(Error::to("write", path)(io::Error::other(
+                "it is a symbolic link, which mow does not write through",
+            )));
+        }
         file::append_line(path, line, file::MAX_BYTES, Some(self))
     }
 }

@@ -73,10 +73,14 @@ impl Folder {
 }
 
 fn scan(path: &Path, name: &str, warnings: &mut Vec<Warning>) -> Option<PhaseFolder> {
-    let files = or_warn(file::list(path), warnings);
-    let folder = PhaseFolder::scan(name, &files, |file| {
-        let most = if file.to_ascii_lowercase().ends_with("status.md") { u64::MAX } else { FRONT_MATTER_BYTES };
-        or_warn(file::read_start(&path.join(file), most), warnings)
+    // A status file that lists plans settles it, and asking for one by name costs less than listing the folder.
+    let usual = [format!("{}-STATUS.md", PhaseFolder::phase_of(name)?)];
+    let settled = PhaseFolder::scan(name, &usual, |file| file::read(&path.join(file)).ok().flatten());
+    let folder = settled.filter(|folder| !folder.plans().is_empty()).or_else(|| {
+        PhaseFolder::scan(name, &or_warn(file::list(path), warnings), |file| {
+            let most = if file.to_ascii_lowercase().ends_with("status.md") { u64::MAX } else { FRONT_MATTER_BYTES };
+            or_warn(file::read_start(&path.join(file), most), warnings)
+        })
     })?;
     warnings.extend(folder.problems().iter().map(|(file, problem)| Warning::new(&path.join(file), problem.clone())));
     Some(folder)
@@ -110,8 +114,8 @@ impl Project {
         if let Some((path, text)) = folder.read("STATE.md", warnings) {
             warnings.extend(Warning::all(&path, planning.read_state(&text)));
         }
-        if let Some((_, text)) = folder.read("ROADMAP.md", warnings) {
-            planning.read_roadmap(&text);
+        if let Some((path, text)) = folder.read("ROADMAP.md", warnings) {
+            warnings.extend(Warning::all(&path, planning.read_roadmap(&text)));
         }
         folder.phases(|phase| !phase.is_backlog(), warnings).into_iter().for_each(|phase| planning.add_folder(phase));
         if let Some(milestones) = folder.child("milestones", warnings) {

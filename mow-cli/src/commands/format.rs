@@ -27,9 +27,9 @@ Examples:
 pub(crate) enum Format {
     /// A banner, by default the orchestrator's
     Banner {
-        /// What it says
-        #[arg(long, default_value = "MOW ORCHESTRATOR")]
-        text: String,
+        /// What it says [default: MOW ORCHESTRATOR]
+        #[arg(long)]
+        text: Option<String>,
         /// Background colour, 0 to 255
         #[arg(long, default_value_t = 196)]
         bg: u8,
@@ -121,7 +121,13 @@ impl Format {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let level = color_level();
         let rendered = match self {
-            Self::Banner { text, bg, fg, width } => banner(&text, bg, fg, width.get(), level),
+            Self::Banner { text, bg, fg, width } => banner(
+                text.as_deref().filter(|text| !text.is_empty()).unwrap_or("MOW ORCHESTRATOR"),
+                bg,
+                fg,
+                width.get(),
+                level,
+            ),
             Self::BannerPhase { phase, text, width } => {
                 let text = text.filter(|text| !text.is_empty()).unwrap_or_else(|| format!("PHASE {}", phase.short()));
                 banner(&text, phase.color().bg(), phase.color().fg(), width.get(), level)

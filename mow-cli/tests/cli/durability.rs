@@ -271,3 +271,16 @@ fn input_past_a_limit_is_refused_and_changes_nothing() {
     sandbox.run("dashboard event add --type note").fails_with("limit of 67108864");
     assert!(sandbox.run("dashboard render").out.contains("old"));
 }
+
+#[test]
+fn a_link_in_the_project_never_gets_another_file_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../own", "mine\n");
+    fs::create_dir(sandbox.path(".planning/.mow")).unwrap();
+    for path in [EVENTS, ".planning/.mow/replace.tmp", ".planning/.mow/agents.json"] {
+        std::os::unix::fs::symlink(sandbox.path("../own"), sandbox.path(path)).unwrap();
+    }
+    sandbox.run("dashboard event add --type note").fails_with("symbolic link");
+    finish(&mut sandbox.command("hook"), r#"{"hook_event_name":"UserPromptSubmit"}"#).ok();
+    assert_eq!(sandbox.read("../own"), "mine\n");
+}

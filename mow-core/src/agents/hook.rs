@@ -94,7 +94,7 @@ impl HookPayload {
     pub fn parse(text: &str) -> Result<Option<Self>, Problem> {
         let text = json::repair(text);
         let fields: Fields = if text.trim_start().starts_with('{') {
-            serde_json::from_str(&text).map_err(|error| json::problem(&error))?
+            serde_json::from_str(&text).map_err(|error| json::problem(&error, &text))?
         } else {
             Fields::default()
         };
@@ -113,6 +113,11 @@ impl HookPayload {
     /// The folder that the agent works in.
     pub fn cwd(&self) -> Option<&str> {
         self.cwd.as_deref()
+    }
+
+    /// Whether it says that the agent waits for a person.
+    pub fn is_prompt(&self) -> bool {
+        matches!(self.signal, Signal::Asks { .. } | Signal::Notifies { .. })
     }
 
     pub(super) fn agent(&self) -> String {

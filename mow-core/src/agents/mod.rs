@@ -196,6 +196,9 @@ impl Roster {
             }
             Signal::Idles => {
                 (agent.asked, agent.idle) = (None, true);
+                // An interrupted subagent never says that it is gone. One that still works shows again at its next call.
+                let waits = |other: &str| pins.iter().any(|pin| pin.agent() == Some(other));
+                self.0.retain(|other, _| !covers(other) || waits(other));
                 // A reminder that it is idle does not restart the clock.
                 agent.seen = if before.idle { before.seen } else { now };
                 let released = release(Event::AGENT_IDLE, &own);

@@ -178,7 +178,7 @@ impl Event {
 
     /// The message type that has this event's name, in any letter case.
     pub fn message_type(&self) -> Option<MessageType> {
-        MessageType::ALL.iter().copied().find(|kind| kind.name().eq_ignore_ascii_case(self.kind.trim()))
+        MessageType::named(&self.kind).or_else(|| MessageType::named(&self.kind.trim().to_ascii_lowercase()))
     }
 
     /// The phase.
@@ -226,7 +226,7 @@ impl Event {
             Some(MessageType::TaskComplete) => phrase("Task ", " complete"),
             Some(MessageType::CommitMade) if detail.is_empty() => "Committed".to_owned(),
             Some(MessageType::CommitMade) => {
-                format!("Committed ({})", detail.strip_prefix("commit ").unwrap_or(detail))
+                ["Committed (", detail.strip_prefix("commit ").unwrap_or(detail), ")"].concat()
             }
             Some(MessageType::PhaseComplete) if detail.is_empty() => "Complete".to_owned(),
             Some(MessageType::PhaseComplete) => format!("Complete ({detail})"),
@@ -248,7 +248,7 @@ impl Event {
     /// What the phase is doing after this event: the event's own `activity`, or one derived from its type.
     pub fn activity(&self) -> String {
         let detail = self.short_detail();
-        let activity = match (&self.activity, self.message_type()) {
+        let mut activity = match (&self.activity, self.message_type()) {
             (Some(own), _) => own.clone(),
             (_, Some(MessageType::InputNeeded)) => "Awaiting input".to_owned(),
             (_, Some(MessageType::Error)) => "Error".to_owned(),
@@ -259,7 +259,8 @@ impl Event {
             (_, None) if !detail.is_empty() => detail.to_owned(),
             _ => self.describe(),
         };
-        text::first_chars(&activity, ACTIVITY_CHARS).to_owned()
+        activity.truncate(text::first_chars(&activity, ACTIVITY_CHARS).len());
+        activity
     }
 }
 

@@ -54,9 +54,13 @@ impl Team {
             "start" => return Err(Problem::new("the team has started already")),
             "markStarted" => Update::Started(need("key")?),
             "markPhase" => {
-                let round = call
-                    .get("round")
-                    .map(|round| round.to_text().parse().map_err(|_| Problem::new("\"round\" must be a whole number")));
+                let round = call.get("round").map(|round| {
+                    round
+                        .to_text()
+                        .trim_end_matches(".0")
+                        .parse()
+                        .map_err(|_| Problem::new("\"round\" must be a whole number"))
+                });
                 Update::Phase(need("key")?, need("phase")?.parse()?, round.transpose()?)
             }
             "appendEvent" => Update::Event(need("key")?, need("text")?),

@@ -123,7 +123,7 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
             repaired = json::repair(text);
             serde_json::from_str(&repaired).map_err(|_| match serde_json::from_str::<Glance>(&repaired) {
                 Ok(_) => MessageError::NotAnObject,
-                Err(error) => MessageError::InvalidJson(json::problem(&error)),
+                Err(error) => MessageError::InvalidJson(json::problem(&error, &repaired)),
             })?
         }
     };

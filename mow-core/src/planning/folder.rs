@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::markdown::{Table, front_matter, is_blank};
+use super::markdown::{Table, front_matter, garbled, is_blank};
 use crate::{
     PhaseId, Problem,
     text::{capitalize, words},
     time,
 };
+
+const MOST_PROBLEMS: usize = 5;
 
 /// One plan of a phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,9 +71,10 @@ impl PhaseFolder {
         let mut problems = Vec::new();
         let mut plans = Vec::new();
         if let Some(status) = of_kind(Kind::Status).next() {
-            let table = Table::find(&read(status.file).unwrap_or_default(), "plan progress", "plan");
-            let stray = table.stray.map(|line| Problem::at(line, "the Plan Progress table has no Plan column"));
-            problems.extend(stray.map(|problem| (status.file.to_owned(), problem)));
+            let text = read(status.file).unwrap_or_default();
+            let table = Table::find(&text, "plan progress", "plan");
+            let found = garbled(&text).into_iter().chain(table.missing_column("Plan Progress", "Plan"));
+            problems.extend(found.take(MOST_PROBLEMS).map(|problem| (status.file.to_owned(), problem)));
             plans = listed_plans(&table);
         }
         if plans.is_empty() {
@@ -102,6 +105,11 @@ impl PhaseFolder {
         let stage = stages.into_iter().find_map(|(kind, stage)| of_kind(kind).next().map(|_| stage));
         let has_work = !plans.is_empty() || documents.iter().any(|document| document.kind != Kind::Status);
         Some(Self { phase, name, plans, stage, has_work, problems })
+    }
+
+    /// Its plans.
+    pub fn plans(&self) -> &[Plan] {
+        &self.plans
     }
 
     /// What could not be read, each with its file's name.

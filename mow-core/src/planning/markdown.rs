@@ -1,6 +1,12 @@
 //! A tolerant reader for the Markdown that models write, whose tables are often not valid CommonMark.
 
-use crate::text::{strip_prefix_ci, words};
+use crate::{
+    Problem,
+    text::{strip_prefix_ci, words},
+};
+
+/// Further columns are ignored, so that finding a cell costs little in any table.
+const MOST_COLUMNS: usize = 256;
 
 /// The lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -14,6 +20,12 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         }
         !fence.covers(line)
     })
+}
+
+/// The lines whose meaning a control character hides, as in text pasted from a terminal.
+pub(super) fn garbled(text: &str) -> Vec<Problem> {
+    let hidden = lines(text).filter(|(_, line)| line.starts_with(char::is_control));
+    hidden.map(|(number, _)| Problem::at(number, "it starts with a control character, such as a colour code")).collect()
 }
 
 /// Follows fenced code from line to line.
@@ -50,8 +62,10 @@ pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
 
 /// `text` without bold, code and surrounding italic marks.
 pub(super) fn plain(text: &str) -> String {
-    let bare = |text: &str| text.trim().trim_matches(['*', '_']).trim().to_owned();
-    if text.contains(['*', '`']) { bare(&text.replace("**", "").replace('`', "")) } else { bare(text) }
+    if !text.bytes().any(|byte| matches!(byte, b'*' | b'_' | b'`')) {
+        return text.trim().to_owned();
+    }
+    text.replace("**", "").replace('`', "").trim().trim_matches(['*', '_']).trim().to_owned()
 }
 
 /// The value of a line such as `status: done` or `**Status:** Done`.
@@ -80,12 +94,15 @@ pub(super) fn is_blank(cell: &str) -> bool {
 fn cells(line: &str) -> Vec<String> {
     let mut previous = ' ';
     let is_border = |c| std::mem::replace(&mut previous, c) != '\\' && c == '|';
-    let cell = |text: &str| if text.contains('\\') { plain(&text.replace("\\|", "|")) } else { plain(text) };
-    line.strip_prefix('|').unwrap_or(line).split_terminator(is_border).map(cell).collect()
+    let has_escapes = line.contains('\\');
+    let cell = |text: &str| if has_escapes { plain(&text.replace("\\|", "|")) } else { plain(text) };
+    let mut cells = Vec::with_capacity(8);
+    cells.extend(line.strip_prefix('|').unwrap_or(line).split_terminator(is_border).take(MOST_COLUMNS).map(cell));
+    cells
 }
 
 fn is_rule(line: &str) -> bool {
-    line.contains("--") && line.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ' | '\t')) && !line.contains("| -- |")
+    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains("--") && !line.contains("| -- |")
 }
 
 /// The table under one heading.
@@ -94,7 +111,8 @@ pub(super) struct Table {
     columns: Vec<String>,
     pub(super) rows: Vec<(usize, Vec<String>)>,
     /// The first line of a table there that lacks the key column.
-    pub(super) stray: Option<usize>,
+    stray: Option<usize>,
+    header_line: usize,
 }
 
 impl Table {
@@ -117,7 +135,7 @@ impl Table {
             let above_rule = lines.peek().is_some_and(|(_, next)| next.contains('|') && is_rule(next));
             let has_digit = cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
             if table.columns.is_empty() && names().iter().any(|name| name == key) {
-                (table.columns, table.stray, inside) = (names(), None, true);
+                (table.columns, table.header_line, table.stray, inside) = (names(), number, None, true);
             } else if table.columns.is_empty() {
                 table.stray.get_or_insert(number);
             } else if !has_digit && (above_rule || names() == table.columns) {
@@ -131,6 +149,13 @@ impl Table {
             }
         }
         table
+    }
+
+    /// Says so if the table under `title` lacks its `key` column, or its Status column.
+    pub(super) fn missing_column(&self, title: &str, key: &str) -> Option<Problem> {
+        let lacks = |line, column| Problem::at(line, format!("the {title} table has no {column} column"));
+        let has_no_status = !self.rows.is_empty() && !self.columns.iter().any(|column| column == "status");
+        self.stray.map(|line| lacks(line, key)).or_else(|| has_no_status.then(|| lacks(self.header_line, "Status")))
     }
 
     /// A row's cell in the first column with one of these names; empty if there is none.

@@ -43,7 +43,7 @@ impl Planning {
 
     /// Reads `STATE.md`, and returns what could not be read.
     pub fn read_state(&mut self, text: &str) -> Vec<Problem> {
-        let mut problems = Vec::new();
+        let mut problems = markdown::garbled(text);
         let rows = state::rows(text, &mut problems).into_iter().filter(|row| !row.phase.is_backlog());
         self.table = rows.map(|row| (row.phase.clone(), row)).collect();
         self.named_milestone = state::milestone(text);
@@ -51,10 +51,11 @@ impl Planning {
         problems
     }
 
-    /// Reads `ROADMAP.md`.
-    pub fn read_roadmap(&mut self, text: &str) {
+    /// Reads `ROADMAP.md`, and returns what could not be read.
+    pub fn read_roadmap(&mut self, text: &str) -> Vec<Problem> {
         self.roadmap = Roadmap::parse(text);
         self.find_milestone();
+        markdown::garbled(text)
     }
 
     fn find_milestone(&mut self) {

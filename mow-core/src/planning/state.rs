@@ -100,7 +100,7 @@ fn fraction(cell: &str) -> Option<(usize, usize)> {
 
 pub(super) fn rows(text: &str, problems: &mut Vec<Problem>) -> Vec<StateRow> {
     let table = Table::find(text, "active phases", "phase");
-    problems.extend(table.stray.map(|line| Problem::at(line, "the Active Phases table has no Phase column")));
+    problems.extend(table.missing_column("Active Phases", "Phase"));
     let mut rows = Vec::new();
     for (line, row) in &table.rows {
         let cell = |names: &[&str]| Some(table.cell(row, names)).filter(|cell| !is_blank(cell));

@@ -100,7 +100,12 @@ impl Record<'_> {
             return Err(Unreadable::Content("schema_version is not 1, the only version that this release reads"));
         }
         let Detail { reviewer, verdict, success, overturned_reviewer, finding_class } = &self.detail;
-        let event = self.event.as_str().ok_or(Unreadable::Content("no event"))?.trim();
+        let event = self
+            .event
+            .as_str()
+            .map(str::trim)
+            .filter(|event| !event.is_empty())
+            .ok_or(Unreadable::Content("no event"))?;
         let fact = if event.eq_ignore_ascii_case(VERDICT) {
             let verdict = verdict.as_str().and_then(Verdict::read);
             Fact::Verdict {

@@ -170,6 +170,5 @@ impl Tally {
 /// A name as reports give it: short, and never a path.
 fn display_name(name: &str) -> &str {
     let is_path = name.starts_with(['/', '~', '\\']) || name.get(1..3) == Some(":\\");
-    let name = if is_path { last_part(name) } else { name };
-    if name.len() <= NAME_CHARS { name } else { first_chars(name, NAME_CHARS) }
+    first_chars(if is_path { last_part(name) } else { name }, NAME_CHARS)
 }

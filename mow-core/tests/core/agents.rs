@@ -94,3 +94,9 @@ fn routine_calls_and_unknown_events_log_nothing() {
     assert_eq!(play(&[&RAN.replace("Post", "Pre"), RAN, RAN]), "working: Bash [] 0");
     assert_eq!(play(&[r#""Novel""#, r#""Notification","notification_type":"auth_success""#]), "no row [] 0");
 }
+
+#[test]
+fn a_silent_subagent_does_not_hide_that_it_is_your_turn() {
+    assert_eq!(play(&[&format!(r#"{RAN},"agent_id":"a""#), r#""Interrupt""#]), "idle, your turn [] 1");
+    assert_eq!(play(&[&format!(r#"{ASK},"agent_id":"a""#), r#""Stop""#]), r#"Awaiting input ["Bash: npm test"] 2"#);
+}

@@ -18,7 +18,7 @@ fn planning(files: &[(&str, &str)]) -> Planning {
         match path.split_once('/') {
             Some((folder, file)) => drop(folders.entry(folder).or_default().insert(file.into(), (*text).into())),
             None if *path == "STATE.md" => drop(planning.read_state(text)),
-            None => planning.read_roadmap(text),
+            None => drop(planning.read_roadmap(text)),
         }
     }
     for (name, files) in folders {
@@ -240,4 +240,13 @@ fn numbers_may_start_again_in_a_new_milestone() {
     let roadmap = "## v1.0 (Shipped)\n- [x] Phase 1: Old\n## v2.0 (Current)\n- [ ] Phase 1: New\n";
     assert_eq!(milestone("", roadmap), "0/1 at 1");
     assert_eq!(rows(&[("ROADMAP.md", roadmap), ("01-x/01-01-PLAN.md", "")]), ["1|New|running|0%|Planned"]);
+}
+
+#[test]
+fn a_line_or_a_column_that_would_be_misread_is_named() {
+    let coloured = Planning::new().read_roadmap("# Roadmap\n\x1b[1m- [x] Phase 7: Cart\x1b[0m");
+    assert_eq!(coloured[0].to_string(), "line 2: it starts with a control character, such as a colour code");
+    let status = |_: &str| Some("## Plan Progress\n| Plan | State |\n| 07-01 | complete |".to_owned());
+    let folder = PhaseFolder::scan("07-cart", &["07-STATUS.md".into()], status).unwrap();
+    assert_eq!(folder.problems()[0].1.to_string(), "line 2: the Plan Progress table has no Status column");
 }

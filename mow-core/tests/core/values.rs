@@ -73,6 +73,8 @@ fn a_bad_setting_is_named_and_the_others_still_count() {
     assert_eq!(problems.len(), 1);
     assert!(problems[0].reason().starts_with("feedback.event_log_count must be"));
     assert_eq!(Config::parse("{\n\n oops").1[0].line(), Some(3));
+    assert!(Config::parse("{\n  // why\n}").1[0].to_string().starts_with("line 2: Invalid JSON: a comment"));
+    assert!(Config::parse("```json\n{}\n```").1[0].reason().contains("a Markdown code fence"));
 }
 
 #[test]
