@@ -30,36 +30,31 @@ pub fn run(folder: &Path) -> Result {
     let ours = per_call(100_000, || validate(black_box(&text), Strictness::Strict));
     faster("validating a message in Rust", ours, ("`JSON.parse` and `ajv`", node("validate.mjs", &[&text])?[0]), 2.0);
 
-    let mut times = Vec::new();
-    for scale in [1, 10, 100] {
-        let (root, phases, events) = (folder.join(scale.to_string()), 12 * scale, 100 * scale);
-        fixtures::project(&root, phases, events)?;
-        let project = Project::find(&root);
-        let render = per_call(100 / scale, || {
-            let dashboard = project.dashboard(Timestamp::now(), &mut Vec::new());
-            mow_render::dashboard(&dashboard, &TimeZone::UTC, 80)
-                .iter()
-                .map(|line| line.paint(ColorLevel::Ansi256))
-                .collect::<String>()
-        });
-        let mut prunes = Vec::new();
-        for _ in 0..15 {
-            fs::write(project.events_file(), fixtures::log(phases, events))?;
-            let mut pruned = Ok(None);
-            prunes.push(seconds(|| pruned = project.prune_events(50, &mut Vec::new())));
-            pruned?;
-        }
-        times.push((scale, [render, median(prunes)]));
-    }
+    const SCALES: [usize; 3] = [1, 10, 100];
+    let root = |scale: usize| folder.join(scale.to_string());
+    SCALES.into_iter().try_for_each(|scale| fixtures::project(&root(scale), 12 * scale, 100 * scale))?;
+    // The sizes take turns, so that a change in the machine's speed falls on all.
+    let round = |_| SCALES.into_iter().map(|scale| render_and_prune(&root(scale), scale)).collect::<Result<Vec<_>>>();
+    let rounds = (0..41).map(round).collect::<Result<Vec<_>>>()?;
     for (index, work) in ["a render", "a prune"].into_iter().enumerate() {
-        for (scale, took) in &times[1..] {
-            costs(
-                &format!("{work} at {scale}× the phases and events"),
-                took[index],
-                ("at 1×", times[0].1[index]),
-                *scale as f64,
-            );
+        let took = |size: usize| median(rounds.iter().map(|round| round[size][index]));
+        for (size, scale) in SCALES.into_iter().enumerate().skip(1) {
+            costs(&format!("{work} at {scale}× the phases and events"), took(size), ("at 1×", took(0)), scale as f64);
         }
     }
     Ok(())
+}
+
+/// The seconds that each takes, from the files to the painted lines or the synced log.
+fn render_and_prune(root: &Path, scale: usize) -> Result<[f64; 2]> {
+    let project = Project::find(root);
+    fs::write(project.events_file(), fixtures::log(12 * scale, 100 * scale))?;
+    let render = || {
+        let lines = mow_render::dashboard(&project.dashboard(Timestamp::now(), &mut Vec::new()), &TimeZone::UTC, 80);
+        lines.iter().map(|line| line.paint(ColorLevel::Ansi256)).collect::<String>()
+    };
+    render();
+    let mut pruned = Ok(None);
+    let took = [seconds(render), seconds(|| pruned = project.prune_events(50, &mut Vec::new()))];
+    Ok(pruned.map(|_| took)?)
 }

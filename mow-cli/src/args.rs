@@ -70,17 +70,21 @@ pub(crate) fn definition(named: Option<&str>) -> Command {
         .subcommands(only.unwrap_or(COMMANDS).iter().map(|entry| (entry.define)(Command::new(entry.name))))
 }
 
-/// Lets a value start with a hyphen, on the path that `words` take, and makes a missing subcommand a plain error.
+/// On the path that `words` take: lets a value start with a hyphen, makes a missing subcommand a plain error,
+/// and gives a subcommand that has no examples its group's.
 fn loosen(command: Command, words: &[&str]) -> Command {
     let takes_text = |arg: &Arg| !arg.is_positional() && arg.get_action().takes_values();
     let command = command.arg_required_else_help(false).args_override_self(true);
     let command = command.mut_args(|arg| if takes_text(&arg) { arg.allow_hyphen_values(true) } else { arg });
-    match words.split_first() {
-        Some((word, rest)) if command.find_subcommand(word).is_some() => {
-            command.mut_subcommands(|next| if next.get_name() == *word { loosen(next, rest) } else { next })
-        }
-        _ => command,
-    }
+    let Some((word, rest)) = words.split_first().filter(|(word, _)| command.find_subcommand(word).is_some()) else {
+        return command;
+    };
+    let examples = command.get_after_help().cloned().unwrap_or_default();
+    command.mut_subcommands(|next| match next.get_after_help() {
+        _ if next.get_name() != *word => next,
+        Some(_) => loosen(next, rest),
+        None => loosen(next.after_help(examples.clone()), rest),
+    })
 }
 
 pub(crate) fn parse_and_run<'a>(words: impl IntoIterator<Item = &'a str>, context: &mut Context) -> Outcome {
@@ -104,7 +108,11 @@ pub(crate) fn parse_and_run<'a>(words: impl IntoIterator<Item = &'a str>, contex
 fn one_line(message: &str) -> String {
     let lines = message.trim_start_matches("error: ").lines().map(str::trim);
     let cause = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"));
-    cause.filter(|line| !line.is_empty() && !line.starts_with("tip: to pass")).collect::<Vec<_>>().join(" ")
+    cause
+        .filter(|line| !line.is_empty() && !line.starts_with("tip: to pass"))
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace(" tip: ", "; ")
 }
 
 /// The `--width` option.

@@ -8,6 +8,7 @@ use std::{
 use crate::file;
 
 const PLANNING: &str = ".planning";
+const WORKTREES: &str = ".claude/worktrees";
 
 /// A project: the folder that has, or will have, `.planning/`. From a linked worktree it is the main checkout's.
 #[derive(Clone, Debug)]
@@ -28,6 +29,19 @@ struct Repository {
 
 impl Repository {
     fn at(checkout: &Path) -> Option<Self> {
+        let found = Self::by_git(checkout);
+        // Claude Code's worktrees are known by their place too, as when the repository has moved and git's links are broken.
+        let place =
+            checkout.parent().filter(|parent| parent.ends_with(WORKTREES)).and_then(|parent| parent.ancestors().nth(2));
+        match place {
+            Some(main) if found.as_ref().is_none_or(|found| found.main == checkout) => {
+                Some(Self { checkout: checkout.to_owned(), main: main.to_owned(), common: main.join(".git") })
+            }
+            _ => found,
+        }
+    }
+
+    fn by_git(checkout: &Path) -> Option<Self> {
         let dot_git = checkout.join(".git");
         let alone = |common| Self { checkout: checkout.to_owned(), main: checkout.to_owned(), common };
         if fs::metadata(&dot_git).ok()?.is_dir() {
@@ -102,7 +116,7 @@ impl Project {
 
     /// The git folder that all the repository's worktrees share.
     pub fn git_folder(&self) -> Option<&Path> {
-        self.repository.as_ref().map(|repository| &*repository.common)
+        self.repository.as_ref().map(|repository| &*repository.common).filter(|folder| folder.is_dir())
     }
 
     /// The name of the linked worktree that the search started in.
@@ -119,7 +133,7 @@ impl Project {
         let registered = self.git_folder().into_iter().flat_map(|git| children(git.join("worktrees")));
         let mut checkouts: Vec<_> = registered
             .filter_map(|entry| Some(linked(&entry.join("gitdir"), "")?.parent()?.to_owned()))
-            .chain(children(main.join(".claude/worktrees")))
+            .chain(children(main.join(WORKTREES)))
             .collect();
         checkouts.sort_unstable();
         checkouts.dedup();

@@ -53,6 +53,7 @@ fn help_version_and_completions() {
     for line in ["message format --help", "message format error --phase 7 --help"] {
         assert!(sandbox.run(line).ok().contains("--phase --plan --commit --duration-min"));
     }
+    assert!(sandbox.run("dashboard event add --help").ok().contains("mow dashboard event add --type input_needed"));
     sandbox.write("mow.bash", sandbox.run("completions bash").ok());
     let complete =
         "source mow.bash; COMP_WORDS=(mow dashboard di); COMP_CWORD=2; _mow mow di dashboard; echo ${COMPREPLY[@]}";

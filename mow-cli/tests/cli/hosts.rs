@@ -163,3 +163,12 @@ fn setup_changes_nothing_when_a_settings_file_is_malformed_and_tells_of_tracked_
     sandbox.write(LOCAL, "");
     assert!(sandbox.run("setup --write").ok().contains("git rm --cached .planning/dashboard-events.ndjson"));
 }
+
+#[test]
+fn a_worktree_whose_git_link_is_broken_is_known_by_its_place() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/worktrees/phase-07/.git", "gitdir: /moved/.git/worktrees/phase-07\n");
+    sandbox.write(".claude/worktrees/phase-07/.planning/phases/07-cart/07-01-PLAN.md", "");
+    finish(&mut sandbox.command("hook"), asks(&sandbox, ".claude/worktrees/phase-07")).ok();
+    assert_eq!([&row(&sandbox, "07")["state"], &row(&sandbox, "07")["name"]], ["waiting", "Cart"]);
+}
