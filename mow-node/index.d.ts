@@ -18,7 +18,8 @@ export { addEvent };
 export { renderDashboard };
 export { recordReview };
 export { readReviewMetrics };
-export declare var TeamMonitor: typeof import("./team-monitor.js").TeamMonitor;
+export { TeamMonitor };
+import { TeamMonitor } from './team-monitor.js';
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -375,4 +376,3 @@ declare function recordReview(dir: string, event: ReviewEvent, options?: {
 declare function readReviewMetrics(options?: {
     roots?: readonly string[];
 }): ReviewMetrics;
-export type TeamMonitor = import('./team-monitor.js').TeamMonitor;

@@ -1,321 +1,41 @@
 'use strict';
+// Agents start Node for each command, and each file that it loads adds about 2% to that. So a command loads only this
+// file and the binding, and the rest loads on first use. An `exports` map in package.json would slow the start too.
 
 const { native } = require('./binding.js');
-const { text, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
 
-/** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
+/** @type {(argv: readonly string[]) => argv is string[]} */
+const isWords = (argv) => Array.isArray(argv) && argv.every((word) => typeof word === 'string');
 
-/**
- * @typedef {object} DashboardEvent One line of the event log.
- * @property {string} type `input_needed`, `error` and `blocker` pin; any other type is allowed.
- * @property {Phase | null} [phase]
- * @property {unknown} [detail]
- * @property {string | null} [ts] An ISO time.
- * @property {string | null} [input_type] What kind of input is needed; by default the detail.
- * @property {string} [activity] What the phase's row shows; by default derived from the type.
- * @property {string} [agent] Which of the phase's agents it is about.
- */
+/** @type {typeof import('./api.js').handles} */
+exports.handles = (argv) => (isWords(argv) ? native.handles(argv) : require('./api.js').handles(argv));
+/** @type {typeof import('./api.js').main} */
+exports.main = (argv) => (isWords(argv) ? native.run(argv) : require('./api.js').main(argv));
 
-/**
- * @typedef {object} SummaryRow
- * @property {Phase} number
- * @property {string} [name]
- * @property {string} [status] As in `STATE.md`. `complete` collapses the row.
- * @property {number} [percent]
- * @property {boolean} [isBlocked] Shades the bar.
- * @property {string} [activity] By default the status.
- * @property {string} [elapsed] The last column, such as `3m`.
- */
+const LATER = Symbol('loaded on first use');
+// ES modules find a CommonJS module's names by reading assignments such as these.
+exports.supportsColor = LATER;
+exports.color256fg = LATER;
+exports.color256bg = LATER;
+exports.color256 = LATER;
+exports.phaseColor = LATER;
+exports.renderBanner = LATER;
+exports.renderCautionBanner = LATER;
+exports.renderProgressBar = LATER;
+exports.renderSummaryRow = LATER;
+exports.renderEventLine = LATER;
+exports.renderPinnedNotification = LATER;
+exports.formatMessage = LATER;
+exports.parseMessage = LATER;
+exports.pruneEvents = LATER;
+exports.addEvent = LATER;
+exports.renderDashboard = LATER;
+exports.recordReview = LATER;
+exports.readReviewMetrics = LATER;
+exports.TeamMonitor = LATER;
 
-/**
- * @typedef {object} WarningOptions
- * @property {(warning: string) => void} [onWarning] Takes each warning; by default `process.emitWarning` does.
- */
-
-/**
- * @typedef {{ valid: true, type: string, warnings?: string[], [field: string]: unknown }
- *   | { valid: false, error: string, warnings: string[] }} ParsedMessage
- */
-
-/**
- * Whether the arguments are a `format`, `message`, `chat-log` or `dashboard` command.
- * @param {readonly string[]} argv `process.argv.slice(2)`
- * @returns {boolean}
- */
-function handles(argv) {
-  return native.handles(texts(argv, 'argv'));
+for (const [name] of Object.entries(module.exports).filter(([, value]) => value === LATER)) {
+  /** @type {(value: unknown) => unknown} */
+  const settle = (value) => Reflect.defineProperty(module.exports, name, { value, writable: true }) && value;
+  Reflect.defineProperty(module.exports, name, { get: () => settle(Reflect.get(require('./api.js'), name)), set: settle });
 }
-
-/**
- * Runs a command as the `mow` binary does, writing straight to the process's standard output and error.
- * @param {readonly string[]} argv `process.argv.slice(2)`
- * @returns {number} the exit code
- */
-function main(argv) {
-  return native.run(texts(argv, 'argv'));
-}
-
-/**
- * How much colour standard output gets. Every function here follows it.
- * @returns {'none' | '16' | '256'}
- */
-function supportsColor() {
-  return native.supportsColor();
-}
-
-/**
- * Wraps `content`, as it is, in a text colour.
- * @param {number} n 0 to 255
- * @param {string | number} content
- * @returns {string}
- */
-function color256fg(n, content) {
-  return native.colorize(textOrNumber(content, 'text'), number(n, 'n'), undefined);
-}
-
-/**
- * Wraps `content`, as it is, in a background colour.
- * @param {number} n 0 to 255
- * @param {string | number} content
- * @returns {string}
- */
-function color256bg(n, content) {
-  return native.colorize(textOrNumber(content, 'text'), undefined, number(n, 'n'));
-}
-
-/**
- * Wraps `content`, as it is, in both colours.
- * @param {number} fg 0 to 255
- * @param {number} bg 0 to 255
- * @param {string | number} content
- * @returns {string}
- */
-function color256(fg, bg, content) {
-  return native.colorize(textOrNumber(content, 'text'), number(fg, 'fg'), number(bg, 'bg'));
-}
-
-/**
- * A phase's entries in the 256-colour palette.
- * @param {Phase} phase
- * @returns {{ bg: number, fg: number }}
- */
-function phaseColor(phase) {
-  return native.phaseColor(textOrNumber(phase, 'phase'));
-}
-
-/**
- * A banner exactly `width` cells wide.
- * @param {string} content
- * @param {number} bg 0 to 255
- * @param {number} fg 0 to 255
- * @param {number} [width] by default the terminal's, else `COLUMNS`, else 80
- * @returns {string}
- */
-function renderBanner(content, bg, fg, width) {
-  return native.banner(text(content, 'text'), number(bg, 'bg'), number(fg, 'fg'), optionalNumber(width, 'width'));
-}
-
-/**
- * A yellow and black caution stripe exactly `width` cells wide.
- * @param {string} content
- * @param {number} [width]
- * @returns {string}
- */
-function renderCautionBanner(content, width) {
-  return native.cautionBanner(text(content, 'text'), optionalNumber(width, 'width'));
-}
-
-/**
- * A progress bar: `[████░░░░░░]`.
- * @param {number} percent clamped to 0–100
- * @param {number} [width] cells between the brackets, 10 by default
- * @param {boolean} [isBlocked] shades the filled part
- * @param {number | null} [colorCode] colours the filled part
- * @returns {string}
- */
-function renderProgressBar(percent, width, isBlocked, colorCode) {
-  const code = optionalNumber(colorCode, 'colorCode');
-  return native.progressBar(number(percent, 'percent'), optionalNumber(width, 'width'), Boolean(isBlocked), code);
-}
-
-/**
- * One phase's row of the dashboard.
- * @param {SummaryRow} row
- * @param {number} [width]
- * @returns {string}
- */
-function renderSummaryRow(row, width) {
-  return native.summaryRow(
-    textOrNumber(object(row, 'row').number, 'number'),
-    textOrNumber(row.name ?? '', 'name'),
-    text(row.status ?? '', 'status'),
-    number(row.percent ?? 0, 'percent'),
-    Boolean(row.isBlocked),
-    textOrNumber(row.activity ?? '', 'activity'),
-    textOrNumber(row.elapsed ?? '', 'elapsed'),
-    optionalNumber(width, 'width'),
-  );
-}
-
-/**
- * One event, with its time in the machine's zone.
- * @param {DashboardEvent} event
- * @param {number} [width]
- * @returns {string}
- */
-function renderEventLine(event, width) {
-  return native.eventLine(json(event, 'event'), optionalNumber(width, 'width'));
-}
-
-/**
- * One pin, as `pinned` of `dashboard state` holds it.
- * @param {Partial<DashboardEvent>} pin
- * @param {number} [width]
- * @returns {string}
- */
-function renderPinnedNotification(pin, width) {
-  return native.pinLine(json(pin, 'pin'), optionalNumber(width, 'width'));
-}
-
-/**
- * Makes a schema v2 message. It throws for an unknown type and, unless `lenient`, for a missing field.
- * @param {string} type
- * @param {Record<string, unknown>} [fields]
- * @param {WarningOptions & { lenient?: boolean }} [options]
- * @returns {string} the message's JSON, ready to send
- */
-function formatMessage(type, fields = {}, options = {}) {
-  const lenient = Boolean(object(options, 'options').lenient);
-  return unwrap(native.formatMessage(text(type, 'type'), json(fields, 'fields'), lenient), options);
-}
-
-/**
- * Checks a message's JSON. An invalid message is a result, not an exception.
- * @param {string} message
- * @param {{ lenient?: boolean }} [options] `lenient` makes a missing field a warning
- * @returns {ParsedMessage}
- */
-function parseMessage(message, options = {}) {
-  return JSON.parse(native.parseMessage(text(message, 'json'), Boolean(object(options, 'options').lenient)));
-}
-
-/**
- * The last `keep` events, in a new array.
- * @template T
- * @param {readonly T[]} events
- * @param {number} [keep] 50 by default
- * @returns {T[]}
- */
-function pruneEvents(events, keep) {
-  return array(events, 'events').slice(native.prunedCount(events.length, optionalNumber(keep, 'keep')));
-}
-
-/**
- * Logs an event in the project at or above `dir`, and returns once it is on the disk.
- * @param {string} dir
- * @param {DashboardEvent} event `ts` is now by default
- * @param {WarningOptions} [options]
- * @returns {DashboardEvent & { phase: string | null, detail: string, ts: string }} the event as logged
- */
-function addEvent(dir, event, options = {}) {
-  object(options, 'options');
-  return JSON.parse(unwrap(native.addEvent(text(dir, 'dir'), json(event, 'event')), options));
-}
-
-/**
- * The dashboard of the project at or above `dir`.
- * @param {string} dir
- * @param {WarningOptions & { width?: number }} [options]
- * @returns {string} its lines, with no final newline
- */
-function renderDashboard(dir, options = {}) {
-  const width = optionalNumber(object(options, 'options').width, 'width');
-  return unwrap(native.renderDashboard(text(dir, 'dir'), width), options);
-}
-
-/**
- * @typedef {object} ReviewEvent
- * @property {string} event Such as `verdict` or `auto-fix-round`.
- * @property {Record<string, unknown>} [detail] Such as `{ reviewer: 'lead', verdict: 'REVISE' }`.
- * @property {string | null} [session_id]
- * @property {string | null} [command]
- * @property {string} [project] By default the folder's name.
- * @property {string} [ts] By default now.
- */
-
-/** @typedef {{ APPROVE: number, REVISE: number, BLOCK: number }} Verdicts */
-
-/**
- * @typedef {object} ReviewCounts
- * @property {Verdicts} verdicts
- * @property {Record<string, Record<string, number>>} reviewers
- * @property {{ rounds: number, applied: number, applied_failed: number }} auto_fix
- */
-
-/**
- * @typedef {ReviewCounts & {
- *   windows: Record<'7' | '30' | '90' | 'all', ReviewCounts & {
- *     previous: Verdicts | null, answer: string, revise_percent: number | null,
- *     change: 'down' | 'up' | 'unchanged' | null, too_few: boolean,
- *     overturned: { finding_class: string, count: number, reviewers: Record<string, number> }[] }>,
- *   weeks: (Verdicts & { week: string, start: string, revise_percent: number | null })[] }} ReviewTrends
- */
-
-/**
- * @typedef {object} ReviewMetrics
- * @property {string} today
- * @property {number} parse_warnings
- * @property {{ project: string, line: number | null, reason: string }[]} warnings
- * @property {ReviewTrends} overall
- * @property {(ReviewTrends & { id: string, name: string, days: (Verdicts & { date: string })[] })[]} projects
- */
-
-/**
- * Appends a review record for the project in `dir`, and returns once it is on the disk.
- * @param {string} dir
- * @param {ReviewEvent} event
- * @param {{ root?: string }} [options] by default `projects` under `CLAUDE_CONFIG_DIR`, else under `~/.claude`
- * @returns {Required<ReviewEvent> & { schema_version: '1', cwd: string }} the record as written
- */
-function recordReview(dir, event, options = {}) {
-  const { detail, ...own } = object(event, 'event');
-  const { root } = object(options, 'options');
-  const fields = json({ ...object(detail ?? {}, 'event.detail'), ...own }, 'event');
-  const cwd = require('node:path').resolve(text(dir, 'dir'));
-  return JSON.parse(native.recordReview(cwd, text(own.event, 'event.event'), fields, root === undefined ? root : text(root, 'root')));
-}
-
-/**
- * The reply of `GET /api/metrics`.
- * @param {{ roots?: readonly string[] }} [options] projects folders; by default the one that `recordReview` uses
- * @returns {ReviewMetrics}
- */
-function readReviewMetrics(options = {}) {
-  return JSON.parse(native.reviewMetrics(texts(object(options, 'options').roots ?? [], 'roots')));
-}
-
-// No `exports` map in package.json: it would slow every start. ES modules find these names by reading this list.
-exports.handles = handles;
-exports.main = main;
-exports.supportsColor = supportsColor;
-exports.color256fg = color256fg;
-exports.color256bg = color256bg;
-exports.color256 = color256;
-exports.phaseColor = phaseColor;
-exports.renderBanner = renderBanner;
-exports.renderCautionBanner = renderCautionBanner;
-exports.renderProgressBar = renderProgressBar;
-exports.renderSummaryRow = renderSummaryRow;
-exports.renderEventLine = renderEventLine;
-exports.renderPinnedNotification = renderPinnedNotification;
-exports.formatMessage = formatMessage;
-exports.parseMessage = parseMessage;
-exports.pruneEvents = pruneEvents;
-exports.addEvent = addEvent;
-exports.renderDashboard = renderDashboard;
-exports.recordReview = recordReview;
-exports.readReviewMetrics = readReviewMetrics;
-/** @typedef {import('./team-monitor.js').TeamMonitor} TeamMonitor */
-// Each file costs a start of Node about 2%, so this one loads on first use.
-exports.TeamMonitor = /** @type {typeof import('./team-monitor.js').TeamMonitor} */ (/** @type {unknown} */ (null));
-Reflect.defineProperty(exports, 'TeamMonitor', { get: () => require('./team-monitor.js').TeamMonitor });

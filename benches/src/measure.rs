@@ -99,27 +99,28 @@ fn row(work: &str, ours: &str, peer: &str, result: &str, target: &str, met: bool
 
 /// A row for a speed-up over a peer. With a `target` of zero it only informs.
 pub fn faster(work: &str, ours: f64, (peer, theirs): (&str, f64), target: f64) {
-    let wanted = if target > 0.0 { format!("{target}× faster") } else { String::new() };
+    let wanted = if target > 0.0 { format!("at least {target}×") } else { String::new() };
     row(
         work,
         &time(ours),
         &format!("{peer}: {}", time(theirs)),
-        &format!("{:.1}× faster", theirs / ours),
+        &format!("{:.1}× as fast", theirs / ours),
         &wanted,
         theirs / ours >= target,
     );
 }
 
-/// A row for a cost as a multiple of a peer's.
+/// A row for a cost as a multiple of a peer's. With a `most` of zero it only informs.
 pub fn costs(work: &str, ours: f64, (peer, theirs): (&str, f64), most: f64) {
-    let peer = format!("{peer}: {}", time(theirs));
+    let (wanted, met) =
+        if most > 0.0 { (format!("at most {most}×"), ours / theirs <= most) } else { (String::new(), true) };
     row(
         work,
         &time(ours),
-        &peer,
+        &format!("{peer}: {}", time(theirs)),
         &format!("{:.2}× its time", ours / theirs),
-        &format!("at most {most}×"),
-        ours / theirs <= most,
+        &wanted,
+        met,
     );
 }
 

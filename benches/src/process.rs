@@ -44,24 +44,21 @@ pub fn run(folder: &Path) -> Result {
     fs::write(&script, "#!/usr/bin/env node\nfunction main() { process.exit(1); }\nmain();\n")?;
     output(bare(&node, folder).arg(repository().join("mow-node/bin/mow-node.js")).arg("install").arg(&script))?;
     fs::write(&payload, PAYLOAD)?;
+    let empty = folder.join("empty.cjs");
+    fs::write(&empty, "")?;
 
     let (binary, binding) = (vec![mow()], vec![node.clone(), script]);
     let original =
         std::env::var_os("MOW_TOOLS").filter(|path| !path.is_empty()).map(|path| vec![node.clone(), path.into()]);
-    let mut lines = vec![
-        (vec![node], "-e 0"),
-        (vec![on_path("true")?], ""),
-        (binary.clone(), "hook"),
-        (binary.clone(), "statusline"),
-    ];
-    lines.extend(
-        [binary, binding]
-            .into_iter()
-            .chain(original)
-            .flat_map(|start| [RENDER, FORMAT, ADD].map(|line| (start.clone(), line))),
-    );
+    let floors = [(vec![node.clone()], "-e 0"), (vec![on_path("true")?], ""), (vec![node, empty], "")];
+    let hosts = ["hook", "statusline"].map(|line| (binary.clone(), line));
+    let kept = [binary, binding]
+        .into_iter()
+        .chain(original)
+        .flat_map(|start| [RENDER, FORMAT, ADD].map(|line| (start.clone(), line)));
+    let lines = floors.into_iter().chain(hosts).chain(kept);
     let mut cases = Vec::new();
-    for (index, (start, line)) in lines.into_iter().enumerate() {
+    for (index, (start, line)) in lines.enumerate() {
         let folder = folder.join(index.to_string());
         fixtures::project(&folder, 12, 100)?;
         cases.push(Case { start, line, folder, samples: Vec::new() });
@@ -72,27 +69,31 @@ pub fn run(folder: &Path) -> Result {
         (0..count).try_for_each(|index| cases[(index + round) % count].sample(&payload))?;
     }
 
-    let took = |index: usize| median(cases[index].samples.iter().copied());
-    let peer = ("`node -e 0`", took(0));
-    faster("`true`, the floor for any process", took(1), peer, 0.0);
+    let took: Vec<_> = cases.iter().map(|case| median(case.samples.iter().copied())).collect();
+    let [node, nothing, empty, hook, statusline, ref kept @ ..] = took[..] else {
+        return Err("a case is missing".into());
+    };
+    let (peer, ways) = (("`node -e 0`", node), kept.as_chunks::<3>().0);
+    faster("`true`, the floor for any process", nothing, peer, 0.0);
+    costs("an empty script, the floor for Node", empty, peer, 0.0);
     let works = [
         ("`dashboard render`, 12 phases and 100 events", 15.0),
         ("`message format`", 15.0),
         ("`dashboard event add` of a pin, synced", 10.0),
     ];
     for (index, (work, target)) in works.into_iter().enumerate() {
-        faster(work, took(4 + index), peer, target);
-        costs("the same through `require('mow-node')`", took(7 + index), peer, 1.1);
-        if cases.len() > 10 {
-            faster("the same with the binary", took(4 + index), ("`mow-tools.cjs`", took(10 + index)), 0.0);
+        faster(work, ways[0][index], peer, target);
+        costs("the same through `require('mow-node')`", ways[1][index], peer, 1.1);
+        if let Some(original) = ways.get(2) {
+            faster("the same with the binary", ways[0][index], ("`mow-tools.cjs`", original[index]), 0.0);
         }
     }
-    faster("`hook`, a routine tool call", took(2), peer, 15.0);
-    faster("`statusline`", took(3), peer, 15.0);
+    faster("`hook`, a routine tool call", hook, peer, 15.0);
+    faster("`statusline`", statusline, peer, 15.0);
     for (work, line) in [("`dashboard render`", RENDER), ("`message format`", FORMAT)] {
         under(
             &format!("{work}, resident"),
-            peak_megabytes(&cases[4].folder, &line.split(' ').collect::<Vec<_>>())?,
+            peak_megabytes(&cases[0].folder, &line.split(' ').collect::<Vec<_>>())?,
             "MB",
             6.0,
         );

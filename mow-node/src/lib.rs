@@ -1,6 +1,6 @@
 //! The native half of `mow-node`: type conversion, and nothing else.
 //!
-//! `index.js` is the public API. It passes objects as JSON or as plain arguments, which is faster than
+//! `api.js` is the public API. It passes objects as JSON or as plain arguments, which is faster than
 //! reading their properties from here.
 #![allow(unsafe_code, missing_docs, reason = "napi generates unsafe, undocumented glue")]
 

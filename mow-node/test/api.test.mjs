@@ -5,13 +5,15 @@ import path from 'node:path';
 import { beforeEach, test } from 'node:test';
 import Ajv from 'ajv';
 import stringWidth from 'string-width';
+import api from '../api.js';
 import * as mow from '../index.js';
 import { node, repository, sample, scratch } from './helpers.mjs';
 
 beforeEach(() => Object.assign(process.env, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' }));
 
 test('ES modules see every name that CommonJS does', () => {
-  for (const name of Object.keys(mow.default)) assert.equal(mow[name], mow.default[name], name);
+  assert.deepEqual(Object.keys(mow.default).sort(), Object.keys(api).sort());
+  for (const name of Object.keys(api)) assert.ok(typeof mow[name] === 'function' && mow[name] === mow.default[name], name);
 });
 
 test('only the four groups are handled', () => {

@@ -67,8 +67,12 @@ impl Ruler {
         match self {
             Self::Terminal => grapheme.width(),
             Self::Wary => {
-                let widest = grapheme.chars().map(wary_width).fold(grapheme.width(), usize::max);
-                widest + grapheme.chars().filter(|c| may_be_unknown_mark(*c)).count()
+                let base = grapheme.chars().map(wary_width).max().unwrap_or(0);
+                // The host counts these on top of the base, even one that takes no cell by itself.
+                let spacing =
+                    grapheme.chars().skip(1).filter(|c| matches!(c, '\u{ff00}'..='\u{ffef}' | '\u{e33}' | '\u{eb3}'));
+                let known = grapheme.width().max(base + spacing.map(wary_width).sum::<usize>());
+                known + grapheme.chars().filter(|c| may_be_unknown_mark(*c)).count()
             }
         }
     }
