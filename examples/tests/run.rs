@@ -55,3 +55,11 @@ fn the_sample_records_are_labelled_and_show_a_drop() {
     );
     assert!(report.overall().window(Some(30)).unwrap().answer().contains("down from"));
 }
+
+#[test]
+fn the_manual_lists_each_message_type_with_its_fields() {
+    for kind in mow_core::MessageType::ALL {
+        let row = format!("| `{kind}` | {} |", kind.required_fields().join(", "));
+        assert!(include_str!("../../docs/messages.md").contains(&row), "{row}");
+    }
+}
