@@ -67,7 +67,11 @@ impl Slot {
     }
 }
 
-type PhasePins = BTreeMap<(PinKind, Option<String>), Slot>;
+/// Whether the pin was skipped, its kind and its agent. Skipped blockers sort last, so that no event need pass over them again.
+type Key = (bool, PinKind, Option<String>);
+type PhasePins = BTreeMap<Key, Slot>;
+
+const FIRST_SKIPPED: Key = (true, PinKind::InputNeeded, None);
 
 /// The pins that wait, and each phase's latest activity: a fold over events.
 ///
@@ -105,17 +109,23 @@ impl Board {
                 pins.retain(|_, slot| slot.postdates(event));
                 !pins.is_empty()
             }),
-            (Event::DISMISS | Event::DISMISS_UNPHASED, _) => self.clear(event, |_| true),
+            (Event::DISMISS | Event::DISMISS_UNPHASED, _) => self.clear(event, |pins| pins.keys().cloned().collect()),
             (Event::AGENT_WORKING | Event::AGENT_IDLE | Event::AGENT_GONE, _) => {
-                self.clear(event, |pin| pin.kind() != PinKind::Blocker && pin.agent() == event.agent());
+                let own = |kind| (false, kind, event.agent().map(str::to_owned));
+                self.clear(event, |_| vec![own(PinKind::InputNeeded), own(PinKind::Error)]);
             }
-            (_, kind) => {
-                let complete = kind == Some(MessageType::PhaseComplete);
-                self.clear(event, |pin| {
-                    pin.skipped = true;
-                    complete || pin.kind() != PinKind::Blocker
-                });
-                self.note(event, complete);
+            (_, Some(MessageType::PhaseComplete)) => {
+                self.clear(event, |pins| pins.keys().cloned().collect());
+                self.note(event, true);
+            }
+            _ => {
+                let cleared =
+                    self.take(event, |pins| pins.range(..FIRST_SKIPPED).map(|(key, _)| key.clone()).collect());
+                for mut slot in cleared.into_iter().filter(|slot| slot.pin.kind() == PinKind::Blocker) {
+                    slot.pin.skipped = true;
+                    self.put(slot);
+                }
+                self.note(event, false);
             }
         }
     }
@@ -160,26 +170,37 @@ impl Board {
     }
 
     fn raise(&mut self, pin: Pin, event: &Event) {
-        let pins = self.pins.entry(pin.phase().cloned()).or_default();
-        let key = (pin.kind(), pin.agent().map(str::to_owned));
-        match pins.get_mut(&key) {
-            Some(slot) if slot.postdates(event) => {}
-            Some(slot) => {
+        let key = |skipped| (skipped, pin.kind(), pin.agent().map(str::to_owned));
+        let pins = self.pins.get_mut(&pin.phase().cloned());
+        let slot = match pins.and_then(|pins| pins.remove(&key(false)).or_else(|| pins.remove(&key(true)))) {
+            Some(slot) if slot.postdates(event) => slot,
+            Some(mut slot) => {
                 slot.pin.update(pin);
-                slot.saved = false;
+                Slot { saved: false, ..slot }
             }
             None => {
                 self.raised += 1;
-                pins.insert(key, Slot { pin, order: self.raised, saved: false });
+                Slot { pin, order: self.raised, saved: false }
             }
-        }
+        };
+        self.put(slot);
     }
 
-    /// Removes the pins of the event's phase that `goes` picks.
-    fn clear(&mut self, event: &Event, mut goes: impl FnMut(&mut Pin) -> bool) {
-        if let Some(pins) = self.pins.get_mut(&event.phase().cloned()) {
-            pins.retain(|_, slot| slot.postdates(event) || !goes(&mut slot.pin));
-        }
+    fn put(&mut self, slot: Slot) {
+        let key = (slot.pin.skipped, slot.pin.kind(), slot.pin.agent().map(str::to_owned));
+        self.pins.entry(slot.pin.phase().cloned()).or_default().insert(key, slot);
+    }
+
+    /// Takes out the pins of the event's phase that `pick` names, but for those raised after the event.
+    fn take(&mut self, event: &Event, pick: impl FnOnce(&PhasePins) -> Vec<Key>) -> Vec<Slot> {
+        let Some(pins) = self.pins.get_mut(&event.phase().cloned()) else { return Vec::new() };
+        let mut keys = pick(pins);
+        keys.retain(|key| pins.get(key).is_some_and(|slot| !slot.postdates(event)));
+        keys.iter().filter_map(|key| pins.remove(key)).collect()
+    }
+
+    fn clear(&mut self, event: &Event, pick: impl FnOnce(&PhasePins) -> Vec<Key>) {
+        self.take(event, pick);
     }
 
     fn note(&mut self, event: &Event, complete: bool) {

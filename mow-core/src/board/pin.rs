@@ -61,7 +61,7 @@ impl Pin {
             retyped.set("type", Some(PinKind::InputNeeded.name()));
             read(&retyped)
         })?;
-        Some(Self { skipped: value.get("skipped") == Some(&Json::Bool(true)), ..pin })
+        Some(Self { skipped: pin.kind == PinKind::Blocker && value.get("skipped") == Some(&Json::Bool(true)), ..pin })
     }
 
     /// The pin as an entry of `pinned`.

@@ -217,7 +217,10 @@ impl Facts<'_> {
                 return (RowState::Blocked, format!("waits on {}", others.join(", ")), elapsed);
             }
             (_, None, _) if !agents.is_empty() => return (RowState::Idle, "idle, your turn".to_owned(), elapsed),
-            (Status::Other(status), None, _) => return (RowState::Other, status.clone(), elapsed),
+            (Status::Other(status), None, _) => {
+                let activity = news.map_or(status.clone(), |news| format!("{status}: {}", news.activity()));
+                return (RowState::Other, activity, elapsed);
+            }
             (_, Some(agent), _) if Some(agent.seen()) >= last_event => agent
                 .tool()
                 .filter(|tool| !tool.is_empty())

@@ -250,3 +250,10 @@ fn a_line_or_a_column_that_would_be_misread_is_named() {
     let folder = PhaseFolder::scan("07-cart", &["07-STATUS.md".into()], status).unwrap();
     assert_eq!(folder.problems()[0].1.to_string(), "line 2: the Plan Progress table has no Status column");
 }
+
+#[test]
+fn an_unknown_status_does_not_hide_the_latest_activity() {
+    let started = Event::new("plan_started", at(4)).with_phase(Some(id("7"))).with_detail("07-03");
+    let rows = rows_after(&[("STATE.md", &table("| 7 | Cart | In progress | w | 1/4 | |"))], &[started]);
+    assert_eq!(rows, ["7|Cart|other|25%|In progress: Executing 07-03|1m"]);
+}
