@@ -14,7 +14,7 @@ PATH is mow-tools.cjs, or the folder that holds it.
   uninstall   Restore the file, and remove the copy.
 
 Example:
-  mow-node install ~/.claude/mowism/bin/mow-tools.cjs
+  mow-node install path/to/mow-tools.cjs
 `;
 
 const BEGIN = '// mow-node: begin (`mow-node uninstall` restores the plain call of main)';
