@@ -14,6 +14,7 @@ use mow_core::{
 
 use crate::{
     Error, Project, Warning,
+    error::or_warn,
     file::{self, Sync},
     lock::{Lock, PATIENCE},
 };
@@ -67,10 +68,7 @@ impl Project {
 
     /// The board and the log's events. This never waits for a writer, and works in a read-only folder.
     pub fn board(&self, warnings: &mut Vec<Warning>) -> (Board, Vec<Event>) {
-        let log = file::read(&self.events_file()).unwrap_or_else(|error| {
-            warnings.push(error.into());
-            None
-        });
+        let log = or_warn(file::read(&self.events_file()), warnings);
         let loaded = self.load(log.unwrap_or_default(), warnings);
         if let Some(damage) = &loaded.damage
             && self.writer(Duration::ZERO, warnings).is_err()

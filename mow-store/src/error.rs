@@ -64,6 +64,14 @@ impl Warning {
     }
 }
 
+/// What was read, or else nothing and a warning.
+pub(crate) fn or_warn<T: Default>(result: Result<T, Error>, warnings: &mut Vec<Warning>) -> T {
+    result.unwrap_or_else(|error| {
+        warnings.push(error.into());
+        T::default()
+    })
+}
+
 impl From<Error> for Warning {
     fn from(error: Error) -> Self {
         Self { problem: Problem::new(format!("cannot {}: {}", error.action, error.cause)), path: error.path }

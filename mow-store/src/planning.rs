@@ -9,17 +9,10 @@ use mow_core::{
     planning::{PhaseFolder, Planning},
 };
 
-use crate::{Error, Project, Warning, file};
+use crate::{Project, Warning, error::or_warn, file};
 
 /// How much of a plan or summary is read for its front matter.
 const FRONT_MATTER_BYTES: u64 = 32 * 1024;
-
-fn or_warn<T: Default>(result: Result<T, Error>, warnings: &mut Vec<Warning>) -> T {
-    result.unwrap_or_else(|error| {
-        warnings.push(error.into());
-        T::default()
-    })
-}
 
 /// A folder whose files are found in any letter case.
 struct Folder {

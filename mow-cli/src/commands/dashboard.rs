@@ -3,6 +3,7 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use mow_core::{
     Event, Message, PhaseId, PinKind, Timestamp,
+    board::Log,
     json::Json,
     limits::MESSAGE_BYTES,
     message::{Strictness, validate},
@@ -70,7 +71,7 @@ pub(crate) enum EventCommand {
     /// Drop all but the latest events; pins stay
     Prune {
         /// How many stay
-        #[arg(long, default_value_t = 50)]
+        #[arg(long, default_value_t = Log::PRUNE_TO)]
         keep: usize,
     },
 }

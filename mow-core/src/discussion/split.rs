@@ -51,13 +51,9 @@ impl Splitter {
 
     /// Shows the unfinished line as if it ended here, without its unfinished character.
     pub(super) fn peek(&self, mut take: impl FnMut(Piece<'_>)) {
-        if self.has_pending() {
+        if !self.pending.is_empty() {
             self.pass(&self.pending[..whole_utf8(&self.pending)], &mut take);
         }
-    }
-
-    pub(super) fn has_pending(&self) -> bool {
-        !self.pending.is_empty()
     }
 
     /// Ends the unfinished line.

@@ -36,6 +36,18 @@ pub(super) enum Fact<S> {
     Overturned { reviewer: S, class: S },
 }
 
+impl<S> Fact<S> {
+    /// The same fact with each name in another form.
+    pub(super) fn map<T>(self, mut name: impl FnMut(S) -> T) -> Fact<T> {
+        match self {
+            Self::Verdict { reviewer, verdict } => Fact::Verdict { reviewer: name(reviewer), verdict },
+            Self::Round => Fact::Round,
+            Self::Applied { success } => Fact::Applied { success },
+            Self::Overturned { reviewer, class } => Fact::Overturned { reviewer: name(reviewer), class: name(class) },
+        }
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Record<'a> {

@@ -26,13 +26,7 @@ impl Trends {
     }
 
     fn count(&mut self, tally: &Tally, calendar: &Calendar) {
-        let name = |number: u32| tally.names[number as usize].as_str();
-        let named = |fact: Fact<u32>| match fact {
-            Fact::Verdict { reviewer, verdict } => Fact::Verdict { reviewer: name(reviewer), verdict },
-            Fact::Round => Fact::Round,
-            Fact::Applied { success } => Fact::Applied { success },
-            Fact::Overturned { reviewer, class } => Fact::Overturned { reviewer: name(reviewer), class: name(class) },
-        };
+        let named = |fact: Fact<u32>| fact.map(|number| tally.names[number as usize].as_str());
         let sum = |from: Date, to: Date| tally.days.range(from..=to).map(|(_, verdicts)| *verdicts).sum::<Verdicts>();
         for window in &mut self.windows {
             let Some(days) = window.days.map(i64::from) else {

@@ -143,23 +143,15 @@ impl Tally {
     }
 
     fn add(&mut self, day: Date, fact: Fact<&str>) {
-        let mut number = |name| {
+        if let Fact::Verdict { verdict, .. } = fact
+            && let Some(counted) = Verdicts::of(verdict)
+        {
+            *self.days.entry(day).or_default() += counted;
+        }
+        let fact = fact.map(|name| {
             let name = display_name(name);
             self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned()).0) as u32
-        };
-        let fact = match fact {
-            Fact::Verdict { reviewer, verdict } => {
-                if let Some(counted) = Verdicts::of(verdict) {
-                    *self.days.entry(day).or_default() += counted;
-                }
-                Fact::Verdict { reviewer: number(reviewer), verdict }
-            }
-            Fact::Round => Fact::Round,
-            Fact::Applied { success } => Fact::Applied { success },
-            Fact::Overturned { reviewer, class } => {
-                Fact::Overturned { reviewer: number(reviewer), class: number(class) }
-            }
-        };
+        });
         *self.totals.entry(fact).or_default() += 1;
         if day >= self.horizon {
             *self.recent.entry((day, fact)).or_default() += 1;

@@ -36,7 +36,7 @@ impl Watch {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let mut inbox = Inbox::new();
         let project = context.project();
-        let mut events = project.follow_events();
+        let follower = (!live::has_screen()).then(|| project.follow_events());
         let dashboard = project.dashboard(Timestamp::now(), &mut Vec::new());
         let mut watcher = Watcher {
             alerts: Alerts::new(&dashboard, self.exec),
@@ -49,10 +49,7 @@ impl Watch {
             project,
             dashboard,
         };
-        if live::has_screen() {
-            drop(events);
-            return live::show(&mut watcher, inbox, context);
-        }
+        let Some(mut events) = follower else { return live::show(&mut watcher, inbox, context) };
         loop {
             watcher.reload();
             watcher.news.drain(..).for_each(|news| context.warn(news));
