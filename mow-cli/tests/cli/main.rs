@@ -6,6 +6,7 @@ mod commands;
 mod dashboard;
 mod durability;
 mod hosts;
+mod released;
 mod reviews;
 mod sandbox;
 mod server;

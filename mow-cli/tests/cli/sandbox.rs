@@ -91,7 +91,7 @@ pub fn saved_forms(text: &str) -> Vec<(&'static str, Vec<u8>)> {
     ]
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
         let target = to.join(entry.file_name());
