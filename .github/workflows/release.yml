@@ -14,6 +14,9 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The API is compared with the releases' commits.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: 22
@@ -24,7 +27,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older system, so that the binaries load with an older C library.
+          # An older system, so that the Node binding loads with an older C library.
           - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
           - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
@@ -42,18 +45,18 @@ jobs:
         with:
           node-version: 22
       - run: rustup update stable
-      - run: cargo build --locked --release --package mow-cli
+      - run: scripts/dist "$TARGET"
       - run: npm ci && npm run build -- --target "$TARGET"
         working-directory: mow-node
       - name: Render the sample project with both
         working-directory: examples/sample-project
         run: |
-          ../../target/release/mow dashboard render | grep 'Switch to Phase 10'
+          ../../target/dist/mow dashboard render | grep 'Switch to Phase 10'
           node ../node/mow-tools.cjs dashboard render | grep 'Switch to Phase 10'
       - name: Archive the binary
         run: |
           mkdir archive
-          cp "target/release/mow$([ "$RUNNER_OS" != Windows ] || echo .exe)" LICENSE-* archive/
+          cp "target/dist/mow$([ "$RUNNER_OS" != Windows ] || echo .exe)" LICENSE-* archive/
           tar -czf "mow-$TARGET.tar.gz" -C archive .
       - uses: actions/upload-artifact@v4
         with:

@@ -9,9 +9,9 @@ use std::{
     time::Duration,
 };
 
-use mow_core::json::Json;
 use mow_render::{ColorLevel, Line, MAX_WIDTH, clean};
 use mow_store::{Project, Warning};
+use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
 
@@ -70,12 +70,17 @@ impl Context {
     }
 
     /// Prints JSON as `mow-tools.cjs` does: indented unless `--raw`, with no final newline.
-    pub(crate) fn print_json(&mut self, value: &Json) -> Outcome {
-        self.print(&inert(if self.raw { value.to_string() } else { format!("{value:#}") }))
+    pub(crate) fn print_json(&mut self, value: &impl Serialize) -> Outcome {
+        self.print(&escape_controls(self.json(value)?))
+    }
+
+    /// A value's JSON: indented unless `--raw`.
+    pub(crate) fn json(&self, value: &impl Serialize) -> Outcome<String> {
+        Ok(if self.raw { serde_json::to_string(value) } else { serde_json::to_string_pretty(value) }?)
     }
 
     pub(crate) fn print_json_line(&mut self, json: String) -> Outcome {
-        self.print(&inert(json))?;
+        self.print(&escape_controls(json))?;
         self.print("\n")
     }
 
@@ -94,8 +99,8 @@ impl Context {
 }
 
 /// Escapes the characters that JSON allows in a string but a terminal would act on.
-fn inert(json: String) -> String {
-    if json.lines().all(|line| clean(line) == line) {
+fn escape_controls(json: String) -> String {
+    if !json.bytes().any(|byte| byte >= 0x7f) || json.lines().all(|line| clean(line) == line) {
         return json;
     }
     json.chars().fold(String::with_capacity(json.len()), |mut out, c| {

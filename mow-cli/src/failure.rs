@@ -9,6 +9,8 @@ pub(crate) enum Failure {
     ClosedPipe,
     /// All has been said already.
     Exit(u8),
+    /// `--help` stood among the free fields of this command.
+    HelpWanted(&'static [&'static str]),
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;

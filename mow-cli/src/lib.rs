@@ -16,6 +16,7 @@ mod context;
 mod failure;
 #[cfg(feature = "screen")]
 mod live;
+mod options;
 mod stdin;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,12 +38,12 @@ pub fn handles(argv: &[String]) -> bool {
 /// Runs one command, and returns its exit code. `argv` does not hold the program's name.
 pub fn run(argv: &[String], context: &mut Context) -> u8 {
     context.raw = argv.iter().any(|arg| arg == RAW);
-    let words = argv.iter().map(String::as_str).filter(|arg| *arg != RAW);
-    let outcome = catch_unwind(AssertUnwindSafe(|| args::parse_and_run(words, context)));
+    let words: Vec<_> = argv.iter().map(String::as_str).filter(|arg| *arg != RAW).collect();
+    let outcome = catch_unwind(AssertUnwindSafe(|| args::parse_and_run(&words, context)));
     let outcome = outcome.unwrap_or_else(|panic| Err(Failure::from_panic(&*panic)));
     context.flush_warnings();
     let code = match outcome {
-        Ok(()) | Err(Failure::ClosedPipe) => 0,
+        Ok(()) | Err(Failure::ClosedPipe | Failure::HelpWanted(_)) => 0,
         Err(Failure::Exit(code)) => code,
         Err(Failure::Message(message)) => {
             context.complain("Error", &message);

@@ -5,8 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mow_core::text;
+use mow_core::text::{self, Decoder};
 use mow_store::file::MAX_BYTES;
+use serde::de::IgnoredAny;
 
 use crate::failure::{Failure, Outcome};
 
@@ -18,22 +19,40 @@ pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let mut deadline = Instant::now() + patience;
-    let (mut bytes, mut extent) = (Vec::new(), Extent::default());
-    while let Some(chunk) = next_chunk(deadline.saturating_duration_since(Instant::now())) {
-        if bytes.is_empty() {
-            deadline = Instant::now() + REST_WITHIN;
-        }
-        let end = chunk.iter().position(|byte| extent.ends_with(*byte));
-        bytes.extend_from_slice(&chunk[..end.map_or(chunk.len(), |end| end + 1)]);
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(Failure::new(format!("the input is over the limit of {MAX_BYTES} bytes")));
-        }
-        if end.is_some() {
-            break;
-        }
+    let mut input =
+        Input { deadline: Instant::now() + patience, decoder: Decoder::default(), text: String::new(), taken: 0 };
+    let mut values = serde_json::Deserializer::from_reader(&mut input).into_iter::<IgnoredAny>();
+    // Text that is no JSON is passed on as far as it has come, for its reader to say what is wrong.
+    let end = values.next().and_then(Result::ok).map(|_| values.byte_offset());
+    if input.text.len() as u64 > MAX_BYTES {
+        return Err(Failure::new(format!("the input is over the limit of {MAX_BYTES} bytes")));
     }
-    Ok(Some(text::decode(&bytes).into_owned()).filter(|text| !text.trim().is_empty()))
+    input.text.truncate(end.unwrap_or(usize::MAX));
+    Ok(Some(input.text).filter(|text| !text.trim().is_empty()))
+}
+
+/// Standard input as UTF-8 that is kept. It ends at its deadline, or past the limit.
+struct Input {
+    deadline: Instant,
+    decoder: Decoder,
+    text: String,
+    taken: usize,
+}
+
+impl Read for Input {
+    #[inline]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.taken == self.text.len() && self.text.len() as u64 <= MAX_BYTES {
+            let Some(chunk) = next_chunk(self.deadline.saturating_duration_since(Instant::now())) else { break };
+            if self.text.is_empty() {
+                self.deadline = Instant::now() + REST_WITHIN;
+            }
+            self.text.push_str(&self.decoder.push(&chunk));
+        }
+        let read = (&self.text.as_bytes()[self.taken..]).read(buffer)?;
+        self.taken += read;
+        Ok(read)
+    }
 }
 
 fn read_chunk() -> Option<Vec<u8>> {
@@ -60,51 +79,30 @@ fn next_chunk(patience: Duration) -> Option<Vec<u8>> {
     chunk.recv_timeout(patience).ok()?
 }
 
-/// Finds where a JSON object or array ends. Any other text ends with its line.
-#[derive(Default)]
-struct Extent {
-    depth: usize,
-    begun: bool,
-    quoted: bool,
-    escaped: bool,
-}
-
-impl Extent {
-    fn ends_with(&mut self, byte: u8) -> bool {
-        match byte {
-            _ if self.escaped => self.escaped = false,
-            b'\\' => self.escaped = true,
-            b'"' => self.quoted = !self.quoted,
-            b'{' | b'[' if !self.quoted => self.depth += 1,
-            b'}' | b']' if !self.quoted => {
-                self.depth = self.depth.saturating_sub(1);
-                return self.depth == 0;
-            }
-            b'\n' => return self.begun && self.depth == 0,
-            _ => self.begun |= byte.is_ascii_graphic(),
-        }
-        false
-    }
-}
-
 /// Each line that is not blank, with its number. One over `limit` bytes is skipped and reported.
 pub(crate) fn lines(limit: usize) -> impl Iterator<Item = (usize, Result<String, String>)> {
     let mut input = io::stdin().lock();
     let mut failed = false;
+    // A byte order mark and the line's ending do not count.
+    let most = limit + "\u{feff}\r\n".len();
+    let too_long = move || Some(Err(format!("it is over the limit of {limit} bytes")));
     let read = move || {
         let mut line = Vec::new();
-        match input.by_ref().take(limit as u64 + 1).read_until(b'\n', &mut line) {
+        match input.by_ref().take(most as u64).read_until(b'\n', &mut line) {
             _ if failed => None,
             Ok(0) => None,
-            Ok(length) if length > limit && !line.ends_with(b"\n") => {
+            Ok(length) if length == most && !line.ends_with(b"\n") => {
                 failed = input.skip_until(b'\n').is_err();
-                Some(Err(format!("it is over the limit of {limit} bytes")))
+                too_long()
             }
             Ok(_) if text::is_utf16(&line) => {
                 failed = true;
                 Some(Err("it is UTF-16; send UTF-8".to_owned()))
             }
-            Ok(_) => Some(Ok(text::decode(&line).trim().to_owned())),
+            Ok(_) => match text::decode(&line).trim() {
+                line if line.len() > limit => too_long(),
+                line => Some(Ok(line.to_owned())),
+            },
             Err(error) => {
                 failed = true;
                 Some(Err(error.to_string()))

@@ -1,6 +1,13 @@
 use std::time::Duration;
 
-use crate::{Problem, json::Json, message::Strictness, text::quote};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{
+    Problem,
+    json::{self, Json},
+    message::Strictness,
+    text::quote,
+};
 
 /// Which escape sequence raises a desktop notification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +31,7 @@ pub enum DesktopNotification {
 /// let (config, problems) = mow_core::Config::parse(r#"{"feedback": {"event_log_count": 3}}"#);
 /// assert_eq!(config.event_log_count(), 3);
 /// assert!(problems.is_empty());
+/// assert_eq!(config, mow_core::Config::default().with_event_log_count(3));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Config {
@@ -46,15 +54,29 @@ impl Default for Config {
 impl Config {
     /// Reads the file's text. What cannot be read keeps its default, and is reported.
     pub fn parse(text: &str) -> (Self, Vec<Problem>) {
+        Self::parse_as(text, |root| root)
+    }
+
+    /// Reads the user's own settings, where the keys of `feedback` may also stand at the top.
+    pub fn parse_user(text: &str) -> (Self, Vec<Problem>) {
+        Self::parse_as(text, |root| match root {
+            Json::Object(_) if root.get("feedback").is_none() => Json::object([("feedback", root)]),
+            _ => root,
+        })
+    }
+
+    fn parse_as(text: &str, shape: fn(Json) -> Json) -> (Self, Vec<Problem>) {
         match Json::parse(text) {
-            Ok(root @ Json::Object(_)) => {
-                let mut settings = Settings { root: &root, problems: Vec::new() };
-                (settings.config(), settings.problems)
-            }
-            _ if text.trim().is_empty() => (Self::default(), Vec::new()),
-            Ok(_) => (Self::default(), vec![Problem::new("not a JSON object")]),
+            Ok(root) => Self::read(&shape(root)),
+            Err(_) if text.trim().is_empty() => (Self::default(), Vec::new()),
             Err(problem) => (Self::default(), vec![problem]),
         }
+    }
+
+    fn read(root: &Json) -> (Self, Vec<Problem>) {
+        let odd = (!matches!(root, Json::Object(_))).then(|| Problem::new("not a JSON object"));
+        let mut settings = Settings { root, problems: Vec::from_iter(odd) };
+        (settings.config(), settings.problems)
     }
 
     /// How many events the dashboard shows: `feedback.event_log_count`, 6 by default.
@@ -95,6 +117,108 @@ impl Config {
     /// Whether the dashboard reports the milestone: `workflow.auto_advance`, off by default.
     pub fn auto_advance(&self) -> bool {
         self.auto_advance
+    }
+
+    /// Sets [`stall_after`](Self::stall_after). The file holds whole minutes, so it is rounded up to one.
+    #[must_use]
+    pub fn with_stall_after(self, limit: Option<Duration>) -> Self {
+        let minutes = limit.unwrap_or_default().as_millis().div_ceil(60_000).min(u16::MAX.into());
+        Self { stall_after: Duration::from_secs(60 * minutes as u64), ..self }
+    }
+
+    /// Sets [`event_log_count`](Self::event_log_count).
+    #[must_use]
+    pub fn with_event_log_count(self, count: usize) -> Self {
+        Self { event_log_count: count.min(u16::MAX.into()), ..self }
+    }
+
+    /// Sets [`terminal_bell`](Self::terminal_bell).
+    #[must_use]
+    pub fn with_terminal_bell(self, on: bool) -> Self {
+        Self { terminal_bell: on, ..self }
+    }
+
+    /// Sets [`terminal_title`](Self::terminal_title).
+    #[must_use]
+    pub fn with_terminal_title(self, on: bool) -> Self {
+        Self { terminal_title: on, ..self }
+    }
+
+    /// Sets [`desktop_notification`](Self::desktop_notification).
+    #[must_use]
+    pub fn with_desktop_notification(self, kind: DesktopNotification) -> Self {
+        Self { desktop_notification: kind, ..self }
+    }
+
+    /// Sets [`dashboard_redraw`](Self::dashboard_redraw).
+    #[must_use]
+    pub fn with_dashboard_redraw(self, on: bool) -> Self {
+        Self { dashboard_redraw: on, ..self }
+    }
+
+    /// Sets [`strictness`](Self::strictness).
+    #[must_use]
+    pub fn with_strictness(self, strictness: Strictness) -> Self {
+        Self { lenient_messages: strictness == Strictness::Lenient, ..self }
+    }
+
+    /// Sets [`auto_advance`](Self::auto_advance).
+    #[must_use]
+    pub fn with_auto_advance(self, on: bool) -> Self {
+        Self { auto_advance: on, ..self }
+    }
+}
+
+/// The settings as `config.json` holds them.
+#[derive(Serialize)]
+struct File {
+    feedback: Feedback,
+    workflow: Workflow,
+}
+
+#[derive(Serialize)]
+struct Feedback {
+    event_log_count: usize,
+    stall_minutes: u64,
+    terminal_bell: bool,
+    terminal_title: bool,
+    desktop_notification: Json,
+    dashboard_redraw: bool,
+    lenient_messages: bool,
+}
+
+#[derive(Serialize)]
+struct Workflow {
+    auto_advance: bool,
+}
+
+impl Serialize for Config {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let feedback = Feedback {
+            event_log_count: self.event_log_count,
+            stall_minutes: self.stall_after.as_secs() / 60,
+            terminal_bell: self.terminal_bell,
+            terminal_title: self.terminal_title,
+            desktop_notification: match self.desktop_notification {
+                DesktopNotification::Off => false.into(),
+                DesktopNotification::Auto => "auto".into(),
+                DesktopNotification::Osc9 => "osc9".into(),
+                DesktopNotification::Osc777 => "osc777".into(),
+                DesktopNotification::Osc99 => "osc99".into(),
+            },
+            dashboard_redraw: self.dashboard_redraw,
+            lenient_messages: self.lenient_messages,
+        };
+        File { feedback, workflow: Workflow { auto_advance: self.auto_advance } }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Config {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, |root| {
+            let (config, problems) = Self::read(root);
+            problems.into_iter().next().map_or(Ok(config), Err)
+        })
     }
 }
 

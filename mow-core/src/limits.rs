@@ -6,6 +6,12 @@ pub const MESSAGE_BYTES: usize = 256 * 1024;
 /// The deepest nesting of arrays and objects in JSON.
 pub const NESTING: usize = 64;
 
+/// The most values in one JSON text.
+pub const JSON_VALUES: usize = 1_000_000;
+
+/// The most characters of a phase's activity; the rest is cut.
+pub(crate) const ACTIVITY_CHARS: usize = 40;
+
 /// The most bytes in a phase id.
 pub const PHASE_ID_BYTES: usize = 256;
 

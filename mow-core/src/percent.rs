@@ -8,7 +8,8 @@ use std::fmt;
 /// assert_eq!(Percent::of(2, 3).to_string(), "67%");
 /// assert_eq!(Percent::clamped(140.0), Percent::FULL);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(transparent)]
 pub struct Percent(u8);
 
 impl Percent {
@@ -38,5 +39,14 @@ impl Percent {
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}%", self.0)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Percent {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u8::deserialize(deserializer)? {
+            number @ ..=100 => Ok(Self(number)),
+            number => Err(serde::de::Error::custom(format!("a percentage must be from 0 to 100, not {number}"))),
+        }
     }
 }

@@ -6,7 +6,10 @@ use std::{
     str::FromStr,
 };
 
-use crate::{json::Json, limits, text};
+use crate::{
+    json::{self, Json},
+    limits, text,
+};
 
 const BACKGROUNDS: [u8; 12] = [33, 37, 71, 142, 166, 133, 44, 172, 63, 108, 175, 39];
 const FOREGROUNDS: [u8; 12] = [231, 231, 16, 16, 16, 231, 16, 16, 231, 16, 16, 16];
@@ -180,6 +183,18 @@ impl From<u32> for PhaseId {
 impl From<&PhaseId> for Json {
     fn from(id: &PhaseId) -> Self {
         id.as_str().into()
+    }
+}
+
+impl serde::Serialize for PhaseId {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for PhaseId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, |value| Self::from_json(value).ok_or(PhaseIdError))
     }
 }
 

@@ -2,31 +2,24 @@
 
 use std::borrow::Cow;
 
-/// Windows-1252's characters for the bytes 0x80 to 0x9F. Its other bytes are their own code points.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{fffd}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{fffd}', 'Ž', '\u{fffd}', '\u{fffd}',
-    '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{fffd}', 'ž', 'Ÿ',
-];
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
-#[derive(Clone, Copy, Debug)]
-enum Encoding {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
+use crate::Problem;
 
-/// Decodes a file that arrives in pieces: UTF-8 or UTF-16, with or without a byte order mark.
-/// Bytes that are not valid UTF-8 are read as Windows-1252.
+/// Decodes a file that arrives in pieces, as [`decode`] does a whole one. It leaves line endings as they are.
 #[derive(Clone, Debug, Default)]
 pub struct Decoder {
-    encoding: Option<Encoding>,
+    encoding: Option<&'static Encoding>,
+    /// The start of an unfinished character. `encoding_rs` could hold it, but its decoder cannot be cloned.
     held: Vec<u8>,
+    malformed: bool,
 }
 
 impl Decoder {
     /// The text that `bytes` completes. The start of an unfinished character waits for the next call.
     pub fn push(&mut self, bytes: &[u8]) -> String {
         self.held.extend_from_slice(bytes);
-        if self.encoding.is_none() && matches!(self.held[..], [] | [_] | [0xef, 0xbb]) {
+        if self.encoding.is_none() && matches!(self.held[..], [] | [0xef | 0xfe | 0xff] | [0xef, 0xbb]) {
             return String::new();
         }
         self.drain(false)
@@ -37,42 +30,39 @@ impl Decoder {
         self.drain(true)
     }
 
+    /// What to tell the person, if any bytes so far were malformed.
+    pub fn problem(&self) -> Option<Problem> {
+        self.malformed.then(|| Problem::new(MALFORMED))
+    }
+
     fn drain(&mut self, all: bool) -> String {
         let encoding = *self.encoding.get_or_insert_with(|| {
-            let (encoding, mark) = sniff(&self.held);
+            let (encoding, mark) = Encoding::for_bom(&self.held).unwrap_or((UTF_8, 0));
             self.held.drain(..mark);
             encoding
         });
-        let whole = match encoding {
-            _ if all => self.held.len(),
-            Encoding::Utf8 => whole_utf8(&self.held),
-            Encoding::Utf16(unit) => {
-                let even = self.held.len() & !1;
-                let half = self.held[..even].last_chunk().is_some_and(|pair| (0xd800..0xdc00).contains(&unit(*pair)));
-                even - 2 * usize::from(half)
+        let whole = match self.held.len() {
+            length if all => length,
+            _ if encoding == UTF_8 => whole_utf8(&self.held),
+            length => {
+                let last = self.held[..length & !1].last_chunk::<2>();
+                let is_half = last.is_some_and(|unit| unit[usize::from(encoding == UTF_16LE)] & 0xfc == 0xd8);
+                (length & !1) - 2 * usize::from(is_half)
             }
         };
-        let text = convert(&self.held[..whole], encoding).into_owned();
+        let (text, malformed) = encoding.decode_without_bom_handling(&self.held[..whole]);
+        let text = text.into_owned();
+        self.malformed |= malformed;
         self.held = self.held[whole..].to_vec();
         text
     }
 }
 
-/// The encoding, and the length of its byte order mark.
-fn sniff(bytes: &[u8]) -> (Encoding, usize) {
-    match bytes {
-        [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
-        [0xff, 0xfe, ..] => (Encoding::Utf16(u16::from_le_bytes), 2),
-        [0xfe, 0xff, ..] => (Encoding::Utf16(u16::from_be_bytes), 2),
-        [1..0x80, 0, 1..0x80, 0, ..] => (Encoding::Utf16(u16::from_le_bytes), 0),
-        [0, 1..0x80, 0, 1..0x80, ..] => (Encoding::Utf16(u16::from_be_bytes), 0),
-        _ => (Encoding::Utf8, 0),
-    }
-}
+const MALFORMED: &str = "some bytes are not valid text; save it as UTF-8";
 
-/// Whether a file that starts with `bytes` is UTF-16, so that UTF-8 cannot be appended to it.
+/// Whether a file that starts with `bytes` is marked as UTF-16, so that UTF-8 cannot be appended to it.
 pub fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(sniff(bytes).0, Encoding::Utf16(_))
+    Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
 /// How many of `bytes` come before an unfinished last character.
@@ -87,36 +77,25 @@ pub(crate) fn whole_utf8(bytes: &[u8]) -> usize {
     }
 }
 
-fn convert(bytes: &[u8], encoding: Encoding) -> Cow<'_, str> {
-    match encoding {
-        Encoding::Utf16(unit) => char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
-            .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-            .collect(),
-        Encoding::Utf8 => std::str::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
-            let legacy = |byte: &u8| match byte {
-                0x80..0xa0 => WINDOWS_1252[usize::from(byte - 0x80)],
-                _ => char::from(*byte),
-            };
-            bytes
-                .utf8_chunks()
-                .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(legacy)))
-                .collect()
-        }),
-    }
-}
-
-/// Decodes a whole file as [`Decoder`] does, and makes every line end in `\n`.
+/// A file's text, with every line ending in `\n`. It is UTF-8, unless a byte order mark says UTF-16.
+/// Malformed bytes become U+FFFD.
 ///
 /// ```
-/// assert_eq!(mow_core::text::decode(b"\xef\xbb\xbfone\r\ncaf\xe9\r"), "one\ncafé\n");
+/// assert_eq!(mow_core::text::decode(b"\xef\xbb\xbfone\r\ncaf\xc3\xa9\r"), "one\ncafé\n");
 /// ```
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (encoding, mark) = sniff(bytes);
-    let text = convert(&bytes[mark..], encoding);
-    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
-        return text;
+    decode_checked(bytes).0
+}
+
+/// [`decode`], with what to tell the person if any bytes were malformed.
+pub fn decode_checked(bytes: &[u8]) -> (Cow<'_, str>, Option<Problem>) {
+    let (mut text, _, malformed) = UTF_8.decode(bytes);
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
-    text.replace("\r\n", "\n").replace('\r', "\n").into()
+    let line = || text.split('\n').take_while(|line| !line.contains('\u{fffd}')).count() + 1;
+    let problem = malformed.then(|| Problem::at(line(), MALFORMED));
+    (text, problem)
 }
 
 /// The first `count` characters of `text`.

@@ -9,8 +9,6 @@ use jiff::{
     tz::Offset,
 };
 
-use crate::json::Json;
-
 /// Date spellings whose order of day and month is beyond doubt.
 const DATES: [&str; 9] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d.%m.%Y"];
@@ -18,6 +16,26 @@ const DATES: [&str; 9] =
 /// Writes a time in UTC with milliseconds, as JavaScript's `toISOString` does.
 pub fn format(time: Timestamp) -> String {
     format!("{time:.3}")
+}
+
+/// A time that serializes as [`format`] writes it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Iso(pub(crate) Timestamp);
+
+impl serde::Serialize for Iso {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{:.3}", self.0))
+    }
+}
+
+/// For `serialize_with`: a time as [`Iso`].
+pub(crate) fn iso<S: serde::Serializer>(time: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&Iso(*time), serializer)
+}
+
+/// For `serialize_with`: a time as [`Iso`], or `null`.
+pub(crate) fn optional_iso<S: serde::Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(&time.map(Iso), serializer)
 }
 
 /// Reads an ISO 8601 or RFC 2822 time, or a date in a common spelling with an optional time of day.
@@ -63,13 +81,6 @@ pub(crate) fn from_epoch(count: f64) -> Option<Timestamp> {
     Timestamp::from_millisecond(if count < 1e11 { count * 1000.0 } else { count } as i64).ok()
 }
 
-pub(crate) fn from_json(value: &Json) -> Option<Timestamp> {
-    match value {
-        Json::Number(count) => from_epoch(count.as_f64()?),
-        _ => parse(value.as_str()?),
-    }
-}
-
 /// `time` without what [`format`] drops, so that a value equals itself read back from a file.
 pub(crate) fn to_millisecond(time: Timestamp) -> Timestamp {
     Timestamp::from_millisecond(time.as_millisecond()).unwrap_or(time)
@@ -81,7 +92,7 @@ pub fn since(then: Timestamp, now: Timestamp) -> Duration {
 }
 
 /// Reads `5m`, `4 min`, `1h 5min` or `45s`. A bare number is minutes.
-pub(crate) fn parse_duration(text: &str) -> Option<Duration> {
+pub fn parse_duration(text: &str) -> Option<Duration> {
     let mut rest = text.trim().trim_start_matches('~');
     let mut seconds = None;
     while !rest.is_empty() {

@@ -10,7 +10,7 @@ pub(crate) enum Ruler {
     #[default]
     Terminal,
     /// Never less than `visibleWidth` of `@mariozechner/pi-tui`, which throws on a line that it finds too wide.
-    Wary,
+    PiTui,
 }
 
 /// The width of a common character that never joins its neighbours, which needs no segmenting.
@@ -66,12 +66,12 @@ impl Ruler {
     fn cluster(self, grapheme: &str) -> usize {
         match self {
             Self::Terminal => grapheme.width(),
-            Self::Wary => {
-                let base = grapheme.chars().map(wary_width).max().unwrap_or(0);
+            Self::PiTui => {
+                let base = grapheme.chars().map(pi_tui_width).max().unwrap_or(0);
                 // The host counts these on top of the base, even one that takes no cell by itself.
                 let spacing =
                     grapheme.chars().skip(1).filter(|c| matches!(c, '\u{ff00}'..='\u{ffef}' | '\u{e33}' | '\u{eb3}'));
-                let known = grapheme.width().max(base + spacing.map(wary_width).sum::<usize>());
+                let known = grapheme.width().max(base + spacing.map(pi_tui_width).sum::<usize>());
                 known + grapheme.chars().filter(|c| may_be_unknown_mark(*c)).count()
             }
         }
@@ -79,7 +79,7 @@ impl Ruler {
 }
 
 /// The least that the host may count for a grapheme that holds `c`.
-fn wary_width(c: char) -> usize {
+fn pi_tui_width(c: char) -> usize {
     match c {
         '\u{1f1e6}'..='\u{1f1ff}' | '\u{fe0f}' => 2,
         _ => c.width().unwrap_or(1).max(1),

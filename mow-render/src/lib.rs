@@ -34,7 +34,7 @@ pub use board::{
 };
 pub use clean::clean;
 pub use key::Key;
-pub use line::Line;
+pub use line::{Line, Span};
 pub use reviews::review_table;
 pub use style::{ColorLevel, Style};
 pub use team::{TeamView, clean_output, discussion};

@@ -22,6 +22,25 @@ pub struct Line {
     ruler: Ruler,
 }
 
+/// A part of a [`Line`] that has one style.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span<'a> {
+    text: &'a str,
+    style: Style,
+}
+
+impl<'a> Span<'a> {
+    /// Its text, which is clean and never empty.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// How it looks.
+    pub fn style(&self) -> Style {
+        self.style
+    }
+}
+
 impl Line {
     /// An empty line.
     pub fn new() -> Self {
@@ -63,6 +82,32 @@ impl Line {
         self.width
     }
 
+    /// Its parts from left to right, for drawing it with another library.
+    ///
+    /// ```
+    /// use mow_render::{Line, Style};
+    ///
+    /// let line = Line::new().styled("7", Style::PLAIN.bold()).pad_start(3);
+    /// let spans: Vec<_> = line.spans().map(|span| (span.text(), span.style().is_bold())).collect();
+    /// assert_eq!(spans, [("  ", false), ("7", true)]);
+    /// ```
+    pub fn spans(&self) -> impl Iterator<Item = Span<'_>> {
+        self.ranges().map(|(range, style)| Span { text: &self.text[range], style })
+    }
+
+    /// Adds spaces at its end until it is `width` cells wide. It never cuts.
+    #[must_use]
+    pub fn pad_end(self, width: usize) -> Self {
+        let missing = width.min(MAX_WIDTH).saturating_sub(self.width);
+        self.repeat(' ', missing, Style::PLAIN)
+    }
+
+    /// Adds spaces at its start until it is `width` cells wide. It never cuts.
+    #[must_use]
+    pub fn pad_start(self, width: usize) -> Self {
+        Self::measured_by(self.ruler).pad_end(width.min(MAX_WIDTH).saturating_sub(self.width)).append(&self)
+    }
+
     /// Cuts it to at most `width` cells. A cut falls between graphemes and ends in `…`.
     #[must_use]
     pub fn fit(self, width: usize) -> Self {
@@ -87,9 +132,7 @@ impl Line {
     /// Cuts it, or fills it with spaces, to exactly `width` cells.
     #[must_use]
     pub fn exactly(self, width: usize) -> Self {
-        let line = self.fit(width);
-        let missing = width.min(MAX_WIDTH) - line.width;
-        line.repeat(' ', missing, Style::PLAIN)
+        self.fit(width).pad_end(width)
     }
 
     /// The text with the escape sequences for its styles.

@@ -1,7 +1,7 @@
 use std::fmt::Write;
 
-use anstyle::{Ansi256Color, Color};
 use mow_core::PhaseId;
+use owo_colors::{AnsiColors, DynColors};
 
 pub(crate) const RESET: &str = "\x1b[0m";
 
@@ -46,25 +46,37 @@ impl ColorLevel {
         }
     }
 
-    fn color(self, code: u8) -> Color {
-        match self {
-            Self::Ansi256 => Ansi256Color(code).into(),
-            _ => anstyle_lossy::xterm_to_ansi(Ansi256Color(code), anstyle_lossy::palette::VGA).into(),
+    fn color(self, code: u8) -> DynColors {
+        use AnsiColors::*;
+        const NAMED: [[AnsiColors; 8]; 2] = [
+            [Black, Red, Green, Yellow, Blue, Magenta, Cyan, White],
+            [BrightBlack, BrightRed, BrightGreen, BrightYellow, BrightBlue, BrightMagenta, BrightCyan, BrightWhite],
+        ];
+        if self == Self::Ansi256 {
+            return DynColors::Xterm(code.into());
         }
+        let nearest = anstyle_lossy::xterm_to_ansi(code.into(), anstyle_lossy::palette::VGA);
+        DynColors::Ansi(NAMED.as_flattened()[usize::from(anstyle::Ansi256Color::from_ansi(nearest).index())])
     }
 }
 
 /// How text looks. Colours are entries of the 256-colour palette.
+///
+/// ```
+/// let style = mow_render::Style::PLAIN.fg(33).bold();
+/// assert_eq!((style.get_fg(), style.get_bg(), style.is_bold(), style.is_dim()), (Some(33), None, true, false));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
     fg: Option<u8>,
     bg: Option<u8>,
-    effects: anstyle::Effects,
+    bold: bool,
+    dim: bool,
 }
 
 impl Style {
     /// The terminal's own look.
-    pub const PLAIN: Self = Self { fg: None, bg: None, effects: anstyle::Effects::new() };
+    pub const PLAIN: Self = Self { fg: None, bg: None, bold: false, dim: false };
 
     pub(crate) const BOLD: Self = Self::PLAIN.bold();
     pub(crate) const DIM: Self = Self::PLAIN.dim();
@@ -88,13 +100,33 @@ impl Style {
     /// Makes it bold.
     #[must_use]
     pub const fn bold(self) -> Self {
-        Self { effects: self.effects.insert(anstyle::Effects::BOLD), ..self }
+        Self { bold: true, ..self }
     }
 
     /// Makes it faint.
     #[must_use]
     pub const fn dim(self) -> Self {
-        Self { effects: self.effects.insert(anstyle::Effects::DIMMED), ..self }
+        Self { dim: true, ..self }
+    }
+
+    /// The text's colour.
+    pub const fn get_fg(self) -> Option<u8> {
+        self.fg
+    }
+
+    /// The background's colour.
+    pub const fn get_bg(self) -> Option<u8> {
+        self.bg
+    }
+
+    /// Whether it is bold.
+    pub const fn is_bold(self) -> bool {
+        self.bold
+    }
+
+    /// Whether it is faint.
+    pub const fn is_dim(self) -> bool {
+        self.dim
     }
 
     pub(crate) fn of(phase: &PhaseId) -> Self {
@@ -106,15 +138,16 @@ impl Style {
         if self == Self::PLAIN {
             return;
         }
-        // Writing to a `String` cannot fail.
-        if let Some(bg) = self.bg {
-            let _ = write!(out, "{}", level.color(bg).render_bg());
-        }
-        if let Some(fg) = self.fg {
-            let _ = write!(out, "{}", level.color(fg).render_fg());
-        }
-        if !self.effects.is_plain() {
-            let _ = write!(out, "{}", self.effects.render());
+        let plain = owo_colors::Style::new();
+        let attributes = [
+            self.bg.map(|code| plain.on_color(level.color(code))),
+            self.fg.map(|code| plain.color(level.color(code))),
+            self.bold.then(|| plain.bold()),
+            self.dim.then(|| plain.dimmed()),
+        ];
+        for attribute in attributes.iter().flatten() {
+            // Writing to a `String` cannot fail.
+            let _ = write!(out, "{}", attribute.prefix_formatter());
         }
     }
 }

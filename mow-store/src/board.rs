@@ -4,20 +4,32 @@
 //! heals itself. A writer appends, saves the state, and only then prunes. A checkpoint from before each
 //! prune stands in for a state that is damaged.
 
-use std::{fs, path::PathBuf, thread, time::Duration};
+use std::{fs, io::ErrorKind, path::PathBuf, thread, time::Duration};
 
 use mow_core::{
     Board, Event, Problem, Timestamp,
     board::{Log, prune},
     json::Json,
+    limits::MESSAGE_BYTES,
 };
+use serde::Serialize;
 
 use crate::{
     Error, Project, Warning,
-    error::or_warn,
-    file::{self, Sync},
+    error::{FewProblems, or_warn},
+    file::{self, Durability},
     lock::{Lock, PATIENCE},
+    oversized,
 };
+
+/// A longer log is not read, until it is pruned.
+pub(crate) const MOST_LINES: usize = 200_000;
+
+#[derive(Serialize)]
+struct Checkpoint<'a> {
+    last_line: Option<&'a str>,
+    board: &'a Board,
+}
 
 /// How many lines a log had, and has now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +49,13 @@ pub struct Cleared {
     pub events: bool,
     /// The saved board.
     pub state: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Save {
+    StateAlone,
+    WithCheckpoint,
+    BeforePrune,
 }
 
 /// The files as they were read.
@@ -68,8 +87,8 @@ impl Project {
 
     /// The board and the log's events. This never waits for a writer, and works in a read-only folder.
     pub fn board(&self, warnings: &mut Vec<Warning>) -> (Board, Vec<Event>) {
-        let log = or_warn(file::read(&self.events_file()), warnings);
-        let loaded = self.load(log.unwrap_or_default(), warnings);
+        let log = or_warn(self.read_log(warnings), warnings);
+        let loaded = self.load(log, warnings);
         if let Some(damage) = &loaded.damage
             && self.writer(Duration::ZERO, warnings).is_err()
         {
@@ -101,7 +120,39 @@ impl Project {
     ///
     /// As [`add_event`](Self::add_event).
     pub fn prune_events(&self, keep: usize, warnings: &mut Vec<Warning>) -> Result<Option<Pruned>, Error> {
-        self.events_file().exists().then(|| self.writer(PATIENCE, warnings)?.save(keep)).transpose()
+        let prune = || match self.writer(PATIENCE, warnings) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge => self.prune_oversized(keep.min(MOST_LINES)),
+            writer => writer?.save(keep),
+        };
+        self.events_file().exists().then(prune).transpose()
+    }
+
+    /// Prunes a log that is past a limit, without holding it all.
+    fn prune_oversized(&self, keep: usize) -> Result<Pruned, Error> {
+        let lock = self.lock(PATIENCE)?;
+        let mut board = self.saved_board().ok().flatten().or_else(|| Some(self.checkpoint()?.0)).unwrap_or_default();
+        let (before, kept) = oversized::fold(&self.events_file(), &mut board, keep)?;
+        let kept: Vec<_> = kept.iter().map(String::as_str).collect();
+        self.save_board(&lock, &board, kept.last().copied(), Save::BeforePrune)?;
+        lock.replace_lines(&self.events_file(), &kept)?;
+        Ok(Pruned { before, after: kept.len() })
+    }
+
+    fn save_board(&self, lock: &Lock, board: &Board, last_line: Option<&str>, save: Save) -> Result<(), Error> {
+        if save != Save::StateAlone {
+            lock.replace(&self.checkpoint_file(), &file::json(&Checkpoint { last_line, board }), Durability::PowerCut)?;
+        }
+        // While the log holds every event since the checkpoint, the state can be rebuilt and need not be synced.
+        let durability = if save == Save::BeforePrune { Durability::PowerCut } else { Durability::Crash };
+        lock.replace(&self.state_file(), &serde_json::to_string_pretty(board).unwrap_or_default(), durability)
+    }
+
+    fn read_log(&self, warnings: &mut Vec<Warning>) -> Result<String, Error> {
+        let path = self.events_file();
+        let read = file::read_checked(&path, warnings).map(Option::unwrap_or_default);
+        let read =
+            read.and_then(|log| file::check_lines(&log, MOST_LINES).map(|()| log).map_err(Error::to("read", &path)));
+        read.map_err(|error| error.advise_if_too_large("run `mow dashboard event prune`"))
     }
 
     /// Removes the log, the saved board and the agents' heartbeats.
@@ -135,7 +186,7 @@ impl Project {
     pub(crate) fn writer(&self, patience: Duration, warnings: &mut Vec<Warning>) -> Result<Writer<'_>, Error> {
         let lock = self.lock(patience)?;
         // Bad lines are for readers to report: an agent that logs an event can do nothing about them.
-        let loaded = self.load(file::read(&self.events_file())?.unwrap_or_default(), &mut Vec::new());
+        let loaded = self.load(self.read_log(&mut Vec::new())?, &mut Vec::new());
         let writer = Writer { project: self, lock, loaded };
         if let Some(damage) = &writer.loaded.damage {
             let (state, aside) = (
@@ -159,8 +210,9 @@ impl Project {
 
     /// The log must be read before the state: a prune in between then costs nothing.
     fn load(&self, log: String, warnings: &mut Vec<Warning>) -> Loaded {
-        let (events, problems) = Log::new(&log).read(Event::parse);
-        warnings.extend(Warning::all(&self.events_file(), problems));
+        let mut problems = FewProblems::default();
+        let events: Vec<_> = Log::new(&log).entries(Event::parse).filter_map(|event| problems.sift(event)).collect();
+        warnings.extend(problems.into_warnings(&self.events_file()));
         let (saved, damage) = match self.saved_board() {
             Ok(Some(board)) => (Some(board), None),
             // `mow-tools.cjs` clears the board without knowing of the checkpoint.
@@ -209,7 +261,11 @@ impl Writer<'_> {
     }
 
     pub(crate) fn add(&mut self, event: &Event) -> Result<(), Error> {
-        let line = event.to_json().to_string();
+        let (line, size) = (event.to_string(), event.detail().len());
+        if size > MESSAGE_BYTES {
+            let cause = file::too_large("the detail", size as u64, MESSAGE_BYTES as u64);
+            return Err(Error::to("write", &self.project.events_file())(cause));
+        }
         self.lock.append(&self.project.events_file(), &line)?;
         self.loaded.log.extend(["\n", &line]);
         self.loaded.board.apply(event);
@@ -223,14 +279,12 @@ impl Writer<'_> {
         let lines = Log::new(&loaded.log).lines();
         let kept = prune(&lines, keep);
         let prunes = kept.len() < lines.len();
-        let board = loaded.board.to_json();
-        // While the log holds every event since the checkpoint, the state can be rebuilt and need not be synced.
-        let state = format!("{board:#}");
-        if prunes || !project.checkpoint().is_some_and(|(_, anchor)| is_anchored(&loaded.log, &anchor)) {
-            let checkpoint = Json::object([("last_line", lines.last().copied().into()), ("board", board)]);
-            lock.replace(&project.checkpoint_file(), &checkpoint.to_string(), Sync::ToDisk)?;
-        }
-        lock.replace(&project.state_file(), &state, if prunes { Sync::ToDisk } else { Sync::No })?;
+        let save = match project.checkpoint() {
+            _ if prunes => Save::BeforePrune,
+            Some((_, anchor)) if is_anchored(&loaded.log, &anchor) => Save::StateAlone,
+            _ => Save::WithCheckpoint,
+        };
+        project.save_board(lock, &loaded.board, lines.last().copied(), save)?;
         if prunes {
             lock.replace_lines(&project.events_file(), kept)?;
         }

@@ -5,13 +5,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mow_core::{Problem, Timestamp, board::Log, json::Json, text::stable_hash};
+use mow_core::{Problem, Timestamp, board::Log, json::Json, text::stable_hash, time};
 
-use crate::{Error, Project, Pruned, Warning, file, lock::PATIENCE};
+use serde::Serialize;
+
+use crate::{Error, Project, Pruned, Warning, error::FewProblems, file, lock::PATIENCE};
 
 const MESSAGE_CHARS: usize = 500;
 /// Most file systems allow 255 bytes in a name.
 const STEM_BYTES: usize = 240;
+const MOST_LINES: usize = 500_000;
 
 /// The log of one pair of workers, in `chat-logs/`.
 #[derive(Clone, Debug)]
@@ -28,6 +31,14 @@ pub struct ChatLog<'a> {
 pub struct Appended {
     /// The line's size, with its newline.
     pub bytes: usize,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    from: &'a str,
+    to: &'a str,
+    ts: String,
+    msg: String,
 }
 
 /// The name as it is, but for what cannot stand in a file's name.
@@ -55,6 +66,12 @@ impl ChatLog<'_> {
         &self.path
     }
 
+    fn text(&self, warnings: &mut Vec<Warning>) -> Result<String, Error> {
+        let text = file::read_checked(&self.path, warnings)?.unwrap_or_default();
+        file::check_lines(&text, MOST_LINES).map_err(Error::to("read", &self.path))?;
+        Ok(text)
+    }
+
     /// Two pairs can share a file, as `a-to-b` with `c` and `a` with `b-to-c` do.
     fn is_ours(&self, entry: &Json) -> bool {
         let name = |key| entry.text(key).unwrap_or_default();
@@ -70,13 +87,8 @@ impl ChatLog<'_> {
     pub fn append(&self, message: &str) -> Result<Appended, Error> {
         let lock = self.project.lock(PATIENCE)?;
         self.path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &self.path))?;
-        let entry = Json::object([
-            ("from", self.from.into()),
-            ("to", self.to.into()),
-            ("ts", Timestamp::now().into()),
-            ("msg", message.chars().take(MESSAGE_CHARS).collect::<String>().into()),
-        ]);
-        let line = entry.to_string();
+        let msg = message.chars().take(MESSAGE_CHARS).collect();
+        let line = file::json(&Entry { from: self.from, to: self.to, ts: time::format(Timestamp::now()), msg });
         lock.append(&self.path, &line)?;
         Ok(Appended { bytes: line.len() + 1 })
     }
@@ -91,9 +103,10 @@ impl ChatLog<'_> {
             value if value.get("from").is_some() && value.get("to").is_some() => Ok(value),
             _ => Err(Problem::new("a chat entry must be a JSON object with \"from\" and \"to\"")),
         };
-        let (mut entries, problems) = Log::new(&file::read(&self.path)?.unwrap_or_default()).read(entry);
-        warnings.extend(Warning::all(&self.path, problems));
-        entries.retain(|entry| self.is_ours(entry));
+        let (text, mut problems) = (self.text(warnings)?, FewProblems::default());
+        let entries = Log::new(&text).entries(entry).filter_map(|entry| problems.sift(entry));
+        let entries = entries.filter(|entry| self.is_ours(entry)).collect();
+        warnings.extend(problems.into_warnings(&self.path));
         Ok(entries)
     }
 
@@ -107,7 +120,7 @@ impl ChatLog<'_> {
             return Ok(None);
         }
         let lock = self.project.lock(PATIENCE)?;
-        let text = file::read(&self.path)?.unwrap_or_default();
+        let text = self.text(&mut Vec::new())?;
         let is_anothers =
             |line: &str| Json::parse(line).is_ok_and(|entry| entry.get("from").is_some() && !self.is_ours(&entry));
         let lines: Vec<_> = Log::new(&text).lines().into_iter().map(|line| (line, !is_anothers(line))).collect();

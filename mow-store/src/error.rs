@@ -20,6 +20,14 @@ impl Error {
         move |cause| Self { action, path: path.to_owned(), cause }
     }
 
+    /// Says what to do, if a limit was passed.
+    pub(crate) fn advise_if_too_large(mut self, advice: &str) -> Self {
+        if self.kind() == io::ErrorKind::FileTooLarge {
+            self.cause = io::Error::new(self.kind(), format!("{}; {advice}", self.cause));
+        }
+        self
+    }
+
     /// The file.
     pub fn path(&self) -> &Path {
         &self.path
@@ -44,13 +52,10 @@ impl Warning {
     }
 
     /// A warning for each of a file's first few problems, and one that counts the others.
-    pub(crate) fn all(path: &Path, mut problems: Vec<Problem>) -> impl Iterator<Item = Self> {
-        const MOST: usize = 5;
-        if problems.len() > MOST + 1 {
-            let more = problems.drain(MOST..).count();
-            problems.push(Problem::new(format!("{more} more parts cannot be read")));
-        }
-        problems.into_iter().map(|problem| Self::new(path, problem))
+    pub(crate) fn all(path: &Path, problems: impl IntoIterator<Item = Problem>) -> impl Iterator<Item = Self> {
+        let mut few = FewProblems::default();
+        problems.into_iter().for_each(|problem| few.push(problem));
+        few.into_warnings(path)
     }
 
     /// The file.
@@ -61,6 +66,36 @@ impl Warning {
     /// What is wrong, and on which line.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+}
+
+/// A file's first few problems, and how many it has.
+#[derive(Default)]
+pub(crate) struct FewProblems {
+    first: Vec<Problem>,
+    count: usize,
+}
+
+impl FewProblems {
+    const MOST: usize = 5;
+
+    pub(crate) fn push(&mut self, problem: Problem) {
+        self.count += 1;
+        if self.first.len() <= Self::MOST {
+            self.first.push(problem);
+        }
+    }
+
+    /// The value of an entry that could be read.
+    pub(crate) fn sift<T>(&mut self, entry: Result<T, Problem>) -> Option<T> {
+        entry.map_err(|problem| self.push(problem)).ok()
+    }
+
+    pub(crate) fn into_warnings(mut self, path: &Path) -> impl Iterator<Item = Warning> {
+        if self.count > self.first.len() {
+            self.first[Self::MOST] = Problem::new(format!("{} more parts cannot be read", self.count - Self::MOST));
+        }
+        self.first.into_iter().map(|problem| Warning::new(path, problem))
     }
 }
 

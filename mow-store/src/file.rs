@@ -6,15 +6,31 @@ use std::{
     path::Path,
 };
 
-use mow_core::{limits::MESSAGE_BYTES, text};
+use mow_core::{Problem, limits::MESSAGE_BYTES, text};
 
-use crate::{Error, lock::Lock};
+use crate::{Error, Warning};
 
 /// The most bytes in a file that is read whole.
 pub const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
+/// The most bytes in a line of a log: a message, and what its event adds to it.
+pub(crate) const LINE_BYTES: usize = MESSAGE_BYTES + 1024;
+
 pub(crate) fn too_large(what: &str, size: u64, limit: u64) -> io::Error {
     io::Error::new(ErrorKind::FileTooLarge, format!("{what} has {size} bytes, over the limit of {limit}"))
+}
+
+/// Refuses a log of more lines than `most`, since a line that is read takes much more memory than its bytes.
+pub(crate) fn check_lines(text: &str, most: usize) -> io::Result<()> {
+    if text.len() > most && text.lines().nth(most).is_some() {
+        return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it has more lines than the limit of {most}")));
+    }
+    Ok(())
+}
+
+/// Compact JSON. It is for mow's own types, whose keys are all text, so that writing cannot fail.
+pub(crate) fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
 }
 
 /// `None` for a file that does not exist.
@@ -31,8 +47,8 @@ pub(crate) fn plain_size(path: &Path) -> io::Result<u64> {
     if metadata.is_file() { Ok(metadata.len()) } else { Err(io::Error::other("it is not a plain file")) }
 }
 
-/// Up to `most` bytes from the start of a file, decoded.
-pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<String>, Error> {
+/// Up to `most` bytes from the start of a file, decoded, and the problem if some were malformed.
+pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<(String, Option<Problem>)>, Error> {
     let read = || {
         let size = plain_size(path)?;
         if size.min(most) > MAX_BYTES {
@@ -45,18 +61,36 @@ pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<String>, Error
         if read as u64 != size {
             file.read_to_end(&mut bytes)?;
         }
-        Ok(text::decode(&bytes).into_owned())
+        let (text, problem) = text::decode_checked(&bytes);
+        // The cut may have fallen inside a character.
+        let is_the_cut = size > most && !text.trim_end_matches('\u{fffd}').contains('\u{fffd}');
+        Ok((text.into_owned(), problem.filter(|_| !is_the_cut)))
     };
     optional(read()).map_err(Error::to("read", path))
 }
 
-/// A file's text, [however it was saved](text::decode); `None` if it does not exist.
+/// A file's [text](text::decode); `None` if it does not exist.
 ///
 /// # Errors
 ///
 /// When it cannot be read, is not a plain file, or is over [`MAX_BYTES`].
 pub fn read(path: &Path) -> Result<Option<String>, Error> {
-    read_start(path, u64::MAX)
+    read_checked(path, &mut Vec::new())
+}
+
+/// [`read`], with a warning if some bytes are malformed.
+///
+/// # Errors
+///
+/// As [`read`].
+pub fn read_checked(path: &Path, warnings: &mut Vec<Warning>) -> Result<Option<String>, Error> {
+    read_start_checked(path, u64::MAX, warnings)
+}
+
+pub(crate) fn read_start_checked(path: &Path, most: u64, warnings: &mut Vec<Warning>) -> Result<Option<String>, Error> {
+    let (text, problem) = read_start(path, most)?.unzip();
+    warnings.extend(problem.flatten().map(|problem| Warning::new(path, problem)));
+    Ok(text)
 }
 
 /// Replaces a person's own file in one step, keeping its permissions and any link to it.
@@ -69,17 +103,25 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Error> {
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &path))?;
     let mut temporary = path.clone().into_os_string();
     temporary.push(format!(".{}.tmp", std::process::id()));
-    replace_through(Path::new(&temporary), &path, text, Sync::ToDisk)
+    replace_through(Path::new(&temporary), &path, text, Durability::PowerCut)
 }
 
-/// Whether a write must survive a power cut, or only a crash of the process.
+/// What a write must survive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sync {
-    ToDisk,
-    No,
+pub(crate) enum Durability {
+    PowerCut,
+    Crash,
 }
 
-pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, sync: Sync) -> Result<(), Error> {
+/// Whether others may write to a file at the same time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access<'a> {
+    Shared,
+    /// The caller holds a lock, which also covers this temporary file.
+    Exclusive(&'a Path),
+}
+
+pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, durability: Durability) -> Result<(), Error> {
     let write = || {
         // What a killed writer left, or a planted link, is removed rather than written through.
         let mut file = File::create_new(temporary).or_else(|error| {
@@ -90,12 +132,12 @@ pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, sync: S
             file.set_permissions(old.permissions())?;
         }
         file.write_all(text.as_bytes())?;
-        if sync == Sync::ToDisk {
+        if durability == Durability::PowerCut {
             file.sync_data()?;
         }
         drop(file);
         fs::rename(temporary, path)?;
-        if sync == Sync::ToDisk {
+        if durability == Durability::PowerCut {
             sync_folder(path);
         }
         Ok(())
@@ -112,10 +154,10 @@ fn sync_folder(path: &Path) {
 
 /// Appends one line and syncs it. A torn last line is ended first.
 ///
-/// Only the holder of a `lock` may change what is there: it takes a failed write back, and turns UTF-16 into UTF-8.
-pub(crate) fn append_line(path: &Path, line: &str, limit: u64, lock: Option<&Lock>) -> Result<(), Error> {
+/// Only exclusive `access` may change what is there: it takes a failed write back, and turns UTF-16 into UTF-8.
+pub(crate) fn append_line(path: &Path, line: &str, limit: u64, access: Access<'_>) -> Result<(), Error> {
     let failed = Error::to("write", path);
-    if line.len() > MESSAGE_BYTES {
+    if line.len() > LINE_BYTES {
         return Err(failed(too_large("the line", line.len() as u64, MESSAGE_BYTES as u64)));
     }
     let open = || {
@@ -135,15 +177,17 @@ pub(crate) fn append_line(path: &Path, line: &str, limit: u64, lock: Option<&Loc
     let mut opened = open().map_err(&failed)?;
     if opened.2 {
         drop(opened);
-        let lock = lock.ok_or_else(|| failed(io::Error::other("it is saved as UTF-16; save it as UTF-8")))?;
-        lock.replace(path, &read(path)?.unwrap_or_default(), Sync::ToDisk)?;
+        let Access::Exclusive(temporary) = access else {
+            return Err(failed(io::Error::other("it is saved as UTF-16; save it as UTF-8")));
+        };
+        replace_through(temporary, path, &read(path)?.unwrap_or_default(), Durability::PowerCut)?;
         opened = open().map_err(&failed)?;
     }
     let (mut file, size, _, ended) = opened;
     let bytes = [if ended { "" } else { "\n" }, line, "\n"].concat();
     if let Err(cause) = file.write_all(bytes.as_bytes()).and_then(|()| file.sync_data()) {
         // Otherwise, or if this fails too, the next writer ends the torn line.
-        let _ = lock.map(|_| file.set_len(size));
+        let _ = (access != Access::Shared).then(|| file.set_len(size));
         return Err(failed(cause));
     }
     if size == 0 {

@@ -45,6 +45,9 @@ impl EventFollower {
             return Vec::new();
         }
         let text = text::decode(&bytes);
+        if file::check_lines(&text, crate::board::MOST_LINES).is_err() {
+            return Vec::new();
+        }
         let lines = Log::new(&text[..text.rfind('\n').unwrap_or(0)]).lines();
         // A log that is empty, or a start of the one seen, is being rewritten in place.
         if self.seen.len() >= lines.len() && self.seen.iter().zip(&lines).all(|(seen, line)| seen == line) {

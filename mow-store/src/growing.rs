@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use mow_core::text::Decoder;
+use mow_core::{Problem, text::Decoder};
 
 use crate::{Error, file};
 
@@ -42,7 +42,7 @@ pub enum Growth<'a> {
     Text(&'a str),
 }
 
-/// A text file that is followed as it grows, in flat memory and [however it was saved](Decoder).
+/// A text file that is followed as it grows, in flat memory.
 #[derive(Clone, Debug)]
 pub struct GrowingFile {
     path: PathBuf,
@@ -62,6 +62,11 @@ impl GrowingFile {
     /// Its path.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// What to tell the person, if any bytes so far were malformed.
+    pub fn problem(&self) -> Option<Problem> {
+        self.decoder.problem()
     }
 
     /// Passes on what has been added since the last call.

@@ -28,6 +28,7 @@ mod error;
 mod follow;
 mod growing;
 mod lock;
+mod oversized;
 mod planning;
 mod project;
 mod reviews;

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     Error, Project,
-    file::{self, Sync},
+    file::{self, Access, Durability},
 };
 
 /// How long a writer waits while no other makes progress. Hooks are ended after five seconds.
@@ -21,7 +21,7 @@ const BUSY_FACTOR: u32 = 8;
 /// The right to change the project's files.
 pub(crate) struct Lock {
     _held: File,
-    folder: PathBuf,
+    temporary: PathBuf,
 }
 
 impl Project {
@@ -47,7 +47,7 @@ impl Project {
                 Ok(()) => {
                     // Without this, those who wait only give up sooner.
                     let _ = held.set_modified(SystemTime::now());
-                    return Ok(Lock { _held: held, folder });
+                    return Ok(Lock { _held: held, temporary: folder.join("replace.tmp") });
                 }
                 Err(TryLockError::Error(cause)) => return Err(failed(cause)),
                 Err(TryLockError::WouldBlock) => {}
@@ -70,15 +70,17 @@ impl Project {
 }
 
 impl Lock {
-    pub(crate) fn replace(&self, path: &Path, text: &str, sync: Sync) -> Result<(), Error> {
-        file::replace_through(&self.folder.join("replace.tmp"), path, text, sync)
+    pub(crate) fn replace(&self, path: &Path, text: &str, durability: Durability) -> Result<(), Error> {
+        file::replace_through(&self.temporary, path, text, durability)
     }
 
     /// Writes JSON that need not outlive a power cut over the old, in one call, padded to the old length.
     /// A rename over a file makes ext4 start a write to the disk, which would be a tenth of a hook's time.
     pub(crate) fn overwrite(&self, path: &Path, json: &str) -> Result<(), Error> {
         let old = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len() as usize);
-        let Some(old) = old.filter(|old| *old < json.len() + 4096) else { return self.replace(path, json, Sync::No) };
+        let Some(old) = old.filter(|old| *old < json.len() + 4096) else {
+            return self.replace(path, json, Durability::Crash);
+        };
         let padded = json.to_owned() + &" ".repeat(old.saturating_sub(json.len()));
         File::options()
             .write(true)
@@ -88,7 +90,14 @@ impl Lock {
     }
 
     pub(crate) fn replace_lines(&self, path: &Path, lines: &[&str]) -> Result<(), Error> {
-        self.replace(path, &lines.iter().flat_map(|line| [line, "\n"]).collect::<String>(), Sync::ToDisk)
+        // Malformed bytes do not survive being read, so the file that has them is kept.
+        if lines.iter().any(|line| line.contains('\u{fffd}'))
+            && matches!(file::read_start(path, u64::MAX), Ok(Some((_, Some(_)))))
+        {
+            let name = format!("malformed-{}.ndjson", mow_core::Timestamp::now().as_millisecond());
+            fs::copy(path, self.temporary.with_file_name(name)).map_err(Error::to("set aside", path))?;
+        }
+        self.replace(path, &lines.iter().flat_map(|line| [line, "\n"]).collect::<String>(), Durability::PowerCut)
     }
 
     pub(crate) fn append(&self, path: &Path, line: &str) -> Result<(), Error> {
@@ -98,6 +107,6 @@ impl Lock {
                 "it is a symbolic link, which mow does not write through",
             )));
         }
-        file::append_line(path, line, file::MAX_BYTES, Some(self))
+        file::append_line(path, line, file::MAX_BYTES, Access::Exclusive(&self.temporary))
     }
 }

@@ -36,7 +36,7 @@ impl Folder {
 
     fn read(&self, name: &str, warnings: &mut Vec<Warning>) -> Option<(PathBuf, String)> {
         let path = self.find(name)?;
-        or_warn(file::read(&path), warnings).map(|text| (path, text))
+        or_warn(file::read_checked(&path, warnings), warnings).map(|text| (path, text))
     }
 
     /// The active workstream's folder, which is read in place of this one.
@@ -68,11 +68,16 @@ impl Folder {
 fn scan(path: &Path, name: &str, warnings: &mut Vec<Warning>) -> Option<PhaseFolder> {
     // A status file that lists plans settles it, and asking for one by name costs less than listing the folder.
     let usual = [format!("{}-STATUS.md", PhaseFolder::phase_of(name)?)];
-    let settled = PhaseFolder::scan(name, &usual, |file| file::read(&path.join(file)).ok().flatten());
+    let settled = PhaseFolder::scan(name, &usual, |file| {
+        file::read_start(&path.join(file), u64::MAX)
+            .ok()?
+            .filter(|(_, problem)| problem.is_none())
+            .map(|(text, _)| text)
+    });
     let folder = settled.filter(|folder| !folder.plans().is_empty()).or_else(|| {
         PhaseFolder::scan(name, &or_warn(file::list(path), warnings), |file| {
             let most = if file.to_ascii_lowercase().ends_with("status.md") { u64::MAX } else { FRONT_MATTER_BYTES };
-            or_warn(file::read_start(&path.join(file), most), warnings)
+            or_warn(file::read_start_checked(&path.join(file), most, warnings), warnings)
         })
     })?;
     warnings.extend(folder.problems().iter().map(|(file, problem)| Warning::new(&path.join(file), problem.clone())));

@@ -59,7 +59,7 @@ impl Repository {
 
 /// The path that one of git's one-line files names, which may be relative to that file.
 fn linked(file: &Path, prefix: &str) -> Option<PathBuf> {
-    let text = file::read_start(file, 8192).ok()??;
+    let (text, _) = file::read_start(file, 8192).ok()??;
     let mut path = file.parent()?.to_owned();
     for part in Path::new(text.strip_prefix(prefix)?.trim()).components() {
         match part {

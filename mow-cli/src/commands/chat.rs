@@ -1,26 +1,22 @@
 use clap::{Args, Subcommand};
-use mow_core::json::Json;
+use serde::Serialize;
 
-use super::pruned_json;
-use crate::{Context, args::not_empty, failure::Outcome};
+use super::PruneReply;
+use crate::{Context, failure::Outcome, options::not_empty};
 
-/// Keep a log of what two workers said to each other
 #[derive(Subcommand)]
-#[command(
-    subcommand_required = true,
-    after_help = "\
+#[command(after_help = "\
 Examples:
   mow chat-log append --from phase-07 --to phase-08 --msg 'The schema is merged'
   mow chat-log read --from phase-08 --to phase-07
-  mow chat-log prune --from phase-07 --to phase-08 --keep 50"
-)]
+  mow chat-log prune --from phase-07 --to phase-08 --keep 50")]
 pub(crate) enum ChatLog {
     /// Add a message
     Append {
         #[command(flatten)]
         pair: Pair,
         /// The message; its first 500 characters are kept
-        #[arg(long, value_parser = not_empty)]
+        #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
         msg: String,
     },
     /// Print the pair's messages, oldest first
@@ -30,7 +26,7 @@ pub(crate) enum ChatLog {
         #[command(flatten)]
         pair: Pair,
         /// How many stay
-        #[arg(long, default_value_t = 200)]
+        #[arg(long, default_value_t = 200, allow_hyphen_values = true)]
         keep: usize,
     },
 }
@@ -38,10 +34,10 @@ pub(crate) enum ChatLog {
 #[derive(Args)]
 pub(crate) struct Pair {
     /// The sender
-    #[arg(long, value_parser = not_empty)]
+    #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
     from: String,
     /// The receiver
-    #[arg(long, value_parser = not_empty)]
+    #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
     to: String,
 }
 
@@ -50,15 +46,23 @@ impl ChatLog {
         let project = context.project();
         let (Self::Append { pair, .. } | Self::Read(pair) | Self::Prune { pair, .. }) = &self;
         let log = project.chat_log(&pair.from, &pair.to);
-        let reply = match &self {
+        match &self {
             Self::Append { msg, .. } => {
-                let size = log.append(msg)?.bytes;
-                let path = log.path().display().to_string();
-                Json::object([("appended", true.into()), ("path", path.into()), ("entry_size", size.into())])
+                let entry_size = log.append(msg)?.bytes;
+                context.print_json(&Appended { appended: true, path: log.path().display().to_string(), entry_size })
             }
-            Self::Read(_) => Json::Array(log.read(&mut context.warnings)?),
-            Self::Prune { keep, .. } => pruned_json(log.prune(*keep)?),
-        };
-        context.print_json(&reply)
+            Self::Read(_) => {
+                let entries = log.read(&mut context.warnings)?;
+                context.print_json(&entries)
+            }
+            Self::Prune { keep, .. } => context.print_json(&PruneReply::from(log.prune(*keep)?)),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct Appended {
+    appended: bool,
+    path: String,
+    entry_size: usize,
 }

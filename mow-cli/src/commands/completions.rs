@@ -1,8 +1,7 @@
 use clap::Args;
 
-use crate::{Context, args, failure::Outcome};
+use crate::{Context, failure::Outcome};
 
-/// Print a shell's completion script
 #[derive(Args)]
 #[command(after_help = "Example:\n  mow completions bash > ~/.local/share/bash-completion/completions/mow")]
 pub(crate) struct Completions {
@@ -11,9 +10,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self, context: &mut Context) -> Outcome {
+    pub(crate) fn run(self, mut definition: clap::Command, context: &mut Context) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut args::definition(None), "mow", &mut script);
+        clap_complete::generate(self.shell, &mut definition, "mow", &mut script);
         context.print(&String::from_utf8_lossy(&script))
     }
 }

@@ -2,45 +2,42 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use mow_core::{
-    Event, Message, PhaseId, PinKind, Timestamp,
+    Event, Message, PhaseId, Timestamp,
     board::Log,
-    json::Json,
     limits::MESSAGE_BYTES,
     message::{Strictness, validate},
+    planning::Milestone,
     time,
 };
 use mow_render::alert::BELL;
 use mow_store::Project;
+use serde::Serialize;
 
-use super::pruned_json;
+use super::PruneReply;
 use crate::{
     Context,
-    args::{Width, not_empty},
     context::is_terminal,
     failure::{Failure, Outcome},
+    options::{Width, not_empty},
     stdin,
 };
 
 /// A frame older than this has probably scrolled on, so it is not overwritten.
 const REDRAW_WITHIN: Duration = Duration::from_secs(5);
 
-/// Log events, and print the dashboard
 #[derive(Subcommand)]
-#[command(
-    subcommand_required = true,
-    after_help = "\
+#[command(after_help = "\
 Examples:
   mow dashboard render --width 100
   mow dashboard event add --type input_needed --phase 7 --detail 'Bash: npm test'
   mow dashboard ingest \"$(mow message format plan_started --phase 7 --plan 07-03 --raw)\"
   mow dashboard dismiss --phase 7
-  mow dashboard state --full"
-)]
+  mow dashboard state --full")]
 pub(crate) enum Dashboard {
     /// Print the dashboard once; with --raw, its counts
     Render(Width),
     /// Add to the event log, or prune it
-    #[command(subcommand)]
+    #[command(subcommand, arg_required_else_help = false)]
     Event(EventCommand),
     /// Check a worker's message and log its event
     Ingest {
@@ -51,7 +48,7 @@ pub(crate) enum Dashboard {
     /// Clear a phase's pins, or all of them
     Dismiss {
         /// The phase [default: all]
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         phase: Option<PhaseId>,
     },
     /// Print the pins as JSON
@@ -71,7 +68,7 @@ pub(crate) enum EventCommand {
     /// Drop all but the latest events; pins stay
     Prune {
         /// How many stay
-        #[arg(long, default_value_t = Log::PRUNE_TO)]
+        #[arg(long, default_value_t = Log::PRUNE_TO, allow_hyphen_values = true)]
         keep: usize,
     },
 }
@@ -79,22 +76,22 @@ pub(crate) enum EventCommand {
 #[derive(Args)]
 pub(crate) struct EventFields {
     /// Any word, usually a message type
-    #[arg(long = "type", value_name = "TYPE", value_parser = not_empty)]
+    #[arg(long = "type", value_name = "TYPE", value_parser = not_empty, allow_hyphen_values = true)]
     kind: String,
     /// The phase, such as 7 or 7.1
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     phase: Option<String>,
     /// What happened, or what is asked
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     detail: Option<String>,
     /// What kind of input is needed [default: the detail]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     input_type: Option<String>,
     /// What the phase's row shows [default: derived from the type]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     activity: Option<String>,
     /// Which of the phase's agents it is about
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     agent: Option<String>,
 }
 
@@ -112,6 +109,27 @@ impl EventFields {
     }
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Reply {
+    Logged(Event),
+    Pruned(PruneReply),
+    Dismissed { dismissed: usize },
+    Board(mow_core::Board),
+    Full(Box<mow_core::Dashboard>),
+    Cleared { cleared: bool, removed: Vec<&'static str> },
+}
+
+#[derive(Serialize)]
+struct Counts {
+    lines: usize,
+    events: usize,
+    pinned: usize,
+    phases: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    auto_advance: Option<Milestone>,
+}
+
 impl Dashboard {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let project = context.project();
@@ -120,25 +138,25 @@ impl Dashboard {
             Self::Render(width) => return render(context, &project, width.get()),
             Self::Event(EventCommand::Add(fields)) => {
                 let event = fields.build()?;
-                project.add_event(|now| event.with_ts(now), warnings)?.to_json()
+                Reply::Logged(project.add_event(|now| event.with_ts(now), warnings)?)
             }
-            Self::Event(EventCommand::Prune { keep }) => pruned_json(project.prune_events(keep, warnings)?),
+            Self::Event(EventCommand::Prune { keep }) => Reply::Pruned(project.prune_events(keep, warnings)?.into()),
             Self::Ingest { json } if json == "-" => return ingest_lines(context, &project),
-            Self::Ingest { json } => ingest(context, &project, &json, "")?,
+            Self::Ingest { json } => Reply::Logged(ingest(context, &project, &json, "")?),
             Self::Dismiss { phase } => {
                 let (board, _) = project.board(warnings);
-                let count = phase.as_ref().map_or(board.pins().len(), |phase| board.pins_of(phase).count());
-                if count > 0 {
+                let dismissed = phase.as_ref().map_or(board.pins().len(), |phase| board.pins_of(phase).count());
+                if dismissed > 0 {
                     project.add_event(|now| Event::new(Event::DISMISS, now).with_phase(phase), warnings)?;
                 }
-                Json::object([("dismissed", count.into())])
+                Reply::Dismissed { dismissed }
             }
-            Self::State { full: true } => project.dashboard(Timestamp::now(), warnings).to_json(),
-            Self::State { full: false } => project.board(warnings).0.to_json(),
+            Self::State { full: true } => Reply::Full(project.dashboard(Timestamp::now(), warnings).into()),
+            Self::State { full: false } => Reply::Board(project.board(warnings).0),
             Self::Clear => {
                 let cleared = project.clear()?;
                 let removed = [cleared.events.then_some("events"), cleared.state.then_some("state")];
-                Json::object([("cleared", true.into()), ("removed", removed.into_iter().flatten().collect())])
+                Reply::Cleared { cleared: true, removed: removed.into_iter().flatten().collect() }
             }
         };
         context.print_json(&reply)
@@ -151,14 +169,13 @@ fn render(context: &mut Context, project: &Project, width: usize) -> Outcome {
     let lines = mow_render::dashboard(&dashboard, &mow_store::system_zone(), width);
     let pinned = dashboard.board().pins().len();
     if context.raw {
-        let mut counts = Json::object([
-            ("lines", lines.len().into()),
-            ("events", dashboard.recent_events().len().into()),
-            ("pinned", pinned.into()),
-            ("phases", dashboard.rows().len().into()),
-        ]);
-        counts.set("auto_advance", dashboard.milestone().map(|milestone| milestone.to_json()));
-        return context.print_json(&counts);
+        return context.print_json(&Counts {
+            lines: lines.len(),
+            events: dashboard.recent_events().len(),
+            pinned,
+            phases: dashboard.rows().len(),
+            auto_advance: dashboard.milestone(),
+        });
     }
 
     let redraws = dashboard.config().dashboard_redraw() && is_terminal();
@@ -175,14 +192,10 @@ fn render(context: &mut Context, project: &Project, width: usize) -> Outcome {
     if dashboard.config().terminal_bell() && pinned > 0 { context.print(BELL) } else { Ok(()) }
 }
 
-/// Logs one message. An alert is never refused for a missing field.
-fn ingest(context: &mut Context, project: &Project, text: &str, place: &str) -> Outcome<Json> {
-    let verdict = validate(text, Strictness::Lenient);
-    let is_alert = PinKind::of(verdict.kind()?).is_some();
-    let strictness = if is_alert { Strictness::Lenient } else { project.config(&mut context.warnings).strictness() };
-    let message = Message::parse_with(text, strictness)?;
-    verdict.warnings().iter().for_each(|warning| context.warn(format!("{place}{warning}")));
-    Ok(project.add_event(|now| message.to_event(now), &mut context.warnings)?.to_json())
+fn ingest(context: &mut Context, project: &Project, text: &str, place: &str) -> Outcome<Event> {
+    let message = Message::ingest(text, || project.config(&mut context.warnings).strictness())?;
+    validate(text, Strictness::Lenient).warnings().iter().for_each(|warning| context.warn(format!("{place}{warning}")));
+    Ok(project.add_event(|now| message.to_event(now), &mut context.warnings)?)
 }
 
 /// A bad line is reported, and the others are still logged, even when nobody reads the output.

@@ -1,20 +1,16 @@
 use clap::Subcommand;
-use mow_core::{Percent, PhaseId, Timestamp, json::Json};
+use mow_core::{Percent, PhaseId, Timestamp};
 use mow_render::{ProgressBar, Waiting, banner, caution_banner, event_line, prompt_line};
 
 use super::dashboard::EventFields;
 use crate::{
-    Context,
-    args::{Width, cells, not_empty},
-    color_level,
+    Context, color_level,
     failure::Outcome,
+    options::{Width, cells, not_empty},
 };
 
-/// Print a banner, a progress bar, an event line or a worker's notice
 #[derive(Subcommand)]
-#[command(
-    subcommand_required = true,
-    after_help = "\
+#[command(after_help = "\
 Examples:
   mow format banner --text 'Wave 2 of 3'
   mow format banner-phase --phase 7 --text 'PHASE 7: State Coherence'
@@ -22,19 +18,18 @@ Examples:
   mow format progress --percent 60 --blocked
   mow format event --type commit_made --phase 7 --detail a1b2c3d
   mow format waiting --phase 7 --plan 07-03 --task 2 --question 'Which port?'
-  mow format prompt --phase 7 --task 2 --text 'Bash: npm test'"
-)]
+  mow format prompt --phase 7 --task 2 --text 'Bash: npm test'")]
 pub(crate) enum Format {
     /// A banner, by default the orchestrator's
     Banner {
         /// What it says [default: MOW ORCHESTRATOR]
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         text: Option<String>,
         /// Background colour, 0 to 255
-        #[arg(long, default_value_t = 196)]
+        #[arg(long, default_value_t = 196, allow_hyphen_values = true)]
         bg: u8,
         /// Text colour, 0 to 255
-        #[arg(long, default_value_t = 231)]
+        #[arg(long, default_value_t = 231, allow_hyphen_values = true)]
         fg: u8,
         #[command(flatten)]
         width: Width,
@@ -42,10 +37,10 @@ pub(crate) enum Format {
     /// A banner in a phase's colours
     BannerPhase {
         /// The phase, such as 7 or 7.1
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         phase: PhaseId,
         /// What it says [default: PHASE n]
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         text: Option<String>,
         #[command(flatten)]
         width: Width,
@@ -53,7 +48,7 @@ pub(crate) enum Format {
     /// A caution stripe
     BannerError {
         /// What it says
-        #[arg(long, value_parser = not_empty)]
+        #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
         text: String,
         #[command(flatten)]
         width: Width,
@@ -61,16 +56,16 @@ pub(crate) enum Format {
     /// A progress bar
     Progress {
         /// How full it is; clamped to 0-100
-        #[arg(long, value_parser = percent)]
+        #[arg(long, value_parser = percent, allow_hyphen_values = true)]
         percent: Percent,
         /// Cells between the brackets
-        #[arg(long, default_value_t = 10, value_parser = cells)]
+        #[arg(long, default_value_t = 10, value_parser = cells, allow_hyphen_values = true)]
         width: usize,
         /// Shade the filled part
         #[arg(long)]
         blocked: bool,
         /// Colour of the filled part, 0 to 255
-        #[arg(long, value_name = "CODE")]
+        #[arg(long, value_name = "CODE", allow_hyphen_values = true)]
         color: Option<u8>,
     },
     /// One event line, as the dashboard shows it
@@ -83,16 +78,16 @@ pub(crate) enum Format {
     /// A waiting worker's notice and recap
     Waiting {
         /// The worker's phase
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         phase: PhaseId,
         /// Its plan
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         plan: Option<String>,
         /// Its task
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         task: Option<String>,
         /// What it asks
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         question: Option<String>,
         #[command(flatten)]
         width: Width,
@@ -100,17 +95,22 @@ pub(crate) enum Format {
     /// A prompt that names its phase and task
     Prompt {
         /// The worker's phase
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         phase: PhaseId,
         /// Its task
-        #[arg(long)]
+        #[arg(long, allow_hyphen_values = true)]
         task: Option<String>,
         /// The prompt
-        #[arg(long, value_parser = not_empty)]
+        #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
         text: String,
         #[command(flatten)]
         width: Width,
     },
+}
+
+#[derive(serde::Serialize)]
+struct Rendered {
+    rendered: String,
 }
 
 fn percent(text: &str) -> Result<Percent, &'static str> {
@@ -149,10 +149,6 @@ impl Format {
                 prompt_line(&phase, task.as_deref(), &text, width.get()).paint(level)
             }
         };
-        if context.raw {
-            context.print_json(&Json::object([("rendered", rendered.into())]))
-        } else {
-            context.print(&(rendered + "\n"))
-        }
+        if context.raw { context.print_json(&Rendered { rendered }) } else { context.print(&(rendered + "\n")) }
     }
 }

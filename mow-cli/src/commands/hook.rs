@@ -13,7 +13,6 @@ use crate::{
 
 const PAYLOAD_WITHIN: Duration = Duration::from_secs(1);
 
-/// Keep an agent's row true from one Claude Code hook payload on standard input
 #[derive(Args)]
 #[command(after_help = "\
 `mow setup --write` has Claude Code call this. It always exits 0, and prints nothing on standard output.

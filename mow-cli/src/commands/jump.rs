@@ -8,7 +8,6 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-/// Go to the tmux pane of the agent that has waited longest
 #[derive(Args)]
 #[command(after_help = "\
 Example, in ~/.tmux.conf:

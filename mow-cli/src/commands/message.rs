@@ -4,22 +4,19 @@ use mow_core::{
     json::Json,
     message::{self, ENVELOPE, MessageError, Strictness},
 };
+use serde::Serialize;
 
 use crate::{
     Context,
-    args::{self, free_fields, options},
     failure::{Failure, Outcome},
+    options::{flags, free_fields},
 };
 
-/// Make or check a worker's JSON message
 #[derive(Subcommand)]
-#[command(
-    subcommand_required = true,
-    after_help = "\
+#[command(after_help = "\
 Examples:
   mow message format plan_started --phase 7 --plan 07-03 --raw
-  mow message parse '{\"v\":2,\"type\":\"plan_started\",\"phase\":\"7\",\"plan\":\"07-03\"}'"
-)]
+  mow message parse '{\"v\":2,\"type\":\"plan_started\",\"phase\":\"7\",\"plan\":\"07-03\"}'")]
 pub(crate) enum Message {
     /// Make a schema v2 message
     #[command(after_help = types_help())]
@@ -43,8 +40,7 @@ pub(crate) enum Message {
 }
 
 fn types_help() -> String {
-    let rows =
-        MessageType::ALL.iter().map(|kind| format!("  {:<18}{}\n", kind.name(), options(kind.required_fields())));
+    let rows = MessageType::ALL.iter().map(|kind| format!("  {:<18}{}\n", kind.name(), flags(kind.required_fields())));
     let example = "mow message format error --phase 8 --plan 08-01 --error 'tests failed' --summary";
     format!("Types and their required options:\n{}\nExample:\n  {example}", rows.collect::<String>())
 }
@@ -77,7 +73,7 @@ fn format(context: &mut Context, kind: &str, mut summary: bool, words: &[String]
     let mut fields = Vec::new();
     for (name, value) in free_fields(words, &["summary", "help"])? {
         match value {
-            None if name == "help" => return args::parse_and_run(["message", "format", "--help"], context),
+            None if name == "help" => return Err(Failure::HelpWanted(&["message", "format"])),
             None => summary = true,
             Some(_) if ENVELOPE.contains(&&*name) => {
                 context.warn(format!("--{name} is ignored: it is part of the envelope"))
@@ -88,7 +84,7 @@ fn format(context: &mut Context, kind: &str, mut summary: bool, words: &[String]
     let compose = |strictness| mow_core::Message::compose(kind, Timestamp::now(), fields.clone(), strictness);
     let composed = compose(Strictness::Strict).or_else(|error| compose(strictness(context, Err::<(), _>(error))));
     let mut message = composed.map_err(|error| match &error {
-        MessageError::MissingFields(_, missing) => Failure::new(format!("{error} (add {})", options(missing))),
+        MessageError::MissingFields(_, missing) => Failure::new(format!("{error} (add {})", flags(missing))),
         _ => error.into(),
     })?;
     if summary {
@@ -97,12 +93,18 @@ fn format(context: &mut Context, kind: &str, mut summary: bool, words: &[String]
     }
     message.warnings().iter().for_each(|warning| context.warn(warning));
 
-    let text = message.to_string();
     if context.raw {
-        return context.print_json(&Json::parse(&text)?);
+        return context.print_json(&message);
     }
-    let size = text.len();
-    let mut reply = Json::object([("message", text.into()), ("size", size.into()), ("type", kind.name().into())]);
-    reply.set("summary", message.get("summary").cloned());
-    context.print_json(&reply)
+    let text = message.to_string();
+    context.print_json(&Formatted { size: text.len(), message: text, r#type: kind, summary: message.get("summary") })
+}
+
+#[derive(Serialize)]
+struct Formatted<'a> {
+    message: String,
+    size: usize,
+    r#type: MessageType,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<&'a Json>,
 }

@@ -18,14 +18,22 @@ pub(crate) mod team;
 #[cfg(feature = "screen")]
 pub(crate) mod watch;
 
-use mow_core::json::Json;
 use mow_store::Pruned;
+use serde::Serialize;
 
-fn pruned_json(pruned: Option<Pruned>) -> Json {
-    match pruned {
-        Some(Pruned { before, after, .. }) => {
-            Json::object([("pruned", true.into()), ("before", before.into()), ("after", after.into())])
+/// What a prune prints.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum PruneReply {
+    Done { pruned: bool, before: usize, after: usize },
+    NoFile { pruned: bool, reason: &'static str },
+}
+
+impl From<Option<Pruned>> for PruneReply {
+    fn from(pruned: Option<Pruned>) -> Self {
+        match pruned {
+            Some(Pruned { before, after, .. }) => Self::Done { pruned: true, before, after },
+            None => Self::NoFile { pruned: false, reason: "File not found" },
         }
-        None => Json::object([("pruned", false.into()), ("reason", "File not found".into())]),
     }
 }

@@ -10,13 +10,12 @@ use mow_store::Reviews;
 
 use crate::{
     Context,
-    args::{self, Width, free_fields},
     failure::{Failure, Outcome},
+    options::{Width, flags, free_fields},
 };
 
 const SHOWN_WARNINGS: usize = 10;
 
-/// Answer "has my REVISE rate dropped?", or record a review
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -25,7 +24,7 @@ Examples:
   mow reviews record verdict --reviewer lead --verdict REVISE")]
 pub(crate) struct ReviewsCommand {
     /// The window, today included; it is compared with as many days before it
-    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=36_500))]
+    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=36_500), allow_hyphen_values = true)]
     days: u32,
     /// Print the reply of the server's /api/metrics
     #[arg(long)]
@@ -38,11 +37,11 @@ pub(crate) struct ReviewsCommand {
     action: Option<Action>,
 }
 
-/// The `--root` option.
+// The `--root` option.
 #[derive(Args)]
 pub(crate) struct Roots {
     /// A projects folder; may be repeated [default: projects under CLAUDE_CONFIG_DIR, else under ~/.claude]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", allow_hyphen_values = true)]
     pub(crate) root: Vec<PathBuf>,
 }
 
@@ -60,8 +59,7 @@ enum Action {
 }
 
 fn events_help() -> String {
-    let rows: String =
-        EVENTS.iter().map(|(event, fields)| format!("  {event:<22}{}\n", args::options(fields))).collect();
+    let rows: String = EVENTS.iter().map(|(event, fields)| format!("  {event:<22}{}\n", flags(fields))).collect();
     format!(
         "Events and their required options:\n{rows}\nExample:\n  mow reviews record auto-fix-applied --agent fixer --success true"
     )
@@ -92,7 +90,7 @@ fn record(context: &mut Context, event: &str, words: &[String], mut roots: Vec<P
     let mut fields = Object::new();
     for (name, value) in free_fields(words, &["help"])? {
         match value {
-            None => return args::parse_and_run(["reviews", "record", "--help"], context),
+            None => return Err(Failure::HelpWanted(&["reviews", "record"])),
             Some(root) if name == "root" => roots.push(root.into()),
             Some(value) => drop(fields.insert(name, Json::from(value))),
         }

@@ -13,7 +13,6 @@ use crate::{
 /// Short, since tmux and shell prompts may pass a pipe on which nothing ever comes.
 const PAYLOAD_WITHIN: Duration = Duration::from_millis(200);
 
-/// Print the dashboard as one line, for Claude Code, tmux or a shell prompt
 #[derive(Args)]
 #[command(after_help = "\
 The folder is workspace.current_dir or cwd of the JSON on standard input, else the current one.

@@ -15,9 +15,9 @@ use mow_store::{GrowingFile, Growth, file};
 
 use crate::{
     Context,
-    args::Width,
     failure::{Failure, Outcome},
     live::{self, App, Changes, Inbox},
+    options::Width,
     stdin,
 };
 
@@ -25,7 +25,6 @@ const FEED_LINE_BYTES: usize = 16 * 1024 * 1024;
 /// A feed may be all bad lines, for ever. The others are only counted.
 const KEPT_ERRORS: usize = 20;
 
-/// Show a team's discussion: who answers whom, what is agreed, what is disputed
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -80,8 +79,8 @@ fn read_feed(shared: &Mutex<Shared>, changed: impl Fn()) {
     }
 }
 
-fn read_run(path: &Path) -> Outcome<Team> {
-    let text = file::read(path)?
+fn read_run(path: &Path, context: &mut Context) -> Outcome<Team> {
+    let text = file::read_checked(path, &mut context.warnings)?
         .ok_or_else(|| Failure::new(format!("cannot read {}: there is no such file", path.display())))?;
     Team::from_run(&text, clean_output)
         .map_err(|problem: Problem| Failure::new(format!("{}: {problem}", path.display())))
@@ -102,6 +101,10 @@ impl Files {
             team.apply(Update::Started(key), Timestamp::now());
         }
         Ok((files, team))
+    }
+
+    fn problems(&self) -> impl Iterator<Item = String> {
+        self.0.iter().filter_map(|(_, file)| Some(format!("{}: {}", file.path().display(), file.problem()?)))
     }
 
     /// Reads every file, and gives the first error.
@@ -130,7 +133,7 @@ impl TeamCommand {
         let (mut files, mut team) = match &self.input[..] {
             _ if is_feed => (Files(Vec::new()), Team::default().with_cleaner(clean_output)),
             [path] if !path.contains('=') || Path::new(path).is_file() => {
-                (Files(Vec::new()), read_run(Path::new(path))?)
+                (Files(Vec::new()), read_run(Path::new(path), context)?)
             }
             pairs => Files::open(pairs)?,
         };
@@ -139,6 +142,7 @@ impl TeamCommand {
         }
         if !is_live {
             files.read(&mut team)?;
+            files.problems().for_each(|problem| context.warn(problem));
         }
         let shared = Arc::new(Mutex::new(Shared { team, ..Shared::default() }));
 
@@ -161,8 +165,7 @@ impl TeamCommand {
 
         let shared = lock(&shared);
         if self.json {
-            let snapshot = shared.team.to_json();
-            context.print_json_line(if context.raw { snapshot.to_string() } else { format!("{snapshot:#}") })?;
+            context.print_json_line(context.json(&shared.team)?)?;
         } else if !is_live || shared.team.is_closed() {
             // A feed that closes the screen leaves its outcome behind.
             context.print_lines(&mow_render::discussion(&shared.team, self.width.get()))?;
@@ -192,6 +195,7 @@ impl App for Monitor<'_> {
         self.changes.watch(self.files.0.iter().map(|(_, file)| PathBuf::from(file.path())));
         let mut shared = lock(self.shared);
         let missing = self.files.read(&mut shared.team).err().map(|error| format!("Error: {error}"));
+        let missing = missing.or_else(|| Some(format!("Warning: {}", self.files.problems().next()?)));
         if missing != self.missing {
             self.view.notify(missing.clone().unwrap_or_default());
             self.missing = missing;

@@ -30,7 +30,9 @@ pub fn version_1() -> Sandbox {
 #[track_caller]
 fn assert_holds(found: &Value, wanted: &Value) {
     match (found, wanted) {
-        (Value::Object(_), Value::Object(keys)) => keys.iter().for_each(|(key, value)| assert_holds(&found[key], value)),
+        (Value::Object(_), Value::Object(keys)) => {
+            keys.iter().for_each(|(key, value)| assert_holds(&found[key], value))
+        }
         (Value::Array(found), Value::Array(wanted)) if found.len() == wanted.len() => {
             found.iter().zip(wanted).for_each(|(found, wanted)| assert_holds(found, wanted));
         }
@@ -59,7 +61,8 @@ fn the_checkpoint_stands_in_for_a_damaged_state() {
 fn the_heartbeats() {
     // One that is a day old is forgotten, so the times alone are renewed.
     let (sandbox, now) = (version_1(), json!(mow_core::time::format(mow_core::Timestamp::now())));
-    let (mut beats, mut wanted): (Value, _) = (serde_json::from_str(&sandbox.read(HEARTBEATS)).unwrap(), printed("full"));
+    let (mut beats, mut wanted): (Value, _) =
+        (serde_json::from_str(&sandbox.read(HEARTBEATS)).unwrap(), printed("full"));
     beats.as_object_mut().unwrap().values_mut().for_each(|beat| beat["ts"] = now.clone());
     wanted["agents"].as_array_mut().unwrap().iter_mut().for_each(|agent| agent["ts"] = now.clone());
     sandbox.write(HEARTBEATS, beats.to_string());

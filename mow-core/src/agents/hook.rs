@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::{
     Problem,
-    json::{self, Glance, Json},
+    json::{self, Json, Shallow},
     text::{first_chars, stable_hash},
 };
 
@@ -74,13 +74,13 @@ pub struct HookPayload {
 #[serde(default)]
 struct Fields<'a> {
     #[serde(borrow)]
-    hook_event_name: Glance<'a>,
-    cwd: Glance<'a>,
-    session_id: Glance<'a>,
-    agent_id: Glance<'a>,
-    tool_name: Glance<'a>,
-    message: Glance<'a>,
-    notification_type: Glance<'a>,
+    hook_event_name: Shallow<'a>,
+    cwd: Shallow<'a>,
+    session_id: Shallow<'a>,
+    agent_id: Shallow<'a>,
+    tool_name: Shallow<'a>,
+    message: Shallow<'a>,
+    notification_type: Shallow<'a>,
     tool_input: Json,
     background_tasks: Json,
 }
@@ -101,7 +101,7 @@ impl HookPayload {
         let name = fields.hook_event_name.as_str();
         let name =
             name.ok_or_else(|| Problem::new("a hook payload must be a JSON object with a \"hook_event_name\""))?;
-        let id = |id: &Glance| id.as_str().filter(|id| !id.is_empty()).map(|id| first_chars(id, ID_CHARS).to_owned());
+        let id = |id: &Shallow| id.as_str().filter(|id| !id.is_empty()).map(|id| first_chars(id, ID_CHARS).to_owned());
         Ok(fields.signal(name).map(|signal| Self {
             cwd: fields.cwd.as_str().map(str::to_owned),
             session: id(&fields.session_id).unwrap_or_else(|| "unknown".to_owned()),

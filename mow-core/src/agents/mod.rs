@@ -94,11 +94,11 @@ impl Agent {
                 worktree: value.text("worktree"),
                 pane: value.text("pane"),
             },
-            seen: time::from_json(value.get("ts")?)?,
+            seen: Json::to_time(value.get("ts")?)?,
             idle: value.get("idle") == Some(&Json::Bool(true)),
             tool: value.text("tool"),
             asked: value.text("asked_tool").map(|tool| Call { tool, subject: value.text("asked_subject") }),
-            unannounced: value.get("unannounced_ts").and_then(time::from_json),
+            unannounced: value.get("unannounced_ts").and_then(Json::to_time),
         })
     }
 

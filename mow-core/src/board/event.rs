@@ -1,37 +1,46 @@
-use jiff::Timestamp;
+use std::{fmt, str::FromStr};
 
-use super::ACTIVITY_CHARS;
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize};
+
 use crate::{
     MessageType, PhaseId, Problem,
-    json::Json,
+    json::{self, Json},
+    limits::ACTIVITY_CHARS,
     text::{self, capitalize},
     time,
 };
 
-/// One line of the event log. Any type is allowed; [`Board::apply`](super::Board::apply) knows which ones matter.
+/// One line of the event log, which `Display` writes. Any type is allowed; [`Board::apply`](super::Board::apply) knows which ones matter.
 ///
 /// ```
 /// use mow_core::{Event, Timestamp};
 ///
 /// let event = Event::new("commit_made", Timestamp::UNIX_EPOCH).with_phase(Some(7.into())).with_detail("a1b2c3d");
 /// assert_eq!(event.describe(), "Committed (a1b2c3d)");
-/// assert_eq!(Event::from_json(&event.to_json())?, event);
+/// assert_eq!(event.to_string().parse::<Event>()?, event);
 /// # Ok::<(), mow_core::Problem>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Event {
+    #[serde(rename = "type")]
     kind: String,
     phase: Option<PhaseId>,
     detail: String,
+    #[serde(serialize_with = "time::optional_iso")]
     ts: Option<Timestamp>,
-    pub(super) input_type: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input_type: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) activity: Option<String>,
-    pub(super) agent: Option<String>,
-    pub(super) pane: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pane: Option<String>,
 }
 
 /// A line as this crate writes it.
-#[derive(Default, serde::Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct UsualLine<'a> {
     #[serde(rename = "type")]
@@ -121,7 +130,7 @@ impl Event {
             kind,
             phase: value.get("phase").and_then(PhaseId::from_json),
             detail: value.text("detail").unwrap_or_default(),
-            ts: value.get("ts").and_then(time::from_json),
+            ts: value.get("ts").and_then(Json::to_time),
             input_type: value.text("input_type"),
             activity: value.text("activity"),
             agent: value.text("agent"),
@@ -158,17 +167,7 @@ impl Event {
 
     /// The event as the log holds it.
     pub fn to_json(&self) -> Json {
-        let mut value = Json::object([
-            ("type", self.kind().into()),
-            ("phase", self.phase().into()),
-            ("detail", self.detail().into()),
-            ("ts", self.ts.into()),
-        ]);
-        value.set("input_type", self.input_type.as_deref());
-        value.set("activity", self.activity.as_deref());
-        value.set("agent", self.agent.as_deref());
-        value.set("pane", self.pane.as_deref());
-        value
+        Json::of(self)
     }
 
     /// The type, as written.
@@ -201,6 +200,16 @@ impl Event {
         self.agent.as_deref()
     }
 
+    /// That agent's tmux pane.
+    pub fn pane(&self) -> Option<&str> {
+        self.pane.as_deref()
+    }
+
+    /// What kind of input is needed, if the event says so.
+    pub fn input_type(&self) -> Option<&str> {
+        self.input_type.as_deref()
+    }
+
     /// The detail without a leading `Phase 7:` that repeats the event's own phase.
     pub fn short_detail(&self) -> &str {
         without_phase(&self.detail, self.phase())
@@ -228,7 +237,9 @@ impl Event {
             Some(MessageType::CommitMade) => {
                 ["Committed (", detail.strip_prefix("commit ").unwrap_or(detail), ")"].concat()
             }
-            Some(MessageType::PhaseComplete) if detail.is_empty() => "Complete".to_owned(),
+            Some(MessageType::PhaseComplete) if matches!(&*text::words(detail), "" | "complete" | "phase complete") => {
+                "Complete".to_owned()
+            }
             Some(MessageType::PhaseComplete) => format!("Complete ({detail})"),
             Some(MessageType::InputNeeded) => headed("Input needed"),
             Some(MessageType::Error) => headed("Error"),
@@ -261,6 +272,26 @@ impl Event {
         };
         activity.truncate(text::first_chars(&activity, ACTIVITY_CHARS).len());
         activity
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&json::to_string(self))
+    }
+}
+
+impl FromStr for Event {
+    type Err = Problem;
+
+    fn from_str(line: &str) -> Result<Self, Problem> {
+        Self::parse(line)
+    }
+}
+
+impl<'de> Deserialize<'de> for Event {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, Self::from_json)
     }
 }
 

@@ -32,14 +32,22 @@ impl<'a> Log<'a> {
     /// Parses each line. One that cannot be read is reported, unless it is last and unfinished.
     pub fn read<T>(self, parse: impl Fn(&str) -> Result<T, Problem>) -> (Vec<T>, Vec<Problem>) {
         let (mut values, mut problems) = (Vec::new(), Vec::new());
-        for (index, line) in self.0.split_inclusive('\n').enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-            match parse(line.trim()) {
+        for entry in self.entries(parse) {
+            match entry {
                 Ok(value) => values.push(value),
-                Err(problem) if line.ends_with('\n') => problems.push(Problem::at(index + 1, problem.reason())),
-                Err(_) => {}
+                Err(problem) => problems.push(problem),
             }
         }
         (values, problems)
+    }
+
+    /// [`read`](Self::read), a line at a time.
+    pub fn entries<T>(self, parse: impl Fn(&str) -> Result<T, Problem>) -> impl Iterator<Item = Result<T, Problem>> {
+        let lines = self.0.split_inclusive('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        lines.filter_map(move |(line, number)| match parse(line.trim()) {
+            Ok(value) => Some(Ok(value)),
+            Err(problem) => line.ends_with('\n').then(|| Err(Problem::at(number, problem.reason()))),
+        })
     }
 }
 

@@ -1,11 +1,12 @@
 //! Events, and the board of pins and activity that they add up to.
 
 mod event;
+mod ingest;
 mod log;
 mod pin;
 mod saved;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{borrow::Borrow, collections::BTreeMap, time::Duration};
 
 use jiff::Timestamp;
 
@@ -14,8 +15,6 @@ pub use log::{Log, prune};
 pub use pin::{Pin, PinKind};
 
 use crate::{MessageType, PhaseId, json::Object, time};
-
-pub(crate) const ACTIVITY_CHARS: usize = 40;
 
 /// What the events have said about one phase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -67,16 +66,38 @@ impl Slot {
     }
 }
 
-/// Whether the pin was skipped, its kind and its agent. Skipped blockers sort last, so that no event need pass over them again.
-type Key = (bool, PinKind, Option<String>);
+/// What tells a phase's pins apart. Skipped blockers sort last, so that no event need pass over them again.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    skipped: bool,
+    kind: PinKind,
+    agent: Option<String>,
+}
+
+impl Key {
+    fn of(pin: &Pin) -> Self {
+        Self { skipped: pin.skipped, kind: pin.kind(), agent: pin.agent().map(str::to_owned) }
+    }
+}
+
 type PhasePins = BTreeMap<Key, Slot>;
 
-const FIRST_SKIPPED: Key = (true, PinKind::InputNeeded, None);
+const FIRST_SKIPPED: Key = Key { skipped: true, kind: PinKind::InputNeeded, agent: None };
 
 /// The pins that wait, and each phase's latest activity: a fold over events.
 ///
 /// Applying only sets or removes by key, so a saved board with its whole log [replayed](Self::replay)
-/// over it is right however many of those events it had already seen.
+/// over it is right however many of those events it had already seen. Two boards are equal when their pins and activity are.
+///
+/// ```
+/// use mow_core::{Board, Event};
+///
+/// let log = [r#"{"type":"error","phase":7,"detail":"Build failed"}"#, r#"{"type":"commit_made","phase":8}"#];
+/// let board = log.into_iter().map(Event::parse).collect::<Result<Board, _>>()?;
+/// assert_eq!(board.pins()[0].detail(), "Build failed");
+/// assert_eq!(serde_json::from_str::<Board>(&serde_json::to_string(&board)?)?, board);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Board {
     pins: BTreeMap<Option<PhaseId>, PhasePins>,
@@ -111,7 +132,7 @@ impl Board {
             }),
             (Event::DISMISS | Event::DISMISS_UNPHASED, _) => self.clear(event, |pins| pins.keys().cloned().collect()),
             (Event::AGENT_WORKING | Event::AGENT_IDLE | Event::AGENT_GONE, _) => {
-                let own = |kind| (false, kind, event.agent().map(str::to_owned));
+                let own = |kind| Key { skipped: false, kind, agent: event.agent().map(str::to_owned) };
                 self.clear(event, |_| vec![own(PinKind::InputNeeded), own(PinKind::Error)]);
             }
             (_, Some(MessageType::PhaseComplete)) => {
@@ -135,16 +156,20 @@ impl Board {
     /// The board may be newer than the log, as when a reader takes no lock: an event never
     /// touches a saved pin that was raised after it.
     pub fn replay<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) {
-        let identity = |pin: &Pin| (pin.phase().cloned(), pin.kind(), pin.agent().map(str::to_owned), pin.ts());
+        self.replay_each(events);
+    }
+
+    /// [`replay`](Self::replay), for events that are made one at a time and need not all be kept.
+    pub fn replay_each(&mut self, events: impl IntoIterator<Item = impl Borrow<Event>>) {
         let mut places = BTreeMap::new();
         for slot in self.slots() {
             slot.saved = true;
-            places.insert(identity(&slot.pin), slot.order);
+            places.insert(slot.pin.identity(), slot.order);
         }
-        events.into_iter().for_each(|event| self.apply(event));
+        events.into_iter().for_each(|event| self.apply(event.borrow()));
         for slot in self.slots() {
             slot.saved = false;
-            slot.order = places.get(&identity(&slot.pin)).copied().unwrap_or(slot.order);
+            slot.order = places.get(&slot.pin.identity()).copied().unwrap_or(slot.order);
         }
     }
 
@@ -165,12 +190,18 @@ impl Board {
         self.news.get(phase)
     }
 
+    /// The phases that have news or a pin, in order.
+    pub(crate) fn phases(&self) -> std::collections::BTreeSet<&PhaseId> {
+        let pinned = self.pins.iter().filter(|(_, pins)| !pins.is_empty()).filter_map(|(phase, _)| phase.as_ref());
+        self.news.keys().chain(pinned).collect()
+    }
+
     fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {
         self.pins.values_mut().flat_map(BTreeMap::values_mut)
     }
 
     fn raise(&mut self, pin: Pin, event: &Event) {
-        let key = |skipped| (skipped, pin.kind(), pin.agent().map(str::to_owned));
+        let key = |skipped| Key { skipped, ..Key::of(&pin) };
         let pins = self.pins.get_mut(&pin.phase().cloned());
         let slot = match pins.and_then(|pins| pins.remove(&key(false)).or_else(|| pins.remove(&key(true)))) {
             Some(slot) if slot.postdates(event) => slot,
@@ -187,7 +218,7 @@ impl Board {
     }
 
     fn put(&mut self, slot: Slot) {
-        let key = (slot.pin.skipped, slot.pin.kind(), slot.pin.agent().map(str::to_owned));
+        let key = Key::of(&slot.pin);
         self.pins.entry(slot.pin.phase().cloned()).or_default().insert(key, slot);
     }
 
@@ -213,5 +244,19 @@ impl Board {
             complete,
             reported: complete.then(|| time::parse_duration(event.short_detail())).flatten(),
         };
+    }
+}
+
+impl FromIterator<Event> for Board {
+    fn from_iter<I: IntoIterator<Item = Event>>(events: I) -> Self {
+        let mut board = Self::new();
+        board.replay_each(events);
+        board
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        self.news == other.news && self.pins() == other.pins()
     }
 }

@@ -1,7 +1,12 @@
 use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::event::{Event, without_phase};
-use crate::{MessageType, PhaseId, json::Json};
+use crate::{
+    MessageType, PhaseId,
+    json::{self, Json},
+    time,
+};
 
 /// Why a pin asks for attention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,7 +42,15 @@ impl PinKind {
 }
 
 /// An alert that stays on the board until it is dismissed.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// ```
+/// use mow_core::{Pin, PinKind};
+///
+/// let pin: Pin = serde_json::from_str(r#"{"type": "error", "phase": 8, "detail": "Build failed"}"#)?;
+/// assert_eq!((pin.kind(), pin.detail()), (PinKind::Error, "Build failed"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Pin {
     kind: PinKind,
     /// The latest event that raised it, with the time of the first.
@@ -66,18 +79,30 @@ impl Pin {
 
     /// The pin as an entry of `pinned`.
     pub fn to_json(&self) -> Json {
-        let mut value = Json::object([
-            ("phase", self.phase().into()),
-            ("type", self.kind.name().into()),
-            ("input_type", self.input_type().into()),
-            ("ts", self.ts().into()),
-            ("detail", self.detail().into()),
-        ]);
-        value.set("activity", self.event.activity.as_deref());
-        value.set("agent", self.agent());
-        value.set("pane", self.pane());
-        value.set("skipped", self.skipped.then_some(true));
-        value
+        Json::of(self)
+    }
+
+    fn entry(&self) -> Entry<'_> {
+        Entry {
+            phase: self.phase(),
+            kind: self.kind.name(),
+            input_type: self.input_type(),
+            ts: self.ts(),
+            detail: self.detail(),
+            activity: self.event.activity.as_deref(),
+            agent: self.agent(),
+            pane: self.pane(),
+            skipped: self.skipped,
+        }
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity {
+            phase: self.phase().cloned(),
+            kind: self.kind,
+            agent: self.agent().map(str::to_owned),
+            ts: self.ts(),
+        }
     }
 
     /// Takes a repeat's news, and keeps the first time.
@@ -101,7 +126,7 @@ impl Pin {
 
     /// What kind of input is needed; the detail when the event did not say. `None` for errors and blockers.
     pub fn input_type(&self) -> Option<&str> {
-        let given = self.event.input_type.as_deref().unwrap_or(self.detail());
+        let given = self.event.input_type().unwrap_or(self.detail());
         (self.kind == PinKind::InputNeeded && !given.is_empty()).then_some(given)
     }
 
@@ -127,7 +152,7 @@ impl Pin {
 
     /// That agent's tmux pane.
     pub fn pane(&self) -> Option<&str> {
-        self.event.pane.as_deref()
+        self.event.pane()
     }
 
     /// Whether the worker is still held up. It is not once it has gone on past a blocker.
@@ -137,5 +162,55 @@ impl Pin {
 
     pub(crate) fn activity(&self) -> String {
         self.event.activity()
+    }
+}
+
+/// What stays the same about a pin, however often it is repeated, saved and read.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Identity {
+    phase: Option<PhaseId>,
+    kind: PinKind,
+    agent: Option<String>,
+    ts: Option<Timestamp>,
+}
+
+/// An entry of `pinned`.
+#[derive(PartialEq, Serialize)]
+struct Entry<'a> {
+    phase: Option<&'a PhaseId>,
+    #[serde(rename = "type")]
+    kind: &'static str,
+    input_type: Option<&'a str>,
+    #[serde(serialize_with = "time::optional_iso")]
+    ts: Option<Timestamp>,
+    detail: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    activity: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pane: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    skipped: bool,
+}
+
+impl PartialEq for Pin {
+    fn eq(&self, other: &Self) -> bool {
+        self.entry() == other.entry()
+    }
+}
+
+impl Serialize for Pin {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.entry().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pin {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, |value| {
+            let is_pin = |_: &Self| Event::from_json(value).is_ok_and(|event| Self::from_event(&event).is_some());
+            Self::from_json(value).filter(is_pin).ok_or("a pin's type must be input_needed, error or blocker")
+        })
     }
 }

@@ -2,10 +2,16 @@
 
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Board, Event, PhaseNews, Pin};
-use crate::{Problem, json::Json, time};
+use crate::{
+    PhaseId, Problem,
+    json::{self, Json},
+    time::Iso,
+};
 
 impl Board {
     /// Reads a saved board, as this crate or `mow-tools.cjs` wrote it.
@@ -39,22 +45,12 @@ impl Board {
 
     /// The board as `dashboard-state.json` holds it.
     pub fn to_json(&self) -> Json {
-        let mut value = Json::object([
-            ("pinned", self.pins().into_iter().map(Pin::to_json).collect()),
-            ("last_line_count", 0_u32.into()),
-            ("last_render_ts", Json::Null),
-        ]);
-        for (key, other) in &self.rest {
-            value.set(key, Some(other.clone()));
-        }
-        let news = self.news.iter().map(|(phase, news)| (phase.as_str(), write_news(news)));
-        value.set("activity", (!self.news.is_empty()).then(|| Json::object(news)));
-        value
+        Json::of(self)
     }
 
     /// How many lines the last frame had, and when it was drawn.
     pub fn last_render(&self) -> Option<(usize, Timestamp)> {
-        Some((self.rest.get("last_line_count")?.to_f64()? as usize, time::from_json(self.rest.get("last_render_ts")?)?))
+        Some((self.rest.get("last_line_count")?.to_f64()? as usize, Json::to_time(self.rest.get("last_render_ts")?)?))
     }
 
     /// Notes a frame, so that the next one can overwrite it.
@@ -67,17 +63,58 @@ impl Board {
 fn read_news(value: &Json) -> PhaseNews {
     PhaseNews {
         activity: value.text("text").unwrap_or_default(),
-        first: value.get("first_ts").and_then(time::from_json),
-        latest: value.get("ts").and_then(time::from_json),
+        first: value.get("first_ts").and_then(Json::to_time),
+        latest: value.get("ts").and_then(Json::to_time),
         complete: value.get("complete") == Some(&Json::Bool(true)),
         reported: value.get("seconds").and_then(Json::to_f64).and_then(|took| Duration::try_from_secs_f64(took).ok()),
     }
 }
 
-fn write_news(news: &PhaseNews) -> Json {
-    let mut value =
-        Json::object([("text", news.activity().into()), ("ts", news.latest.into()), ("first_ts", news.first.into())]);
-    value.set("complete", news.complete.then_some(true));
-    value.set("seconds", news.reported.map(|took| took.as_secs_f64()));
-    value
+#[derive(Serialize)]
+struct Saved<'a> {
+    pinned: Vec<&'a Pin>,
+    #[serde(flatten)]
+    rest: IndexMap<&'a str, &'a Json>,
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    activity: IndexMap<&'a PhaseId, SavedNews<'a>>,
+}
+
+#[derive(Serialize)]
+struct SavedNews<'a> {
+    text: &'a str,
+    ts: Option<Iso>,
+    first_ts: Option<Iso>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+}
+
+fn write_news(news: &PhaseNews) -> SavedNews<'_> {
+    SavedNews {
+        text: news.activity(),
+        ts: news.latest.map(Iso),
+        first_ts: news.first.map(Iso),
+        complete: news.complete,
+        seconds: news.reported.map(|took| took.as_secs_f64()),
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (no_lines, never) = (0_u32.into(), Json::Null);
+        let defaults = [("last_line_count", &no_lines), ("last_render_ts", &never)];
+        Saved {
+            pinned: self.pins(),
+            rest: defaults.into_iter().chain(self.rest.iter().map(|(key, value)| (key.as_str(), value))).collect(),
+            activity: self.news.iter().map(|(phase, news)| (phase, write_news(news))).collect(),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, Self::from_json)
+    }
 }

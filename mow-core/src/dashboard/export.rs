@@ -36,6 +36,18 @@ impl Dashboard {
     }
 }
 
+impl serde::Serialize for Dashboard {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
+impl serde::Serialize for Milestone {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
 impl Milestone {
     /// The `auto_advance` value of the dashboard's JSON.
     pub fn to_json(&self) -> Json {

@@ -47,7 +47,7 @@ use crate::{Problem, limits, text::quote};
 pub type Cleaner = fn(&str) -> Cow<'_, str>;
 
 /// The judge's decision.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Ruling {
     verdict: String,
     confidence: Option<f64>,

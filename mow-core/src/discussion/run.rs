@@ -65,7 +65,7 @@ impl Team {
     ///
     /// When the text is not JSON, has no `memberResults`, or as [`new`](Self::new).
     pub fn from_run(text: &str, clean: Cleaner) -> Result<Self, Problem> {
-        json::check_nesting(text)?;
+        json::check_size(text)?;
         let run: Run = serde_json::from_str(&json::repair(text)).map_err(|error| json::problem(&error, text))?;
         let title = ["teamId", "runId"].iter().filter_map(|key| run.run.text(key)).collect::<Vec<_>>().join(" ");
         let mut team = Self::new(&title, run.member_results.iter().map(|member| run.spec(member)))?.with_cleaner(clean);

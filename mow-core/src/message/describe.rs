@@ -1,12 +1,9 @@
-//! A message in words, and as the event that the dashboard logs.
-
-use jiff::Timestamp;
+//! A message in words.
 
 use super::{Message, MessageType};
-use crate::Event;
 
 impl Message {
-    fn text(&self, name: &str) -> Option<String> {
+    pub(crate) fn text(&self, name: &str) -> Option<String> {
         self.get(name).map(|value| value.to_text().into_owned()).filter(|text| !text.is_empty())
     }
 
@@ -29,40 +26,5 @@ impl Message {
             MessageType::Ack => return format!("Ack: {} {}", field("ref_type"), field("ref_plan")),
         };
         format!("Phase {}: {news}", field("phase"))
-    }
-
-    /// What the worker is doing, in at most 40 characters: its own `activity`, or one derived from the type.
-    pub fn activity(&self) -> String {
-        self.bare_event(Timestamp::UNIX_EPOCH).activity()
-    }
-
-    /// The event that logs this message, received at `now`.
-    pub fn to_event(&self, now: Timestamp) -> Event {
-        let event = self.bare_event(now);
-        let activity = event.activity();
-        event.with_activity(&activity)
-    }
-
-    fn bare_event(&self, now: Timestamp) -> Event {
-        let pair = |first, second| Some(format!("{} {}", self.text(first)?, self.text(second)?));
-        let detail = match self.kind {
-            MessageType::PlanStarted | MessageType::PlanCreated | MessageType::PlanComplete => self.text("plan"),
-            MessageType::PhaseComplete => self.text("total_duration_min").map(|minutes| minutes + "m"),
-            MessageType::TaskClaimed | MessageType::TaskComplete => self.text("task"),
-            MessageType::CommitMade => self.text("commit_hash"),
-            MessageType::StageTransition => self.text("to_stage"),
-            MessageType::StateChange => pair("plan", "to_state"),
-            MessageType::InputNeeded => self.text("detail").or_else(|| self.text("input_type")),
-            MessageType::Error => self.text("error"),
-            MessageType::Blocker => self.text("blocker"),
-            MessageType::Ack => pair("ref_type", "ref_plan"),
-        };
-        let field = |name| self.text(name).unwrap_or_default();
-        Event::new(self.kind.name(), now)
-            .with_phase(self.phase())
-            .with_detail(&detail.unwrap_or_else(|| field("detail")))
-            .with_input_type(&field("input_type"))
-            .with_activity(&field("activity"))
-            .with_agent(&field("agent"))
     }
 }

@@ -1,22 +1,25 @@
 //! The JSON messages that workers send to the orchestrator, schema v2.
 
 mod describe;
+mod field;
 mod kind;
 mod schema;
 mod validate;
 
-use std::fmt;
+use std::{fmt, str::FromStr};
 
 use jiff::Timestamp;
+use serde::{Deserialize, Deserializer, Serialize};
 
-pub use kind::{INPUT_TYPES, MessageType};
+pub use kind::{Body, INPUT_TYPES, MessageType};
 pub use schema::json_schema;
 pub use validate::{MessageError, MessageWarning, Strictness, Verdict, validate};
 
 use crate::{
     PhaseId,
-    json::{Json, Object},
-    text, time,
+    json::{self, Json, Object},
+    limits::ACTIVITY_CHARS,
+    text,
 };
 
 const VERSION: u32 = 2;
@@ -38,8 +41,10 @@ pub const ENVELOPE: &[&str] = &["v", "type", "ts"];
 /// assert_eq!(read.activity(), "Executing 07-03");
 /// # Ok::<(), mow_core::message::MessageError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
 pub struct Message {
+    #[serde(skip)]
     kind: MessageType,
     fields: Object,
 }
@@ -73,7 +78,7 @@ impl Message {
         let value = match value.into() {
             Json::Null => return self,
             _ if ENVELOPE.contains(&name) => return self,
-            value if name == "activity" => text::first_chars(&value.to_text(), crate::board::ACTIVITY_CHARS).into(),
+            value if name == "activity" => text::first_chars(&value.to_text(), ACTIVITY_CHARS).into(),
             value => value,
         };
         self.fields.insert(name.to_owned(), value);
@@ -119,7 +124,7 @@ impl Message {
 
     /// When it was sent.
     pub fn ts(&self) -> Option<Timestamp> {
-        time::from_json(self.get("ts")?)
+        Json::to_time(self.get("ts")?)
     }
 
     /// What is odd about the message, though it can be used.
@@ -130,8 +135,29 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string(&self.fields).map_err(|_| fmt::Error)?)
+        f.write_str(&json::to_string(self))
     }
+}
+
+impl FromStr for Message {
+    type Err = MessageError;
+
+    fn from_str(text: &str) -> Result<Self, MessageError> {
+        Self::parse(text)
+    }
+}
+
+impl<'de> Deserialize<'de> for Message {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        json::checked(deserializer, |value| value.to_string().parse())
+    }
+}
+
+#[derive(Serialize)]
+struct Refusal {
+    valid: bool,
+    error: String,
+    warnings: Json,
 }
 
 /// The reply of `mow message parse`: `valid` and the message's fields, or `valid`, `error` and `warnings`.
@@ -146,8 +172,6 @@ pub fn report(text: &str, strictness: Strictness) -> Json {
             reply.set("warnings", (!warnings.items().is_empty()).then_some(warnings));
             reply
         }
-        Err(error) => {
-            Json::object([("valid", false.into()), ("error", error.to_string().into()), ("warnings", warnings)])
-        }
+        Err(error) => Json::of(&Refusal { valid: false, error: error.to_string(), warnings }),
     }
 }

@@ -10,7 +10,7 @@ use serde::{
 use super::{INPUT_TYPES, MessageType, VERSION};
 use crate::{
     Problem,
-    json::{self, Glance},
+    json::{self, Shallow},
     limits,
     text::first_chars,
 };
@@ -49,6 +49,17 @@ pub enum MessageError {
     /// These required fields are absent or `null`.
     #[error("Missing required fields for {}: {}", .0, .1.join(", "))]
     MissingFields(MessageType, Vec<&'static str>),
+    /// A field is not of its type. Only [`Message::body`](super::Message::body) asks for that.
+    #[error("{field} must be {wanted}, not {found}")]
+    #[non_exhaustive]
+    InvalidField {
+        /// The field's name.
+        field: &'static str,
+        /// What it must be.
+        wanted: &'static str,
+        /// The start of its JSON.
+        found: String,
+    },
 }
 
 /// Something odd about a message that does not make it invalid.
@@ -115,13 +126,13 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     if text.len() > limits::MESSAGE_BYTES {
         return Err(MessageError::TooLarge(text.len()));
     }
-    json::check_nesting(text).map_err(MessageError::InvalidJson)?;
+    json::check_size(text).map_err(MessageError::InvalidJson)?;
     let repaired;
     let outline = match serde_json::from_str::<Outline>(text) {
         Ok(outline) => outline,
         Err(_) => {
             repaired = json::repair(text);
-            serde_json::from_str(&repaired).map_err(|_| match serde_json::from_str::<Glance>(&repaired) {
+            serde_json::from_str(&repaired).map_err(|_| match serde_json::from_str::<Shallow>(&repaired) {
                 Ok(_) => MessageError::NotAnObject,
                 Err(error) => MessageError::InvalidJson(json::problem(&error, &repaired)),
             })?
@@ -129,9 +140,9 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     };
 
     match outline.version {
-        Glance::Null => warnings.push(MessageWarning::MissingVersion),
-        Glance::Number(version) if version > VERSION.into() => warnings.push(MessageWarning::NewerVersion(version)),
-        Glance::Number(_) => {}
+        Shallow::Null => warnings.push(MessageWarning::MissingVersion),
+        Shallow::Number(version) if version > VERSION.into() => warnings.push(MessageWarning::NewerVersion(version)),
+        Shallow::Number(_) => {}
         _ => warnings.push(MessageWarning::VersionNotANumber),
     }
     let kind: MessageType = match spell(&outline.kind) {
@@ -146,7 +157,7 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
             Strictness::Lenient => warnings.push(MessageWarning::Tolerated(error)),
         }
     }
-    if kind == MessageType::InputNeeded && outline.input_type != Glance::Null {
+    if kind == MessageType::InputNeeded && outline.input_type != Shallow::Null {
         let input_type = spell(&outline.input_type);
         if !INPUT_TYPES.contains(&&*input_type) {
             warnings.push(MessageWarning::UnknownInputType(input_type.into_owned()));
@@ -158,21 +169,21 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     Ok(kind)
 }
 
-fn spell<'a>(value: &'a Glance) -> Cow<'a, str> {
+fn spell<'a>(value: &'a Shallow) -> Cow<'a, str> {
     match value {
-        Glance::Null => "".into(),
-        Glance::Bool(value) => value.to_string().into(),
-        Glance::Number(value) => value.to_string().into(),
-        Glance::Text(text) => Cow::Borrowed(text),
-        Glance::Nested => "an array or object".into(),
+        Shallow::Null => "".into(),
+        Shallow::Bool(value) => value.to_string().into(),
+        Shallow::Number(value) => value.to_string().into(),
+        Shallow::Text(text) => Cow::Borrowed(text),
+        Shallow::Nested => "an array or object".into(),
     }
 }
 
 /// As much of a message as its check needs.
 struct Outline<'a> {
-    version: Glance<'a>,
-    kind: Glance<'a>,
-    input_type: Glance<'a>,
+    version: Shallow<'a>,
+    kind: Shallow<'a>,
+    input_type: Shallow<'a>,
     /// Each other field's name, and whether it has a value.
     fields: Vec<(Cow<'a, str>, bool)>,
 }
@@ -186,7 +197,7 @@ impl Outline<'_> {
 
 impl<'de> Deserialize<'de> for Outline<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let empty = Glance::default;
+        let empty = Shallow::default;
         deserializer.deserialize_map(Self {
             version: empty(),
             kind: empty(),
@@ -204,13 +215,13 @@ impl<'de> Visitor<'de> for Outline<'de> {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut members: A) -> Result<Self, A::Error> {
-        while let Some((Glance::Text(name), value)) = members.next_entry::<Glance, Glance>()? {
+        while let Some((Shallow::Text(name), value)) = members.next_entry::<Shallow, Shallow>()? {
             match &*name {
                 "v" => self.version = value,
                 "type" => self.kind = value,
                 "ts" => {}
                 other => {
-                    let present = value != Glance::Null;
+                    let present = value != Shallow::Null;
                     if other == "input_type" {
                         self.input_type = value;
                     }

@@ -7,12 +7,15 @@ use crate::{
 
 /// Further columns are ignored, so that finding a cell costs little in any table.
 const MOST_COLUMNS: usize = 256;
+/// Further lines of a file, and cells of a table, are not read, so that memory stays near the file's size.
+const MOST_LINES: usize = 100_000;
+const MOST_CELLS: usize = 1_000_000;
 
 /// The lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut fence = Fence::default();
     let mut in_comment = false;
-    let numbered = text.trim_start_matches('\u{feff}').lines().enumerate();
+    let numbered = text.trim_start_matches('\u{feff}').lines().take(MOST_LINES).enumerate();
     numbered.map(|(index, line)| (index + 1, line.trim())).filter(move |(_, line)| {
         if in_comment || (!fence.is_open() && line.starts_with("<!--")) {
             in_comment = !line.contains("-->");
@@ -22,10 +25,14 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// The lines whose meaning a control character hides, as in text pasted from a terminal.
+/// The lines whose meaning a control character hides, as in text pasted from a terminal, and those past the limit.
 pub(super) fn garbled(text: &str) -> Vec<Problem> {
     let hidden = lines(text).filter(|(_, line)| line.starts_with(char::is_control));
-    hidden.map(|(number, _)| Problem::at(number, "it starts with a control character, such as a colour code")).collect()
+    let too_long = (text.len() > MOST_LINES && text.lines().nth(MOST_LINES).is_some())
+        .then(|| Problem::new(format!("lines past the limit of {MOST_LINES} are not read")));
+    let hidden =
+        hidden.map(|(number, _)| Problem::at(number, "it starts with a control character, such as a colour code"));
+    too_long.into_iter().chain(hidden).collect()
 }
 
 /// Follows fenced code from line to line.
@@ -122,9 +129,9 @@ impl Table {
         let mut table = Self::default();
         let is_title = |(_, line)| heading(line).filter(|(_, text)| words(text).starts_with(title));
         let Some((level, _)) = lines.find_map(is_title) else { return table };
-        let mut inside = false;
+        let (mut inside, mut kept_cells) = (false, 0);
         while let Some((number, line)) = lines.next() {
-            if heading(line).is_some_and(|(deeper, _)| deeper <= level) {
+            if heading(line).is_some_and(|(deeper, _)| deeper <= level) || kept_cells > MOST_CELLS {
                 break;
             }
             if !line.contains('|') || is_rule(line) {
@@ -145,6 +152,7 @@ impl Table {
                 && (line.starts_with(|c: char| c == '|' || c.is_ascii_digit())
                     || cells.len() + 1 >= table.columns.len())
             {
+                kept_cells += cells.len();
                 table.rows.push((number, cells));
             }
         }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Verdict, project_path};
 use crate::{
     Problem,
-    json::{Glance, Json, Object},
+    json::{Json, Object, Shallow},
     text::quote,
     time,
 };
@@ -52,11 +52,11 @@ impl<S> Fact<S> {
 #[serde(default)]
 pub(super) struct Record<'a> {
     #[serde(borrow)]
-    schema_version: Glance<'a>,
-    ts: Glance<'a>,
-    pub(super) project: Glance<'a>,
-    pub(super) cwd: Glance<'a>,
-    event: Glance<'a>,
+    schema_version: Shallow<'a>,
+    ts: Shallow<'a>,
+    pub(super) project: Shallow<'a>,
+    pub(super) cwd: Shallow<'a>,
+    event: Shallow<'a>,
     detail: Detail<'a>,
 }
 
@@ -64,11 +64,11 @@ pub(super) struct Record<'a> {
 #[serde(default)]
 struct Detail<'a> {
     #[serde(borrow)]
-    reviewer: Glance<'a>,
-    verdict: Glance<'a>,
-    success: Glance<'a>,
-    overturned_reviewer: Glance<'a>,
-    finding_class: Glance<'a>,
+    reviewer: Shallow<'a>,
+    verdict: Shallow<'a>,
+    success: Shallow<'a>,
+    overturned_reviewer: Shallow<'a>,
+    finding_class: Shallow<'a>,
 }
 
 /// Why a line is skipped. No reason quotes the line, which may hold paths.
@@ -95,7 +95,7 @@ impl Record<'_> {
     ) -> Result<(), Unreadable> {
         let tidied;
         let record = match serde_json::from_str::<Record>(line) {
-            Ok(record) if record.event != Glance::Null && line.starts_with('{') => record,
+            Ok(record) if record.event != Shallow::Null && line.starts_with('{') => record,
             _ => {
                 tidied = tidy(line)?;
                 serde_json::from_str(&tidied).map_err(|_| Unreadable::Syntax)?
@@ -106,7 +106,7 @@ impl Record<'_> {
     }
 
     fn fact(&self) -> Result<Option<(Timestamp, Fact<&str>)>, Unreadable> {
-        if !matches!(self.schema_version, Glance::Null | Glance::Number(1.0))
+        if !matches!(self.schema_version, Shallow::Null | Shallow::Number(1.0))
             && self.schema_version.as_str() != Some("1")
         {
             return Err(Unreadable::Content("schema_version is not 1, the only version that this release reads"));
@@ -127,7 +127,7 @@ impl Record<'_> {
         } else if event.eq_ignore_ascii_case(ROUND) {
             Fact::Round
         } else if event.eq_ignore_ascii_case(APPLIED) {
-            let failed = matches!(success, Glance::Bool(false) | Glance::Number(0.0));
+            let failed = matches!(success, Shallow::Bool(false) | Shallow::Number(0.0));
             Fact::Applied {
                 success: !failed && !success.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false")),
             }
@@ -137,14 +137,14 @@ impl Record<'_> {
             return Ok(None);
         };
         let ts = match &self.ts {
-            Glance::Number(count) => time::from_epoch(*count),
+            Shallow::Number(count) => time::from_epoch(*count),
             other => other.as_str().and_then(time::parse),
         };
         Ok(Some((ts.ok_or(Unreadable::Content("ts is missing, or not a time such as 2026-04-01T09:30:00Z"))?, fact)))
     }
 }
 
-fn name<'a>(value: &'a Glance<'_>) -> &'a str {
+fn name<'a>(value: &'a Shallow<'_>) -> &'a str {
     value.as_str().map(str::trim).filter(|name| !name.is_empty()).unwrap_or("unknown")
 }
 
@@ -196,7 +196,7 @@ pub fn new_record(event: &str, cwd: &str, now: Timestamp, mut fields: Object) ->
             "round" | "total" => text.parse::<u64>().map_err(|_| wrong("a whole number"))?.into(),
             "shard" => text.parse::<u64>().map_or_else(|_| value.clone(), Json::from),
             "success" => text.to_lowercase().parse::<bool>().map_err(|_| wrong("true or false"))?.into(),
-            "ts" => time::from_json(value).ok_or_else(|| wrong("a time such as 2026-04-01T09:30:00Z"))?.into(),
+            "ts" => Json::to_time(value).ok_or_else(|| wrong("a time such as 2026-04-01T09:30:00Z"))?.into(),
             _ => continue,
         };
     }

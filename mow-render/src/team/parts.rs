@@ -8,7 +8,7 @@ use crate::{Line, Style, cells::Ruler};
 
 /// Every line of a team's views starts here, since pi's terminal library throws on one that it measures as too wide.
 pub(super) fn line() -> Line {
-    Line::measured_by(Ruler::Wary)
+    Line::measured_by(Ruler::PiTui)
 }
 
 pub(super) fn stance_mark(stance: Stance) -> (&'static str, Style) {

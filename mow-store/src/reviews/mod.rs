@@ -51,7 +51,7 @@ pub fn append_review(root: Option<&Path>, record: &Json) -> Result<PathBuf, Erro
         [plain.clone(), hyphenated(&cwd)].into_iter().find(|folder| root.join(folder).is_dir()).unwrap_or(plain);
     let path = source::records_file(&root, &folder);
     path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &path))?;
-    file::append_line(&path, &record.to_string(), source::MAX_BYTES, None)?;
+    file::append_line(&path, &record.to_string(), source::MAX_BYTES, file::Access::Shared)?;
     Ok(path)
 }
 

@@ -15,7 +15,6 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-/// Serve the review trends page on 127.0.0.1
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -24,10 +23,10 @@ Examples:
   mow serve --stop")]
 pub(crate) struct Serve {
     /// The port; 0 picks a free one
-    #[arg(long, default_value_t = 4003)]
+    #[arg(long, default_value_t = 4003, allow_hyphen_values = true)]
     port: u16,
     /// The port of the squad's own chat server, to which the page connects
-    #[arg(long, default_value_t = 4001)]
+    #[arg(long, default_value_t = 4001, allow_hyphen_values = true)]
     chat_port: u16,
     #[command(flatten)]
     roots: Roots,

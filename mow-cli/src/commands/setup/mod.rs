@@ -16,7 +16,6 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-/// Print the Claude Code settings for the hooks and the status line, or write them
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

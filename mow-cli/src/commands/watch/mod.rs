@@ -15,7 +15,6 @@ use crate::{
 };
 use alerts::Alerts;
 
-/// Show the dashboard live, and alert when an agent needs you
 #[derive(Args)]
 #[command(after_help = "\
 Press ? for the keys. With no terminal, it prints each new event as a plain line.
@@ -25,7 +24,7 @@ Examples:
   mow watch --exec 'notify-send mow \"$MOW_PIN_TEXT\"'")]
 pub(crate) struct Watch {
     /// Run this shell command for each new pin, which is in MOW_PIN_TEXT, _PHASE, _TYPE, _DETAIL and more
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", allow_hyphen_values = true)]
     exec: Option<String>,
     /// Look for changes four times a second, as on a network drive that does not report them
     #[arg(long)]

@@ -2,6 +2,8 @@
 //!
 //! `serde_json`'s own `preserve_order` would change that crate for every other user in a build.
 
+mod shallow;
+
 use std::{borrow::Cow, fmt};
 
 use indexmap::IndexMap;
@@ -10,7 +12,9 @@ use serde::{
     de::{MapAccess, SeqAccess, Visitor},
 };
 
-use crate::{Problem, limits};
+pub(crate) use shallow::Shallow;
+
+use crate::{Problem, limits, time};
 
 /// Any JSON value. `Display` writes it compactly, and `{:#}` indents it.
 ///
@@ -48,10 +52,23 @@ impl Json {
     ///
     /// # Errors
     ///
-    /// When the text is not JSON, or nests deeper than [`limits::NESTING`].
+    /// When the text is not JSON, nests deeper than [`limits::NESTING`], or has more than [`limits::JSON_VALUES`] values.
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        check_nesting(text)?;
+        check_size(text)?;
         serde_json::from_str(&repair(text)).map_err(|error| problem(&error, text))
+    }
+
+    /// What `value` serializes to, with its keys in order.
+    pub(crate) fn of(value: &impl Serialize) -> Self {
+        serde_json::from_str(&to_string(value)).unwrap_or_default()
+    }
+
+    /// A time in any spelling that [`time::parse`] reads, or as a count since 1970.
+    pub(crate) fn to_time(&self) -> Option<jiff::Timestamp> {
+        match self {
+            Self::Number(count) => time::from_epoch(count.as_f64()?),
+            _ => time::parse(self.as_str()?),
+        }
     }
 
     /// An object with these members.
@@ -106,6 +123,19 @@ impl Json {
     }
 }
 
+/// Compact JSON. It is for this crate's own types, whose keys are all text, so that writing cannot fail.
+pub(crate) fn to_string(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+/// Deserializes a value through the reader that checks it.
+pub(crate) fn checked<'de, D: Deserializer<'de>, T, E: fmt::Display>(
+    deserializer: D,
+    read: impl FnOnce(&Json) -> Result<T, E>,
+) -> Result<T, D::Error> {
+    read(&Json::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+}
+
 /// What is wrong with `text`, naming the usual slips where `serde_json` says only that it expected something else.
 pub(crate) fn problem(error: &serde_json::Error, text: &str) -> Problem {
     let (message, line) = (error.to_string(), error.line().max(1));
@@ -122,24 +152,28 @@ pub(crate) fn problem(error: &serde_json::Error, text: &str) -> Problem {
     Problem::at(line, format!("{heading}{} at column {}", crate::text::first_chars(cause, 200), error.column()))
 }
 
-pub(crate) fn check_nesting(text: &str) -> Result<(), Problem> {
-    if text.len() <= 2 * limits::NESTING
-        || memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::NESTING).is_none()
-    {
+/// Refuses text whose tree would take too much stack or memory.
+pub(crate) fn check_size(text: &str) -> Result<(), Problem> {
+    let may_be_deep = || memchr::memchr2_iter(b'[', b'{', text.as_bytes()).nth(limits::NESTING).is_some();
+    if text.len() <= 2 * limits::NESTING || (text.len() <= 2 * limits::JSON_VALUES && !may_be_deep()) {
         return Ok(());
     }
-    let (mut depth, mut quoted, mut escaped) = (0_usize, false, false);
+    let (mut depth, mut commas, mut quoted, mut escaped) = (0_usize, 0, false, false);
     for byte in text.bytes() {
         match byte {
             _ if escaped => escaped = false,
             b'\\' => escaped = true,
             b'"' => quoted = !quoted,
             b'[' | b'{' if !quoted => depth += 1,
+            b',' if !quoted => commas += 1,
             b']' | b'}' if !quoted => depth = depth.saturating_sub(1),
             _ => {}
         }
         if depth > limits::NESTING {
             return Err(Problem::new(format!("Invalid JSON: nested deeper than the limit of {}", limits::NESTING)));
+        }
+        if commas >= limits::JSON_VALUES {
+            return Err(Problem::new(format!("Invalid JSON: more values than the limit of {}", limits::JSON_VALUES)));
         }
     }
     Ok(())
@@ -190,7 +224,19 @@ conversions! {
     u64 => |value| Self::Number(value.into()),
     usize => |value| Self::Number(value.into()),
     f64 => |value| serde_json::Number::from_f64(value).map_or(Self::Null, Self::Number),
-    jiff::Timestamp => |value| Self::String(crate::time::format(value)),
+    jiff::Timestamp => |value| Self::String(time::format(value)),
+}
+
+impl From<serde_json::Value> for Json {
+    fn from(value: serde_json::Value) -> Self {
+        Self::deserialize(value).unwrap_or_default()
+    }
+}
+
+impl From<Json> for serde_json::Value {
+    fn from(value: Json) -> Self {
+        serde_json::to_value(value).unwrap_or_default()
+    }
 }
 
 impl<T: Into<Json>> From<Option<T>> for Json {
@@ -254,76 +300,5 @@ impl<'de> Visitor<'de> for AnyValue {
             object.insert(key, value);
         }
         Ok(Json::Object(object))
-    }
-}
-
-/// A value seen in passing, for the hot paths: strings are borrowed, and arrays and objects are skipped.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Glance<'a> {
-    #[default]
-    Null,
-    Bool(bool),
-    Number(f64),
-    Text(Cow<'a, str>),
-    Nested,
-}
-
-impl Glance<'_> {
-    pub(crate) fn as_str(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Glance<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Glancing)
-    }
-}
-
-struct Glancing;
-
-impl<'de> Visitor<'de> for Glancing {
-    type Value = Glance<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        AnyValue.expecting(f)
-    }
-
-    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Self::Value, E> {
-        Ok(Glance::Text(value.into()))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Self::Value, E> {
-        Ok(Glance::Text(value.to_owned().into()))
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
-        Ok(Glance::Number(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Self::Value, E> {
-        Ok(Glance::Number(value as f64))
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Self::Value, E> {
-        Ok(Glance::Number(value as f64))
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
-        Ok(Glance::Bool(value))
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Glance::Null)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        while items.next_element::<Glance>()?.is_some() {}
-        Ok(Glance::Nested)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Self::Value, A::Error> {
-        while members.next_entry::<Glance, Glance>()?.is_some() {}
-        Ok(Glance::Nested)
     }
 }

@@ -1,0 +1,58 @@
+//! The options and values that several commands take.
+
+use clap::Args;
+use mow_render::MAX_WIDTH;
+
+use crate::{
+    context::default_width,
+    failure::{Failure, Outcome},
+};
+
+// The `--width` option.
+#[derive(Args)]
+pub(crate) struct Width {
+    /// Width in terminal cells [default: the terminal's, else COLUMNS, else 80]
+    #[arg(long, value_parser = cells, allow_hyphen_values = true)]
+    pub(crate) width: Option<usize>,
+}
+
+impl Width {
+    pub(crate) fn get(&self) -> usize {
+        self.width.unwrap_or_else(default_width)
+    }
+}
+
+pub(crate) fn cells(text: &str) -> Result<usize, String> {
+    let width = text.parse().ok().filter(|width| (1..=MAX_WIDTH).contains(width));
+    width.ok_or_else(|| format!("it must be a whole number from 1 to {MAX_WIDTH}"))
+}
+
+pub(crate) fn not_empty(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() { Err("it must not be empty") } else { Ok(text.to_owned()) }
+}
+
+/// The options that give these fields.
+pub(crate) fn flags(fields: &[&str]) -> String {
+    fields.iter().map(|field| format!("--{}", field.replace('_', "-"))).collect::<Vec<_>>().join(" ")
+}
+
+/// Reads `--a-b VALUE` and `--a-b=VALUE` as the field `a_b`. An option in `flags` takes no value, and gives `None`.
+pub(crate) fn free_fields(words: &[String], flags: &[&str]) -> Outcome<Vec<(String, Option<String>)>> {
+    let mut fields = Vec::new();
+    let mut words = words.iter();
+    while let Some(word) = words.next() {
+        let option = word.strip_prefix("--").filter(|option| !option.is_empty() && !option.starts_with('='));
+        let option = option
+            .ok_or_else(|| Failure::new(format!("unexpected argument '{word}'; give each field as --name VALUE")))?;
+        let (name, value) = match option.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None if flags.contains(&option) => (option, None),
+            None => (
+                option,
+                Some(&**words.next().ok_or_else(|| Failure::new(format!("a value is required for '{word}'")))?),
+            ),
+        };
+        fields.push((name.replace('-', "_"), value.map(str::to_owned)));
+    }
+    Ok(fields)
+}

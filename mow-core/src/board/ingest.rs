@@ -1,0 +1,57 @@
+//! A worker's message as the event that the dashboard logs.
+
+use jiff::Timestamp;
+
+use super::{Event, PinKind};
+use crate::{
+    Message, MessageType,
+    message::{MessageError, Strictness, validate},
+};
+
+impl Message {
+    /// Reads a message that is to be logged. An alert is never refused for a missing field; for any other
+    /// message `strictness` is asked.
+    ///
+    /// # Errors
+    ///
+    /// As [`parse_with`](Self::parse_with).
+    pub fn ingest(text: &str, strictness: impl FnOnce() -> Strictness) -> Result<Self, MessageError> {
+        let is_alert = PinKind::of(validate(text, Strictness::Lenient).kind()?).is_some();
+        Self::parse_with(text, if is_alert { Strictness::Lenient } else { strictness() })
+    }
+
+    /// What the worker is doing, in at most 40 characters: its own `activity`, or one derived from the type.
+    pub fn activity(&self) -> String {
+        self.bare_event(Timestamp::UNIX_EPOCH).activity()
+    }
+
+    /// The event that logs this message, received at `now`.
+    pub fn to_event(&self, now: Timestamp) -> Event {
+        let event = self.bare_event(now);
+        let activity = event.activity();
+        event.with_activity(&activity)
+    }
+
+    fn bare_event(&self, now: Timestamp) -> Event {
+        let pair = |first, second| Some(format!("{} {}", self.text(first)?, self.text(second)?));
+        let detail = match self.kind() {
+            MessageType::PlanStarted | MessageType::PlanCreated | MessageType::PlanComplete => self.text("plan"),
+            MessageType::PhaseComplete => self.text("total_duration_min").map(|minutes| minutes + "m"),
+            MessageType::TaskClaimed | MessageType::TaskComplete => self.text("task"),
+            MessageType::CommitMade => self.text("commit_hash"),
+            MessageType::StageTransition => self.text("to_stage"),
+            MessageType::StateChange => pair("plan", "to_state"),
+            MessageType::InputNeeded => self.text("detail").or_else(|| self.text("input_type")),
+            MessageType::Error => self.text("error"),
+            MessageType::Blocker => self.text("blocker"),
+            MessageType::Ack => pair("ref_type", "ref_plan"),
+        };
+        let field = |name| self.text(name).unwrap_or_default();
+        Event::new(self.kind().name(), now)
+            .with_phase(self.phase())
+            .with_detail(&detail.unwrap_or_else(|| field("detail")))
+            .with_input_type(&field("input_type"))
+            .with_activity(&field("activity"))
+            .with_agent(&field("agent"))
+    }
+}
