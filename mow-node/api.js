@@ -2,9 +2,11 @@
 // The public API. index.js loads it on first use, and index.d.ts is generated from it.
 
 const { native } = require('./binding.js');
-const { text, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
+const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
+const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits } = require('./agents.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
+/** @typedef {import('./agents.js').Agent} Agent */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 
 /**
@@ -236,6 +238,37 @@ function renderDashboard(dir, options = {}) {
 }
 
 /**
+ * @typedef {object} StatedPhase What a program says of a phase itself. It gets a row even with no event.
+ * @property {Phase} phase
+ * @property {string} [name]
+ * @property {number} [done] Its complete plans.
+ * @property {number} [total] All its plans.
+ */
+
+/** @type {(events: readonly DashboardEvent[], options: { phases?: readonly StatedPhase[] }) => string} */
+const withPhases = (events, options) => json({ events: array(events, 'events'), phases: array(object(options, 'options').phases ?? [], 'phases') }, 'events');
+
+/**
+ * The dashboard of a program's own events, with a row for each phase in them. It reads no file.
+ * @param {readonly DashboardEvent[]} events oldest first
+ * @param {{ width?: number, phases?: readonly StatedPhase[] }} [options]
+ * @returns {string} its lines, with no final newline
+ */
+function renderEvents(events, options = {}) {
+  return native.renderEvents(withPhases(events, options), optionalNumber(options.width, 'width'));
+}
+
+/**
+ * The same as values, as `mow dashboard state --full` prints them.
+ * @param {readonly DashboardEvent[]} events oldest first
+ * @param {{ phases?: readonly StatedPhase[] }} [options]
+ * @returns {{ phases: { phase: string, name: string, state: string, activity: string, percent: number }[], pinned: DashboardEvent[], [key: string]: unknown }}
+ */
+function foldEvents(events, options = {}) {
+  return JSON.parse(native.foldEvents(withPhases(events, options)));
+}
+
+/**
  * @typedef {object} ReviewEvent
  * @property {string} event Such as `verdict` or `auto-fix-round`.
  * @property {Record<string, unknown>} [detail] Such as `{ reviewer: 'lead', verdict: 'REVISE' }`.
@@ -251,6 +284,7 @@ function renderDashboard(dir, options = {}) {
  * @typedef {object} ReviewCounts
  * @property {Verdicts} verdicts
  * @property {Record<string, Record<string, number>>} reviewers
+ * @property {Record<string, { confirmed: number, rejected: number, blocked: number }>} verified
  * @property {{ rounds: number, applied: number, applied_failed: number }} auto_fix
  */
 
@@ -264,12 +298,23 @@ function renderDashboard(dir, options = {}) {
  */
 
 /**
+ * @typedef {object} ReviewDrift
+ * @property {number} threshold
+ * @property {{ canonicals: number, agents: number, section_comparisons: number }} checked
+ * @property {{ agent: string, canonical: string, drift_score: number, synced: number, modified: number, drifted: number, missing: number,
+ *   sections: { section: string, status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING', similarity: number }[] }[]} per_agent
+ */
+
+/**
  * @typedef {object} ReviewMetrics
  * @property {string} today
  * @property {number} parse_warnings
- * @property {{ project: string, line: number | null, reason: string }[]} warnings
+ * @property {{ project: string, line: number | null, reason: string, worktree: string | null, member: string | null }[]} warnings
+ * @property {string[]} members
+ * @property {string | null} member
+ * @property {ReviewDrift | null} drift
  * @property {ReviewTrends} overall
- * @property {(ReviewTrends & { id: string, name: string, days: (Verdicts & { date: string })[] })[]} projects
+ * @property {(ReviewTrends & { id: string, name: string, label: string, members: string[], days: (Verdicts & { date: string })[] })[]} projects
  */
 
 /**
@@ -284,16 +329,33 @@ function recordReview(dir, event, options = {}) {
   const { root } = object(options, 'options');
   const fields = json({ ...object(detail ?? {}, 'event.detail'), ...own }, 'event');
   const cwd = require('node:path').resolve(text(dir, 'dir'));
-  return JSON.parse(native.recordReview(cwd, text(own.event, 'event.event'), fields, root === undefined ? root : text(root, 'root')));
+  return JSON.parse(native.recordReview(cwd, text(own.event, 'event.event'), fields, optionalText(root, 'root')));
 }
 
 /**
  * The reply of `GET /api/metrics`.
- * @param {{ roots?: readonly string[] }} [options] projects folders; by default the one that `recordReview` uses
+ * @param {object} [options]
+ * @param {readonly string[]} [options.roots] projects folders; by default the one that `recordReview` uses
+ * @param {Record<string, string>} [options.members] a team's projects folders, by their members' names
+ * @param {string} [options.member] counts this one's records alone
+ * @param {string} [options.agents] the squad's folder, for `drift`
  * @returns {ReviewMetrics}
  */
 function readReviewMetrics(options = {}) {
-  return JSON.parse(native.reviewMetrics(texts(object(options, 'options').roots ?? [], 'roots')));
+  const { roots, members, member, agents } = object(options, 'options');
+  /** @type {[string, string][]} */
+  const team = Object.entries(object(members ?? {}, 'members')).map(([name, root]) => [name, text(root, 'each root of members')]);
+  return JSON.parse(native.reviewMetrics(texts(roots ?? [], 'roots'), team, optionalText(member, 'member'), optionalText(agents, 'agents')));
+}
+
+/**
+ * A squad's drift, as `mow reviews drift --json` prints it.
+ * @param {WarningOptions & { agents?: string, threshold?: number }} [options] by default the command's folder, and 70
+ * @returns {ReviewDrift}
+ */
+function readReviewDrift(options = {}) {
+  const { agents, threshold } = object(options, 'options');
+  return JSON.parse(unwrap(native.reviewDrift(optionalText(agents, 'agents'), optionalNumber(threshold, 'threshold')), options));
 }
 
 exports.handles = handles;
@@ -316,4 +378,12 @@ exports.addEvent = addEvent;
 exports.renderDashboard = renderDashboard;
 exports.recordReview = recordReview;
 exports.readReviewMetrics = readReviewMetrics;
+exports.listAgents = listAgents;
+exports.reportAgent = reportAgent;
+exports.reportPayload = reportPayload;
+exports.dismissAgent = dismissAgent;
+exports.readWaits = readWaits;
+exports.renderEvents = renderEvents;
+exports.foldEvents = foldEvents;
+exports.readReviewDrift = readReviewDrift;
 exports.TeamMonitor = TeamMonitor;

@@ -13,6 +13,9 @@ function refuse(name, wanted) {
 /** @type {(value: unknown, name: string) => string} */
 const text = (value, name) => (typeof value === 'string' ? value : refuse(name, 'a string'));
 
+/** @type {(value: unknown, name: string) => string | undefined} */
+const optionalText = (value, name) => (value === undefined ? value : text(value, name));
+
 /** @type {(value: unknown, name: string) => number} */
 const number = (value, name) => (typeof value === 'number' && !Number.isNaN(value) ? value : refuse(name, 'a number'));
 
@@ -54,4 +57,4 @@ const unwrap = (reply, { onWarning = (warning) => process.emitWarning(warning, '
   return reply.text;
 };
 
-module.exports = { refuse, text, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap };
+module.exports = { refuse, text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap };

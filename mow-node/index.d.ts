@@ -18,8 +18,18 @@ export { addEvent };
 export { renderDashboard };
 export { recordReview };
 export { readReviewMetrics };
+export { listAgents };
+export { reportAgent };
+export { reportPayload };
+export { dismissAgent };
+export { readWaits };
+export { renderEvents };
+export { foldEvents };
+export { readReviewDrift };
 export { TeamMonitor };
+import { listAgents, reportAgent, reportPayload, dismissAgent, readWaits } from './agents.js';
 import { TeamMonitor } from './team-monitor.js';
+export type Agent = import('./agents.js').Agent;
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -82,6 +92,7 @@ export type ParsedMessage = {
     error: string;
     warnings: string[];
 };
+/** @typedef {import('./agents.js').Agent} Agent */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 /**
  * @typedef {object} DashboardEvent One line of the event log.
@@ -253,6 +264,47 @@ declare function addEvent(dir: string, event: DashboardEvent, options?: WarningO
 declare function renderDashboard(dir: string, options?: WarningOptions & {
     width?: number;
 }): string;
+export type StatedPhase = {
+    phase: Phase;
+    name?: string;
+    /**
+     * Its complete plans.
+     */
+    done?: number;
+    /**
+     * All its plans.
+     */
+    total?: number;
+};
+/**
+ * The dashboard of a program's own events, with a row for each phase in them. It reads no file.
+ * @param {readonly DashboardEvent[]} events oldest first
+ * @param {{ width?: number, phases?: readonly StatedPhase[] }} [options]
+ * @returns {string} its lines, with no final newline
+ */
+declare function renderEvents(events: readonly DashboardEvent[], options?: {
+    width?: number;
+    phases?: readonly StatedPhase[];
+}): string;
+/**
+ * The same as values, as `mow dashboard state --full` prints them.
+ * @param {readonly DashboardEvent[]} events oldest first
+ * @param {{ phases?: readonly StatedPhase[] }} [options]
+ * @returns {{ phases: { phase: string, name: string, state: string, activity: string, percent: number }[], pinned: DashboardEvent[], [key: string]: unknown }}
+ */
+declare function foldEvents(events: readonly DashboardEvent[], options?: {
+    phases?: readonly StatedPhase[];
+}): {
+    phases: {
+        phase: string;
+        name: string;
+        state: string;
+        activity: string;
+        percent: number;
+    }[];
+    pinned: DashboardEvent[];
+    [key: string]: unknown;
+};
 export type ReviewEvent = {
     /**
      * Such as `verdict` or `auto-fix-round`.
@@ -281,6 +333,11 @@ export type Verdicts = {
 export type ReviewCounts = {
     verdicts: Verdicts;
     reviewers: Record<string, Record<string, number>>;
+    verified: Record<string, {
+        confirmed: number;
+        rejected: number;
+        blocked: number;
+    }>;
     auto_fix: {
         rounds: number;
         applied: number;
@@ -306,6 +363,28 @@ export type ReviewTrends = ReviewCounts & {
         revise_percent: number | null;
     })[];
 };
+export type ReviewDrift = {
+    threshold: number;
+    checked: {
+        canonicals: number;
+        agents: number;
+        section_comparisons: number;
+    };
+    per_agent: {
+        agent: string;
+        canonical: string;
+        drift_score: number;
+        synced: number;
+        modified: number;
+        drifted: number;
+        missing: number;
+        sections: {
+            section: string;
+            status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING';
+            similarity: number;
+        }[];
+    }[];
+};
 export type ReviewMetrics = {
     today: string;
     parse_warnings: number;
@@ -313,11 +392,18 @@ export type ReviewMetrics = {
         project: string;
         line: number | null;
         reason: string;
+        worktree: string | null;
+        member: string | null;
     }[];
+    members: string[];
+    member: string | null;
+    drift: ReviewDrift | null;
     overall: ReviewTrends;
     projects: (ReviewTrends & {
         id: string;
         name: string;
+        label: string;
+        members: string[];
         days: (Verdicts & {
             date: string;
         })[];
@@ -337,6 +423,7 @@ export type ReviewMetrics = {
  * @typedef {object} ReviewCounts
  * @property {Verdicts} verdicts
  * @property {Record<string, Record<string, number>>} reviewers
+ * @property {Record<string, { confirmed: number, rejected: number, blocked: number }>} verified
  * @property {{ rounds: number, applied: number, applied_failed: number }} auto_fix
  */
 /**
@@ -348,12 +435,22 @@ export type ReviewMetrics = {
  *   weeks: (Verdicts & { week: string, start: string, revise_percent: number | null })[] }} ReviewTrends
  */
 /**
+ * @typedef {object} ReviewDrift
+ * @property {number} threshold
+ * @property {{ canonicals: number, agents: number, section_comparisons: number }} checked
+ * @property {{ agent: string, canonical: string, drift_score: number, synced: number, modified: number, drifted: number, missing: number,
+ *   sections: { section: string, status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING', similarity: number }[] }[]} per_agent
+ */
+/**
  * @typedef {object} ReviewMetrics
  * @property {string} today
  * @property {number} parse_warnings
- * @property {{ project: string, line: number | null, reason: string }[]} warnings
+ * @property {{ project: string, line: number | null, reason: string, worktree: string | null, member: string | null }[]} warnings
+ * @property {string[]} members
+ * @property {string | null} member
+ * @property {ReviewDrift | null} drift
  * @property {ReviewTrends} overall
- * @property {(ReviewTrends & { id: string, name: string, days: (Verdicts & { date: string })[] })[]} projects
+ * @property {(ReviewTrends & { id: string, name: string, label: string, members: string[], days: (Verdicts & { date: string })[] })[]} projects
  */
 /**
  * Appends a review record for the project in `dir`, and returns once it is on the disk.
@@ -370,9 +467,25 @@ declare function recordReview(dir: string, event: ReviewEvent, options?: {
 };
 /**
  * The reply of `GET /api/metrics`.
- * @param {{ roots?: readonly string[] }} [options] projects folders; by default the one that `recordReview` uses
+ * @param {object} [options]
+ * @param {readonly string[]} [options.roots] projects folders; by default the one that `recordReview` uses
+ * @param {Record<string, string>} [options.members] a team's projects folders, by their members' names
+ * @param {string} [options.member] counts this one's records alone
+ * @param {string} [options.agents] the squad's folder, for `drift`
  * @returns {ReviewMetrics}
  */
 declare function readReviewMetrics(options?: {
     roots?: readonly string[];
+    members?: Record<string, string>;
+    member?: string;
+    agents?: string;
 }): ReviewMetrics;
+/**
+ * A squad's drift, as `mow reviews drift --json` prints it.
+ * @param {WarningOptions & { agents?: string, threshold?: number }} [options] by default the command's folder, and 70
+ * @returns {ReviewDrift}
+ */
+declare function readReviewDrift(options?: WarningOptions & {
+    agents?: string;
+    threshold?: number;
+}): ReviewDrift;

@@ -32,6 +32,14 @@ exports.addEvent = LATER;
 exports.renderDashboard = LATER;
 exports.recordReview = LATER;
 exports.readReviewMetrics = LATER;
+exports.listAgents = LATER;
+exports.reportAgent = LATER;
+exports.reportPayload = LATER;
+exports.dismissAgent = LATER;
+exports.readWaits = LATER;
+exports.renderEvents = LATER;
+exports.foldEvents = LATER;
+exports.readReviewDrift = LATER;
 exports.TeamMonitor = LATER;
 
 for (const [name] of Object.entries(module.exports).filter(([, value]) => value === LATER)) {

@@ -10,6 +10,7 @@ export declare class NativeTeam {
   bytes(key: string, stderr: boolean, bytes: Uint8Array): boolean
   discussion(key: string, text: string): boolean
   finished(key: string, status: string, summary: string, error?: string | undefined | null): boolean
+  queue(status: string): boolean
   close(): boolean
   isRunning(): boolean
   snapshot(): string
@@ -26,11 +27,17 @@ export declare function cautionBanner(text: string, width?: number | undefined |
 
 export declare function colorize(text: string, fg?: number | undefined | null, bg?: number | undefined | null): string
 
+export declare function dismissAgent(id: string): void
+
 export declare function eventLine(json: string, width?: number | undefined | null): string
+
+export declare function foldEvents(input: string): string
 
 export declare function formatMessage(kind: string, fields: string, lenient: boolean): Reply
 
 export declare function handles(argv: Array<string>): boolean
+
+export declare function listAgents(): Reply
 
 export declare function parseMessage(text: string, lenient: boolean): string
 
@@ -48,9 +55,13 @@ export declare function progressBar(percent: number, width: number | undefined |
 /** How many of `count` events a prune drops. */
 export declare function prunedCount(count: number, keep?: number | undefined | null): number
 
+export declare function readWaits(days: number): Reply
+
 export declare function recordReview(cwd: string, event: string, fields: string, root?: string | undefined | null): string
 
 export declare function renderDashboard(dir: string, width?: number | undefined | null): Reply
+
+export declare function renderEvents(input: string, width?: number | undefined | null): string
 
 /** A result as JSON or text, with what was odd on the way. */
 export interface Reply {
@@ -58,7 +69,13 @@ export interface Reply {
   warnings: Array<string>
 }
 
-export declare function reviewMetrics(roots: Array<string>): string
+export declare function reportAgent(id: string, state: string, name: string, detail: string, pid: number | undefined | null, cwd: string): void
+
+export declare function reportPayload(host: string, payload: string): void
+
+export declare function reviewDrift(agents?: string | undefined | null, threshold?: number | undefined | null): Reply
+
+export declare function reviewMetrics(roots: Array<string>, members: Array<[string, string]>, only?: string | undefined | null, agents?: string | undefined | null): string
 
 export declare function run(argv: Array<string>): number
 

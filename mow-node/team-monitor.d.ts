@@ -20,6 +20,7 @@ export type MemberSnapshot = {
     summary: string | null;
     claim: string | null;
     evidence: string | null;
+    counter_evidence: string | null;
     confidence: number | null;
     discussion: string | null;
     consensus: string | null;
@@ -48,6 +49,7 @@ export type MemberSnapshot = {
  * @property {string | null} summary
  * @property {string | null} claim
  * @property {string | null} evidence
+ * @property {string | null} counter_evidence
  * @property {number | null} confidence
  * @property {string | null} discussion
  * @property {string | null} consensus
@@ -101,14 +103,29 @@ declare class TeamMonitor {
      * @param {string} [error]
      */
     markFinished(key: string, status: 'completed' | 'failed', summary?: string, error?: string): void;
+    /**
+     * Says in the header whether the team waits for room to run.
+     * @param {{ isWaiting: boolean, waitedMs?: number, queuePosition?: number, queuedAhead?: number }} status
+     */
+    updateQueueStatus(status: {
+        isWaiting: boolean;
+        waitedMs?: number;
+        queuePosition?: number;
+        queuedAhead?: number;
+    }): void;
     close(): void;
     /** @returns {Promise<void>} resolved by `close`, or by the key that closes the view */
     wait(): Promise<void>;
-    /** @returns {{ title: string, round: number | null, members: MemberSnapshot[] }} */
+    /** @returns {{ title: string, round: number | null, members: MemberSnapshot[], judge: { verdict: string, confidence: number | null, reason: string } | null }} */
     snapshot(): {
         title: string;
         round: number | null;
         members: MemberSnapshot[];
+        judge: {
+            verdict: string;
+            confidence: number | null;
+            reason: string;
+        } | null;
     };
     /**
      * @param {number} width

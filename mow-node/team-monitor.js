@@ -23,6 +23,7 @@ const TICK_MS = 1000;
  * @property {string | null} summary
  * @property {string | null} claim
  * @property {string | null} evidence
+ * @property {string | null} counter_evidence
  * @property {number | null} confidence
  * @property {string | null} discussion
  * @property {string | null} consensus
@@ -121,6 +122,14 @@ class TeamMonitor {
     this.#statusChanged(this.#team.finished(text(key, 'key'), text(status, 'status'), said, cause));
   }
 
+  /**
+   * Says in the header whether the team waits for room to run.
+   * @param {{ isWaiting: boolean, waitedMs?: number, queuePosition?: number, queuedAhead?: number }} status
+   */
+  updateQueueStatus(status) {
+    this.#changed(this.#team.queue(json(status, 'status')));
+  }
+
   close() {
     this.#resolve();
     this.#statusChanged(this.#team.close());
@@ -131,7 +140,7 @@ class TeamMonitor {
     return this.#closed;
   }
 
-  /** @returns {{ title: string, round: number | null, members: MemberSnapshot[] }} */
+  /** @returns {{ title: string, round: number | null, members: MemberSnapshot[], judge: { verdict: string, confidence: number | null, reason: string } | null }} */
   snapshot() {
     return JSON.parse(this.#team.snapshot());
   }

@@ -51,6 +51,8 @@ pub fn project(root: &Path, phases: usize, events: usize) -> Result {
     fs::write(planning.join("config.json"), r#"{"workflow": {"auto_advance": true}}"#)?;
     fs::write(planning.join("dashboard-events.ndjson"), log(phases, events))?;
     // This saves the board and its checkpoint, as any real project has them.
-    mow_store::Project::find(root).prune_events(events, &mut Vec::new())?;
+    mow_store::Project::find(root)
+        .with_machine(mow_store::Machine::in_home(root))
+        .prune_events(events, &mut Vec::new())?;
     Ok(())
 }

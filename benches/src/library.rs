@@ -1,13 +1,10 @@
 //! Calls inside one process: from Node beside npm's usual packages, and from Rust beside `ajv` and itself.
 
-use std::{fs, hint::black_box, path::Path};
+use std::{fs, path::Path};
 
-use mow_core::{
-    Message, TimeZone, Timestamp,
-    message::{Strictness, validate},
-};
+use mow_core::{Message, TimeZone, Timestamp};
 use mow_render::ColorLevel;
-use mow_store::Project;
+use mow_store::{Machine, Project};
 
 use crate::{
     Result, fixtures,
@@ -26,8 +23,7 @@ pub fn run(folder: &Path) -> Result {
     }
 
     let text = Message::plan_complete(Timestamp::now(), &7.into(), "07-03", "a1b2c3d", 4).to_string();
-    validate(&text, Strictness::Strict).kind()?;
-    let ours = per_call(100_000, || validate(black_box(&text), Strictness::Strict));
+    let ours = per_call("validate", folder)?;
     faster("validating a message in Rust", ours, ("`JSON.parse` and `ajv`", node("validate.mjs", &[&text])?[0]), 2.0);
 
     const SCALES: [usize; 3] = [1, 10, 100];
@@ -47,7 +43,7 @@ pub fn run(folder: &Path) -> Result {
 
 /// The seconds that each takes, from the files to the painted lines or the synced log.
 fn render_and_prune(root: &Path, scale: usize) -> Result<[f64; 2]> {
-    let project = Project::find(root);
+    let project = Project::find(root).with_machine(Machine::in_home(root));
     fs::write(project.events_file(), fixtures::log(12 * scale, 100 * scale))?;
     let render = || {
         let lines = mow_render::dashboard(&project.dashboard(Timestamp::now(), &mut Vec::new()), &TimeZone::UTC, 80);

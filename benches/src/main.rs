@@ -1,10 +1,12 @@
 //! Runs the benchmarks, and prints their table in Markdown. Start it with `benches/run`.
 
 mod fixtures;
+mod fleet;
 mod library;
 mod measure;
 mod process;
 mod reviews;
+mod screen;
 mod team;
 mod watch;
 
@@ -13,8 +15,9 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 5] = [
+const SUITES: [(&str, Suite); 6] = [
     ("process", process::run),
+    ("fleet", fleet::run),
     ("library", library::run),
     ("watch", watch::run),
     ("team", team::run),
@@ -23,7 +26,7 @@ const SUITES: [(&str, Suite); 5] = [
 
 fn main() -> Result {
     let wanted: Vec<_> = std::env::args().skip(1).collect();
-    if let Some(unknown) = wanted.iter().find(|name| SUITES.iter().all(|(known, _)| known != name)) {
+    if let Some(unknown) = wanted.iter().find(|name| *name != "host" && SUITES.iter().all(|(known, _)| known != name)) {
         return Err(format!("there is no suite named {unknown}").into());
     }
     println!("| Work | mow | Peer | Result | Target |\n|---|---|---|---|---|");

@@ -15,7 +15,7 @@ pub fn repository() -> &'static Path {
 }
 
 pub fn mow() -> PathBuf {
-    repository().join("target/release/mow")
+    repository().join("target/dist/mow")
 }
 
 pub fn on_path(program: &str) -> Result<PathBuf> {
@@ -26,10 +26,10 @@ pub fn on_path(program: &str) -> Result<PathBuf> {
         .ok_or(format!("{program} is not on PATH"))?)
 }
 
-/// A command with a bare environment, since variables such as `NODE_EXTRA_CA_CERTS` slow Node's start.
+/// A command with `folder` as its home and a bare environment, since variables such as `NODE_EXTRA_CA_CERTS` slow Node's start.
 pub fn bare(program: impl AsRef<Path>, folder: &Path) -> Command {
     let mut command = Command::new(program.as_ref());
-    command.env_clear().current_dir(folder).stdin(Stdio::null());
+    command.env_clear().env("HOME", folder).current_dir(folder).stdin(Stdio::null());
     command
 }
 
@@ -79,9 +79,33 @@ pub fn median(samples: impl IntoIterator<Item = f64>) -> f64 {
     percentile(samples.into_iter().collect(), 50)
 }
 
-/// The median seconds of one call, from 15 batches of `calls`.
-pub fn per_call<T>(calls: usize, mut work: impl FnMut() -> T) -> f64 {
-    median((0..15).map(|_| seconds(|| (0..calls).for_each(|_| drop(std::hint::black_box(work())))) / calls as f64))
+/// The median seconds of one call, as criterion measures it in the program `calls`.
+pub fn per_call(name: &str, folder: &Path) -> Result<f64> {
+    let program = std::env::current_exe()?.with_file_name("calls");
+    output(bare(program, folder).env("CRITERION_HOME", folder).args(["--bench", "--noplot", "--exact", name]))?;
+    let estimates = Json::parse(&std::fs::read_to_string(folder.join(name).join("new/estimates.json"))?)?;
+    let nanoseconds = estimates.get("median").and_then(|median| median.get("point_estimate")?.to_f64());
+    Ok(nanoseconds.ok_or("criterion gave no median")? / 1e9)
+}
+
+/// The median seconds of each command, started in turns by a Node parent, as a host starts a hook.
+pub fn in_turns(rounds: usize, cases: &[Started]) -> Result<Vec<f64>> {
+    node("start.mjs", &[&rounds.to_string(), &serde_json::to_string(cases)?])
+}
+
+/// A command, the folder that is its home too, and its input.
+#[derive(serde::Serialize)]
+pub struct Started {
+    pub command: Vec<PathBuf>,
+    pub folder: PathBuf,
+    pub input: &'static str,
+}
+
+impl Started {
+    pub fn new(start: &[PathBuf], line: &str, folder: &Path) -> Self {
+        let command = start.iter().cloned().chain(line.split_whitespace().map(PathBuf::from)).collect();
+        Self { command, folder: folder.to_owned(), input: "" }
+    }
 }
 
 pub fn time(seconds: f64) -> String {

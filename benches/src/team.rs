@@ -3,10 +3,10 @@
 use std::{fs, path::Path};
 
 use mow_core::{
-    TimeZone, Timestamp,
+    Timestamp,
     discussion::{MemberSpec, Stream, Team, Update},
 };
-use mow_render::{ColorLevel, Key, TeamView, clean_output};
+use mow_render::clean_output;
 
 use crate::{
     Result,
@@ -17,12 +17,8 @@ const ANSWERS: &str =
     concat!(include_str!("../../examples/team/build-1.txt"), include_str!("../../examples/team/review-1.txt"));
 const MEGABYTE: usize = 1_000_000;
 
-fn team(size: usize) -> Result<Team> {
-    let keys = ["test", "build", "review"]
-        .map(String::from)
-        .into_iter()
-        .chain((3..size).map(|index| format!("member-{index}")));
-    Ok(Team::new("Bench", keys.map(|key| MemberSpec::new(&key)))?.with_cleaner(clean_output))
+fn team() -> Result<Team> {
+    Ok(Team::new("Bench", ["test", "build", "review"].map(MemberSpec::new))?.with_cleaner(clean_output))
 }
 
 /// The seconds that a megabyte takes in 64-byte chunks.
@@ -39,7 +35,7 @@ pub fn run(folder: &Path) -> Result {
     {
         let text = &unit.repeat(MEGABYTE / unit.len() + 1).into_bytes()[..MEGABYTE];
         let primed = || -> Result<Team> {
-            let mut team = team(3)?;
+            let mut team = team()?;
             stream(&mut team, start.as_bytes());
             stream(&mut team, text);
             Ok(team)
@@ -61,22 +57,7 @@ pub fn run(folder: &Path) -> Result {
     let pair = node("team.mjs", &[&folder.join("answers.txt").to_string_lossy()])?;
     faster("`appendChunk` from Node", pair[0], ("re-scanning a 40 KB tail", pair[1]), 10.0);
 
-    let mut team = team(32)?;
-    let output =
-        ANSWERS.repeat(10) + "DISCUSSION: " + &"A line about build and review.\n".repeat(100) + "An unfinished";
-    for key in team.members().iter().map(|member| member.key().to_owned()).collect::<Vec<_>>() {
-        team.apply(Update::Chunk(&key, Stream::Stdout, output.as_bytes()), Timestamp::UNIX_EPOCH);
-    }
-    let mut view = TeamView::new();
-    let frames = [Key::Home, Key::Enter, Key::Char('d')].map(|key| {
-        view.press(key, &team);
-        per_call(100, || {
-            view.lines(&team, Timestamp::UNIX_EPOCH, &TimeZone::UTC, 160, Some(60))
-                .iter()
-                .map(|line| line.paint(ColorLevel::Ansi256))
-                .collect::<Vec<_>>()
-        })
-    });
+    let frames = [per_call("list", folder)?, per_call("detail", folder)?, per_call("discussion", folder)?];
     under(
         "a 160×60 frame for 32 members, in the slowest view",
         frames.into_iter().fold(0.0, f64::max) * 1e3,

@@ -1,10 +1,16 @@
 //! The examples run, and show what they say that they do.
 #![allow(clippy::unwrap_used)]
 
-use std::process::Command;
+use std::{path::Path, process::Command};
+
+use mow_core::fleet::{Report, State};
 
 fn output(program: &str) -> String {
-    let output = Command::new(program).env_clear().output().unwrap();
+    output_in(program, tempfile::tempdir().unwrap().path())
+}
+
+fn output_in(program: &str, home: &Path) -> String {
+    let output = Command::new(program).env_clear().env("HOME", home).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
@@ -12,8 +18,24 @@ fn output(program: &str) -> String {
 #[test]
 fn the_workers_end_with_one_waiting() {
     let shown = output(env!("CARGO_BIN_EXE_workers"));
+    let board = shown.split("One project's").next().unwrap().trim_end().rsplit("2 waiting").next().unwrap();
+    let order = ["cargo add governor", "Keep the index", "429", "is rewritten", "fix-login"]
+        .map(|text| board.find(text).unwrap());
+    assert!(order.is_sorted(), "{board}");
     assert_eq!(shown.matches("ERROR: 2 tests failed").count(), 2);
     assert!(shown.ends_with("\n\n⚠ [Phase 10] INPUT NEEDED: Bash: npm test — Switch to Phase 10 terminal\n"));
+}
+
+#[test]
+fn the_fleet_is_listed_with_the_most_urgent_first() {
+    let home = tempfile::tempdir().unwrap();
+    for (id, state) in [("build", State::Working), ("deploy", State::Waiting)] {
+        mow_store::Machine::in_home(home.path()).report(Report::custom(id, state).with_detail("Go on?")).unwrap();
+    }
+    assert_eq!(
+        output_in(env!("CARGO_BIN_EXE_fleet"), home.path()),
+        "deploy is waiting: Go on?\nbuild is working: Go on?\n"
+    );
 }
 
 #[test]

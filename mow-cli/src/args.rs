@@ -38,12 +38,18 @@ enum Command {
     /// Show agents live, and alert when one needs you
     #[cfg(feature = "screen")]
     Watch(commands::watch::Watch),
+    /// List every agent on this machine, the most urgent first
+    Agents(commands::agents::Agents),
     /// Go to the terminal of the agent that needs you most
     Jump(commands::jump::Jump),
+    /// Say how long your agents waited for you, and for what
+    Waits(commands::waits::Waits),
     /// Print who needs you as one line, for Claude Code, tmux or a shell prompt
     Statusline(commands::statusline::Statusline),
     /// Print the settings that have agents report to mow, or write them
     Setup(commands::setup::Setup),
+    /// Check the hosts, the hooks and the terminal, and say what fixes each problem
+    Doctor(commands::doctor::Doctor),
     /// Take one payload from an agent's host, on standard input
     Hook(commands::hook::Hook),
     /// Show a team's discussion: who answers whom, what is agreed, what is disputed
@@ -80,6 +86,9 @@ impl Command {
         match self {
             #[cfg(feature = "screen")]
             Self::Watch(command) => command.run(context),
+            Self::Agents(command) => command.run(context),
+            Self::Waits(command) => command.run(context),
+            Self::Doctor(command) => command.run(context),
             Self::Jump(command) => command.run(context),
             Self::Statusline(command) => command.run(context),
             Self::Setup(command) => command.run(context),

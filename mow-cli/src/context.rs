@@ -9,8 +9,9 @@ use std::{
     time::Duration,
 };
 
+use mow_core::{Fleet, Timestamp};
 use mow_render::{ColorLevel, Line, MAX_WIDTH, clean};
-use mow_store::{Project, Warning};
+use mow_store::{Machine, Project, Warning};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -18,6 +19,20 @@ use crate::failure::{Failure, Outcome};
 /// An environment variable, unless it is empty.
 pub(crate) fn env(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The private folder for what lasts only while a server runs.
+pub(crate) fn runtime_folder() -> Outcome<PathBuf> {
+    let base = env("XDG_RUNTIME_DIR").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
+    let folder = std::path::absolute(base.ok_or_else(|| Failure::new("set HOME or XDG_RUNTIME_DIR"))?)?.join("mow");
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+        .recursive(true)
+        .create(&folder)
+        .map_err(|error| Failure::new(format!("cannot create {}: {error}", folder.display())))?;
+    Ok(folder)
 }
 
 pub(crate) fn is_terminal() -> bool {
@@ -44,16 +59,32 @@ pub struct Context {
     /// `--raw` was given.
     pub(crate) raw: bool,
     pub(crate) warnings: Vec<Warning>,
+    /// Nothing may go to standard error.
+    pub(crate) silent: bool,
 }
 
 impl Context {
     /// The context of this process.
     pub fn from_process() -> Self {
-        Self { cwd: std::env::current_dir().unwrap_or_else(|_| ".".into()), raw: false, warnings: Vec::new() }
+        Self {
+            cwd: std::env::current_dir().unwrap_or_else(|_| ".".into()),
+            raw: false,
+            warnings: Vec::new(),
+            silent: false,
+        }
     }
 
     pub(crate) fn project(&self) -> Project {
         Project::find(&self.cwd)
+    }
+
+    /// The project, if the current folder is in one: it has planning files, or is a repository.
+    pub(crate) fn enclosing_project(&self) -> Option<Project> {
+        Some(self.project()).filter(|project| project.exists() || project.main_checkout().is_some())
+    }
+
+    pub(crate) fn fleet(&mut self) -> Fleet {
+        Machine::from_env().fleet(Timestamp::now(), &mut self.warnings)
     }
 
     pub(crate) fn print(&mut self, text: &str) -> Outcome {
@@ -79,6 +110,11 @@ impl Context {
         Ok(if self.raw { serde_json::to_string(value) } else { serde_json::to_string_pretty(value) }?)
     }
 
+    /// Prints each note on a line, cleaned.
+    pub(crate) fn print_notes(&mut self, notes: &[String]) -> Outcome {
+        self.print_lines(&notes.iter().map(|note| Line::new().text(note)).collect::<Vec<_>>())
+    }
+
     pub(crate) fn print_json_line(&mut self, json: String) -> Outcome {
         self.print(&escape_controls(json))?;
         self.print("\n")
@@ -86,6 +122,9 @@ impl Context {
 
     /// Prints one line on standard error. If that fails, there is nowhere left to say so.
     pub(crate) fn complain(&self, heading: &str, message: &str) {
+        if self.silent {
+            return;
+        }
         let _ = write_all(&mut io::stderr().lock(), &format!("{heading}: {}\n", clean(message)));
     }
 
@@ -116,7 +155,7 @@ fn escape_controls(json: String) -> String {
 }
 
 /// Writes it all, even to a pipe that Node has made non-blocking.
-fn write_all(out: &mut impl Write, text: &str) -> io::Result<()> {
+pub(crate) fn write_all(out: &mut impl Write, text: &str) -> io::Result<()> {
     let mut rest = text.as_bytes();
     loop {
         let step = if rest.is_empty() { out.flush().map(|()| None) } else { out.write(rest).map(Some) };

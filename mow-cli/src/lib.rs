@@ -16,11 +16,15 @@ mod context;
 mod failure;
 #[cfg(feature = "screen")]
 mod live;
+mod notifier;
 mod options;
+mod panes;
+mod program;
 mod stdin;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use commands::agents::custom_report;
 pub use context::{Context, color_level, default_width};
 use failure::Failure;
 
@@ -47,7 +51,8 @@ pub fn run(argv: &[String], context: &mut Context) -> u8 {
         Err(Failure::Exit(code)) => code,
         Err(Failure::Message(message)) => {
             context.complain("Error", &message);
-            1
+            // There, 1 says that something has drifted.
+            if words.starts_with(&["reviews", "drift"]) { 2 } else { 1 }
         }
     };
     // Any other code would show the agent an error, or block it.

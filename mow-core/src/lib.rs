@@ -24,9 +24,12 @@
 #![forbid(unsafe_code)]
 
 pub mod agents;
+pub mod alerts;
 pub mod board;
 pub mod dashboard;
 pub mod discussion;
+pub mod fleet;
+pub mod hosts;
 pub mod json;
 pub mod limits;
 pub mod message;
@@ -34,15 +37,18 @@ pub mod planning;
 pub mod reviews;
 pub mod text;
 pub mod time;
+pub mod waits;
 
 mod config;
 mod percent;
 mod phase;
 mod problem;
+mod words;
 
 pub use board::{Board, Event, Pin, PinKind};
 pub use config::{Config, DesktopNotification};
 pub use dashboard::Dashboard;
+pub use fleet::Fleet;
 pub use jiff::{Timestamp, tz::TimeZone};
 pub use message::{Message, MessageType};
 pub use percent::Percent;

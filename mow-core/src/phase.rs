@@ -39,7 +39,13 @@ pub struct PhaseId {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Key {
-    Numbered { number: u64, letter: Option<char>, parts: Vec<u64> },
+    /// `milestone` is set only where a roadmap shows that `2-01` is milestone 2's phase 1.
+    Numbered {
+        milestone: Option<u64>,
+        number: u64,
+        letter: Option<char>,
+        parts: Vec<u64>,
+    },
     Named(String),
 }
 
@@ -106,11 +112,49 @@ impl PhaseId {
 
     /// The same phase in its plainest spelling: `7` for `phase-07`.
     pub(crate) fn plain(&self) -> Self {
-        let Key::Numbered { number, letter, parts } = &self.key else { return self.clone() };
-        let mut spelling = number.to_string();
+        let Key::Numbered { milestone, number, letter, parts } = &self.key else { return self.clone() };
+        let mut spelling = milestone.map_or_else(|| number.to_string(), |milestone| format!("{milestone}-{number:02}"));
         spelling.extend(letter);
         spelling.extend(parts.iter().map(|part| format!(".{part}")));
         Self { id: 0..spelling.len(), spelling, key: self.key.clone() }
+    }
+
+    /// A phase with no number, whatever the name looks like.
+    pub(crate) fn named(name: &str) -> Self {
+        let spelling = name[..name.floor_char_boundary(limits::PHASE_ID_BYTES)].to_owned();
+        Self { id: 0..spelling.len(), key: Key::Named(spelling.clone()), spelling }
+    }
+
+    /// The project code in front of its number: `SHOP` of `SHOP-07`.
+    pub(crate) fn code(&self) -> Option<&str> {
+        let short = self.short();
+        short
+            .split_once('-')
+            .map(|(code, _)| code)
+            .filter(|code| self.is_numbered() && code.starts_with(char::is_alphabetic))
+    }
+
+    /// Whether a roadmap could make it a milestone's phase, as it can `2-01`.
+    pub fn may_name_a_milestone(&self) -> bool {
+        let mut rest = self.spelling[self.id.end..].bytes();
+        rest.next() == Some(b'-') && rest.next().is_some_and(|byte| byte.is_ascii_digit())
+    }
+
+    /// Reads `2-01` from the start of `text` as milestone 2's phase 1, and returns it with the rest.
+    pub(crate) fn leading_with_milestone(text: &str) -> Option<(Self, &str)> {
+        let (first, rest) = Self::leading(text)?;
+        let rest = rest.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
+        let (second, rest) = Self::leading(rest)?;
+        match (first.key, second.key) {
+            (
+                Key::Numbered { number: milestone, letter: None, parts: none, .. },
+                Key::Numbered { number, letter, parts, .. },
+            ) if none.is_empty() => {
+                let key = Key::Numbered { milestone: Some(milestone), number, letter, parts };
+                Some((Self { key, ..Self::from(0) }.plain(), rest))
+            }
+            _ => None,
+        }
     }
 
     /// Reads a JSON string or number.
@@ -154,7 +198,7 @@ fn read_numbered(text: &str, is_code_letter: fn(&u8) -> bool) -> Option<(Range<u
         parts.push(read_number(bytes, &mut at)?);
     }
     let ends = !bytes.get(at).is_some_and(u8::is_ascii_alphanumeric) && at <= limits::PHASE_ID_BYTES;
-    ends.then_some((start..at, Key::Numbered { number, letter, parts }))
+    ends.then_some((start..at, Key::Numbered { milestone: None, number, letter, parts }))
 }
 
 impl FromStr for PhaseId {
@@ -175,7 +219,7 @@ impl FromStr for PhaseId {
 impl From<u32> for PhaseId {
     fn from(number: u32) -> Self {
         let spelling = number.to_string();
-        let key = Key::Numbered { number: number.into(), letter: None, parts: Vec::new() };
+        let key = Key::Numbered { milestone: None, number: number.into(), letter: None, parts: Vec::new() };
         Self { id: 0..spelling.len(), spelling, key }
     }
 }

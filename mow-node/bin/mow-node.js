@@ -5,12 +5,15 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-const USAGE = `Usage: mow-node install|uninstall PATH
+const USAGE = `Usage: mow-node install [--lenient] PATH
+       mow-node uninstall PATH
 
 PATH is mow-tools.cjs, or the folder that holds it.
 
   install     Copy mow-node into node_modules/ beside the file, and have the file call it.
               If the module cannot be loaded, the file's own code runs. Safe to repeat.
+  --lenient   Also turn on feedback.lenient_messages in the project that this runs in,
+              so that a message which lacks a required field is still sent.
   uninstall   Restore the file, and remove the copy.
 
 Example:
@@ -79,6 +82,33 @@ function copyPackage(copy) {
 }
 
 /**
+ * Reads the settings of the project around `folder`, and gives the step that turns lenient messages on there.
+ * @param {string} folder
+ * @returns {() => string} which says what it did
+ */
+function prepareLenient(folder) {
+  const file = path.join(folder, '.planning', 'config.json');
+  if (!fs.existsSync(path.dirname(file))) {
+    if (path.dirname(folder) === folder) throw new Error('--lenient must run in a project with a .planning folder; nothing was changed');
+    return prepareLenient(path.dirname(folder));
+  }
+  const stat = fs.statSync(file, { throwIfNoEntry: false });
+  /** @type {(value: unknown) => boolean} */
+  const isObject = (value) => value?.constructor === Object;
+  try {
+    const config = JSON.parse((stat && new TextDecoder('utf-8', { fatal: true }).decode(fs.readFileSync(file)).trim()) || '{}');
+    if (!isObject(config) || !isObject(config.feedback ?? {})) throw new Error('it and its "feedback" must be objects');
+    const text = `${JSON.stringify({ ...config, feedback: { ...config.feedback, lenient_messages: true } }, null, 2)}\n`;
+    return () => {
+      if (config.feedback?.lenient_messages !== true) replace(stat ? fs.realpathSync(file) : file, Buffer.from(text), stat?.mode ?? 0o644);
+      return `feedback.lenient_messages is on in ${file}`;
+    };
+  } catch (cause) {
+    throw new Error(`${file}: ${cause instanceof Error ? cause.message : cause}; nothing was changed`, { cause });
+  }
+}
+
+/**
  * @param {'install' | 'uninstall'} action
  * @param {string} given
  * @returns {string} what was done
@@ -101,7 +131,9 @@ function run(action, given) {
   return `${file} runs its own code`;
 }
 
-const [action, given, ...extra] = process.argv.slice(2);
+const [action, ...words] = process.argv.slice(2);
+const isLenient = action === 'install' && words.includes('--lenient');
+const [given, ...extra] = isLenient ? words.filter((word) => word !== '--lenient') : words;
 if (action === '--help' || action === '-h') {
   process.stdout.write(USAGE);
 } else if ((action !== 'install' && action !== 'uninstall') || !given || extra.length > 0) {
@@ -109,7 +141,9 @@ if (action === '--help' || action === '-h') {
   process.exitCode = 1;
 } else {
   try {
+    const turnOn = isLenient ? prepareLenient(process.cwd()) : undefined;
     console.log(run(action, given));
+    if (turnOn) console.log(turnOn());
   } catch (error) {
     console.error(`Error: cannot ${action} at ${given}: ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use mow_core::{
-    Message, Timestamp,
+    Dashboard, Event, Message, Timestamp,
     board::{Log, prune},
+    dashboard::Sources,
     json::Json,
     message::{self, MessageError, Strictness},
 };
@@ -53,13 +54,49 @@ pub fn add_event(dir: String, event: String) -> Result<Reply, Code> {
     let (event, mut warnings) = (render::event(&event)?, Vec::new());
     let stamped = |now| if event.ts().is_some() { event } else { event.with_ts(now) };
     let event = Project::find(folder(&dir)?).add_event(stamped, &mut warnings).map_err(failed)?;
-    Ok(Reply::new(event.to_json(), &warnings))
+    Ok(Reply::new(event, &warnings))
 }
 
 #[napi(catch_unwind)]
 pub fn render_dashboard(dir: String, width: Option<f64>) -> Result<Reply, Code> {
-    let (width, level, mut warnings) = (convert::width(width)?, mow_cli::color_level(), Vec::new());
+    let mut warnings = Vec::new();
     let dashboard = Project::find(folder(&dir)?).dashboard(Timestamp::now(), &mut warnings);
-    let lines: Vec<_> = mow_render::dashboard(&dashboard, &ZONE, width).iter().map(|line| line.paint(level)).collect();
-    Ok(Reply::new(lines.join("\n"), &warnings))
+    Ok(Reply::new(painted(&dashboard, width)?, &warnings))
+}
+
+fn painted(dashboard: &Dashboard, width: Option<f64>) -> Result<String, Code> {
+    let (lines, level) = (mow_render::dashboard(dashboard, &ZONE, convert::width(width)?), mow_cli::color_level());
+    Ok(lines.iter().map(|line| line.paint(level)).collect::<Vec<_>>().join("\n"))
+}
+
+/// The dashboard of `{events, phases}`.
+fn of_events(input: &str) -> Result<Dashboard, Code> {
+    let input = convert::json("events", input)?;
+    let items = |key| input.get(key).map_or(&[][..], Json::items).iter();
+    let events = items("events").map(Event::from_json).collect::<std::result::Result<Vec<_>, _>>();
+    let mut sources = Sources::from_events(events.map_err(|problem| invalid("events", problem))?);
+    for stated in items("phases") {
+        let phase = convert::phase(&stated.text("phase").unwrap_or_default())?;
+        let count = |key| {
+            stated
+                .get(key)
+                .map(|count| convert::whole(key, count.to_f64().unwrap_or(f64::NAN), 0..=u32::MAX as usize))
+                .transpose()
+        };
+        if let Some(total) = count("total")? {
+            sources = sources.with_progress(phase.clone(), count("done")?.unwrap_or(0), total);
+        }
+        sources = sources.with_name(phase, &stated.text("name").unwrap_or_default());
+    }
+    Ok(Dashboard::new(sources, Timestamp::now()))
+}
+
+#[napi(catch_unwind)]
+pub fn render_events(input: String, width: Option<f64>) -> Result<String, Code> {
+    painted(&of_events(&input)?, width)
+}
+
+#[napi(catch_unwind)]
+pub fn fold_events(input: String) -> Result<String, Code> {
+    Ok(of_events(&input)?.to_json().to_string())
 }

@@ -79,6 +79,13 @@ impl NativeTeam {
     }
 
     #[napi(catch_unwind)]
+    pub fn queue(&mut self, status: String) -> Result<bool, Code> {
+        let call = format!(r#"{{"call":"updateQueueStatus","status":{status}}}"#);
+        self.team.feed(&call, Timestamp::now()).map_err(|problem| invalid("status", problem))?;
+        Ok(!self.team.is_closed())
+    }
+
+    #[napi(catch_unwind)]
     pub fn close(&mut self) -> bool {
         self.apply(Update::Close)
     }
@@ -90,7 +97,7 @@ impl NativeTeam {
 
     #[napi(catch_unwind)]
     pub fn snapshot(&self) -> String {
-        self.team.to_json().to_string()
+        serde_json::to_string(&self.team).unwrap_or_default()
     }
 
     /// Whether the view stays open, or `null` if the input held no key press.

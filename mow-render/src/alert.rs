@@ -1,8 +1,8 @@
 //! Escape sequences that call a person: the bell, the window's title, a desktop notification.
 
-use mow_core::{Dashboard, DesktopNotification, Pin};
+use mow_core::{Dashboard, DesktopNotification, Fleet, Pin, dashboard::AttentionKind, fleet::State};
 
-use crate::{Line, board};
+use crate::Line;
 
 /// Rings the bell. It passes through tmux as it is.
 pub const BELL: &str = "\x07";
@@ -39,8 +39,18 @@ impl Notifier {
 
     /// The sequence that announces `pin`, which is empty if the terminal has none. `id` must be new each time.
     pub fn announce(self, pin: &Pin, id: u64) -> String {
+        self.say(&pin.headline(), pin.short_detail(), id)
+    }
+
+    /// Whether the terminal has a sequence for it.
+    pub fn has_sequence(self) -> bool {
+        !matches!(self.kind, DesktopNotification::Auto | DesktopNotification::Off)
+    }
+
+    /// [`announce`](Self::announce), for any headline and detail.
+    pub fn say(self, headline: &str, detail: &str, id: u64) -> String {
         // Starting with a letter, the text cannot be taken for one of OSC 9's numbered commands.
-        let (title, body) = (field(&format!("mow: {}", board::headline(pin))), field(pin.short_detail()));
+        let (title, body) = notification(headline, detail);
         match self.kind {
             DesktopNotification::Osc9 if body.is_empty() => self.osc(&format!("9;{title}")),
             DesktopNotification::Osc9 => self.osc(&format!("9;{title}: {body}")),
@@ -60,6 +70,11 @@ impl Notifier {
     }
 }
 
+/// A notification's title and body, clean and short, for a notifier that is no terminal.
+pub fn notification(headline: &str, detail: &str) -> (String, String) {
+    (field(&format!("mow: {headline}")), field(detail))
+}
+
 /// Clean text, well under kitty's 2048 bytes even when it is all combining marks.
 fn field(text: &str) -> String {
     Line::new().text(text).fit(200).to_string().chars().take(400).collect()
@@ -67,10 +82,20 @@ fn field(text: &str) -> String {
 
 /// The sequence that makes the window's title say who has waited longest.
 pub fn title(dashboard: &Dashboard) -> String {
-    let text = match dashboard.alerts()[..] {
-        [] => "mow".to_owned(),
-        [only] => format!("⚠ {} - mow", board::headline(only)),
-        [oldest, ref others @ ..] => format!("⚠ {} (+{}) - mow", board::headline(oldest), others.len()),
+    let verifications = dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification);
+    title_of(dashboard.alerts().into_iter().map(Pin::headline).chain(verifications.map(|it| it.headline())))
+}
+
+/// [`title`], for those of a fleet who wait or have failed.
+pub fn fleet_title(fleet: &Fleet) -> String {
+    title_of(fleet.agents().iter().filter(|agent| agent.state() <= State::Failed).map(|agent| agent.headline()))
+}
+
+fn title_of(mut headlines: impl Iterator<Item = String>) -> String {
+    let text = match (headlines.next(), headlines.count()) {
+        (None, _) => "mow".to_owned(),
+        (Some(only), 0) => format!("⚠ {only} - mow"),
+        (Some(oldest), others) => format!("⚠ {oldest} (+{others}) - mow"),
     };
     format!("\x1b]2;{}\x1b\\", field(&text))
 }

@@ -21,23 +21,30 @@ mod banner;
 mod board;
 mod cells;
 mod clean;
+mod drift;
+mod fleet;
 mod key;
 mod line;
 mod pane;
 mod reviews;
 mod style;
 mod team;
+mod waits;
 
 pub use banner::{ProgressBar, banner, caution_banner, colorize};
 pub use board::{
-    SummaryRow, Waiting, WatchAction, WatchView, dashboard, event_line, pin_line, prompt_line, status_line,
+    SummaryRow, Waiting, WatchAction, WatchView, alert_line, dashboard, event_line, pin_line, prompt_line, status_line,
 };
 pub use clean::clean;
+pub use drift::drift;
+pub use fleet::{FleetAction, FleetView, fleet, fleet_status_line};
 pub use key::Key;
 pub use line::{Line, Span};
+pub use pane::duration;
 pub use reviews::review_table;
 pub use style::{ColorLevel, Style};
 pub use team::{TeamView, clean_output, discussion};
+pub use waits::waits;
 
 /// The widest view, in cells. A greater width is treated as this one.
 pub const MAX_WIDTH: usize = 10_000;

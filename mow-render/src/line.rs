@@ -151,6 +151,28 @@ impl Line {
         out
     }
 
+    /// The text for tmux's status bar: styles in tmux's own markup, and each `#` doubled so that it stays text.
+    ///
+    /// ```
+    /// use mow_render::{Line, Style};
+    ///
+    /// assert_eq!(Line::new().styled("#(id)", Style::PLAIN.fg(1)).paint_for_tmux(), "#[fg=colour1]##(id)#[default]");
+    /// ```
+    pub fn paint_for_tmux(&self) -> String {
+        let marked = |span: Span<'_>| {
+            let (text, style) = (span.text.replace('#', "##"), span.style);
+            let attributes = [
+                style.get_fg().map(|code| format!("fg=colour{code}")),
+                style.get_bg().map(|code| format!("bg=colour{code}")),
+                style.is_bold().then(|| "bold".to_owned()),
+                style.is_dim().then(|| "dim".to_owned()),
+            ];
+            let attributes: Vec<_> = attributes.into_iter().flatten().collect();
+            if attributes.is_empty() { text } else { format!("#[{}]{text}#[default]", attributes.join(",")) }
+        };
+        self.spans().map(marked).collect()
+    }
+
     /// Adds a character that is one cell wide `count` times.
     pub(crate) fn repeat(mut self, cell: char, count: usize, style: Style) -> Self {
         self.reserve();

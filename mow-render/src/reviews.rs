@@ -21,7 +21,7 @@ pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
             .text("No review records yet. Add one with: mow reviews record verdict --reviewer lead --verdict APPROVE")
             .wrap(width);
     }
-    let names = report.projects().map(|project| Line::new().text(project.name()).width());
+    let names = report.projects().map(|project| Line::new().text(project.label()).width());
     let name_cells = names.fold("Project".len(), usize::max).min((width / 3).max(8));
     let fitting = width.saturating_sub(name_cells + TREND_CELLS) / COLUMN_CELLS;
     let dropped = &EXPENDABLE[..HEADINGS.len().saturating_sub(fitting).min(EXPENDABLE.len())];
@@ -38,11 +38,11 @@ pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
         report.projects().filter_map(|project| Some((project, project.trends().window(Some(days))?)))
     {
         let [rate, before] = [window.verdicts(), window.previous()]
-            .map(|span| span.revise_rate().map_or("-".to_owned(), |rate| rate.to_string()));
+            .map(|span| span.revise_rate_text().unwrap_or_else(|| "-".to_owned()));
         let now = window.verdicts();
         let cells = [now.approve().to_string(), now.revise().to_string(), now.block().to_string(), rate, before];
         let (trend, style) = trend(window);
-        lines.push(row(project.name(), cells, Style::PLAIN).styled(trend, style));
+        lines.push(row(project.label(), cells, Style::PLAIN).styled(trend, style));
     }
     lines.into_iter().map(|line| line.fit(width)).collect()
 }

@@ -196,6 +196,19 @@ pub(crate) fn append_line(path: &Path, line: &str, limit: u64, access: Access<'_
     Ok(())
 }
 
+/// When a file was last written.
+pub(crate) fn modified(path: &Path) -> Option<mow_core::Timestamp> {
+    fs::metadata(path).ok()?.modified().ok()?.try_into().ok()
+}
+
+/// Up to `most` bytes from the end of a file, decoded.
+pub(crate) fn read_end(path: &Path, most: u64) -> Option<String> {
+    let start = plain_size(path).ok()?.saturating_sub(most);
+    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
+    file.seek(SeekFrom::Start(start)).and_then(|_| file.take(most).read_to_end(&mut bytes)).ok()?;
+    Some(text::decode(&bytes).into_owned())
+}
+
 /// Removes a file, and says whether it was there.
 pub(crate) fn remove(path: &Path) -> Result<bool, Error> {
     optional(fs::remove_file(path)).map(|removed| removed.is_some()).map_err(Error::to("remove", path))

@@ -10,6 +10,7 @@
 //! # let folder = tempfile::tempdir()?;
 //! # std::fs::create_dir(folder.path().join(".planning"))?;
 //! let project = Project::find(folder.path());
+//! # let project = project.with_machine(mow_store::Machine::in_home(folder.path()));
 //! let mut warnings = Vec::new();
 //! project.add_event(|now| Event::new("error", now).with_phase(Some(8.into())).with_detail("Build failed"), &mut warnings)?;
 //!
@@ -21,24 +22,17 @@
 
 pub mod file;
 
-mod agents;
-mod board;
-mod chat;
 mod error;
-mod follow;
+mod git;
 mod growing;
-mod lock;
-mod oversized;
-mod planning;
+mod machine;
 mod project;
 mod reviews;
 mod zone;
 
-pub use board::{Cleared, Pruned};
-pub use chat::{Appended, ChatLog};
 pub use error::{Error, Warning};
-pub use follow::EventFollower;
 pub use growing::{GrowingFile, Growth};
-pub use project::Project;
-pub use reviews::{Reviews, append_review, claude_folder};
+pub use machine::{Machine, Survey};
+pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};
+pub use reviews::{Reviews, agents_folder, append_last_words, append_review, claude_folder, read_drift, repository_of};
 pub use zone::system_zone;

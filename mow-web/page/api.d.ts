@@ -15,6 +15,7 @@ export interface Week extends Verdicts {
 export interface Span {
   verdicts: Verdicts;
   reviewers: Record<string, Record<string, number>>;
+  verified: Record<string, { confirmed: number; rejected: number; blocked: number }>;
   auto_fix: { rounds: number; applied: number; applied_failed: number };
   answer: string;
   revise_percent: number | null;
@@ -25,15 +26,33 @@ export interface Span {
 
 export interface Project {
   id: string;
-  name: string;
+  label: string;
   verdicts: Verdicts;
   windows: Record<string, Span>;
   weeks: Week[];
 }
 
+export interface Pair {
+  agent: string;
+  canonical: string;
+  drift_score: number;
+  synced: number;
+  modified: number;
+  drifted: number;
+  missing: number;
+  sections: { section: string; status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING'; similarity: number }[];
+}
+
+export interface Drift {
+  threshold: number;
+  per_agent: Pair[];
+}
+
 export interface Metrics {
   parse_warnings: number;
-  warnings: { project: string; line: number | null; reason: string }[];
-  overall: Omit<Project, 'id' | 'name'>;
+  warnings: { project: string; line: number | null; reason: string; worktree: string | null; member: string | null }[];
+  members: string[];
+  drift: Drift | null;
+  overall: Omit<Project, 'id' | 'label'>;
   projects: Project[];
 }

@@ -52,7 +52,7 @@ function draw() {
       'g',
       {},
       ...layers,
-      svg('text', { x, y: y(below) - 7, class: 'rate' }, week.revise_percent === null ? '–' : `${week.revise_percent}%`),
+      svg('text', { x, y: y(below) - 7, class: 'rate' }, week.revise_percent === null ? '–' : rate(week.revise_percent, week)),
       svg('text', { x, y: BOTTOM + 18 }, week.week.slice(-3)),
       svg('text', { x, y: BOTTOM + 34 }, slot > 46 ? monday(week) : ''),
     );
@@ -66,7 +66,10 @@ new ResizeObserver(draw).observe(byId('metrics'));
 export function showWeeks(weeks) {
   shown = weeks;
   draw();
-  const rates = weeks.map((week) => `${monday(week)}: ${week.revise_percent === null ? 'no verdicts' : `${week.revise_percent}% of ${number(total(week))}`}`);
+  const rates = weeks.map((week) => `${monday(week)}: ${week.revise_percent === null ? 'no verdicts' : `${rate(week.revise_percent, week)} of ${number(total(week))}`}`);
   say('trend-desc', `Stacked bars of APPROVE, REVISE and BLOCK. The REVISE rate, by each week's Monday, was ${rates.join('; ')}.`);
   byId('week-rows').replaceChildren(...weeks.map((week) => row(week.week, [week.APPROVE, week.REVISE, week.BLOCK])));
 }
+
+/** @type {(percent: number, verdicts: { REVISE: number }) => string} a REVISE rate, which is never 0% if there was a REVISE */
+export const rate = (percent, verdicts) => (percent === 0 && verdicts.REVISE > 0 ? '<1%' : `${percent}%`);

@@ -12,25 +12,78 @@ const port = byId('chat').dataset.port;
 /** @type {(value: unknown) => string} */
 const text = (value) => (typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? ''));
 
+/** @typedef {{ key: string, room: string, day: string, node: HTMLElement }} Entry */
+
+/** @type {Entry[]} */
+let entries = [];
+/** The room of messages that name none. */
+let room = '';
+
 /**
  * @param {Record<string, unknown>} message
- * @returns {HTMLElement}
+ * @returns {Entry}
  */
-function entry({ agent, level, message, timestamp }) {
-  const sent = new Date(typeof timestamp === 'number' ? timestamp : NaN);
-  const time = Number.isNaN(sent.getTime()) ? '' : sent.toLocaleTimeString([], { hour: '2-digit', minute: '2-digit' });
+function entry({ agent, level, message, timestamp, room: own }) {
+  const sent = new Date(typeof timestamp === 'number' || typeof timestamp === 'string' ? timestamp : NaN);
+  const isDated = !Number.isNaN(sent.getTime());
+  const time = isDated ? html('time', { datetime: sent.toISOString() }, sent.toLocaleTimeString([], { hour: '2-digit', minute: '2-digit' })) : '';
   const kind = LEVELS.find((known) => known === level) ?? '';
-  const about = html('p', { class: 'about' }, html('b', {}, text(agent)), html('span', { class: 'level' }, kind), html('span', {}, time));
-  return html('div', { class: `message ${kind}` }, about, html('p', {}, text(message)));
+  const about = html('p', { class: 'about' }, html('b', { title: text(agent) }, text(agent)), html('span', { class: 'level' }, kind), time);
+  return {
+    key: JSON.stringify([timestamp, agent, message]),
+    room: text(own) || room,
+    day: isDated ? sent.toLocaleDateString([], { dateStyle: 'medium' }) : '',
+    node: html('div', { class: `message ${kind}` }, about, html('p', {}, text(message))),
+  };
 }
 
-/** @param {unknown[]} messages */
-function append(messages) {
+/**
+ * Puts a divider on a message that is the first of its day or its room. It is part of the message, and goes with it.
+ * @param {Entry} own
+ * @param {Entry | undefined} before
+ */
+function divide(own, before) {
+  own.node.querySelector('.divider')?.remove();
+  const news = [own.room && own.room !== before?.room && `Room: ${own.room}`, own.day !== before?.day && own.day].filter(Boolean);
+  if (news.length > 0) own.node.prepend(html('p', { class: 'divider' }, html('span', {}, news.join(' · '))));
+}
+
+/** The part of a pixel that the last scroll could not take. Dropped each time, it would make the text creep. */
+let owed = 0;
+
+/** @param {number} distance */
+function scrollBy(distance) {
+  const wanted = log.scrollTop + distance + owed;
+  log.scrollTop = wanted;
+  owed = Math.abs(wanted - log.scrollTop) < 1 ? wanted - log.scrollTop : 0;
+}
+
+/**
+ * Adds messages, or shows them in place of all. A reader who has scrolled back keeps their place.
+ * @param {unknown[]} messages
+ * @param {boolean} [replaces]
+ */
+function append(messages, replaces = false) {
   const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-  log.append(...messages.filter((message) => typeof message === 'object' && message).slice(-KEPT).map((message) => entry(Object(message))));
-  while (log.childElementCount > KEPT) log.firstElementChild?.remove();
+  const top = log.getBoundingClientRect().top;
+  /** @type {(read: Entry) => number} where its text is, which a divider above it does not move */
+  const place = ({ node }) => (node.lastElementChild?.getBoundingClientRect().top ?? 0) - top;
+  const seen = following ? [] : entries.filter((read) => read.node.getBoundingClientRect().bottom > top).slice(0, 20).map((read) => ({ read, at: place(read) }));
+
+  const added = messages.filter((message) => typeof message === 'object' && message).slice(-KEPT).map((message) => entry(Object(message)));
+  const all = [...entries, ...added];
+  entries = replaces ? added : all.slice(-KEPT);
+  all.slice(0, all.length - entries.length).forEach(({ node }) => node.remove());
+  entries.forEach((own, index) => (index === 0 || index >= entries.length - added.length) && divide(own, entries[index - 1]));
+  log.append(...added.map(({ node }) => node));
+  say('chat-empty', entries.length > 0 ? '' : 'No messages yet. They show here while a review runs.');
+
+  const moved = seen.flatMap(({ read, at }) => {
+    const same = entries.includes(read) ? read : entries.find(({ key }) => key === read.key);
+    return same ? [place(same) - at] : [];
+  });
   if (following) log.scrollTop = log.scrollHeight;
-  say('chat-empty', log.childElementCount > 0 ? '' : 'No messages yet. They show here while a review runs.');
+  else scrollBy(moved[0] ?? 0);
 }
 
 /** @param {string} data */
@@ -42,11 +95,11 @@ function receive(data) {
     return; // One bad frame must not end the chat.
   }
   if (frame.type === 'init' || (frame.type === 'lifecycle' && frame.event === 'room-changed')) {
-    say('chat-room', text(frame.room) && `Room: ${text(frame.room)}`);
+    room = text(frame.room);
+    say('chat-room', room && `Room: ${room}`);
   }
   if (frame.type === 'init') {
-    log.replaceChildren();
-    append(Array.isArray(frame.history) ? frame.history : []);
+    append(Array.isArray(frame.history) ? frame.history : [], true);
   } else if (frame.type === 'message') {
     append([frame]);
   }

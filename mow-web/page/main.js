@@ -1,77 +1,119 @@
-// Keeps the page in step with the server and the URL, which holds the choice of project and window.
+// Keeps the page in step with the server and the URL, which holds the choice of member, project and window.
 
 import { total } from './chart.js';
 import { connectChat } from './chat.js';
-import { byId, html, number, say } from './dom.js';
+import { byId, html, say } from './dom.js';
+import { showDrift } from './drift.js';
 import { showMetrics } from './metrics.js';
 import { onProjectChosen, showProjects } from './projects.js';
+import { showWarnings } from './warnings.js';
 
 /** @import { Metrics } from './api.d.ts' */
 
 const POLL_MS = 2000;
+/** A server that takes longer than this to answer is not live. Its first may have to read every record. */
+const [PATIENCE_MS, FIRST_PATIENCE_MS] = [3000, 30_000];
 /** The 90-day window is offered from this many verdicts on. */
 const VERDICTS_FOR_90 = 100;
 
 const windowButtons = [...byId('windows').querySelectorAll('button')];
-/** @type {Metrics | undefined} */
-let metrics;
-let tag = '';
+const memberSelect = /** @type {HTMLSelectElement} */ (byId('member-select'));
+/** @type {{ member: string, tag: string, metrics: Metrics } | undefined} */
+let last;
+/** @type {Date | undefined} */
+let heard;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let timer;
 
-/** @param {Metrics} reply */
-function showWarnings({ parse_warnings: count, warnings }) {
-  byId('warnings').hidden = count === 0;
-  say('warning-count', `${number(count)} parse warning${count === 1 ? '' : 's'}`);
-  const causes = warnings.map(({ project, line, reason }) => html('li', {}, html('b', {}, project), `${line ? `, line ${line}` : ''}: ${reason}`));
-  if (count > warnings.length) causes.push(html('li', {}, `and ${number(count - warnings.length)} more`));
-  byId('warning-list').replaceChildren(...causes);
+/** @type {(what: string) => string} */
+const wanted = (what) => new URLSearchParams(location.search).get(what) ?? '';
+
+/** The member that the URL names, once the server has said that there is one. */
+const member = () => (last?.metrics.members.includes(wanted('member')) ? wanted('member') : '');
+
+/** @param {string[]} members */
+function showMembers(members) {
+  byId('member-choice').hidden = members.length === 0;
+  const values = ['', ...members];
+  if (String([...memberSelect.options].map(({ value }) => value)) !== String(values)) {
+    memberSelect.replaceChildren(...values.map((value) => html('option', { value }, value || 'Everyone')));
+  }
+  memberSelect.value = member();
 }
 
 function show() {
-  if (!metrics) return;
-  const wanted = new URLSearchParams(location.search);
-  const everything = { ...metrics.overall, id: 'all', name: 'All projects' };
-  const project = metrics.projects.find(({ id }) => id === wanted.get('project')) ?? everything;
-  const has90 = (project === everything ? metrics.projects : [project]).some(({ verdicts }) => total(verdicts) >= VERDICTS_FOR_90);
-  for (const button of windowButtons) button.hidden = button.value === '90' && !has90;
-  const days = windowButtons.find((button) => !button.hidden && button.value === wanted.get('window'))?.value ?? '30';
+  if (!last) return;
+  const { metrics } = last;
+  const everything = { ...metrics.overall, id: 'all', label: 'All projects' };
+  const found = [everything, ...metrics.projects].find(({ id }) => id === (wanted('project') || 'all'));
+  const project = found ?? everything;
+  for (const button of windowButtons) button.hidden = button.value === '90' && total(project.verdicts) < VERDICTS_FOR_90;
+  const days = windowButtons.find((button) => !button.hidden && button.value === wanted('window'))?.value ?? '30';
   for (const button of windowButtons) button.ariaPressed = String(button.value === days);
 
+  const noProject = member() ? `${member()} has no records of that project` : 'The project in this link is unknown to this server';
+  const noMember = wanted('member') === member() ? '' : 'The member in this link is unknown to this server, so this shows everyone. ';
+  say('unknown', noMember + (found ? '' : `${noProject}, so this shows all projects.`));
   byId('no-records').hidden = metrics.projects.length > 0;
   byId('report').hidden = metrics.projects.length === 0;
   showWarnings(metrics);
+  showMembers(metrics.members);
   showProjects([everything, ...metrics.projects], project, days);
   showMetrics(project, days);
+  showDrift(metrics.drift);
+}
+
+/** Shows what the URL now asks for. Only another member needs a request. */
+function follow() {
+  if (last && last.member !== member()) poll();
+  else show();
 }
 
 /**
- * @param {'project' | 'window'} what
+ * @param {'member' | 'project' | 'window'} what
  * @param {string} value
  */
 function choose(what, value) {
   const url = new URL(location.href);
-  url.searchParams.set(what, value);
+  if (value) url.searchParams.set(what, value);
+  else url.searchParams.delete(what);
   if (url.href !== location.href) history.pushState(null, '', url);
-  show();
+  follow();
+}
+
+async function refresh() {
+  const asked = member();
+  const reply = await fetch(`api/metrics${asked && `?member=${encodeURIComponent(asked)}`}`, {
+    headers: last?.member === asked ? { 'If-None-Match': last.tag } : {},
+    signal: AbortSignal.timeout(last ? PATIENCE_MS : FIRST_PATIENCE_MS),
+  });
+  // The server has started again, without this member.
+  if (reply.status === 404 && last) last.metrics.members = [];
+  if (reply.status === 304) return;
+  if (!reply.ok) throw new Error(reply.statusText);
+  const metrics = await reply.json();
+  if (asked !== member()) return;
+  last = { member: asked, tag: reply.headers.get('ETag') ?? '', metrics };
+  if (asked === member()) show();
+  else await refresh();
 }
 
 async function poll() {
   try {
-    const reply = await fetch('api/metrics', { headers: tag ? { 'If-None-Match': tag } : {} });
-    if (reply.status !== 304) {
-      if (!reply.ok) throw new Error(reply.statusText);
-      metrics = await reply.json();
-      tag = reply.headers.get('ETag') ?? '';
-      show();
-    }
+    await refresh();
+    heard = new Date();
     say('server-state', 'Live', 'good');
   } catch {
-    say('server-state', 'mow serve does not answer; retrying', 'off');
+    const since = heard?.toDateString() === new Date().toDateString() ? heard.toLocaleTimeString() : heard?.toLocaleString();
+    say('server-state', `Not live${since ? ` since ${since}` : ''}: mow serve does not answer; retrying`, 'off');
   }
-  setTimeout(poll, POLL_MS);
+  clearTimeout(timer);
+  timer = setTimeout(poll, POLL_MS);
 }
 
 onProjectChosen((id) => choose('project', id));
+memberSelect.addEventListener('change', () => choose('member', memberSelect.value));
 for (const button of windowButtons) button.addEventListener('click', () => choose('window', button.value));
-addEventListener('popstate', show);
+addEventListener('popstate', follow);
 connectChat();
 poll();

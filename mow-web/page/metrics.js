@@ -31,9 +31,23 @@ function reviewers(span) {
   const all = Object.entries(span.reviewers);
   if (all.length === 0) return note('No reviewer gave a verdict in this window.');
   const columns = VERDICTS.filter((verdict) => verdict in span.verdicts || all.some(([, counts]) => counts[verdict]));
+  return table(columns, all.map(([name, counts]) => [name, columns.map((verdict) => counts[verdict] ?? 0)]));
+}
+
+/** @param {Span} span */
+function verified(span) {
+  const all = Object.entries(span.verified);
+  if (all.length === 0) return note('No finding was verified in this window.');
+  return table(['Confirmed', 'Rejected', 'Blocked'], all.map(([name, { confirmed, rejected, blocked }]) => [name, [confirmed, rejected, blocked]]));
+}
+
+/**
+ * @param {string[]} columns
+ * @param {[string, number[]][]} counts by reviewer
+ */
+function table(columns, counts) {
   const head = html('tr', {}, ...['Reviewer', ...columns].map((name) => html('th', { scope: 'col' }, name)));
-  const rows = all.map(([name, counts]) => row(name, columns.map((verdict) => number(counts[verdict] ?? 0))));
-  return html('table', {}, html('thead', {}, head), html('tbody', {}, ...rows));
+  return html('table', {}, html('thead', {}, head), html('tbody', {}, ...counts.map(([name, cells]) => row(name, cells.map(number)))));
 }
 
 /** @param {Span} span */
@@ -52,9 +66,10 @@ function leaderboard(span) {
  */
 export function showMetrics(project, days) {
   const span = project.windows[days];
-  say('scope', project.name);
+  say('scope', project.label);
   showAnswer(project, span);
   showWeeks(project.weeks);
   byId('reviewers').replaceChildren(reviewers(span));
+  byId('verified').replaceChildren(verified(span));
   byId('overturned').replaceChildren(leaderboard(span));
 }

@@ -1,5 +1,6 @@
 // The left column. Buttons are kept across redraws, so that the keyboard's focus stays where it is.
 
+import { rate } from './chart.js';
 import { byId, html, number } from './dom.js';
 
 /** @import { Project } from './api.d.ts' */
@@ -18,41 +19,37 @@ export function onProjectChosen(choose) {
   list.addEventListener('keydown', (event) => {
     const buttons = [...list.querySelectorAll('button')];
     const at = buttons.findIndex((button) => button === event.target);
-    const next = { ArrowDown: buttons[at + 1], ArrowUp: buttons[at - 1], Home: buttons[0], End: buttons.at(-1) }[event.key];
+    const [after, before] = [buttons[at + 1], buttons[at - 1]];
+    const next = { ArrowDown: after, ArrowRight: after, ArrowUp: before, ArrowLeft: before, Home: buttons[0], End: buttons.at(-1) }[event.key];
     if (!next) return;
     event.preventDefault();
     next.focus();
   });
+  list.addEventListener('focusin', ({ target }) => makeTheStop(target));
 }
 
 /**
- * @param {Project[]} projects
- * @returns {string[]} their names, numbered where two are the same
+ * The whole list is one stop for the Tab key, and the arrows move within it.
+ * @param {EventTarget | null} stop
  */
-function labels(projects) {
-  /** @type {Map<string, number>} */
-  const seen = new Map();
-  return projects.map(({ name }) => {
-    seen.set(name, (seen.get(name) ?? 0) + 1);
-    return seen.get(name) === 1 ? name : `${name} (${seen.get(name)})`;
-  });
+function makeTheStop(stop) {
+  for (const button of list.querySelectorAll('button')) button.tabIndex = button === stop ? 0 : -1;
 }
 
 /**
  * @param {Project} project
- * @param {string} label
  * @param {string} days
  */
-function contents(project, label, days) {
-  const { revise_percent: percent, change, too_few: tooFew } = project.windows[days];
+function contents(project, days) {
+  const { revise_percent: percent, verdicts, change, too_few: tooFew } = project.windows[days];
   const trend = change && !tooFew ? change : 'unchanged';
-  const rate = percent === null ? '' : `${percent}%${ARROWS[trend]}`;
+  const shown = percent === null ? '' : rate(percent, verdicts) + ARROWS[trend];
   const badges = Object.entries(project.verdicts).map(([verdict, count]) =>
     html('span', { class: `badge ${verdict.toLowerCase()}` }, html('b', {}, number(count)), ` ${verdict} `),
   );
   return [
-    html('span', { class: 'name' }, label),
-    html('span', { class: 'rate', 'data-tone': trend }, ` ${rate} `),
+    html('span', { class: 'name' }, project.label),
+    html('span', { class: 'rate', 'data-tone': trend }, ` ${shown} `),
     html('span', { class: 'badges' }, ...badges),
   ];
 }
@@ -65,10 +62,10 @@ function contents(project, label, days) {
 export function showProjects(projects, chosen, days) {
   const focused = document.activeElement;
   const kept = new Map([...list.querySelectorAll('button')].map((button) => [button.value, button]));
-  const names = labels(projects);
-  const buttons = projects.map((project, index) => {
+  const names = projects.map(({ label }) => label);
+  const buttons = projects.map((project) => {
     const button = kept.get(project.id) ?? html('button', { type: 'button', value: project.id });
-    button.replaceChildren(...contents(project, names[index], days));
+    button.replaceChildren(...contents(project, days));
     button.ariaCurrent = project === chosen ? 'true' : null;
     return button;
   });
@@ -80,5 +77,6 @@ export function showProjects(projects, chosen, days) {
     select.replaceChildren(...projects.map(({ id }, index) => html('option', { value: id }, names[index])));
     buttons.find((button) => button === focused)?.focus();
   }
+  makeTheStop(buttons.find((button) => button === focused) ?? buttons[projects.indexOf(chosen)]);
   select.value = chosen.id;
 }

@@ -16,6 +16,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod connections;
 mod guard;
 mod metrics;
 mod page;
@@ -31,11 +32,21 @@ use mow_store::Reviews;
 ///
 /// When the runtime cannot start.
 pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Result<()> {
+    serve_with(listener, reviews, chat_port, "")
+}
+
+/// [`serve`], where the command that an empty page offers needs `record_option` to reach the served root.
+///
+/// # Errors
+///
+/// As [`serve`].
+pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, record_option: &str) -> io::Result<()> {
     let port = listener.local_addr()?.port();
-    let routes =
-        page::routes(chat_port).merge(metrics::routes(reviews)).fallback((StatusCode::NOT_FOUND, "Not found\n"));
+    let routes = page::routes(chat_port, record_option)
+        .merge(metrics::routes(reviews))
+        .fallback((StatusCode::NOT_FOUND, "Not found\n"));
     let app = routes.layer(middleware::from_fn_with_state(port, guard::guard));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(2).enable_all().build()?;
-    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await })
+    runtime.block_on(async { match connections::serve(tokio::net::TcpListener::from_std(listener)?, app).await {} })
 }

@@ -1,11 +1,14 @@
 //! `GET /api/metrics`.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use axum::{
     Router,
     body::Bytes,
-    extract::State,
+    extract::{Query, State},
     http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
     routing::get,
@@ -19,7 +22,8 @@ use mow_store::Reviews;
 struct Metrics {
     reviews: Reviews,
     zone: TimeZone,
-    last: Option<Reply>,
+    /// For everyone, and by member.
+    last: HashMap<Option<String>, Reply>,
 }
 
 #[derive(Clone)]
@@ -30,32 +34,44 @@ struct Reply {
 }
 
 impl Metrics {
-    fn current(&mut self) -> Reply {
+    /// `None` for an unknown member.
+    fn current(&mut self, member: Option<String>) -> Option<Reply> {
         let now = Timestamp::now();
-        let report = self.reviews.refresh(&Calendar::new(now, self.zone.clone()));
-        let unchanged = self.last.take().filter(|last| Arc::ptr_eq(&last.report, &report));
+        let calendar = Calendar::new(now, self.zone.clone());
+        let report = match &member {
+            Some(member) => self.reviews.refresh_member(member, &calendar)?,
+            None => self.reviews.refresh(&calendar),
+        };
+        let unchanged = self.last.remove(&member).filter(|last| Arc::ptr_eq(&last.report, &report));
         let reply = unchanged.unwrap_or_else(|| Reply {
             body: report.to_json_text().into(),
             tag: format!("\"{:x}\"", now.as_nanosecond()),
             report,
         });
-        self.last.insert(reply).clone()
+        Some(self.last.entry(member).or_insert(reply).clone())
     }
 }
 
 pub(crate) fn routes(reviews: Reviews) -> Router {
-    let metrics = Metrics { reviews, zone: mow_store::system_zone(), last: None };
+    let metrics = Metrics { reviews, zone: mow_store::system_zone(), last: HashMap::new() };
     Router::new().route("/api/metrics", get(answer)).with_state(Arc::new(Mutex::new(metrics)))
 }
 
 /// The page asks every two seconds, with the tag that it has, so an unchanged report is not sent again.
-async fn answer(State(metrics): State<Arc<Mutex<Metrics>>>, headers: HeaderMap) -> Response {
-    let read = tokio::task::spawn_blocking(move || metrics.lock().unwrap_or_else(PoisonError::into_inner).current());
+async fn answer(
+    State(metrics): State<Arc<Mutex<Metrics>>>,
+    Query(mut query): Query<HashMap<String, String>>,
+    headers: HeaderMap,
+) -> Response {
+    let member = query.remove("member").filter(|member| !member.is_empty());
+    let read =
+        tokio::task::spawn_blocking(move || metrics.lock().unwrap_or_else(PoisonError::into_inner).current(member));
     match read.await {
-        Ok(Reply { tag, .. }) if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) => {
+        Ok(None) => (StatusCode::NOT_FOUND, "No such member\n").into_response(),
+        Ok(Some(Reply { tag, .. })) if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) => {
             (StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response()
         }
-        Ok(Reply { tag, body, .. }) => {
+        Ok(Some(Reply { tag, body, .. })) => {
             ([(header::ETAG, &*tag), (header::CONTENT_TYPE, "application/json")], body).into_response()
         }
         Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, "The records could not be read\n").into_response(),

@@ -8,7 +8,7 @@ macro_rules! files {
     };
 }
 
-pub(crate) fn routes(chat_port: u16) -> Router {
+pub(crate) fn routes(chat_port: u16, record_option: &str) -> Router {
     let chat = ["ws://127.0.0.1", "ws://localhost", "wss://127.0.0.1", "wss://localhost"]
         .map(|host| format!("{host}:{chat_port}"));
     let policy = format!(
@@ -17,10 +17,14 @@ pub(crate) fn routes(chat_port: u16) -> Router {
         chat.join(" ")
     );
     let headers = [(header::CONTENT_SECURITY_POLICY, policy), (header::X_FRAME_OPTIONS, "DENY".to_owned())];
-    let page = Html(include_str!("../page/index.html").replace("CHAT_PORT", &chat_port.to_string()));
+    let page = Html(
+        include_str!("../page/index.html")
+            .replace("CHAT_PORT", &chat_port.to_string())
+            .replace("RECORD_OPTION", record_option),
+    );
 
     let files = files! {
-        "text/javascript; charset=utf-8": "main.js" "chart.js" "chat.js" "dom.js" "metrics.js" "projects.js";
+        "text/javascript; charset=utf-8": "main.js" "chart.js" "chat.js" "dom.js" "drift.js" "metrics.js" "projects.js" "warnings.js";
         "text/css; charset=utf-8": "style.css";
         "image/svg+xml": "icon.svg";
     };

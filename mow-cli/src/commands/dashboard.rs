@@ -143,14 +143,7 @@ impl Dashboard {
             Self::Event(EventCommand::Prune { keep }) => Reply::Pruned(project.prune_events(keep, warnings)?.into()),
             Self::Ingest { json } if json == "-" => return ingest_lines(context, &project),
             Self::Ingest { json } => Reply::Logged(ingest(context, &project, &json, "")?),
-            Self::Dismiss { phase } => {
-                let (board, _) = project.board(warnings);
-                let dismissed = phase.as_ref().map_or(board.pins().len(), |phase| board.pins_of(phase).count());
-                if dismissed > 0 {
-                    project.add_event(|now| Event::new(Event::DISMISS, now).with_phase(phase), warnings)?;
-                }
-                Reply::Dismissed { dismissed }
-            }
+            Self::Dismiss { phase } => Reply::Dismissed { dismissed: project.dismiss(phase, warnings)? },
             Self::State { full: true } => Reply::Full(project.dashboard(Timestamp::now(), warnings).into()),
             Self::State { full: false } => Reply::Board(project.board(warnings).0),
             Self::Clear => {

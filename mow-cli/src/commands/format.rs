@@ -39,7 +39,7 @@ pub(crate) enum Format {
         /// The phase, such as 7 or 7.1
         #[arg(long, allow_hyphen_values = true)]
         phase: PhaseId,
-        /// What it says [default: PHASE n]
+        /// What it says [default: PHASE n, with its name]
         #[arg(long, allow_hyphen_values = true)]
         text: Option<String>,
         #[command(flatten)]
@@ -129,7 +129,12 @@ impl Format {
                 level,
             ),
             Self::BannerPhase { phase, text, width } => {
-                let text = text.filter(|text| !text.is_empty()).unwrap_or_else(|| format!("PHASE {}", phase.short()));
+                let text = text.filter(|text| !text.is_empty()).unwrap_or_else(|| {
+                    let planning = context.project().read_planning(&mut Vec::new());
+                    let phase = planning.resolve(phase.clone());
+                    let name = planning.name_of(&phase).map(|name| format!(": {name}")).unwrap_or_default();
+                    format!("PHASE {}{name}", phase.short())
+                });
                 banner(&text, phase.color().bg(), phase.color().fg(), width.get(), level)
             }
             Self::BannerError { text, width } => caution_banner(&text, width.get(), level),

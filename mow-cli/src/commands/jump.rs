@@ -1,65 +1,80 @@
-use std::process::{Command, Stdio};
-
 use clap::Args;
-use mow_core::{PinKind, Timestamp};
+use mow_core::{Dashboard, Timestamp, dashboard::Destination, fleet::Agent};
 
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    panes::{self, Arrival},
 };
 
 #[derive(Args)]
 #[command(after_help = "\
-Example, in ~/.tmux.conf:
-  bind J run-shell 'cd #{q:pane_current_path} && mow jump'")]
-pub(crate) struct Jump;
+In a project it goes to the most urgent agent there, and outside any to the most urgent on the machine.
+From that agent's own pane it goes on to the next, so one key walks the queue. `mow setup --tmux` prints that key.
+
+Examples:
+  mow jump --all
+  mow jump fix-login")]
+pub(crate) struct Jump {
+    /// An agent's name, or its id or the start of that
+    id: Option<String>,
+    /// Choose among every agent on the machine
+    #[arg(long, conflicts_with = "id")]
+    all: bool,
+}
 
 impl Jump {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let dashboard = context.project().dashboard(Timestamp::now(), &mut Vec::new());
-        let mut pins = dashboard.board().pins();
-        pins.sort_by_key(|pin| (pin.kind() != PinKind::InputNeeded, pin.ts()));
-        let mut idle: Vec<_> =
-            dashboard.rows().iter().filter(|row| row.state() == mow_core::dashboard::RowState::Idle).collect();
-        idle.sort_by_key(|row| std::cmp::Reverse(row.elapsed()));
-        if pins.is_empty() && idle.is_empty() {
-            return context.print("No agent is waiting\n");
+        let from = panes::current();
+        if let Some(project) = context.enclosing_project().filter(|_| !self.all && self.id.is_none()) {
+            let dashboard: Dashboard = project.dashboard(Timestamp::now(), &mut Vec::new());
+            return go(dashboard.jump_order(from.as_ref()), context);
         }
-        let panes =
-            pins.iter().filter_map(|pin| dashboard.pane_of(pin)).chain(idle.iter().filter_map(|row| row.pane()));
-        // A killed agent's pane may be gone; the next one that waits is then the best answer.
-        let mut failure =
-            "no tmux pane is known for a waiting agent; `mow setup` adds the hooks that note it".to_owned();
-        for pane in panes {
-            match to_pane(pane) {
-                Ok(()) => return Ok(()),
-                Err(cause) => failure = cause,
-            }
-        }
-        Err(Failure::new(failure))
+        let fleet = context.fleet();
+        let agents: Vec<&Agent> = match &self.id {
+            Some(id) => vec![fleet.find(id)?],
+            None => fleet.jump_order(from.as_ref()),
+        };
+        go(agents.into_iter().map(Destination::Agent).collect(), context)
     }
 }
 
-/// Shows `pane`. Its id comes from a project's file, so nothing but an id is passed on.
-pub(super) fn to_pane(pane: &str) -> Result<(), String> {
-    if pane
-        .strip_prefix('%')
-        .is_none_or(|number| number.is_empty() || !number.bytes().all(|byte| byte.is_ascii_digit()))
-    {
-        return Err(format!("'{pane}' is not a tmux pane id"));
+/// Goes to the first that can be reached, and says which could not.
+fn go(order: Vec<Destination<'_>>, context: &mut Context) -> Outcome {
+    if order.is_empty() {
+        return context.print("No agent is waiting\n");
     }
-    let tmux = |action: &str| {
-        let output = Command::new("tmux").args([action, "-t", pane]).stdin(Stdio::null()).output();
-        let output = output.map_err(|error| format!("cannot run tmux: {error}"))?;
-        if output.status.success() {
-            Ok(())
-        } else {
-            Err(format!("tmux: {}", String::from_utf8_lossy(&output.stderr).trim()))
+    let (mut gone, mut notes) = (Vec::new(), Vec::new());
+    let mut arrival = None;
+    for destination in order {
+        let (who, outcome) = match destination {
+            Destination::Agent(agent) => match panes::show(agent) {
+                Some(outcome) => (agent.name().to_owned(), outcome),
+                None => {
+                    notes.push(panes::whereabouts(agent));
+                    continue;
+                }
+            },
+            Destination::Row(row, Some(pane)) => {
+                (row.map_or("An agent".to_owned(), |row| row.label()), panes::show_id(pane))
+            }
+            _ => continue,
+        };
+        match outcome {
+            Ok(how) => {
+                arrival = Some((who, how));
+                break;
+            }
+            Err(cause) => gone.push(format!("{who}: {cause}")),
         }
-    };
-    tmux("select-window")?;
-    tmux("select-pane")?;
-    // This fails when no client is attached, and the pane is then ready for the next that is.
-    let _ = tmux("switch-client");
-    Ok(())
+    }
+    if arrival.is_none() && notes.is_empty() {
+        let unknown = "no tmux pane is known for a waiting agent; `mow setup` adds the hooks that note it";
+        return Err(Failure::new(if gone.is_empty() { unknown.to_owned() } else { gone.join("; ") }));
+    }
+    gone.iter().for_each(|cause| context.warn(cause));
+    if let Some((who, Arrival::ByHand(command))) = arrival {
+        notes.push(format!("To get to {who}, run: {command}"));
+    }
+    context.print_notes(&notes)
 }

@@ -1,9 +1,11 @@
 //! One module for each command or group: its options, and what it does.
 
+pub(crate) mod agents;
 pub(crate) mod chat;
 #[cfg(feature = "screen")]
 pub(crate) mod completions;
 pub(crate) mod dashboard;
+pub(crate) mod doctor;
 pub(crate) mod format;
 pub(crate) mod hook;
 pub(crate) mod jump;
@@ -15,6 +17,7 @@ pub(crate) mod setup;
 pub(crate) mod statusline;
 #[cfg(feature = "screen")]
 pub(crate) mod team;
+pub(crate) mod waits;
 #[cfg(feature = "screen")]
 pub(crate) mod watch;
 

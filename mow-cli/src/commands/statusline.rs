@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use clap::Args;
-use mow_core::{Timestamp, json::Json};
-use mow_store::Project;
+use mow_core::{Timestamp, hosts::StatusLine};
+use mow_store::{Machine, Project};
 
 use crate::{
     Context,
@@ -16,31 +16,46 @@ const PAYLOAD_WITHIN: Duration = Duration::from_millis(200);
 #[derive(Args)]
 #[command(after_help = "\
 The folder is workspace.current_dir or cwd of the JSON on standard input, else the current one.
-Outside a project it prints nothing.
+Outside a project it prints nothing. From Claude Code's JSON it also notes the session's context use and cost.
 
-Example, in ~/.tmux.conf:
-  set -g status-right '#(cd #{q:pane_current_path} && mow statusline </dev/null)'")]
-pub(crate) struct Statusline;
+Examples:
+  mow statusline </dev/null
+  mow statusline --all --tmux    For tmux's status bar; `mow setup --tmux` prints the line")]
+pub(crate) struct Statusline {
+    /// Count every agent on the machine
+    #[arg(long)]
+    all: bool,
+    /// Write for tmux's status bar, and read no input
+    #[arg(long)]
+    tmux: bool,
+}
 
-fn told_folder() -> Outcome<Option<String>> {
-    let Some(text) = stdin::first_value(PAYLOAD_WITHIN)? else { return Ok(None) };
-    let payload @ Json::Object(_) = Json::parse(&text)? else { return Err(Failure::new("not a JSON object")) };
-    Ok(payload.get("workspace").and_then(|workspace| workspace.text("current_dir")).or_else(|| payload.text("cwd")))
+fn input() -> Outcome<Option<StatusLine>> {
+    Ok(stdin::first_value(PAYLOAD_WITHIN)?.map(|text| StatusLine::parse(&text)).transpose()?)
 }
 
 impl Statusline {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let folder = told_folder().unwrap_or_else(|failure| {
+        let input = if self.tmux { Ok(None) } else { input() }.unwrap_or_else(|failure| {
             if let Failure::Message(cause) = failure {
                 context.warn(format!("standard input is ignored: {cause}"));
             }
             None
         });
-        let project = Project::find(&context.cwd.join(folder.unwrap_or_default()));
-        if !project.exists() {
-            return Ok(());
-        }
-        // A prompt is no place for warnings; `mow dashboard render` shows them.
-        context.print_lines(&[mow_render::status_line(&project.dashboard(Timestamp::now(), &mut Vec::new()))])
+        // A prompt is no place for warnings; `mow doctor` and `mow dashboard render` show them.
+        let (machine, warnings) = (Machine::from_env(), &mut Vec::new());
+        let _ = input.as_ref().and_then(StatusLine::report).map(|report| machine.report(report));
+        let line = if self.all {
+            mow_render::fleet_status_line(&machine.fleet(Timestamp::now(), warnings))
+        } else {
+            let project =
+                Project::find(&context.cwd.join(input.as_ref().and_then(StatusLine::folder).unwrap_or_default()));
+            let dashboard = project.dashboard(Timestamp::now(), warnings);
+            if !project.exists() && (project.main_checkout().is_none() || dashboard.agents().is_empty()) {
+                return Ok(());
+            }
+            mow_render::status_line(&dashboard)
+        };
+        if self.tmux { context.print(&(line.paint_for_tmux() + "\n")) } else { context.print_lines(&[line]) }
     }
 }

@@ -192,6 +192,7 @@ struct Monitor<'a> {
 
 impl App for Monitor<'_> {
     fn refresh(&mut self) -> String {
+        self.changes.take();
         self.changes.watch(self.files.0.iter().map(|(_, file)| PathBuf::from(file.path())));
         let mut shared = lock(self.shared);
         let missing = self.files.read(&mut shared.team).err().map(|error| format!("Error: {error}"));

@@ -1,6 +1,7 @@
 //! What the live commands share: the full screen, and waking when files change.
 
 mod changes;
+mod output;
 mod screen;
 
 use std::{
@@ -15,6 +16,7 @@ use std::{
 
 pub(crate) use changes::Changes;
 use mow_render::Key;
+pub(crate) use output::Output;
 pub(crate) use screen::{App, show};
 
 /// A storm of changes is taken in at most this often.
@@ -31,6 +33,14 @@ pub(crate) enum Wake {
     Refresh,
     Key(Key),
     Resize,
+    /// The terminal has taken all that was written.
+    Draw,
+    /// Give the terminal back, and stop until continued.
+    Suspend {
+        whole_job: bool,
+    },
+    /// Take the terminal again, after a stop.
+    Resume,
     /// End with this code.
     Exit(u8),
 }

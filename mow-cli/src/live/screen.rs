@@ -1,11 +1,6 @@
 //! The full-screen loop. It draws only the lines that changed, and restores the terminal however it ends.
 
-use std::{
-    fmt::Write as _,
-    io::{self, Write},
-    thread,
-    time::Duration,
-};
+use std::{fmt::Write as _, io, thread, time::Duration};
 
 use crossterm::{
     event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
@@ -13,7 +8,7 @@ use crossterm::{
 };
 use mow_render::{Key, Line};
 
-use super::{Inbox, Wake, Waker};
+use super::{Inbox, Output, Wake, Waker};
 use crate::{
     Context, color_level,
     failure::{Failure, Outcome},
@@ -39,12 +34,48 @@ pub(crate) trait App {
 }
 
 /// The terminal in full-screen mode. Dropping it restores the terminal, in a panic too.
-struct Mode;
+struct Mode {
+    output: Output,
+    is_on: bool,
+}
+
+impl Mode {
+    fn enter(&mut self) -> Outcome {
+        // After a stop the shell may have changed the terminal, whatever was set before.
+        let _ = terminal::disable_raw_mode();
+        terminal::enable_raw_mode()
+            .map_err(|error| Failure::new(format!("cannot read keys from the terminal: {error}")))?;
+        if !std::mem::replace(&mut self.is_on, true) {
+            self.output.write(ENTER);
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self) {
+        if std::mem::take(&mut self.is_on) {
+            self.output.write(LEAVE);
+            self.output.flush();
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+
+    /// Stops this process, or with Ctrl-Z its whole pipeline, until the shell continues it.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    fn suspend(&mut self, whole_job: bool) {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Signal, getpid, kill_current_process_group, kill_process};
+
+            self.leave();
+            let _ =
+                if whole_job { kill_current_process_group(Signal::STOP) } else { kill_process(getpid(), Signal::STOP) };
+        }
+    }
+}
 
 impl Drop for Mode {
     fn drop(&mut self) {
-        let _ = io::stdout().write_all(LEAVE.as_bytes()).and_then(|()| io::stdout().flush());
-        let _ = terminal::disable_raw_mode();
+        self.leave();
     }
 }
 
@@ -55,26 +86,33 @@ pub(crate) fn show(app: &mut dyn App, mut inbox: Inbox, context: &mut Context) -
     forward_signals(inbox.waker.clone())?;
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();
-    terminal::enable_raw_mode()
-        .map_err(|error| Failure::new(format!("cannot read keys from the terminal: {error}")))?;
-    let _mode = Mode;
-    context.print(ENTER)?;
+    let mut mode = Mode { output: Output::start(inbox.waker.clone())?, is_on: false };
+    mode.enter()?;
     let waker = inbox.waker.clone();
     // Keys come from the terminal itself, so standard input is free to carry data.
     thread::Builder::new().spawn(move || forward_keys(&waker))?;
 
     let mut frame = Frame::default();
-    let mut out = app.refresh();
+    let mut alerts = app.refresh();
+    mode.output.flush();
     while !app.is_done() {
-        let (width, height) = terminal::size().ok().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or((80, 24));
-        let size = (width.into(), height.into());
-        out = frame.update(&app.lines(size.0, size.1), size) + &out;
-        context.print(&std::mem::take(&mut out))?;
+        // A terminal that is behind gets the latest frame once it has caught up, and no others.
+        if mode.is_on && mode.output.is_free() {
+            let (width, height) = terminal::size().ok().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or((80, 24));
+            let size = (width.into(), height.into());
+            mode.output.write(&frame.update(&app.lines(size.0, size.1), size));
+        }
+        mode.output.write(&std::mem::take(&mut alerts));
         match inbox.wait(app.tick()) {
-            Wake::Refresh => out = app.refresh(),
+            Wake::Refresh => alerts = app.refresh(),
             Wake::Key(key) if !app.press(key) => return Ok(()),
-            Wake::Key(_) => {}
+            Wake::Key(_) | Wake::Draw => {}
             Wake::Resize => frame = Frame::default(),
+            Wake::Suspend { whole_job } => mode.suspend(whole_job),
+            Wake::Resume => {
+                mode.enter()?;
+                frame = Frame::default();
+            }
             Wake::Exit(code) => return Err(Failure::Exit(code)),
         }
     }
@@ -127,6 +165,10 @@ fn forward_keys(waker: &Waker) {
             waker.send(Wake::Key(Key::Escape));
         }
         waker.send(Wake::Key(match (press.code, press.modifiers.contains(KeyModifiers::CONTROL)) {
+            (KeyCode::Char('z'), true) => {
+                waker.send(Wake::Suspend { whole_job: true });
+                continue;
+            }
             (KeyCode::Char('c'), true) => Key::Interrupt,
             (KeyCode::Char('j'), true) | (KeyCode::Enter, _) => Key::Enter,
             (KeyCode::Char(c), false) => Key::Char(c),
@@ -148,8 +190,20 @@ fn forward_keys(waker: &Waker) {
 fn forward_signals(waker: Waker) -> io::Result<()> {
     use signal_hook::{consts, iterator::Signals};
 
-    let mut signals = Signals::new([consts::SIGTERM, consts::SIGINT, consts::SIGHUP, consts::SIGQUIT])?;
-    let forward = move || signals.forever().for_each(|signal| waker.send(Wake::Exit(128 + signal as u8)));
+    let mut signals = Signals::new([
+        consts::SIGTERM,
+        consts::SIGINT,
+        consts::SIGHUP,
+        consts::SIGQUIT,
+        consts::SIGTSTP,
+        consts::SIGCONT,
+    ])?;
+    let wake = |signal| match signal {
+        consts::SIGTSTP => Wake::Suspend { whole_job: false },
+        consts::SIGCONT => Wake::Resume,
+        _ => Wake::Exit(128 + signal as u8),
+    };
+    let forward = move || signals.forever().for_each(|signal| waker.send(wake(signal)));
     thread::Builder::new().spawn(forward).map(drop)
 }
 

@@ -1,4 +1,6 @@
-//! Agents that report through their host's hooks, with no model in the path.
+//! Claude Code's hooks as events of one project's log, for programs that keep such a log.
+//!
+//! It knows a phase's agents by their hooks alone, and one prompt of each. [`fleet`](crate::fleet) knows more, and is what `mow` uses.
 
 mod hook;
 
@@ -7,9 +9,14 @@ use std::{collections::BTreeMap, time::Duration};
 use jiff::Timestamp;
 
 pub use hook::HookPayload;
-use hook::{Call, Signal};
+use serde::Serialize;
 
-use crate::{Board, Event, MessageType, PhaseId, Pin, json::Json, time};
+use crate::{
+    Board, Event, MessageType, PhaseId, Pin,
+    fleet::{Ask, Call, Signal},
+    json::Json,
+    time::{self, Iso},
+};
 
 /// A killed agent never says that it is gone, so one this silent is dropped. Its pin stays.
 const FORGET_AFTER: Duration = Duration::from_secs(24 * 3600);
@@ -97,30 +104,69 @@ impl Agent {
             seen: Json::to_time(value.get("ts")?)?,
             idle: value.get("idle") == Some(&Json::Bool(true)),
             tool: value.text("tool"),
-            asked: value.text("asked_tool").map(|tool| Call { tool, subject: value.text("asked_subject") }),
+            asked: value.text("asked_tool").map(|tool| Call {
+                tool,
+                print: value.text("asked_subject").and_then(|hash| u64::from_str_radix(&hash, 16).ok()),
+                ..Call::default()
+            }),
             unannounced: value.get("unannounced_ts").and_then(Json::to_time),
         })
     }
 
-    fn to_json(&self) -> Json {
-        let mut value =
-            Json::object([("phase", self.phase().into()), ("ts", self.seen.into()), ("idle", self.idle.into())]);
-        value.set("worktree", self.worktree());
-        value.set("pane", self.pane());
-        value.set("tool", self.tool());
-        value.set("asked_tool", self.asked.as_ref().map(|call| call.tool.as_str()));
-        value.set("asked_subject", self.asked.as_ref().and_then(|call| call.subject.as_deref()));
-        value.set("unannounced_ts", self.unannounced);
-        value
+    fn saved(&self) -> Saved<'_> {
+        Saved {
+            phase: self.phase(),
+            ts: Iso(self.seen),
+            idle: self.idle,
+            worktree: self.worktree(),
+            pane: self.pane(),
+            tool: self.tool(),
+            asked_tool: self.asked.as_ref().map(|call| call.tool.as_str()),
+            asked_subject: self.asked.as_ref().and_then(|call| Some(format!("{:x}", call.print?))),
+            unannounced_ts: self.unannounced.map(Iso),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct Saved<'a> {
+    phase: &'a PhaseId,
+    ts: Iso,
+    idle: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    worktree: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pane: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tool: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    asked_tool: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    asked_subject: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unannounced_ts: Option<Iso>,
 }
 
 /// The agents that are at work, by id: a session's id, or `session/agent` for a subagent.
 #[derive(Clone, Debug, Default)]
 pub struct Roster(BTreeMap<String, Agent>);
 
-fn in_session(agent: &str, session: &str) -> bool {
+/// An event of this `kind` for each pin of the agents that `of` picks.
+fn release(board: &Board, kind: &str, of: &dyn Fn(&str) -> bool, now: Timestamp) -> Vec<Event> {
+    let held = board.pins().into_iter().filter_map(|pin| Some((pin, pin.agent().filter(|agent| of(agent))?)));
+    held.map(|(pin, agent)| Event::new(kind, now).with_phase(pin.phase().cloned()).with_agent(agent)).collect()
+}
+
+pub(crate) fn in_session(agent: &str, session: &str) -> bool {
     agent.strip_prefix(session).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether the person has answered, or the turn ended while background work goes on.
+fn works_on(signal: &Signal) -> bool {
+    match signal {
+        Signal::TurnEnded(_, Some(background)) => background.shells + background.subagents.len() > 0,
+        _ => matches!(signal, Signal::Prompted | Signal::Answered { .. }),
+    }
 }
 
 impl Roster {
@@ -133,12 +179,18 @@ impl Roster {
 
     /// The roster, for saving.
     pub fn to_json(&self) -> Json {
-        Json::object(self.iter().map(|(id, agent)| (id, agent.to_json())))
+        Json::of(&self.iter().map(|(id, agent)| (id, agent.saved())).collect::<BTreeMap<_, _>>())
     }
 
     /// Each agent with its id.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Agent)> {
         self.0.iter().map(|(id, agent)| (id.as_str(), agent))
+    }
+
+    /// Forgets a session that has moved to the [fleet](crate::fleet), and returns the events that clear its pins.
+    pub fn hand_over(&mut self, session: &str, board: &Board, now: Timestamp) -> Vec<Event> {
+        self.0.retain(|agent, _| !in_session(agent, session));
+        release(board, Event::AGENT_GONE, &|agent| in_session(agent, session), now)
     }
 
     /// Takes in one payload, and returns the events to log. Routine tool calls give none.
@@ -147,10 +199,7 @@ impl Roster {
         // A session's own payload speaks for its subagents too, when it announces a prompt or ends.
         let covers = |agent: &str| in_session(agent, &id);
         let pins = board.pins();
-        let release = |kind: &str, of: &dyn Fn(&str) -> bool| -> Vec<Event> {
-            let held = pins.iter().filter_map(|pin| Some((pin, pin.agent().filter(|agent| of(agent))?)));
-            held.map(|(pin, agent)| Event::new(kind, now).with_phase(pin.phase().cloned()).with_agent(agent)).collect()
-        };
+        let release = |kind: &str, of: &dyn Fn(&str) -> bool| release(board, kind, of, now);
         let own = |agent: &str| agent == id;
         let event = |kind: &str| Event::new(kind, now).with_phase(Some(post.phase.clone())).with_agent(&id);
         let pin = |input_type: &str, detail: &str| {
@@ -161,17 +210,17 @@ impl Roster {
         let fresh = Agent { post: post.clone(), seen: now, idle: false, tool: None, asked: None, unannounced: None };
         let before = self.0.get(&id).unwrap_or(&fresh).clone();
         let mut agent = Agent { asked: before.asked.clone(), unannounced: before.unannounced, ..fresh };
-        let events = match &payload.signal {
-            Signal::SubagentEnds | Signal::SessionEnds => {
+        let events = match &payload.0.signal {
+            Signal::SubagentEnded | Signal::Ended => {
                 self.0.retain(|agent, _| !covers(agent));
                 return release(Event::AGENT_GONE, &covers);
             }
-            Signal::Asks { call, input_type, detail } => {
+            Signal::Asked(Ask { call, kind, detail, .. }) => {
                 (agent.asked, agent.unannounced) = (Some(call.clone()), Some(now));
                 let is_same = |pin: &&Pin| pin.agent() == Some(&id) && pin.detail() == detail;
-                if pins.iter().any(is_same) { Vec::new() } else { pin(input_type, detail) }
+                if pins.iter().any(is_same) { Vec::new() } else { pin(kind.input_type(), detail) }
             }
-            Signal::Notifies { input_type, detail } => {
+            Signal::Notified(Ask { kind, detail, .. }) => {
                 let askers = self.0.iter_mut().filter(|(agent, _)| covers(agent));
                 let asked = askers.filter_map(|(_, agent)| agent.unannounced.take()).max();
                 let late = asked.is_some_and(|asked| time::since(asked, now) < NOTIFICATION_LAG);
@@ -179,22 +228,22 @@ impl Roster {
                     return Vec::new();
                 }
                 (agent.asked, agent.unannounced) = (None, None);
-                pin(input_type, detail)
+                pin(kind.input_type(), detail)
             }
-            Signal::Starts(call) => {
+            Signal::ToolStarted(call) => {
                 agent.tool = Some(call.tool.clone());
                 Vec::new()
             }
-            Signal::Finishes(call) => {
+            Signal::ToolFinished(call, _) => {
                 agent.tool = Some(call.tool.clone());
-                agent.asked = before.asked.filter(|asked| asked.is_plainly_not(call));
+                agent.asked = before.asked.filter(|asked| !asked.may_be(call));
                 if agent.asked.is_some() { Vec::new() } else { release(Event::AGENT_WORKING, &own) }
             }
-            Signal::Answered | Signal::WorksOn => {
+            signal if works_on(signal) => {
                 (agent.asked, agent.unannounced) = (None, None);
                 release(Event::AGENT_WORKING, &own)
             }
-            Signal::Idles => {
+            _ => {
                 (agent.asked, agent.idle) = (None, true);
                 // An interrupted subagent never says that it is gone. One that still works shows again at its next call.
                 let waits = |other: &str| pins.iter().any(|pin| pin.agent() == Some(other));

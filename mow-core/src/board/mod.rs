@@ -12,9 +12,10 @@ use jiff::Timestamp;
 
 pub use event::Event;
 pub use log::{Log, prune};
+pub(crate) use pin::Identity;
 pub use pin::{Pin, PinKind};
 
-use crate::{MessageType, PhaseId, json::Object, time};
+use crate::{MessageType, PhaseId, fleet::Agent, json::Object, time};
 
 /// What the events have said about one phase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -103,6 +104,8 @@ pub struct Board {
     pins: BTreeMap<Option<PhaseId>, PhasePins>,
     news: BTreeMap<PhaseId, PhaseNews>,
     raised: u64,
+    /// Pins that stand for agents' open requests. No event touches them.
+    requests: Vec<Pin>,
     /// The saved board's other keys, kept as they are.
     rest: Object,
 }
@@ -177,12 +180,14 @@ impl Board {
     pub fn pins(&self) -> Vec<&Pin> {
         let mut slots: Vec<_> = self.pins.values().flat_map(BTreeMap::values).collect();
         slots.sort_by_key(|slot| slot.order);
-        slots.into_iter().map(|slot| &slot.pin).collect()
+        slots.into_iter().map(|slot| &slot.pin).chain(&self.requests).collect()
     }
 
     /// One phase's pins: input first, then errors, then blockers.
     pub fn pins_of(&self, phase: &PhaseId) -> impl Iterator<Item = &Pin> + use<'_> {
-        self.pins.get(&Some(phase.clone())).into_iter().flat_map(BTreeMap::values).map(|slot| &slot.pin)
+        let phase = Some(phase.clone());
+        let logged = self.pins.get(&phase).into_iter().flat_map(BTreeMap::values).map(|slot| &slot.pin);
+        self.requests.iter().filter(move |pin| pin.phase() == phase.as_ref()).chain(logged)
     }
 
     /// What the events have said about `phase`.
@@ -190,10 +195,16 @@ impl Board {
         self.news.get(phase)
     }
 
-    /// The phases that have news or a pin, in order.
-    pub(crate) fn phases(&self) -> std::collections::BTreeSet<&PhaseId> {
-        let pinned = self.pins.iter().filter(|(_, pins)| !pins.is_empty()).filter_map(|(phase, _)| phase.as_ref());
-        self.news.keys().chain(pinned).collect()
+    /// Shows a pin for each open request of these agents, in place of those that it showed before.
+    /// They are not the log's, so save only a board that has none.
+    pub fn show_requests(&mut self, agents: &[Agent]) {
+        let pins = |agent| Agent::requests(agent).iter().map(move |request| Pin::of_request(agent, request));
+        self.requests = agents.iter().flat_map(pins).collect();
+    }
+
+    /// Drops the pins that `is_stale` picks.
+    pub(crate) fn drop_pins(&mut self, is_stale: impl Fn(&Pin) -> bool) {
+        self.pins.values_mut().for_each(|pins| pins.retain(|_, slot| !is_stale(&slot.pin)));
     }
 
     fn slots(&mut self) -> impl Iterator<Item = &mut Slot> {

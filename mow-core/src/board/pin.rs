@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::event::{Event, without_phase};
 use crate::{
     MessageType, PhaseId,
+    fleet::{Agent, Request},
     json::{self, Json},
     time,
 };
@@ -57,12 +58,33 @@ pub struct Pin {
     event: Event,
     /// The worker went on past this blocker.
     pub(super) skipped: bool,
+    /// It stands for an agent's open request, and is not in the log.
+    pub(crate) is_request: bool,
 }
 
 impl Pin {
     /// The pin that `event` raises, if any.
     pub fn from_event(event: &Event) -> Option<Self> {
-        Some(Self { kind: PinKind::of(event.message_type()?)?, event: event.clone(), skipped: false })
+        Some(Self {
+            kind: PinKind::of(event.message_type()?)?,
+            event: event.clone(),
+            skipped: false,
+            is_request: false,
+        })
+    }
+
+    pub(crate) fn of_request(agent: &Agent, request: &Request) -> Self {
+        let event = Event::new(PinKind::InputNeeded.name(), request.since())
+            .with_phase(Some(agent.row()))
+            .with_input_type(request.kind().input_type())
+            .with_detail(request.detail())
+            .with_agent(agent.host_id())
+            .with_pane(agent.tmux_pane().unwrap_or_default());
+        Self { kind: PinKind::InputNeeded, event, skipped: false, is_request: true }
+    }
+
+    pub(super) fn with_phase(self, phase: Option<PhaseId>) -> Self {
+        Self { event: self.event.with_phase(phase), ..self }
     }
 
     /// Reads an entry of `pinned`. One of an unknown type waits for input, so that it is not lost.

@@ -20,6 +20,15 @@ impl Board {
     ///
     /// When `value` is not an object whose `pinned`, if it has one, is a list of objects.
     pub fn from_json(value: &Json) -> Result<Self, Problem> {
+        Self::from_json_with(value, |phase| phase)
+    }
+
+    /// [`from_json`](Self::from_json), with each phase as `resolve` gives it. See [`Planning::resolve`](crate::planning::Planning::resolve).
+    ///
+    /// # Errors
+    ///
+    /// As [`from_json`](Self::from_json).
+    pub fn from_json_with(value: &Json, resolve: impl Fn(PhaseId) -> PhaseId) -> Result<Self, Problem> {
         let Json::Object(members) = value else { return Err(Problem::new("not a JSON object")) };
         let mut board = Self::new();
         let not_pins = || Problem::new("\"pinned\" is not a list of pins");
@@ -29,14 +38,18 @@ impl Board {
                 // `mow-tools.cjs` lists a repeat as another pin; raising merges them.
                 let any_time = Event::new("", Timestamp::UNIX_EPOCH);
                 for pin in pins {
-                    board.raise(Pin::from_json(pin).ok_or_else(not_pins)?, &any_time);
+                    let pin = Pin::from_json(pin).ok_or_else(not_pins)?;
+                    let phase = pin.phase().cloned().map(&resolve);
+                    board.raise(pin.with_phase(phase), &any_time);
                 }
             }
             Some(_) => return Err(not_pins()),
         }
         if let Some(Json::Object(phases)) = value.get("activity") {
-            board.news =
-                phases.iter().filter_map(|(phase, news)| Some((phase.parse().ok()?, read_news(news)))).collect();
+            board.news = phases
+                .iter()
+                .filter_map(|(phase, news)| Some((resolve(phase.parse().ok()?), read_news(news))))
+                .collect();
         }
         let others = members.iter().filter(|(key, _)| !["pinned", "activity"].contains(&key.as_str()));
         board.rest = others.map(|(key, value)| (key.clone(), value.clone())).collect();

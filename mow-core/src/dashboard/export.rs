@@ -1,79 +1,130 @@
 //! The dashboard as JSON, for other tools. Keys may be added; none may change.
 
-use super::{Dashboard, Row};
-use crate::{
-    Event, Pin,
-    agents::Agent,
-    json::Json,
-    planning::{Milestone, Plan},
-};
+use serde::{Serialize, Serializer};
+
+use super::{Attention, Dashboard, Row, presence::Presence};
+use crate::{Event, Percent, PhaseId, Pin, fleet::State, json::Json, planning::Milestone, time::Iso};
+
+#[derive(Serialize)]
+struct Whole<'a> {
+    version: u32,
+    now: Iso,
+    phases: Vec<Phase<'a>>,
+    pinned: Vec<&'a Pin>,
+    agents: Vec<Agent<'a>>,
+    events: &'a [Event],
+    auto_advance: Option<Milestone>,
+    attention: Vec<Attention>,
+}
+
+#[derive(Serialize)]
+struct Phase<'a> {
+    phase: &'a PhaseId,
+    name: &'a str,
+    state: &'static str,
+    activity: &'a str,
+    percent: Percent,
+    plans_complete: usize,
+    plans_total: usize,
+    plans: Vec<Plan<'a>>,
+    elapsed_seconds: Option<u64>,
+    worker: Option<&'a str>,
+    pane: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Plan<'a> {
+    id: &'a str,
+    status: &'a str,
+}
+
+#[derive(Serialize)]
+struct Agent<'a> {
+    id: &'a str,
+    phase: PhaseId,
+    state: State,
+    tool: Option<&'a str>,
+    pane: Option<&'a str>,
+    ts: Iso,
+}
+
+#[derive(Serialize)]
+struct AutoAdvance<'a> {
+    active: bool,
+    current_phase: Option<&'a PhaseId>,
+    total_phases: usize,
+    completed_phases: usize,
+    milestone_percent: Percent,
+}
 
 impl Dashboard {
     /// The whole board, as `mow dashboard state --full` prints it.
     pub fn to_json(&self) -> Json {
-        let pins = self.board().pins();
-        let agent = |(id, agent): (&str, &Agent)| {
-            let waits = self.board().pins_of(agent.phase()).any(|pin| pin.agent() == Some(id));
-            let unless_waiting = if agent.is_idle() { "idle" } else { "working" };
-            Json::object([
-                ("id", id.into()),
-                ("phase", agent.phase().into()),
-                ("state", if waits { "waiting" } else { unless_waiting }.into()),
-                ("tool", agent.tool().into()),
-                ("pane", agent.pane().into()),
-                ("ts", agent.seen().into()),
-            ])
-        };
-        Json::object([
-            ("version", 1_u32.into()),
-            ("now", self.now.into()),
-            ("phases", self.rows.iter().map(row).collect()),
-            ("pinned", pins.into_iter().map(Pin::to_json).collect()),
-            ("agents", self.sources.roster.iter().map(agent).collect()),
-            ("events", self.events().iter().map(Event::to_json).collect()),
-            ("auto_advance", self.milestone().as_ref().map(Milestone::to_json).into()),
-        ])
+        Json::of(self)
     }
 }
 
-impl serde::Serialize for Dashboard {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_json().serialize(serializer)
-    }
-}
-
-impl serde::Serialize for Milestone {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_json().serialize(serializer)
+impl Serialize for Dashboard {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut agents: Vec<_> = self.sources.presences().map(agent).collect();
+        agents.sort_by_key(|agent| agent.id);
+        Whole {
+            version: 1,
+            now: Iso(self.now),
+            phases: self.rows.iter().map(phase).collect(),
+            pinned: self.board().pins(),
+            agents,
+            events: self.events(),
+            auto_advance: self.milestone(),
+            attention: self.attention(),
+        }
+        .serialize(serializer)
     }
 }
 
 impl Milestone {
     /// The `auto_advance` value of the dashboard's JSON.
     pub fn to_json(&self) -> Json {
-        Json::object([
-            ("active", true.into()),
-            ("current_phase", self.current_phase().into()),
-            ("total_phases", self.total_phases().into()),
-            ("completed_phases", self.completed_phases().into()),
-            ("milestone_percent", u32::from(self.percent().get()).into()),
-        ])
+        Json::of(self)
     }
 }
 
-fn row(row: &Row) -> Json {
-    let plan = |plan: &Plan| Json::object([("id", plan.id().into()), ("status", plan.status().into())]);
-    Json::object([
-        ("phase", row.phase().into()),
-        ("name", row.name().into()),
-        ("state", row.state().name().into()),
-        ("activity", row.activity().into()),
-        ("percent", u32::from(row.percent().get()).into()),
-        ("plans_complete", row.progress().0.into()),
-        ("plans_total", row.progress().1.into()),
-        ("plans", row.plans().iter().map(plan).collect()),
-        ("elapsed_seconds", row.elapsed().map(|elapsed| elapsed.as_secs()).into()),
-        ("worker", row.worker().into()),
-        ("pane", row.pane().into()),
-    ])
+impl Serialize for Milestone {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        AutoAdvance {
+            active: true,
+            current_phase: self.current_phase(),
+            total_phases: self.total_phases(),
+            completed_phases: self.completed_phases(),
+            milestone_percent: self.percent(),
+        }
+        .serialize(serializer)
+    }
+}
+
+fn phase(row: &Row) -> Phase<'_> {
+    Phase {
+        phase: row.phase(),
+        name: row.name(),
+        state: row.state().name(),
+        activity: row.activity(),
+        percent: row.percent(),
+        plans_complete: row.progress().0,
+        plans_total: row.progress().1,
+        plans: row.plans().iter().map(|plan| Plan { id: plan.id(), status: plan.status() }).collect(),
+        elapsed_seconds: row.elapsed().map(|elapsed| elapsed.as_secs()),
+        worker: row.worker(),
+        pane: row.pane(),
+    }
+}
+
+/// This key has three states, so the fleet's other two show as the nearest.
+fn agent(presence: Presence<'_>) -> Agent<'_> {
+    let state = match presence.state {
+        State::Failed => State::Idle,
+        State::Stalled => State::Working,
+        other => other,
+    };
+    let tool = presence.detail.split(": ").next().filter(|tool| !tool.is_empty() && state == State::Working);
+    Agent { id: presence.id, phase: presence.row, state, tool, pane: presence.pane, ts: Iso(presence.heard) }
 }

@@ -1,55 +1,29 @@
 //! The whole picture at one moment: rows, recent events and pins.
 
+mod attention;
 mod export;
+mod facts;
+mod jump;
+mod presence;
 mod row;
+mod sources;
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use jiff::Timestamp;
 
+pub use attention::{Attention, AttentionKind};
+use facts::Facts;
+pub use jump::Destination;
 pub use row::{Row, RowState};
+pub use sources::Sources;
 
 use crate::{
-    Board, Config, Event, Pin,
-    agents::Roster,
+    Board, Config, Event, Pin, PinKind,
     board::prune,
-    planning::{Milestone, Planning},
+    fleet::Agent,
+    planning::{Milestone, PhaseFolder, Status, Verification},
 };
-
-/// What a [`Dashboard`] is made from. Whatever is not given is empty.
-#[derive(Clone, Debug, Default)]
-pub struct Sources {
-    planning: Planning,
-    board: Board,
-    events: Vec<Event>,
-    roster: Roster,
-    config: Config,
-}
-
-impl Sources {
-    /// A board, and the log's events, which must already be applied to it.
-    pub fn new(board: Board, events: Vec<Event>) -> Self {
-        Self { board, events, ..Self::default() }
-    }
-
-    /// Adds what the planning files say.
-    #[must_use]
-    pub fn with_planning(self, planning: Planning) -> Self {
-        Self { planning, ..self }
-    }
-
-    /// Adds the agents that report through hooks.
-    #[must_use]
-    pub fn with_roster(self, roster: Roster) -> Self {
-        Self { roster, ..self }
-    }
-
-    /// Adds the project's settings.
-    #[must_use]
-    pub fn with_config(self, config: Config) -> Self {
-        Self { config, ..self }
-    }
-}
 
 /// Which phases move, and which need a person.
 ///
@@ -70,16 +44,28 @@ pub struct Dashboard {
 
 impl Dashboard {
     /// Puts the sources together as they stand at `now`.
-    pub fn new(sources: Sources, now: Timestamp) -> Self {
-        let Sources { planning, board, roster, config, .. } = &sources;
-        let with_work = planning.folders.values().filter(|folder| folder.has_work && planning.table.is_empty());
-        let started = planning.table.keys().chain(&planning.live).chain(with_work.map(|folder| &folder.phase));
-        let mut phases: BTreeMap<_, _> = started.map(|phase| (phase, Vec::new())).collect();
-        for (_, agent) in roster.iter().filter(|(_, agent)| !agent.phase().is_backlog()) {
-            phases.entry(agent.phase()).or_default().push(agent);
+    pub fn new(mut sources: Sources, now: Timestamp) -> Self {
+        let Sources { planning, board, .. } = &mut sources;
+        let is_complete = |phase| planning.table.get(phase).is_some_and(|row| row.status == Status::Complete);
+        let complete: std::collections::BTreeSet<_> =
+            planning.table.keys().filter(|phase| is_complete(phase)).collect();
+        board.drop_pins(|pin| {
+            pin.kind() == PinKind::Blocker && pin.phase().is_some_and(|phase| complete.contains(phase))
+        });
+
+        let planning = &sources.planning;
+        let has_row = |folder: &&PhaseFolder| {
+            let is_open = planning.verification(&folder.phase).is_some_and(|it| it != Verification::Approved);
+            let is_dropped = planning.roadmap_entry(&folder.phase).is_some_and(|entry| entry.is_dropped());
+            !is_dropped && (is_open || (folder.has_work && planning.table.is_empty()))
+        };
+        let with_work = planning.folders.values().filter(has_row).map(|folder| &folder.phase);
+        let started = planning.table.keys().chain(&planning.live).chain(with_work).chain(sources.stated.keys());
+        let mut phases: BTreeMap<_, _> = started.map(|phase| (phase.clone(), Vec::new())).collect();
+        for agent in sources.presences().filter(|agent| !agent.row.is_backlog()) {
+            phases.entry(agent.row.clone()).or_default().push(agent);
         }
-        let facts = row::Facts { planning, board, config, now };
-        let rows = phases.iter().filter_map(|(phase, agents)| facts.row(phase, agents)).collect();
+        let rows = phases.iter().filter_map(|(phase, agents)| Facts::new(&sources, phase, agents, now).row()).collect();
         Self { sources, rows, now }
     }
 
@@ -103,7 +89,7 @@ impl Dashboard {
         prune(self.events(), self.config().event_log_count())
     }
 
-    /// The pins to show, oldest first. Those of one phase with the same detail are one.
+    /// The pins to show, oldest first. Those of one phase with the same detail are one, unless both are agents' requests.
     pub fn alerts(&self) -> Vec<&Pin> {
         let mut pins = self.board().pins();
         pins.sort_by_key(|pin| pin.ts());
@@ -115,12 +101,43 @@ impl Dashboard {
                     place.insert(alerts.len());
                     alerts.push(pin);
                 }
+                Entry::Occupied(place) if pin.is_request && alerts[*place.get()].is_request => alerts.push(pin),
                 // The input pin stands for both, since it says where to answer.
                 Entry::Occupied(place) if pin.kind() < alerts[*place.get()].kind() => alerts[*place.get()] = pin,
                 Entry::Occupied(_) => {}
             }
         }
         alerts
+    }
+
+    /// What needs a person beside the pins: verifications that wait, then stalled phases.
+    pub fn attention(&self) -> Vec<Attention> {
+        let verification = |row: &Row| match self.sources.planning.verification(&row.phase)? {
+            Verification::NeedsPerson { items, since } => Some(Attention {
+                phase: row.phase.clone(),
+                kind: AttentionKind::Verification,
+                detail: facts::checks(items),
+                since,
+            }),
+            _ => None,
+        };
+        let stalled = self.rows.iter().filter(|row| row.state == RowState::Stalled).map(|row| Attention {
+            phase: row.phase.clone(),
+            kind: AttentionKind::Stalled,
+            detail: row.activity.clone(),
+            since: row.elapsed.and_then(|silent| self.now.checked_sub(silent).ok()),
+        });
+        self.rows.iter().filter_map(verification).chain(stalled).collect()
+    }
+
+    /// The project's agents, the most urgent first.
+    pub fn agents(&self) -> &[Agent] {
+        &self.sources.agents
+    }
+
+    /// The agents at work outside the project, the most urgent first.
+    pub fn elsewhere(&self) -> &[Agent] {
+        &self.sources.elsewhere
     }
 
     /// The tmux pane in which to answer `pin`.

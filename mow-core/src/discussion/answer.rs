@@ -13,9 +13,13 @@ use crate::planning::markdown::Fence;
 #[derive(Clone, Debug)]
 pub(super) struct Answer {
     /// Every field but the discussion, in the order of [`Field`].
-    values: [Tail; 6],
+    values: [Tail; Field::Discussion as usize],
     pub(super) talk: Talk,
     pub(super) has_labels: bool,
+    /// Some label could be nothing else, so one that could be a mere heading is taken for that.
+    has_sure_labels: bool,
+    /// `CITED` is from a round before this one.
+    pub(super) cited_earlier: bool,
     field: Option<Field>,
     /// The open field still shows its old value, which its first text replaces.
     stale: bool,
@@ -31,6 +35,8 @@ impl Answer {
             values: std::array::from_fn(|_| Tail::new(KEPT_LINES)),
             talk: Talk::new(),
             has_labels: false,
+            has_sure_labels: false,
+            cited_earlier: false,
             field: None,
             stale: false,
             fence: Fence::default(),
@@ -41,7 +47,7 @@ impl Answer {
 
     /// An answer whose text is a discussion from its first line.
     pub(super) fn continuing(talk: Talk) -> Self {
-        Self { talk, field: Some(Field::Discussion), ..Self::new() }
+        Self { talk, field: Some(Field::Discussion), has_sure_labels: true, ..Self::new() }
     }
 
     pub(super) fn value(&self, field: Field) -> Option<&str> {
@@ -70,9 +76,12 @@ impl Answer {
         let mut line = piece.text;
         let unindented = line.trim_start();
         let is_code = self.fence.covers(unindented);
-        if let Some((field, value)) = (!is_code).then(|| label(unindented)).flatten() {
-            self.open(field);
-            line = value;
+        if let Some(label) =
+            (!is_code).then(|| label(unindented)).flatten().filter(|label| !(label.is_a_guess && self.has_sure_labels))
+        {
+            self.has_sure_labels |= !label.is_a_guess;
+            self.open(label.field);
+            line = label.value;
         }
         let Some(field) = self.field else { return Mark::Outside };
         let is_first_text = self.stale && !line.trim_start().is_empty();
@@ -103,7 +112,13 @@ impl Answer {
         (self.field, self.has_labels, self.stale) = (Some(field), true, true);
         match field {
             Field::Summary => self.summaries += 1,
-            Field::Confidence => self.values[field as usize].clear(),
+            Field::Confidence | Field::Stance => self.values[field as usize].clear(),
+            Field::Cited => {
+                if std::mem::take(&mut self.cited_earlier) {
+                    self.values[Field::Stance as usize].clear();
+                }
+                self.values[field as usize].clear();
+            }
             Field::Discussion => {
                 self.stale = self.summaries > std::mem::replace(&mut self.summaries_at_talk, self.summaries);
                 self.talk.end_section();

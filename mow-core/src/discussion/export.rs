@@ -31,6 +31,7 @@ struct MemberSnapshot<'a> {
     result: Option<&'a str>,
     next_step: Option<&'a str>,
     error: Option<&'a str>,
+    counter_evidence: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -77,5 +78,6 @@ fn member<'a>(reading: &'a Reading<'a>) -> MemberSnapshot<'a> {
         result: reading.result(),
         next_step: reading.next_step(),
         error: member.error(),
+        counter_evidence: reading.counter_evidence(),
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{MemberSpec, Stream, Team, Update};
+use super::{MemberSpec, Queue, Stream, Team, Update};
 use crate::{Problem, json::Json, text::quote};
 
 fn text<'a>(call: &'a Json, key: &str) -> Result<Option<&'a str>, Problem> {
@@ -22,6 +22,17 @@ fn spec(item: &Json) -> Result<MemberSpec, Problem> {
         Some(Json::Array(partners)) => Ok(spec.with_partners(partners.iter().map(Json::to_text))),
         Some(_) => Err(Problem::new("\"partners\" must be a list")),
     }
+}
+
+fn queue(status: &Json) -> Result<Option<Queue>, Problem> {
+    let Some(Json::Bool(is_waiting)) = status.get("isWaiting") else {
+        return Err(Problem::new("\"isWaiting\" must be true or false"));
+    };
+    let number = |key| status.get(key).and_then(Json::to_f64).filter(|number| *number >= 0.0);
+    let waited = number("waitedMs").and_then(|waited| std::time::Duration::try_from_secs_f64(waited / 1000.0).ok());
+    Ok(is_waiting.then(|| {
+        Queue::new(waited, number("queuePosition").map(|it| it as u32), number("queuedAhead").map(|it| it as u32))
+    }))
 }
 
 impl Team {
@@ -81,6 +92,7 @@ impl Team {
                 call.get("confidence").and_then(Json::to_f64),
                 maybe("reason")?.unwrap_or_default(),
             ),
+            "updateQueueStatus" => Update::Queue(queue(call.get("status").unwrap_or(call))?),
             "close" => Update::Close,
             other => return Err(Problem::new(format!("{} is not a known call", quote(other)))),
         };

@@ -1,6 +1,6 @@
 //! What one line of a member's output is.
 
-use super::Mark;
+use super::{Mark, Stance};
 use crate::text::strip_prefix_ci;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,27 +11,43 @@ pub(super) enum Field {
     Confidence,
     Result,
     NextStep,
+    CounterEvidence,
+    Counterexample,
+    Cited,
+    Stance,
     Discussion,
 }
 
-const LABELS: [(&str, Field); 7] = [
+const LABELS: [(&str, Field); 12] = [
     ("summary", Field::Summary),
     ("claim", Field::Claim),
     ("evidence", Field::Evidence),
     ("confidence", Field::Confidence),
     ("result", Field::Result),
     ("next_step", Field::NextStep),
+    ("counter_evidence", Field::CounterEvidence),
+    ("counter-evidence", Field::CounterEvidence),
+    ("counterexample", Field::Counterexample),
+    ("cited", Field::Cited),
+    ("stance", Field::Stance),
     ("discussion", Field::Discussion),
 ];
 
-/// Each name's mark. `None` denies a consensus.
-const HEADINGS: [(&str, Option<Mark>); 13] = [
+/// Each name's mark. The last three are those of a consensus, which `None` denies.
+const HEADINGS: [(&str, Option<Mark>); 20] = [
     ("【同意点】", Some(Mark::Agreement)),
     ("agree", Some(Mark::Agreement)),
     ("agreements", Some(Mark::Agreement)),
     ("【不同意点・懸念点】", Some(Mark::Dispute)),
     ("【不同意点】", Some(Mark::Dispute)),
     ("【懸念点】", Some(Mark::Dispute)),
+    ("【不一致点】", Some(Mark::Dispute)),
+    ("同意点", Some(Mark::Agreement)),
+    ("不同意点・懸念点", Some(Mark::Dispute)),
+    ("不同意点", Some(Mark::Dispute)),
+    ("不一致点", Some(Mark::Dispute)),
+    ("懸念点", Some(Mark::Dispute)),
+    ("修正提案", Some(Mark::Proposal)),
     ("disagree", Some(Mark::Dispute)),
     ("concerns", Some(Mark::Dispute)),
     ("【修正提案】", Some(Mark::Proposal)),
@@ -62,14 +78,71 @@ fn named<'a, T: Copy>(line: &'a str, names: &[(&str, T)]) -> Option<(T, &'a str)
     })
 }
 
-/// The field that an unindented line starts, and the start of its value.
-pub(super) fn label(line: &str) -> Option<(Field, &str)> {
-    named(line, &LABELS)
+/// Which of `names` a line is, with no colon: as a heading, in bold, or in brackets with its value after it.
+/// It also gives the name as written.
+fn titled<'a, T: Copy>(line: &'a str, names: &[(&str, T)]) -> Option<(T, &'a str, &'a str)> {
+    if !line.starts_with(['#', '*', '[']) {
+        return None;
+    }
+    let bare = line.trim_start_matches('#').trim_start().trim_start_matches(EMPHASIS);
+    let (written, value) = match bare.strip_prefix('[') {
+        Some(open) => open.split_once(']').filter(|(_, value)| !value.starts_with(['(', '[']))?,
+        None if line.starts_with("* ") => return None,
+        None => (bare.trim_end().trim_end_matches(EMPHASIS), ""),
+    };
+    let (_, meaning) = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(written))?;
+    Some((*meaning, written, value.trim_start_matches(EMPHASIS).trim_start_matches([':', '：']).trim()))
+}
+
+/// A label at the start of an unindented line.
+pub(super) struct Label<'a> {
+    pub(super) field: Field,
+    pub(super) value: &'a str,
+    /// It could be a heading of the text itself, as `## Summary` could.
+    pub(super) is_a_guess: bool,
+}
+
+pub(super) fn label(line: &str) -> Option<Label<'_>> {
+    let sure = named(line, &LABELS).map(|(field, value)| Label { field, value, is_a_guess: false });
+    sure.or_else(|| {
+        titled(line, &LABELS).map(|(field, written, value)| Label {
+            field,
+            value,
+            is_a_guess: written.contains(char::is_lowercase),
+        })
+    })
 }
 
 /// The heading or consensus that an unindented line without its list mark starts, and the text after it.
 pub(super) fn heading(line: &str) -> Option<(Mark, &str)> {
-    named(line, &HEADINGS).map(|(mark, value)| mark.map_or((Mark::Consensus, ""), |mark| (mark, value)))
+    let alone = || titled(line, &HEADINGS).filter(|(mark, ..)| mark.is_some_and(|mark| mark != Mark::Consensus));
+    let (mark, value) = named(line, &HEADINGS).or_else(|| alone().map(|(mark, _, value)| (mark, value)))?;
+    Some(mark.map_or((Mark::Consensus, ""), |mark| (mark, value)))
+}
+
+/// The last consensus that starts a sentence in mid-line, with the text before it.
+pub(super) fn later_consensus(line: &str) -> Option<(&str, &str)> {
+    // The last byte of `：`, or `:`. Few lines have either.
+    let colon = memchr::memrchr2(b':', 0x9a, line.as_bytes())?;
+    let ends = line[..line.floor_char_boundary(colon)].rmatch_indices(['。', '！', '？', '.', '!', '?']);
+    ends.into_iter().find_map(|(at, end)| {
+        let (before, rest) = line.split_at(at + end.len());
+        let starts_sentence = !end.is_ascii() || rest.starts_with(' ');
+        named(rest.trim_start(), &HEADINGS[HEADINGS.len() - 3..])
+            .filter(|_| starts_sentence)
+            .map(|(mark, value)| (before, mark.map_or("", |_| value)))
+    })
+}
+
+/// Reads the value of `STANCE`.
+pub(super) fn stance(value: &str) -> Stance {
+    let word =
+        value.trim_start_matches(['*', '`', '"']).split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    let stated = [Stance::Agree, Stance::Disagree, Stance::Partial]
+        .into_iter()
+        .find(|stance| stance.name().eq_ignore_ascii_case(word));
+    // `agree|disagree|neutral` is the template, left unfilled.
+    stated.filter(|_| !value.contains(['|', '/'])).unwrap_or(Stance::Neutral)
 }
 
 /// The text of a list item.
@@ -84,8 +157,15 @@ pub(super) fn list_item(line: &str) -> Option<&str> {
     item.map(str::trim_start)
 }
 
-/// Whether a value says that there is nothing, or is the template left unfilled.
+/// Whether a value's first sentence says that there is nothing, or it is the template left unfilled.
 pub(super) fn is_nothing(value: &str) -> bool {
+    let start = &value[..value.floor_char_boundary(24)];
+    let first =
+        start.find(['。', '（']).or_else(|| start.find(". ")).or_else(|| start.find(" (")).map(|end| &start[..end]);
+    says_nothing(value) || first.is_some_and(|first| first.contains(char::is_alphabetic) && says_nothing(first))
+}
+
+fn says_nothing(value: &str) -> bool {
     let word = value.trim_matches(|c: char| {
         c.is_whitespace() || c.is_ascii_punctuation() || matches!(c, '。' | '（' | '）' | '—' | '…')
     });
@@ -94,9 +174,12 @@ pub(super) fn is_nothing(value: &str) -> bool {
         || word.eq_ignore_ascii_case("n/a")
 }
 
-/// Reads `0.8` or `80%`.
+/// Reads `0.8` or `80%`, perhaps with a note after it in brackets or behind a dash.
 pub(super) fn confidence(value: &str) -> Option<f64> {
-    let value = value.trim().trim_matches(['*', '`']);
+    let note = value
+        .find(['(', '（', '。', '—'])
+        .or_else(|| value.find(" - ").filter(|at| !value[at + 3..].starts_with(|c: char| c.is_ascii_digit())));
+    let value = value[..note.unwrap_or(value.len())].trim().trim_matches(['*', '`']);
     let (number, whole) = value.strip_suffix(['%', '％']).map_or((value, 1.0), |percent| (percent.trim_end(), 100.0));
     number.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.').then_some(())?;
     Some(number.parse::<f64>().ok()? / whole).filter(|confidence| *confidence <= 1.0)

@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use super::{
     Cleaner, Mark, MemberPhase, MemberSpec, MemberStatus, Output, Reading, Stream,
     answer::Answer,
+    grammar::Field,
     partners::{Partners, member_part},
     split::{LINE_BYTES, Piece},
     talk::Talk,
@@ -131,7 +132,9 @@ impl Member {
         let told_is_more =
             self.told.lines.text().is_some_and(|told| !streamed.is_some_and(|streamed| streamed.contains(told)));
         let instead = if told_is_more { Some(&self.told) } else { streamed.is_none().then_some(&self.previous) };
-        Reading { member: self, answer, instead, unfinished }
+        let has_new_talk = told_is_more || streamed.is_some();
+        let cites = !(answer.cited_earlier && has_new_talk);
+        Reading { member: self, answer, instead, cites, unfinished }
     }
 
     pub(super) fn chunk(&mut self, stream: Stream, chunk: Option<&[u8]>) {
@@ -186,6 +189,14 @@ impl Member {
             }
             self.start(now);
         }
+        match (phase, self.status) {
+            (MemberPhase::Queued, _) => self.status = MemberStatus::Pending,
+            // It had started, and its turn in the queue has come.
+            (MemberPhase::Initial | MemberPhase::Judge, MemberStatus::Pending) if self.started.is_some() => {
+                self.start(now)
+            }
+            _ => {}
+        }
         self.phase = phase;
     }
 
@@ -208,6 +219,7 @@ impl Member {
         self.end_output();
         self.previous = self.reading().talk().clone();
         (self.answer.talk, self.told) = (Talk::new(), Talk::new());
+        self.answer.cited_earlier = self.answer.value(Field::Cited).is_some();
     }
 
     fn tidy(&self, text: &str) -> String {

@@ -39,7 +39,7 @@ use partners::Partners;
 pub use reading::Reading;
 pub use tail::Mark;
 pub use talk::Stance;
-pub use update::{MemberPhase, MemberSpec, MemberStatus, Stream, Update};
+pub use update::{MemberPhase, MemberSpec, MemberStatus, Queue, Stream, Update};
 
 use crate::{Problem, limits, text::quote};
 
@@ -55,6 +55,16 @@ pub struct Ruling {
 }
 
 impl Ruling {
+    /// Reads `final judge finished: verdict=trusted confidence=90% u_sys=0.12`, which is all that pi says of it.
+    fn announced(event: &str) -> Option<Self> {
+        let facts = crate::text::strip_prefix_ci(event.trim_start(), "final judge finished")?;
+        let fact = |name: &str| {
+            facts.split([' ', ',', ':']).find_map(|fact| fact.strip_prefix(name)).filter(|value| !value.is_empty())
+        };
+        let verdict = crate::text::first_chars(fact("verdict=")?, 100).to_owned();
+        Some(Self { verdict, confidence: fact("confidence=").and_then(grammar::confidence), reason: String::new() })
+    }
+
     /// The verdict.
     pub fn verdict(&self) -> &str {
         &self.verdict
@@ -82,6 +92,7 @@ pub struct Team {
     clean: Cleaner,
     round: Option<u32>,
     ruling: Option<Ruling>,
+    queue: Option<Queue>,
     closed: bool,
 }
 
@@ -97,6 +108,7 @@ impl Default for Team {
             clean,
             round: None,
             ruling: None,
+            queue: None,
             closed: false,
         }
     }
@@ -150,7 +162,11 @@ impl Team {
                 self.round = member.round().max(self.round);
             }
             Update::Event(key, text) => self.member(key)?.event(text, now),
-            Update::Broadcast(text) => self.members.iter_mut().for_each(|member| member.event(text, now)),
+            Update::Broadcast(text) => {
+                self.members.iter_mut().for_each(|member| member.event(text, now));
+                self.ruling = Ruling::announced(&(self.clean)(text)).or(self.ruling.take());
+            }
+            Update::Queue(queue) => self.queue = queue,
             Update::Discussion(key, text) => self.member(key)?.discussion(text),
             Update::Finished(key, status, summary, error) => self.member(key)?.finish(status, summary, error, now),
             Update::Ruling(verdict, confidence, reason) => {
@@ -189,6 +205,11 @@ impl Team {
     /// The judge's decision.
     pub fn ruling(&self) -> Option<&Ruling> {
         self.ruling.as_ref()
+    }
+
+    /// How it waits for room to run, if it does.
+    pub fn queue(&self) -> Option<Queue> {
+        self.queue
     }
 
     /// Whether any member runs.

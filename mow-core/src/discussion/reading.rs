@@ -14,6 +14,8 @@ pub struct Reading<'a> {
     pub(super) answer: Cow<'a, Answer>,
     /// The discussion on show, when that is not the one that streams.
     pub(super) instead: Option<&'a Talk>,
+    /// Whether `CITED` belongs with the discussion on show.
+    pub(super) cites: bool,
     /// The unfinished lines of stdout and stderr.
     pub(super) unfinished: [Option<(String, Mark)>; 2],
 }
@@ -48,6 +50,11 @@ impl<'a> Reading<'a> {
         self.answer.value(Field::Evidence)
     }
 
+    /// `COUNTER_EVIDENCE`, or else `COUNTEREXAMPLE`.
+    pub fn counter_evidence(&self) -> Option<&str> {
+        self.answer.value(Field::CounterEvidence).or_else(|| self.answer.value(Field::Counterexample))
+    }
+
     /// `CONFIDENCE`, from 0 to 1, if it can be read.
     pub fn confidence(&self) -> Option<f64> {
         grammar::confidence(self.answer.value(Field::Confidence)?.lines().next()?)
@@ -78,9 +85,19 @@ impl<'a> Reading<'a> {
         self.talk().consensus.as_deref()
     }
 
-    /// The partners that it names, in order of first mention, each with its stance.
+    /// The partners that it names, in order of first mention, each with its stance: by the discussion's marks,
+    /// else by `STANCE` for those in `CITED`.
     pub fn references(&self) -> impl Iterator<Item = (&'a str, Stance)> {
-        self.talk().references.iter().map(|(partner, stance)| (self.member.partners.ids[*partner].as_str(), *stance))
+        let (partners, mut references) = (&self.member.partners, self.talk().references.clone());
+        let stated = self.answer.value(Field::Stance).map_or(Stance::Neutral, grammar::stance);
+        for cited in partners.named_in(self.answer.value(Field::Cited).filter(|_| self.cites).unwrap_or_default()) {
+            match references.iter_mut().find(|(partner, _)| *partner == cited) {
+                Some((_, stance @ Stance::Neutral)) => *stance = stated,
+                Some(_) => {}
+                None => references.push((cited, stated)),
+            }
+        }
+        references.into_iter().map(move |(partner, stance)| (partners.ids[partner].as_str(), stance))
     }
 
     /// Its stances taken together; `None` until it names a partner.

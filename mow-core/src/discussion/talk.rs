@@ -2,14 +2,14 @@
 
 use super::{
     Mark,
-    grammar::{heading, is_nothing, list_item},
+    grammar::{heading, is_nothing, later_consensus, list_item},
     partners::Partners,
     tail::Tail,
 };
 
 pub(super) const KEPT_LINES: usize = 100;
 
-/// A member's stance toward a partner. It comes from the headings alone, never from prose.
+/// A member's stance toward a partner. It comes from the headings and `STANCE` alone, never from prose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stance {
@@ -94,6 +94,7 @@ impl Talk {
         let (indent, item) = (line.len() - bare.len(), list_item(bare));
         let text = item.unwrap_or(bare);
         let named = self.note_names(text, partners);
+        let (text, later) = later_consensus(text).map_or((text, None), |(before, consensus)| (before, Some(consensus)));
         let mut mark = Mark::Text;
         self.was_prose = false;
         if let Some((found, value)) = heading(text) {
@@ -114,6 +115,10 @@ impl Talk {
             self.point(text, named, item.map(|_| indent));
         } else if !bare.is_empty() {
             (self.section, self.subject, self.was_prose) = (None, named.or(self.subject), true);
+        }
+        if let Some(consensus) = later {
+            (self.consensus, self.section) = ((!is_nothing(consensus)).then(|| consensus.to_owned()), None);
+            mark = if mark == Mark::Text { Mark::Consensus } else { mark };
         }
         self.after_blank = bare.is_empty();
         self.lines.push_trimmed(line, mark);

@@ -1,42 +1,8 @@
 //! What a team's controller can say.
 
-use std::{fmt, str::FromStr};
+use std::time::Duration;
 
-use crate::{Problem, text::quote};
-
-macro_rules! words {
-    ($($(#[$doc:meta])* $type:ident ($what:literal) { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $type {
-            $($(#[$variant_doc])* $variant,)*
-        }
-
-        impl $type {
-            /// Its name in JSON.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-        }
-
-        impl FromStr for $type {
-            type Err = Problem;
-
-            fn from_str(text: &str) -> Result<Self, Problem> {
-                let found = [$(Self::$variant),*].into_iter().find(|word| word.name().eq_ignore_ascii_case(text.trim()));
-                found.ok_or_else(|| Problem::new(format!("{} must be one of {}, not {}", $what, [$($name),*].join(", "), quote(text))))
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.name())
-            }
-        }
-    )*};
-}
+use crate::words::words;
 
 words! {
     /// Whether a member runs.
@@ -98,6 +64,38 @@ pub enum Update<'a> {
     Ruling(&'a str, Option<f64>, &'a str),
     /// Nothing more will count.
     Close,
+    /// The team waits for room to run; with `None`, no longer.
+    Queue(Option<Queue>),
+}
+
+/// How a team waits for room to run. Whatever is not given is unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Queue {
+    waited: Option<Duration>,
+    position: Option<u32>,
+    ahead: Option<u32>,
+}
+
+impl Queue {
+    /// A wait of this length, at this position in the queue, behind so many others.
+    pub fn new(waited: Option<Duration>, position: Option<u32>, ahead: Option<u32>) -> Self {
+        Self { waited, position, ahead }
+    }
+
+    /// How long it has waited.
+    pub fn waited(self) -> Option<Duration> {
+        self.waited
+    }
+
+    /// Its position in the queue.
+    pub fn position(self) -> Option<u32> {
+        self.position
+    }
+
+    /// How many are ahead of it.
+    pub fn ahead(self) -> Option<u32> {
+        self.ahead
+    }
 }
 
 /// A member to be added to a team.

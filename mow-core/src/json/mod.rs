@@ -2,6 +2,7 @@
 //!
 //! `serde_json`'s own `preserve_order` would change that crate for every other user in a build.
 
+mod excerpt;
 mod shallow;
 
 use std::{borrow::Cow, fmt};
@@ -12,6 +13,7 @@ use serde::{
     de::{MapAccess, SeqAccess, Visitor},
 };
 
+pub(crate) use excerpt::excerpt;
 pub(crate) use shallow::Shallow;
 
 use crate::{Problem, limits, time};
@@ -81,6 +83,16 @@ impl Json {
         let Self::Object(members) = self else { return None };
         let any_case = || members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
         members.get(key).or_else(any_case).filter(|value| **value != Self::Null)
+    }
+
+    /// The text of the string that these keys lead to, unless it is empty.
+    pub(crate) fn str_at(&self, path: &[&str]) -> Option<&str> {
+        self.at(path)?.as_str().filter(|text| !text.is_empty())
+    }
+
+    /// The value that these keys lead to.
+    pub(crate) fn at(&self, path: &[&str]) -> Option<&Json> {
+        path.iter().try_fold(self, |value, key| value.get(key))
     }
 
     /// The text of a string.
@@ -257,6 +269,32 @@ impl<'de> Deserialize<'de> for Json {
     }
 }
 
+/// The methods of a visitor that makes [`Json`] for `null`, booleans and numbers.
+macro_rules! visit_scalars {
+    () => {
+        fn visit_unit<E>(self) -> Result<Json, E> {
+            Ok(Json::Null)
+        }
+
+        fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
+            Ok(value.into())
+        }
+
+        fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
+            Ok(Json::Number(value.into()))
+        }
+
+        fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
+            Ok(value.into())
+        }
+
+        fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
+            Ok(value.into())
+        }
+    };
+}
+use visit_scalars;
+
 struct AnyValue;
 
 impl<'de> Visitor<'de> for AnyValue {
@@ -266,25 +304,7 @@ impl<'de> Visitor<'de> for AnyValue {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Json, E> {
-        Ok(Json::Null)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Json, E> {
-        Ok(value.into())
-    }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Json, E> {
-        Ok(Json::Number(value.into()))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Json, E> {
-        Ok(value.into())
-    }
-
-    fn visit_f64<E>(self, value: f64) -> Result<Json, E> {
-        Ok(value.into())
-    }
+    visit_scalars!();
 
     fn visit_str<E>(self, value: &str) -> Result<Json, E> {
         Ok(value.into())

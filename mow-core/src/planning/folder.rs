@@ -2,7 +2,13 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::markdown::{Table, front_matter, garbled, is_blank};
+use jiff::Timestamp;
+
+use super::{
+    Verification,
+    document::{Document, Kind, Number, plan_number},
+    markdown::{Table, front_matter, garbled, is_blank},
+};
 use crate::{
     PhaseId, Problem,
     text::{capitalize, words},
@@ -50,6 +56,8 @@ pub struct PhaseFolder {
     /// How far the work before planning has come.
     pub(crate) stage: Option<&'static str>,
     pub(crate) has_work: bool,
+    pub(crate) verification: Option<Verification>,
+    verification_file: Option<String>,
     problems: Vec<(String, Problem)>,
 }
 
@@ -59,14 +67,27 @@ impl PhaseFolder {
         PhaseId::leading(folder).map(|(phase, _)| phase)
     }
 
-    /// Reads the folder named `folder`, which holds `files`. `read` gives a file's text, and is called
-    /// only for those that matter. `None` when the name has no phase id.
-    pub fn scan(folder: &str, files: &[String], mut read: impl FnMut(&str) -> Option<String>) -> Option<Self> {
+    /// Reads the folder named `folder`, which holds `files`; one in a folder of its own is `plans/PLAN-01.md`.
+    /// `read` gives a file's text, and is called only for those that matter. `None` when the name has no phase id.
+    pub fn scan(folder: &str, files: &[String], read: impl FnMut(&str) -> Option<String>) -> Option<Self> {
         let (phase, slug) = PhaseId::leading(folder)?;
+        Some(Self::scan_as(phase, slug, files, read))
+    }
+
+    pub(super) fn scan_as(
+        phase: PhaseId,
+        slug: &str,
+        files: &[String],
+        mut read: impl FnMut(&str) -> Option<String>,
+    ) -> Self {
         let name =
             slug.split(['-', '_', ' ']).filter(|word| !word.is_empty()).map(capitalize).collect::<Vec<_>>().join(" ");
-        let documents: Vec<_> = files.iter().filter_map(|file| Document::named(file, &phase)).collect();
+        let mut documents: Vec<_> = files.iter().filter_map(|file| Document::named(file, &phase)).collect();
+        // Of one that is both at the top and in a folder, the last counts.
+        documents.sort_by_key(|document| !document.file.contains('/'));
         let of_kind = |kind| documents.iter().filter(move |document| document.kind == kind);
+        let by_number = |kind| of_kind(kind).map(|document| (&document.number, document.file)).collect::<Files<'_>>();
+        let (plan_files, summaries) = (by_number(Kind::Plan), by_number(Kind::Summary));
 
         let mut problems = Vec::new();
         let mut plans = Vec::new();
@@ -74,37 +95,48 @@ impl PhaseFolder {
             let text = read(status.file).unwrap_or_default();
             let table = Table::find(&text, "plan progress", "plan");
             let found = garbled(&text).into_iter().chain(table.missing_column("Plan Progress", "Plan"));
-            problems.extend(found.take(MOST_PROBLEMS).map(|problem| (status.file.to_owned(), problem)));
             plans = listed_plans(&table);
+            let found = found.chain(catch_up(&mut plans, &summaries, &mut read));
+            problems.extend(found.take(MOST_PROBLEMS).map(|problem| (status.file.to_owned(), problem)));
         }
         if plans.is_empty() {
-            let mut status =
-                |file| read(file).and_then(|text| front_matter(&text, "status")).map(|status| words(&status));
-            let summaries: BTreeMap<_, _> =
-                of_kind(Kind::Summary).map(|summary| (&summary.number, summary.file)).collect();
-            let mut numbered = BTreeMap::new();
-            for plan in of_kind(Kind::Plan) {
-                if status(plan.file).as_deref() == Some("superseded") {
-                    continue;
-                }
-                let state = match summaries.get(&plan.number).map(|summary| status(summary)) {
-                    None => "not started",
-                    Some(Some(status)) if status == "blocked" => "blocked",
-                    Some(_) => "complete",
-                };
-                let id = match &plan.number {
-                    Some((number, letter)) => format!("{}-{number:02}{letter}", phase.short()),
-                    None => phase.short().to_owned(),
-                };
-                numbered.insert(&plan.number, Plan { id, status: state.to_owned(), duration: None });
-            }
-            plans = numbered.into_values().collect();
+            plans = plans_of_files(&phase, &plan_files, &summaries, &mut read);
         }
 
+        let verification_file = of_kind(Kind::Verification).find(|file| file.number.is_none()).map(|file| file.file);
+        let verification = verification_file
+            .and_then(&mut read)
+            .and_then(|text| Verification::read(&text, || read(of_kind(Kind::Acceptance).next()?.file)));
         let stages = [(Kind::Research, "Researching"), (Kind::Context, "Discussing")];
         let stage = stages.into_iter().find_map(|(kind, stage)| of_kind(kind).next().map(|_| stage));
         let has_work = !plans.is_empty() || documents.iter().any(|document| document.kind != Kind::Status);
-        Some(Self { phase, name, plans, stage, has_work, problems })
+        let verification_file = verification_file.map(str::to_owned);
+        Self { phase, name, plans, stage, has_work, verification, verification_file, problems }
+    }
+
+    /// If it waits for a person and does not say since when, takes the time at which `modified` says that file was written.
+    #[must_use]
+    pub fn dated(mut self, modified: impl FnOnce(&str) -> Option<Timestamp>) -> Self {
+        if let Some(Verification::NeedsPerson { since: since @ None, .. }) = &mut self.verification {
+            *since = self.verification_file.as_deref().and_then(modified);
+        }
+        self
+    }
+
+    /// Its phase.
+    pub fn phase(&self) -> &PhaseId {
+        &self.phase
+    }
+
+    /// Its complete plans, and all its plans.
+    pub fn progress(&self) -> (usize, usize) {
+        (self.done(), self.plans.len())
+    }
+
+    /// Whether every plan is complete, and no verification says otherwise.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.verification
+            .map_or(!self.plans.is_empty() && self.done() == self.plans.len(), |it| it == Verification::Approved)
     }
 
     /// Its plans.
@@ -122,6 +154,58 @@ impl PhaseFolder {
     }
 }
 
+/// Plans or summaries by their numbers.
+type Files<'a> = BTreeMap<&'a Option<Number>, &'a str>;
+
+fn status_of(file: &str, read: &mut impl FnMut(&str) -> Option<String>) -> Option<String> {
+    read(file).and_then(|text| front_matter(&text, "status")).map(|status| words(&status))
+}
+
+fn plans_of_files(
+    phase: &PhaseId,
+    plans: &Files<'_>,
+    summaries: &Files<'_>,
+    read: &mut impl FnMut(&str) -> Option<String>,
+) -> Vec<Plan> {
+    // Where the plans were cleaned away, each numbered summary stands for one.
+    let instead = summaries.iter().filter(|(number, _)| plans.is_empty() && number.is_some());
+    let plan = |(number, file): (&&Option<Number>, &&str)| {
+        if status_of(file, read).as_deref() == Some("superseded") {
+            return None;
+        }
+        let status = match summaries.get(number).map(|summary| status_of(summary, read)) {
+            None => "not started",
+            Some(Some(status)) if status == "blocked" => "blocked",
+            Some(_) => "complete",
+        };
+        let id = match number {
+            Some((number, letter)) => format!("{}-{number:02}{letter}", phase.short()),
+            None => phase.short().to_owned(),
+        };
+        Some(Plan { id, status: status.to_owned(), duration: None })
+    };
+    plans.iter().chain(instead).filter_map(plan).collect()
+}
+
+/// Completes each plan whose summary the status file has not caught up with, and reports those on which the two disagree.
+fn catch_up(plans: &mut [Plan], summaries: &Files<'_>, read: &mut impl FnMut(&str) -> Option<String>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for plan in plans.iter_mut().filter(|plan| !plan.is_complete()) {
+        let id = plan.id.to_ascii_lowercase();
+        let numbers =
+            id.split(['-', '_', ' ', ':']).skip_while(|part| plan_number(part).is_none()).map_while(plan_number);
+        let Some(summary) = summaries.get(&numbers.last()) else { continue };
+        match (&*plan.status, status_of(summary, read).as_deref()) {
+            (_, Some("blocked")) => {}
+            ("not started" | "pending" | "in progress", _) => plan.status = "complete".to_owned(),
+            (status, _) => {
+                problems.push(Problem::new(format!("it says that plan {} is {status}, yet {summary} exists", plan.id)))
+            }
+        }
+    }
+    problems
+}
+
 fn listed_plans(table: &Table) -> Vec<Plan> {
     let plan = |(_, row): &(usize, Vec<String>)| {
         let id = Some(table.cell(row, &["plan"])).filter(|id| !is_blank(id))?;
@@ -136,61 +220,4 @@ fn listed_plans(table: &Table) -> Vec<Plan> {
         Some(Plan { id: id.to_owned(), status, duration: time::parse_duration(table.cell(row, &["duration"])) })
     };
     table.rows.iter().filter_map(plan).collect()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Plan,
-    Summary,
-    Status,
-    Context,
-    Research,
-    Other,
-}
-
-/// A Markdown file in a phase's folder, as its name describes it.
-struct Document<'a> {
-    file: &'a str,
-    kind: Kind,
-    /// A plan's or summary's number, with its letter: `05b`.
-    number: Option<(u32, String)>,
-}
-
-impl<'a> Document<'a> {
-    fn named(file: &'a str, phase: &PhaseId) -> Option<Self> {
-        let lower = file.to_ascii_lowercase();
-        let stem = lower.strip_suffix(".md").filter(|stem| !stem.starts_with('.'))?;
-        let own = PhaseId::leading(stem)
-            .filter(|(id, _)| id == phase && !stem.starts_with("plan-") && !stem.starts_with("summary-"));
-        let parts: Vec<_> =
-            own.map_or(stem, |(_, rest)| rest).split(['-', '_']).filter(|part| !part.is_empty()).collect();
-        let kind_of = |part: &str| match part {
-            "plan" => Kind::Plan,
-            "summary" => Kind::Summary,
-            "status" => Kind::Status,
-            "context" => Kind::Context,
-            "research" => Kind::Research,
-            _ => Kind::Other,
-        };
-        let (kind, number) = match parts[..] {
-            // 07-PLAN-01-api.md
-            [word, number, ..] if kind_of(word) != Kind::Other && plan_number(number).is_some() => {
-                (kind_of(word), plan_number(number))
-            }
-            // PLAN.md, 07-CONTEXT.md
-            [word] => (kind_of(word), None),
-            // 07-01-PLAN.md, 07-01-api-PLAN.md; but 07-PLAN-REVIEW.md and 07-TEST-PLAN.md are no plans.
-            [ref before @ .., word] => {
-                let numbers = before.iter().map_while(|part| plan_number(part));
-                numbers.last().map_or((Kind::Other, None), |number| (kind_of(word), Some(number)))
-            }
-            [] => (Kind::Other, None),
-        };
-        Some(Self { file, kind, number })
-    }
-}
-
-fn plan_number(part: &str) -> Option<(u32, String)> {
-    let (digits, suffix) = part.split_at(part.find(|c: char| !c.is_ascii_digit()).unwrap_or(part.len()));
-    (suffix.len() <= 1 || suffix.starts_with('.')).then(|| Some((digits.parse().ok()?, suffix.to_owned())))?
 }

@@ -82,12 +82,26 @@ pub(super) fn field(line: &str, name: &str) -> Option<String> {
     Some(plain(value).trim_matches(['"', '\'']).to_owned())
 }
 
+fn front_matter_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
+    let opens = lines.next().is_some_and(|line| line.trim() == "---");
+    lines.take_while(move |line| opens && line.trim() != "---")
+}
+
+/// How many items a top-level list of the YAML front matter has.
+pub(super) fn front_matter_items(text: &str, name: &str) -> usize {
+    let is_key = |line: &&str| line.starts_with(char::is_alphabetic);
+    let mut lines = front_matter_lines(text).skip_while(|line| !(is_key(line) && field(line, name).is_some()));
+    let inline = lines.next().and_then(|line| crate::json::Json::parse(line.split_once(':')?.1).ok());
+    let items = lines.take_while(|line| !is_key(line)).filter(|line| line.trim_start().starts_with('-'));
+    let indents: Vec<_> = items.map(|line| line.len() - line.trim_start().len()).collect();
+    inline.map_or(0, |list| list.items().len())
+        + indents.iter().filter(|indent| Some(*indent) == indents.first()).count()
+}
+
 /// A top-level field of the YAML front matter.
 pub(super) fn front_matter(text: &str, name: &str) -> Option<String> {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines();
-    (lines.next()?.trim() == "---").then_some(())?;
-    lines
-        .take_while(|line| line.trim() != "---")
+    front_matter_lines(text)
         .filter(|line| line.starts_with(char::is_alphabetic))
         .find_map(|line| field(line.split(" #").next()?, name))
 }
@@ -98,7 +112,7 @@ pub(super) fn is_blank(cell: &str) -> bool {
         && matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
 }
 
-fn cells(line: &str) -> Vec<String> {
+pub(super) fn cells(line: &str) -> Vec<String> {
     let mut previous = ' ';
     let is_border = |c| std::mem::replace(&mut previous, c) != '\\' && c == '|';
     let has_escapes = line.contains('\\');
@@ -108,7 +122,7 @@ fn cells(line: &str) -> Vec<String> {
     cells
 }
 
-fn is_rule(line: &str) -> bool {
+pub(super) fn is_rule(line: &str) -> bool {
     line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains("--") && !line.contains("| -- |")
 }
 

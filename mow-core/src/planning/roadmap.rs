@@ -1,8 +1,11 @@
 //! `ROADMAP.md`: the phases, and the milestones that group them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::markdown::{self, heading, plain};
+use super::{
+    markdown::{self, heading},
+    roadmap_line::{Entry, checklist, phase_entry, progress_row, summary, version},
+};
 use crate::{
     Percent, PhaseId,
     text::{strip_prefix_ci, words},
@@ -17,7 +20,7 @@ pub struct Milestone {
 }
 
 impl Milestone {
-    /// Its first phase that is not complete.
+    /// Its first unfinished phase that has plans, else its first unfinished one.
     pub fn current_phase(&self) -> Option<&PhaseId> {
         self.current.as_ref()
     }
@@ -38,14 +41,6 @@ impl Milestone {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub(crate) phase: PhaseId,
-    pub(crate) name: String,
-    pub(crate) complete: bool,
-    archived: bool,
-}
-
 #[derive(Clone, Debug, Default)]
 struct Section {
     version: Option<String>,
@@ -61,19 +56,31 @@ pub(super) struct Roadmap {
     sections: Vec<Section>,
     /// The last section to list each phase. Numbers may start again in a new milestone.
     listed_in: HashMap<PhaseId, usize>,
+    /// The milestones that stand in front of their phases' numbers, as 2 does in `2-01`.
+    prefixes: HashSet<PhaseId>,
+    shipped: HashSet<String>,
 }
 
 impl Roadmap {
     pub(super) fn parse(text: &str) -> Self {
-        let mut roadmap = Self { sections: vec![Section::default()], listed_in: HashMap::new() };
+        let mut roadmap = Self { sections: vec![Section::default()], ..Self::default() };
         let mut versions = HashMap::new();
         // `None` inside the backlog.
         let mut section = Some(0);
         let (mut shipped, mut folded) = (false, false);
         // The phase whose heading is above, with that heading's level.
         let mut described: Option<(usize, PhaseId, usize)> = None;
+        // The level of the heading `Progress`, while under it, and the rows of its table.
+        let (mut progress, mut rows) = (None, Vec::new());
         for (_, line) in markdown::lines(text) {
             let heading = heading(line);
+            if let Some((level, title)) = heading.filter(|(level, _)| progress.is_none_or(|above| *level <= above)) {
+                progress = matches!(&*words(title), "progress" | "progress table" | "phase progress").then_some(level);
+            }
+            if progress.is_some() && heading.is_none() && line.contains('|') {
+                rows.push(line);
+                continue;
+            }
             if heading.is_some_and(|(level, _)| described.as_ref().is_some_and(|(_, _, above)| level <= *above)) {
                 described = None;
             }
@@ -83,10 +90,12 @@ impl Roadmap {
                 (shipped, folded) = (false, false);
             }
             let listed = heading.map(|(_, title)| (title, false)).or_else(|| checklist(line));
-            if let Some((mut entry, ticked)) = listed.and_then(|(text, ticked)| Some((phase_entry(text)?, ticked))) {
+            if let Some((mut entry, ticked)) = listed.and_then(|(text, ticked)| {
+                Some((phase_entry(text, |number| roadmap.prefixes.contains(number))?, ticked))
+            }) {
                 described = None;
                 let Some(section) = section.filter(|_| !entry.phase.is_backlog()) else { continue };
-                entry.complete = ticked;
+                entry.complete |= ticked;
                 entry.archived = shipped || (folded && ticked);
                 let phase = entry.phase.clone();
                 let home = roadmap.list(section, entry, heading.is_none());
@@ -105,6 +114,7 @@ impl Roadmap {
                     });
                     roadmap.sections[index].marked_current |= says(&[" in progress ", " current ", "🚧", "🔄"]);
                     shipped = says(&[" shipped ", " archived ", "✅"]);
+                    roadmap.shipped.extend(roadmap.sections[index].version.clone().filter(|_| shipped));
                     (section, described) = (Some(index), None);
                 } else if spoken.starts_with(" backlog ") {
                     (section, described) = (None, None);
@@ -113,9 +123,46 @@ impl Roadmap {
                 && markdown::field(line, "status").is_some_and(|status| words(&status).starts_with("complete"))
             {
                 roadmap.sections[*home].entries.entry(phase.clone()).and_modify(|entry| entry.complete = true);
+            } else if line.starts_with(['-', '*'])
+                && (line.contains('✅') || line.contains("(shipped") || line.contains("SHIPPED"))
+            {
+                // `- ✅ **v1.0 Name** - Phases 1-4`
+                let title = line.trim_start_matches("- [x]").trim_start_matches(|c: char| !c.is_alphanumeric());
+                roadmap.shipped.extend(title.split(' ').next().and_then(version));
             }
         }
+        rows.into_iter().for_each(|row| roadmap.note_progress(row, &versions));
         roadmap
+    }
+
+    /// Takes in a row of the progress table. It is often stale, so it can complete a phase and never undo that.
+    fn note_progress(&mut self, line: &str, versions: &HashMap<String, usize>) {
+        let Some((row, version)) = progress_row(line, |number| self.prefixes.contains(number)) else { return };
+        let named = version.as_ref().and_then(|version| versions.get(version).copied());
+        let lists = |section: &usize| self.sections[*section].entries.contains_key(&row.phase);
+        let is_shipped = version.is_some_and(|version| self.shipped.contains(&version));
+        // Numbers may start again, so a row of another milestone says nothing of this one's phase.
+        let fits = |section: &usize| *section == 0 || named.is_none();
+        let listed = self.listed_in.get(&row.phase).copied();
+        match named.filter(lists).or(listed.filter(|section| fits(section) || !is_shipped)) {
+            Some(home) => drop(self.sections[home].entries.entry(row.phase).and_modify(|entry| {
+                (entry.complete, entry.plans) = (entry.complete || row.complete, row.plans);
+            })),
+            None if listed.is_some() || row.phase.is_backlog() => {}
+            None => drop(self.list(named.unwrap_or(0), Entry { archived: is_shipped, ..row }, false)),
+        }
+    }
+
+    /// Whether `phase` is listed.
+    pub(super) fn lists(&self, phase: &PhaseId) -> bool {
+        self.listed_in.contains_key(phase)
+    }
+
+    /// Whether the milestone of this version is the one in progress. `named` is the one that `STATE.md` names.
+    pub(super) fn is_live(&self, milestone: &str, named: Option<&str>) -> bool {
+        let read = |name: &str| version(&format!("milestone {name}"));
+        let current = named.and_then(read).or_else(|| self.sections[self.current(named)?].version.clone());
+        current.is_some_and(|current| !self.shipped.contains(&current) && Some(current) == read(milestone))
     }
 
     /// Lists a phase, and returns the section that it belongs to.
@@ -132,7 +179,12 @@ impl Roadmap {
             earlier == Some(0) && self.sections[0].entries.get(&entry.phase).is_some_and(|known| known.complete);
         let complete = entry.complete || ticked_above;
         self.sections[home].has_checklist |= in_checklist;
-        self.sections[home].entries.entry(entry.phase.clone()).or_insert(entry).complete |= complete;
+        self.prefixes.extend(
+            PhaseId::leading(entry.phase.as_str()).filter(|(_, rest)| !rest.is_empty()).map(|(prefix, _)| prefix),
+        );
+        let struck = entry.struck;
+        let known = self.sections[home].entries.entry(entry.phase.clone()).or_insert(entry);
+        (known.complete, known.struck) = (known.complete || complete, known.struck || struck);
         home
     }
 
@@ -153,72 +205,28 @@ impl Roadmap {
         current.and_then(within).or_else(|| within(*self.listed_in.get(phase)?))
     }
 
-    pub(super) fn milestone(&self, current: Option<usize>, is_archived: impl Fn(&PhaseId) -> bool) -> Milestone {
-        let entries: BTreeMap<_, _> = match current {
+    pub(super) fn milestone(
+        &self,
+        current: Option<usize>,
+        is_archived: impl Fn(&PhaseId) -> bool,
+        folders: &BTreeMap<PhaseId, super::PhaseFolder>,
+    ) -> Milestone {
+        let mut entries: BTreeMap<_, _> = match current {
             Some(section) => self.sections[section].entries.iter().collect(),
             None => {
                 let all = self.sections.iter().flat_map(|section| &section.entries);
                 all.filter(|(phase, entry)| !entry.archived && !is_archived(phase)).collect()
             }
         };
+        entries.retain(|_, entry| !entry.is_dropped());
+        let is_done =
+            |entry: &&&Entry| entry.complete || folders.get(&entry.phase).is_some_and(|folder| folder.is_finished());
+        let unfinished = || entries.values().filter(|entry| !is_done(entry));
+        let has_plans = |entry: &&&Entry| folders.get(&entry.phase).is_some_and(|folder| !folder.plans.is_empty());
         Milestone {
-            current: entries.values().find(|entry| !entry.complete).map(|entry| entry.phase.clone()),
-            done: entries.values().filter(|entry| entry.complete).count(),
+            current: unfinished().find(has_plans).or_else(|| unfinished().next()).map(|entry| entry.phase.clone()),
+            done: entries.len() - unfinished().count(),
             total: entries.len(),
         }
     }
-}
-
-/// The text of `- [x] text`, and whether it is ticked.
-fn checklist(line: &str) -> Option<(&str, bool)> {
-    let unnumbered = || line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
-    let item = line.strip_prefix(['-', '*', '+']).or_else(unnumbered)?.trim_start().strip_prefix('[')?;
-    let (mark, text) = item.split_once(']').filter(|(mark, _)| mark.chars().count() <= 1)?;
-    Some((text, mark.eq_ignore_ascii_case("x")))
-}
-
-fn summary(line: &str) -> Option<&str> {
-    let line = strip_prefix_ci(line, "<details").and_then(|rest| rest.split_once('>')).map_or(line, |(_, rest)| rest);
-    strip_prefix_ci(line.trim_start(), "<summary")
-}
-
-/// Reads `**Phase 7: Name** - goal`.
-fn phase_entry(text: &str) -> Option<Entry> {
-    let bold = text.trim_start().starts_with("**");
-    let start = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    strip_prefix_ci(start, "phase")?;
-    let (phase, rest) = PhaseId::leading(start)?;
-    let after_id = rest.trim_start_matches(['*', ' ']);
-    // `Phase 7.1 (INSERTED): Name`
-    let after_id = after_id
-        .strip_prefix('(')
-        .and_then(|note| note.split_once(')'))
-        .map_or(after_id, |(_, rest)| rest.trim_start());
-    if rest.starts_with(['-', '–']) && after_id.chars().nth(1).is_some_and(|next| next.is_ascii_digit()) {
-        return None; // A range, such as `Phase 7-9`.
-    }
-    let name = after_id.strip_prefix([':', '：', '-', '–', '—'])?.trim_start_matches(['*', '-', ' ']);
-    let name = match name.split_once("**") {
-        Some((name, _)) if bold => name,
-        _ => [" - ", " — ", " – "].iter().fold(name, |name, dash| name.split(dash).next().unwrap_or(name)),
-    };
-    Some(Entry { phase, name: plain(name), complete: false, archived: false })
-}
-
-/// The version in a milestone's title, without its `v` or a trailing `.0`.
-fn version(title: &str) -> Option<String> {
-    let title = title.to_ascii_lowercase();
-    let words = title.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|word| !word.is_empty());
-    let mut previous = "";
-    for word in words.map(|word| word.trim_end_matches('.')) {
-        let number = word.strip_prefix('v').unwrap_or(word);
-        let numeric = number.split('.').all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()));
-        // A lone `v2` in mid-title is more often an API's version than a milestone's.
-        let marked = number.len() < word.len() && (number.contains('.') || matches!(previous, "" | "summary"));
-        if numeric && (marked || previous == "milestone") {
-            return Some(number.trim_end_matches(".0").to_owned());
-        }
-        previous = word;
-    }
-    None
 }

@@ -86,6 +86,8 @@ impl LastUpdate {
 #[derive(Clone, Debug)]
 pub(crate) struct StateRow {
     pub(crate) phase: PhaseId,
+    /// Its phase, should the roadmap show that `2-01` is one id.
+    pub(super) with_milestone: Option<PhaseId>,
     pub(crate) name: String,
     pub(crate) status: Status,
     pub(crate) worker: String,
@@ -93,7 +95,7 @@ pub(crate) struct StateRow {
     pub(crate) last_update: Option<LastUpdate>,
 }
 
-fn fraction(cell: &str) -> Option<(usize, usize)> {
+pub(super) fn fraction(cell: &str) -> Option<(usize, usize)> {
     let (done, total) = cell.split_once('/').or_else(|| cell.split_once(" of "))?;
     Some((done.trim().parse().ok()?, total.split_whitespace().next()?.parse().ok()?))
 }
@@ -127,9 +129,18 @@ pub(super) fn rows(text: &str, problems: &mut Vec<Problem>) -> Vec<StateRow> {
             })
         });
         let name = Some(table.cell(row, &["name"])).filter(|name| !name.trim_matches(['-', '–', '—']).is_empty());
+        let with_milestone = PhaseId::leading_with_milestone(id.trim_start_matches(['[', '#']));
         rows.push(StateRow {
             phase,
-            name: name.unwrap_or(rest.trim_start_matches([':', '.', '-', '—', ' '])).to_owned(),
+            name: name
+                .unwrap_or(
+                    with_milestone
+                        .as_ref()
+                        .map_or(rest, |(_, rest)| rest)
+                        .trim_start_matches([':', '.', '-', '—', ' ']),
+                )
+                .to_owned(),
+            with_milestone: with_milestone.map(|(phase, _)| phase),
             status: Status::parse(table.cell(row, &["status"])),
             worker: cell(&["worker"]).unwrap_or_default().to_owned(),
             plans,

@@ -14,22 +14,33 @@
 //! # Ok::<(), jiff::Error>(())
 //! ```
 
+mod drift;
+mod export;
+mod heard;
+mod projects;
 mod record;
 mod report;
 mod tally;
+mod trends;
 mod verdict;
 mod window;
+mod write;
 
 use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 
-pub use record::{EVENTS, new_record};
-pub use report::{ProjectReport, Report, Trends};
+pub use drift::{Drift, PairDrift, SectionDrift, SectionStatus};
+pub use heard::LastWords;
+pub use projects::{Project, RecordsFile, Repository, projects};
+pub use record::EVENTS;
+pub use report::{ProjectReport, Report};
 pub use tally::Tally;
-use verdict::Verdict;
+pub use trends::Trends;
 pub use verdict::Verdicts;
+use verdict::{Decision, Verdict};
 pub use window::Window;
+pub use write::{new_record, new_record_in};
 
 const WEEKS: i64 = 8;
 
@@ -79,6 +90,15 @@ impl Calendar {
 /// ```
 pub fn project_folder(folder: &str) -> &str {
     before_first(folder, &["--worktrees-", "-.worktrees-", "--claude-worktrees-", "-.claude-worktrees-"])
+}
+
+/// A path as a folder's name under the projects root, in the spelling of the writers that change the most.
+pub fn hyphenated(path: &str) -> String {
+    path.replace(['/', '\\', ':', '.', '_'], "-")
+}
+
+fn repository_name(path: &str) -> &str {
+    last_part(path).strip_suffix(".git").filter(|name| !name.is_empty()).unwrap_or(last_part(path))
 }
 
 fn project_path(cwd: &str) -> &str {

@@ -1,20 +1,19 @@
-//! One line of `squad-metrics.jsonl`, schema v1: reading it fast, and writing a valid one.
+//! One line of `squad-metrics.jsonl`, schema v1: and how it is read fast.
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Verdict, project_path};
+use super::{Decision, Verdict};
 use crate::{
-    Problem,
     json::{Json, Object, Shallow},
-    text::quote,
     time,
 };
 
-const VERDICT: &str = "verdict";
+pub(super) const VERDICT: &str = "verdict";
 const ROUND: &str = "auto-fix-round";
 const APPLIED: &str = "auto-fix-applied";
-const OVERTURNED: &str = "finding-overturned";
+pub(super) const OVERTURNED: &str = "finding-overturned";
+pub(super) const VERIFIED: &str = "finding-verified";
 
 /// The known events, each with the fields that its `detail` must have. Other events are allowed, and not counted.
 pub const EVENTS: &[(&str, &[&str])] = &[
@@ -25,6 +24,7 @@ pub const EVENTS: &[(&str, &[&str])] = &[
     ("command-completed", &[]),
     ("fleet-shard-complete", &["shard"]),
     (OVERTURNED, &["overturned_reviewer", "finding_class", "finding"]),
+    (VERIFIED, &["reviewer", "decision"]),
 ];
 
 /// What a record adds to the counts. `S` names a reviewer or a class of finding.
@@ -34,16 +34,20 @@ pub(super) enum Fact<S> {
     Round,
     Applied { success: bool },
     Overturned { reviewer: S, class: S },
+    Verified { reviewer: S, decision: Decision },
 }
 
 impl<S> Fact<S> {
-    /// The same fact with each name in another form.
-    pub(super) fn map<T>(self, mut name: impl FnMut(S) -> T) -> Fact<T> {
+    /// The same fact with each name in another form. `name` is also told whether it is a reviewer's.
+    pub(super) fn map<T>(self, mut name: impl FnMut(S, bool) -> T) -> Fact<T> {
         match self {
-            Self::Verdict { reviewer, verdict } => Fact::Verdict { reviewer: name(reviewer), verdict },
+            Self::Verdict { reviewer, verdict } => Fact::Verdict { reviewer: name(reviewer, true), verdict },
             Self::Round => Fact::Round,
             Self::Applied { success } => Fact::Applied { success },
-            Self::Overturned { reviewer, class } => Fact::Overturned { reviewer: name(reviewer), class: name(class) },
+            Self::Overturned { reviewer, class } => {
+                Fact::Overturned { reviewer: name(reviewer, true), class: name(class, false) }
+            }
+            Self::Verified { reviewer, decision } => Fact::Verified { reviewer: name(reviewer, true), decision },
         }
     }
 }
@@ -56,6 +60,8 @@ pub(super) struct Record<'a> {
     ts: Shallow<'a>,
     pub(super) project: Shallow<'a>,
     pub(super) cwd: Shallow<'a>,
+    pub(super) repository: Shallow<'a>,
+    pub(super) remote: Shallow<'a>,
     event: Shallow<'a>,
     detail: Detail<'a>,
 }
@@ -69,6 +75,7 @@ struct Detail<'a> {
     success: Shallow<'a>,
     overturned_reviewer: Shallow<'a>,
     finding_class: Shallow<'a>,
+    decision: Shallow<'a>,
 }
 
 /// Why a line is skipped. No reason quotes the line, which may hold paths.
@@ -111,7 +118,7 @@ impl Record<'_> {
         {
             return Err(Unreadable::Content("schema_version is not 1, the only version that this release reads"));
         }
-        let Detail { reviewer, verdict, success, overturned_reviewer, finding_class } = &self.detail;
+        let Detail { reviewer, verdict, success, overturned_reviewer, finding_class, decision } = &self.detail;
         let event = self
             .event
             .as_str()
@@ -127,12 +134,23 @@ impl Record<'_> {
         } else if event.eq_ignore_ascii_case(ROUND) {
             Fact::Round
         } else if event.eq_ignore_ascii_case(APPLIED) {
-            let failed = matches!(success, Shallow::Bool(false) | Shallow::Number(0.0));
+            let success = match success {
+                Shallow::Bool(success) => Some(*success),
+                Shallow::Number(success) => Some(*success != 0.0),
+                other => other.as_str().and_then(|text| text.trim().to_ascii_lowercase().parse().ok()),
+            };
             Fact::Applied {
-                success: !failed && !success.as_str().is_some_and(|text| text.eq_ignore_ascii_case("false")),
+                success: success.ok_or(Unreadable::Content("detail.success is missing, or not true or false"))?,
             }
         } else if event.eq_ignore_ascii_case(OVERTURNED) {
             Fact::Overturned { reviewer: name(overturned_reviewer), class: name(finding_class) }
+        } else if event.eq_ignore_ascii_case(VERIFIED) {
+            let decision = decision.as_str().and_then(Decision::read);
+            Fact::Verified {
+                reviewer: name(reviewer),
+                decision: decision
+                    .ok_or(Unreadable::Content("detail.decision is not CONFIRMED, REJECTED or BLOCKED"))?,
+            }
         } else {
             return Ok(None);
         };
@@ -160,55 +178,4 @@ fn tidy(line: &str) -> Result<String, Unreadable> {
         members.insert("detail".to_owned(), Json::Object(lower(detail)));
     }
     Ok(Json::Object(members).to_string())
-}
-
-/// A valid v1 record of `event` in the folder `cwd`. Of `fields`, `session_id`, `project`, `command` and `ts` are
-/// the record's own, and the others are its `detail`.
-///
-/// # Errors
-///
-/// When a field that the event needs is missing, or a verdict, count or time cannot be read.
-pub fn new_record(event: &str, cwd: &str, now: Timestamp, mut fields: Object) -> Result<Json, Problem> {
-    let event = event.trim().to_lowercase();
-    fields.retain(|key, value| {
-        !value.to_text().is_empty() && !["schema_version", "event", "cwd"].contains(&key.as_str())
-    });
-    let required = EVENTS.iter().find(|(name, _)| *name == event).map_or(&[][..], |(_, required)| required);
-    let missing: Vec<_> = required.iter().copied().filter(|field| !fields.contains_key(*field)).collect();
-    if event.is_empty() || !missing.is_empty() {
-        return Err(Problem::new(if event.is_empty() {
-            "the event is empty".to_owned()
-        } else {
-            format!("{event} needs {}", missing.join(", "))
-        }));
-    }
-    for (key, value) in &mut fields {
-        let text = value.to_text().trim().to_owned();
-        let wrong = |wanted: &str| Problem::new(format!("{key} must be {wanted}, not {}", quote(&text)));
-        *value = match key.as_str() {
-            "verdict" => match Verdict::read(&text) {
-                Some(verdict) => verdict.name().into(),
-                None if event == VERDICT => {
-                    return Err(wrong(&format!("one of {}", Verdict::ALL.map(Verdict::name).join(", "))));
-                }
-                None => continue,
-            },
-            "round" | "total" => text.parse::<u64>().map_err(|_| wrong("a whole number"))?.into(),
-            "shard" => text.parse::<u64>().map_or_else(|_| value.clone(), Json::from),
-            "success" => text.to_lowercase().parse::<bool>().map_err(|_| wrong("true or false"))?.into(),
-            "ts" => Json::to_time(value).ok_or_else(|| wrong("a time such as 2026-04-01T09:30:00Z"))?.into(),
-            _ => continue,
-        };
-    }
-    let mut own = |key| fields.shift_remove(key);
-    Ok(Json::object([
-        ("schema_version", "1".into()),
-        ("ts", own("ts").unwrap_or_else(|| now.into())),
-        ("session_id", own("session_id").into()),
-        ("project", own("project").unwrap_or_else(|| super::last_part(project_path(cwd)).into())),
-        ("cwd", cwd.into()),
-        ("event", event.into()),
-        ("command", own("command").into()),
-        ("detail", Json::Object(fields)),
-    ]))
 }

@@ -1,145 +1,111 @@
-//! Projects' tallies as the windows, weeks and days that the API gives.
+//! Every project's trends on one day, and the reply that the API gives.
 
-use std::{collections::BTreeMap, fmt::Write, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use jiff::civil::Date;
+use serde::{Serialize, Serializer};
 
-use super::{Calendar, Tally, Verdicts, Window, last_part, record::Fact};
-use crate::{Problem, json::Json};
+use super::{
+    Calendar, Drift, Project, RecordsFile, Tally, Trends, Verdicts,
+    export::{Day, TrendsJson},
+};
+use crate::{Problem, json};
 
 /// The reply lists no more warnings than this, though it counts them all.
 const LISTED_WARNINGS: usize = 200;
 
-/// The windows and weeks of one project, or of all.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Trends {
-    /// All time comes last.
-    windows: Vec<Window>,
-    /// By their Mondays.
-    weeks: BTreeMap<Date, Verdicts>,
-}
-
-impl Trends {
-    fn empty(calendar: &Calendar) -> Self {
-        let windows = calendar.windows.iter().copied().map(Some).chain([None]).map(Window::of).collect();
-        Self { windows, weeks: calendar.mondays().map(|monday| (monday, Verdicts::default())).collect() }
-    }
-
-    fn count(&mut self, tally: &Tally, calendar: &Calendar) {
-        let named = |fact: Fact<u32>| fact.map(|number| tally.names[number as usize].as_str());
-        let sum = |from: Date, to: Date| tally.days.range(from..=to).map(|(_, verdicts)| *verdicts).sum::<Verdicts>();
-        for window in &mut self.windows {
-            let Some(days) = window.days.map(i64::from) else {
-                window.verdicts += sum(Date::MIN, Date::MAX);
-                tally.totals.iter().for_each(|(fact, times)| window.count(named(*fact), *times));
-                continue;
-            };
-            let span = calendar.days_ago(days - 1)..=calendar.today;
-            window.verdicts += sum(*span.start(), *span.end());
-            window.previous += sum(calendar.days_ago(2 * days - 1), calendar.days_ago(days));
-            let inside = tally.recent.iter().filter(|((day, _), _)| span.contains(day));
-            inside.for_each(|((_, fact), times)| window.count(named(*fact), (*times).into()));
-        }
-        for (monday, verdicts) in &mut self.weeks {
-            *verdicts += sum(*monday, monday.saturating_add(jiff::Span::new().days(6)));
-        }
-    }
-
-    fn add(&mut self, other: &Self) {
-        self.windows.iter_mut().zip(&other.windows).for_each(|(window, more)| window.add(more));
-        self.weeks.values_mut().zip(other.weeks.values()).for_each(|(week, more)| *week += *more);
-    }
-
-    /// The last `days` days, if the calendar has that window; with `None`, all time.
-    pub fn window(&self, days: Option<u32>) -> Option<&Window> {
-        self.windows.iter().find(|window| window.days == days)
-    }
-
-    /// The last 8 ISO weeks by their Mondays, oldest first, empty ones included.
-    pub fn weeks(&self) -> impl Iterator<Item = (Date, Verdicts)> {
-        self.weeks.iter().map(|(monday, verdicts)| (*monday, *verdicts))
-    }
-
-    fn to_json(&self) -> Json {
-        let week = |(monday, verdicts): (Date, Verdicts)| {
-            let iso = monday.iso_week_date();
-            let mut value = verdicts.to_json();
-            value.set("week", Some(format!("{}-W{:02}", iso.year(), iso.week())));
-            value.set("start", Some(monday.to_string()));
-            value.set("revise_percent", Some(verdicts.revise_rate().map(|rate| u32::from(rate.get()))));
-            value
-        };
-        let name = |window: &Window| window.days.map_or("all".to_owned(), |days| days.to_string());
-        let mut value = self.window(None).map(Window::counts_json).unwrap_or_default();
-        value.set(
-            "windows",
-            Some(Json::Object(self.windows.iter().map(|window| (name(window), window.to_json())).collect())),
-        );
-        value.set("weeks", Some(self.weeks().map(week).collect::<Json>()));
-        value
-    }
+/// A problem, with enough to find its file.
+#[derive(Clone, Debug)]
+struct Located {
+    problem: Problem,
+    worktree: Option<String>,
+    member: Option<String>,
 }
 
 /// One project on one day. It holds no path.
 #[derive(Clone, Debug)]
 pub struct ProjectReport {
+    id: String,
     name: String,
+    label: String,
+    members: Vec<String>,
     trends: Trends,
+    days: Vec<Day>,
     /// `None` when no file of it has a record. Written once, so that a report costs little for a project that has not changed.
     json: Option<String>,
-    problems: Vec<Problem>,
+    problems: Vec<Located>,
     problem_count: usize,
+}
+
+#[derive(Serialize)]
+struct ProjectJson<'a> {
+    id: &'a str,
+    name: &'a str,
+    label: &'a str,
+    members: &'a [String],
+    #[serde(flatten)]
+    trends: TrendsJson<'a>,
+    days: &'a [Day],
 }
 
 impl ProjectReport {
     /// Adds up the tallies of a project's files: its own first, then its worktrees'. `id` must be opaque.
     pub fn new<'a>(id: &str, tallies: impl IntoIterator<Item = &'a Tally>, calendar: &Calendar) -> Self {
-        let tallies: Vec<_> = tallies.into_iter().collect();
-        let (mut trends, mut days) = (Trends::empty(calendar), BTreeMap::<Date, Verdicts>::new());
-        for tally in &tallies {
-            trends.count(tally, calendar);
-            tally.days.iter().for_each(|(day, verdicts)| *days.entry(*day).or_default() += *verdicts);
-        }
-        let names = tallies
-            .iter()
-            .map(|tally| &*tally.project)
-            .chain(tallies.iter().map(|tally| last_part(tally.project_path())));
-        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or("(unnamed)").to_owned();
+        let files = tallies.into_iter().map(|tally| RecordsFile::new("", tally)).collect();
+        Self::of(&Project::given(id, files), calendar)
+    }
 
-        let json = tallies.iter().any(|tally| tally.has_records).then(|| {
-            let mut text = format!(
-                "{{\"id\":{},\"name\":{},{}",
-                Json::from(id),
-                Json::from(&*name),
-                &trends.to_json().to_string()[1..]
-            );
-            text.pop();
-            // A year has many days, and writing them directly is several times faster.
-            text.push_str(",\"days\":[");
-            for (day, counts) in &days {
-                let (approve, revise, block) = (counts.approve(), counts.revise(), counts.block());
-                let _ = write!(text, r#"{{"date":"{day}","APPROVE":{approve},"REVISE":{revise},"BLOCK":{block}}},"#);
-            }
-            [text.trim_end_matches(','), "]}"].concat()
-        });
-        let problems = tallies.iter().flat_map(|tally| &tally.problems).cloned().collect();
-        Self { name, trends, json, problems, problem_count: tallies.iter().map(|tally| tally.problem_count).sum() }
+    /// Adds up the files of a [project](super::projects).
+    pub fn of(project: &Project<'_>, calendar: &Calendar) -> Self {
+        let (mut trends, mut days) = (Trends::empty(calendar), BTreeMap::<Date, Verdicts>::new());
+        let (mut problems, mut members) = (Vec::new(), Vec::new());
+        for file in project.files() {
+            trends.count(file.tally, calendar);
+            file.tally.days.iter().for_each(|(day, verdicts)| *days.entry(*day).or_default() += *verdicts);
+            let member = file.member.map(str::to_owned);
+            let located = |problem: &Problem| Located {
+                problem: problem.clone(),
+                worktree: file.worktree(),
+                member: member.clone(),
+            };
+            problems.extend(file.tally.problems.iter().map(located));
+            members.extend(member.filter(|member| !members.contains(member)));
+        }
+        let mut report = Self {
+            id: project.id().to_owned(),
+            name: project.name.clone(),
+            label: project.label().to_owned(),
+            days: days.into_iter().map(|(date, verdicts)| Day { date, verdicts }).collect(),
+            json: None,
+            problem_count: project.files().iter().map(|file| file.tally.problem_count).sum(),
+            members,
+            trends,
+            problems,
+        };
+        report.json = project.files().iter().any(|file| file.tally.has_records).then(|| json::to_string(&report));
+        report
     }
 
     /// Stands for something that has no records but must be warned of, such as a root that cannot be read.
     pub fn unreadable(name: &str, problem: Problem, calendar: &Calendar) -> Self {
+        let problems = vec![Located { problem, worktree: None, member: None }];
         Self {
             name: name.to_owned(),
-            trends: Trends::empty(calendar),
-            json: None,
-            problems: vec![problem],
+            label: name.to_owned(),
+            problems,
             problem_count: 1,
+            ..Self::new("", [], calendar)
         }
     }
 
-    /// Its name, by its records.
+    /// Its name: its repository's, or the one that most of its records give.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its name, with what tells it from another project of that name.
+    pub fn label(&self) -> &str {
+        &self.label
     }
 
     /// Its counts.
@@ -148,21 +114,64 @@ impl ProjectReport {
     }
 }
 
-/// Every project on one day.
+impl Serialize for ProjectReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { id, name, label, members, days, .. } = self;
+        ProjectJson { id, name, label, members, trends: self.trends.json(), days }.serialize(serializer)
+    }
+}
+
+/// Every project on one day. It serializes as the reply of `GET /api/metrics`.
 #[derive(Clone, Debug)]
 pub struct Report {
     today: Date,
     projects: Vec<Arc<ProjectReport>>,
     overall: Trends,
+    members: Vec<String>,
+    member: Option<String>,
+    drift: Option<Drift>,
+}
+
+#[derive(Serialize)]
+struct Reply<'a> {
+    today: Date,
+    parse_warnings: usize,
+    warnings: Vec<WarningJson<'a>>,
+    overall: TrendsJson<'a>,
+    members: &'a [String],
+    member: Option<&'a str>,
+    drift: Option<&'a Drift>,
+    projects: Vec<&'a ProjectReport>,
+}
+
+#[derive(Serialize)]
+struct WarningJson<'a> {
+    project: &'a str,
+    line: Option<usize>,
+    reason: &'a str,
+    worktree: Option<&'a str>,
+    member: Option<&'a str>,
 }
 
 impl Report {
     /// Puts together projects that were made with the same calendar.
     pub fn new(mut projects: Vec<Arc<ProjectReport>>, calendar: &Calendar) -> Self {
-        projects.sort_by_cached_key(|project| project.name.to_lowercase());
+        projects.sort_by_cached_key(|project| project.label.to_lowercase());
         let mut overall = Trends::empty(calendar);
         projects.iter().for_each(|project| overall.add(&project.trends));
-        Self { today: calendar.today, projects, overall }
+        Self { today: calendar.today, projects, overall, members: Vec::new(), member: None, drift: None }
+    }
+
+    /// Names the team's members, and the one whose records alone these are.
+    #[must_use]
+    pub fn with_members(self, members: Vec<String>, only: Option<&str>) -> Self {
+        Self { members, member: only.map(str::to_owned), ..self }
+    }
+
+    /// Adds the squad's drift.
+    #[must_use]
+    pub fn with_drift(self, drift: Option<Drift>) -> Self {
+        Self { drift, ..self }
     }
 
     /// The projects that have records, by name.
@@ -180,36 +189,48 @@ impl Report {
         self.projects.iter().map(|project| project.problem_count).sum()
     }
 
-    /// The first few problems of each file, with its project's name.
-    pub fn warnings(&self) -> impl Iterator<Item = (&str, &Problem)> {
+    fn located(&self) -> impl Iterator<Item = (&str, &Located)> {
         let all =
-            self.projects.iter().flat_map(|project| project.problems.iter().map(|problem| (project.name(), problem)));
+            self.projects.iter().flat_map(|project| project.problems.iter().map(|problem| (project.label(), problem)));
         all.take(LISTED_WARNINGS)
     }
 
-    /// The reply of `GET /api/metrics`.
-    pub fn to_json_text(&self) -> String {
-        let warning = |(project, problem): (&str, &Problem)| {
-            Json::object([
-                ("project", project.into()),
-                ("line", problem.line().into()),
-                ("reason", problem.reason().into()),
-            ])
+    /// The first few problems of each file, with its project's label.
+    pub fn warnings(&self) -> impl Iterator<Item = (&str, &Problem)> {
+        self.located().map(|(project, located)| (project, &located.problem))
+    }
+
+    fn reply<'a>(&'a self, projects: Vec<&'a ProjectReport>) -> Reply<'a> {
+        let warning = |(project, Located { problem, worktree, member }): (&'a str, &'a Located)| WarningJson {
+            project,
+            line: problem.line(),
+            reason: problem.reason(),
+            worktree: worktree.as_deref(),
+            member: member.as_deref(),
         };
-        let head = Json::object([
-            ("today", self.today.to_string().into()),
-            ("parse_warnings", self.parse_warnings().into()),
-            ("warnings", self.warnings().map(warning).collect()),
-            ("overall", self.overall.to_json()),
-        ])
-        .to_string();
+        Reply {
+            today: self.today,
+            parse_warnings: self.parse_warnings(),
+            warnings: self.located().map(warning).collect(),
+            overall: self.overall.json(),
+            members: &self.members,
+            member: self.member.as_deref(),
+            drift: self.drift.as_ref(),
+            projects,
+        }
+    }
+
+    /// The reply of `GET /api/metrics`. This is much faster than serializing it, since each project's part is kept.
+    pub fn to_json_text(&self) -> String {
+        let head = json::to_string(&self.reply(Vec::new()));
         let projects = self.projects.iter().filter_map(|project| project.json.as_deref());
         let separated = projects.flat_map(|project| [",", project]).skip(1);
-        [&head[..head.len() - 1], ",\"projects\":["]
-            .into_iter()
-            .chain(separated)
-            .chain(["]}"])
-            .collect::<Vec<_>>()
-            .concat()
+        [head.trim_end_matches("]}")].into_iter().chain(separated).chain(["]}"]).collect::<Vec<_>>().concat()
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.reply(self.projects().collect()).serialize(serializer)
     }
 }

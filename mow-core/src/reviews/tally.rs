@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use jiff::{civil::Date, tz::TimeZone};
 
 use super::{
-    Calendar, Verdicts, last_part, project_path,
+    Calendar, Repository, Verdicts, last_part, project_path,
     record::{Fact, Record, Unreadable},
 };
 use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
@@ -14,6 +14,15 @@ use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
 /// Further problems of a file are only counted.
 const KEPT_PROBLEMS: usize = 20;
 const NAME_CHARS: usize = 100;
+const MOST_PROJECT_NAMES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct ProjectName {
+    pub(super) name: String,
+    pub(super) records: u64,
+    /// It is only the name of the folder that its writer was in.
+    pub(super) is_folders: bool,
+}
 
 /// What one file's records add up to. Its size follows the number of days and reviewers, not of records.
 #[derive(Clone, Debug)]
@@ -25,11 +34,16 @@ pub struct Tally {
     pub(super) totals: HashMap<Fact<u32>, u64>,
     pub(super) recent: HashMap<(Date, Fact<u32>), u32>,
     pub(super) days: BTreeMap<Date, Verdicts>,
-    pub(super) project: String,
+    /// The names that its records give their project.
+    pub(super) project_names: Vec<ProjectName>,
+    /// The repository that its latest record notes.
+    pub(super) repository: Option<Repository>,
+    /// A record of a later day is a mistake.
+    latest_day: Date,
     pub(super) has_records: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) problem_count: usize,
-    cwd: String,
+    pub(super) cwd: String,
     line: usize,
     pending: String,
     /// The rest of this line is skipped, since it is too long.
@@ -47,7 +61,9 @@ impl Tally {
             totals: HashMap::new(),
             recent: HashMap::new(),
             days: BTreeMap::new(),
-            project: String::new(),
+            project_names: Vec::new(),
+            repository: None,
+            latest_day: calendar.days_ago(-1),
             has_records: false,
             problems: Vec::new(),
             problem_count: 0,
@@ -62,7 +78,22 @@ impl Tally {
     /// An empty tally that still knows its project, so that a problem can be named by it.
     #[must_use]
     pub fn emptied(&self, calendar: &Calendar) -> Self {
-        Self { project: self.project.clone(), cwd: self.cwd.clone(), ..Self::new(calendar) }
+        Self {
+            project_names: self.project_names.clone(),
+            repository: self.repository.clone(),
+            cwd: self.cwd.clone(),
+            ..Self::new(calendar)
+        }
+    }
+
+    /// Moves on to a later day, so that its records are not taken for ones from the future.
+    pub fn follow(&mut self, calendar: &Calendar) {
+        self.latest_day = calendar.days_ago(-1);
+    }
+
+    /// Its first few problems, and how many it has in all.
+    pub fn problems(&self) -> (&[Problem], usize) {
+        (&self.problems, self.problem_count)
     }
 
     /// Takes more of the file's text, cut anywhere.
@@ -126,20 +157,40 @@ impl Tally {
         if line.is_empty() {
             return Ok(());
         }
+        let mut is_future = false;
         Record::read(line, |record, counted| {
-            self.has_records = true;
-            if self.cwd.is_empty() {
-                self.cwd = record.cwd.as_str().unwrap_or_default().to_owned();
+            self.note_project(record);
+            match counted.map(|(ts, fact)| (self.zone.to_datetime(ts).date(), fact)) {
+                Some((day, _)) if day > self.latest_day => is_future = true,
+                Some((day, fact)) => self.add(day, fact),
+                None => {}
             }
-            // A name that starts with a hyphen is a folder's, which spells a path.
-            let project = record.project.as_str().filter(|name| !name.starts_with('-')).map(display_name);
-            if let Some(project) = project.filter(|project| !project.is_empty() && *project != self.project) {
-                self.project = project.to_owned();
-            }
-            if let Some((ts, fact)) = counted {
-                self.add(self.zone.to_datetime(ts).date(), fact);
-            }
-        })
+        })?;
+        if is_future { Err(Unreadable::Content("ts is in the future")) } else { Ok(()) }
+    }
+
+    fn note_project(&mut self, record: &Record<'_>) {
+        self.has_records = true;
+        let cwd = record.cwd.as_str().unwrap_or_default();
+        if self.cwd.is_empty() {
+            self.cwd = cwd.to_owned();
+        }
+        if let Some(path) =
+            record.repository.as_str().filter(|path| self.repository.as_ref().is_none_or(|known| known.path() != *path))
+        {
+            self.repository = Some(Repository::noted(path, record.remote.as_str()));
+        }
+        // A name that starts with a hyphen is a folder's, which spells a path.
+        let name = record.project.as_str().filter(|name| !name.starts_with('-')).map(display_name).unwrap_or_default();
+        if let Some(known) = self.project_names.iter_mut().find(|known| known.name == name) {
+            known.records += 1;
+        } else if !name.is_empty() && self.project_names.len() < MOST_PROJECT_NAMES {
+            self.project_names.push(ProjectName {
+                name: name.to_owned(),
+                records: 1,
+                is_folders: name == last_part(cwd),
+            });
+        }
     }
 
     fn add(&mut self, day: Date, fact: Fact<&str>) {
@@ -148,8 +199,9 @@ impl Tally {
         {
             *self.days.entry(day).or_default() += counted;
         }
-        let fact = fact.map(|name| {
-            let name = display_name(name);
+        let fact = fact.map(|name, is_reviewer| {
+            let (name, lower) = (display_name(name), is_reviewer && name.chars().any(char::is_uppercase));
+            let name = &*if lower { name.to_lowercase().into() } else { std::borrow::Cow::Borrowed(name) };
             self.names.get_index_of(name).unwrap_or_else(|| self.names.insert_full(name.to_owned()).0) as u32
         });
         *self.totals.entry(fact).or_default() += 1;

@@ -1,6 +1,8 @@
 use std::{iter::Sum, ops::AddAssign};
 
-use crate::{Percent, json::Json};
+use serde::Serialize;
+
+use crate::Percent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Verdict {
@@ -27,8 +29,29 @@ impl Verdict {
     }
 }
 
+/// What a second reviewer made of a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Decision {
+    Confirmed,
+    Rejected,
+    Blocked,
+}
+
+impl Decision {
+    pub(super) fn name(self) -> &'static str {
+        ["CONFIRMED", "REJECTED", "BLOCKED"][self as usize]
+    }
+
+    pub(super) fn read(text: &str) -> Option<Self> {
+        [Self::Confirmed, Self::Rejected, Self::Blocked]
+            .into_iter()
+            .find(|decision| decision.name().eq_ignore_ascii_case(text.trim()))
+    }
+}
+
 /// The verdicts that decide a review. A conditional approval counts as an approval, and second opinions do not count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "UPPERCASE")]
 pub struct Verdicts {
     approve: u64,
     revise: u64,
@@ -70,8 +93,10 @@ impl Verdicts {
         (self.total() > 0).then(|| Percent::of(self.revise as usize, self.total() as usize))
     }
 
-    pub(super) fn to_json(self) -> Json {
-        Json::object([("APPROVE", self.approve.into()), ("REVISE", self.revise.into()), ("BLOCK", self.block.into())])
+    /// That rate for a person: `18%`, or `<1%` for one that would round to none.
+    pub fn revise_rate_text(self) -> Option<String> {
+        self.revise_rate()
+            .map(|rate| if rate.get() == 0 && self.revise > 0 { "<1%".to_owned() } else { rate.to_string() })
     }
 }
 

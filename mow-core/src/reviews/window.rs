@@ -3,12 +3,9 @@
 use std::{cmp::Ordering, collections::BTreeMap};
 
 use super::{Verdict, Verdicts, record::Fact};
-use crate::json::Json;
 
 /// With fewer verdicts than this in either span, a change in the rate means little.
 const ENOUGH: u64 = 10;
-/// A class of finding joins the leaderboard at this many overturns.
-const LEADERBOARD: u64 = 3;
 
 /// The last so many days, or all time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,11 +14,13 @@ pub struct Window {
     pub(super) verdicts: Verdicts,
     /// The same number of days before.
     pub(super) previous: Verdicts,
-    reviewers: BTreeMap<String, [u64; Verdict::ALL.len()]>,
+    pub(super) reviewers: BTreeMap<String, [u64; Verdict::ALL.len()]>,
     /// Rounds, fixes applied, and fixes that failed.
-    auto_fix: [u64; 3],
+    pub(super) auto_fix: [u64; 3],
+    /// By reviewer: findings confirmed, rejected and blocked.
+    pub(super) verified: BTreeMap<String, [u64; 3]>,
     /// By class, then by reviewer.
-    overturned: BTreeMap<String, BTreeMap<String, u64>>,
+    pub(super) overturned: BTreeMap<String, BTreeMap<String, u64>>,
 }
 
 /// Like `entry().or_default()`, but it copies the name only when that is new.
@@ -46,6 +45,9 @@ impl Window {
             Fact::Verdict { reviewer, verdict } => {
                 slot(&mut self.reviewers, reviewer, |counts| counts[verdict as usize] += times)
             }
+            Fact::Verified { reviewer, decision } => {
+                slot(&mut self.verified, reviewer, |counts| counts[decision as usize] += times)
+            }
             Fact::Round => self.auto_fix[0] += times,
             Fact::Applied { success } => self.auto_fix[if success { 1 } else { 2 }] += times,
             Fact::Overturned { reviewer, class } => {
@@ -60,6 +62,9 @@ impl Window {
         add_each(&mut self.auto_fix, &other.auto_fix);
         for (reviewer, more) in &other.reviewers {
             slot(&mut self.reviewers, reviewer, |counts| add_each(counts, more));
+        }
+        for (reviewer, more) in &other.verified {
+            slot(&mut self.verified, reviewer, |counts| add_each(counts, more));
         }
         for (class, by) in &other.overturned {
             by.iter().for_each(|(reviewer, times)| self.count(Fact::Overturned { reviewer, class }, *times));
@@ -93,8 +98,9 @@ impl Window {
             Some(1) => "today".to_owned(),
             Some(days) => format!("in the last {days} days"),
         };
-        let rate =
-            |counts: Verdicts| Some(format!("{} ({} of {})", counts.revise_rate()?, counts.revise(), counts.total()));
+        let rate = |counts: Verdicts| {
+            Some(format!("{} ({} of {})", counts.revise_rate_text()?, counts.revise(), counts.total()))
+        };
         let Some(now) = rate(self.verdicts) else {
             return format!("No verdicts {}", if self.days.is_some() { &span } else { "yet" });
         };
@@ -108,50 +114,11 @@ impl Window {
         format!("REVISE rate {now} {span}{}{doubt}", comparison.unwrap_or_default())
     }
 
-    fn direction(&self) -> Option<&'static str> {
+    pub(super) fn direction(&self) -> Option<&'static str> {
         self.change().map(|change| match change {
             Ordering::Less => "down",
             Ordering::Equal => "unchanged",
             Ordering::Greater => "up",
         })
-    }
-
-    /// The members that a project has at its top level too.
-    pub(super) fn counts_json(&self) -> Json {
-        let by_name = |counts: &[u64; Verdict::ALL.len()]| {
-            let given = Verdict::ALL.iter().zip(counts).filter(|(_, count)| **count > 0);
-            Json::object(given.map(|(verdict, count)| (verdict.name(), (*count).into())))
-        };
-        Json::object([
-            ("verdicts", self.verdicts.to_json()),
-            ("reviewers", Json::object(self.reviewers.iter().map(|(name, counts)| (name.as_str(), by_name(counts))))),
-            (
-                "auto_fix",
-                Json::object(["rounds", "applied", "applied_failed"].into_iter().zip(self.auto_fix.map(Json::from))),
-            ),
-        ])
-    }
-
-    pub(super) fn to_json(&self) -> Json {
-        let classes = self.overturned.iter().map(|(class, by)| (by.values().sum::<u64>(), class, by));
-        let mut leaders: Vec<_> = classes.filter(|(count, ..)| *count >= LEADERBOARD).collect();
-        leaders.sort_by_key(|(count, ..)| std::cmp::Reverse(*count));
-        let leader = |(count, class, by): (u64, &String, &BTreeMap<String, u64>)| {
-            let reviewers = Json::object(by.iter().map(|(name, count)| (name.as_str(), (*count).into())));
-            Json::object([("finding_class", class.as_str().into()), ("count", count.into()), ("reviewers", reviewers)])
-        };
-        let rate = self.verdicts.revise_rate().map(|rate| u32::from(rate.get()));
-        let mut value = self.counts_json();
-        for (key, more) in [
-            ("previous", self.days.map(|_| self.previous.to_json()).into()),
-            ("answer", self.answer().into()),
-            ("revise_percent", rate.into()),
-            ("change", self.direction().into()),
-            ("too_few", self.is_too_few().into()),
-            ("overturned", leaders.into_iter().map(leader).collect::<Json>()),
-        ] {
-            value.set(key, Some(more));
-        }
-        value
     }
 }

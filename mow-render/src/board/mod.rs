@@ -10,11 +10,12 @@ mod worker;
 use mow_core::{
     Dashboard, TimeZone,
     dashboard::{Row, RowState},
+    time,
 };
 
 pub use event::event_line;
-pub(crate) use pin::headline;
-pub use pin::pin_line;
+use pin::attention_line;
+pub use pin::{alert_line, pin_line};
 pub use row::SummaryRow;
 pub use status::status_line;
 pub use watch::{WatchAction, WatchView};
@@ -31,7 +32,10 @@ pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Li
     let width = width.min(MAX_WIDTH);
     let mut lines = Vec::from_iter(milestone_line(dashboard, width));
     let (active, complete) = split_rows(dashboard);
-    lines.extend(active.iter().map(|row| SummaryRow::from(*row).line(width)));
+    for row in active {
+        lines.push(SummaryRow::from(row).line(width));
+        lines.extend(agent_lines(row, dashboard, width));
+    }
     if complete.len() > MOST_UNFOLDED {
         lines.push(folded(&complete).fit(width));
     } else {
@@ -44,12 +48,22 @@ pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Li
         lines.push(pane::rule(width.min(WIDEST_RULE)));
         lines.extend(dashboard.recent_events().iter().map(|event| event_line(event, zone, width)));
     }
-    let alerts = dashboard.alerts();
-    if !alerts.is_empty() {
-        lines.push(Line::new());
-        lines.extend(alerts.into_iter().map(|pin| pin_line(pin, width)));
-    }
+    let (alerts, attention) = (dashboard.alerts(), dashboard.attention());
+    lines.extend((alerts.len() + attention.len() > 0).then(Line::new));
+    lines.extend(alerts.into_iter().map(|pin| pin_line(pin, width)));
+    lines.extend(attention.iter().map(|attention| attention_line(attention, width)));
     lines
+}
+
+/// A line for each agent of a phase that has several.
+fn agent_lines<'a>(row: &'a Row, dashboard: &'a Dashboard, width: usize) -> impl Iterator<Item = Line> + 'a {
+    row.agents().iter().filter(|_| row.agents().len() > 1).map(move |agent| {
+        let (mark, style) = crate::fleet::look(agent.state());
+        let age = Line::new().text(&pane::duration(time::since(agent.since(), dashboard.now())));
+        let line =
+            Line::new().text("  ").styled(&format!("{mark} {}  ", agent.state()), style).text(agent.name()).text("  ");
+        line.styled(agent.detail(), Style::DIM).fit(width.saturating_sub(age.width() + 2)).with_right(&age, width)
+    })
 }
 
 /// The rows that are not complete, and those that are.

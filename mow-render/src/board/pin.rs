@@ -1,20 +1,14 @@
-use mow_core::{Pin, PinKind};
+use mow_core::{
+    Pin, PinKind,
+    alerts::Alert,
+    dashboard::{Attention, AttentionKind},
+};
 
 use super::event::tag;
 use crate::{Line, Style};
 
 /// A shorter heading is tried before the detail is cut to fewer cells than this.
 const LEAST_DETAIL: usize = 12;
-
-/// A pin in a few words, for a title or a notification.
-pub(crate) fn headline(pin: &Pin) -> String {
-    let who = pin.phase().map_or("An agent".to_owned(), |phase| phase.label());
-    match pin.kind() {
-        PinKind::Error => format!("{who} has an error"),
-        PinKind::Blocker => format!("{who} is blocked"),
-        _ => format!("{who} needs input"),
-    }
-}
 
 /// One pin. In a tight line the detail is cut, never where to answer.
 ///
@@ -48,6 +42,21 @@ pub fn pin_line(pin: &Pin, width: usize) -> Line {
         }
     }
     if icon.width() + switch.width() <= width { icon.append(&switch) } else { switch.fit(width) }
+}
+
+/// What needs a person beside the pins, in their form.
+pub(super) fn attention_line(attention: &Attention, width: usize) -> Line {
+    let (icon, heading) =
+        if attention.kind() == AttentionKind::Verification { ("⚠ ", "VERIFY") } else { ("◌ ", "STALLED") };
+    let start = tag(Line::new().styled(icon, Style::WARN.bold()), Some(attention.phase()));
+    start.styled(heading, Style::BOLD).text(": ").text(attention.detail()).fit(width)
+}
+
+/// An alert as one line: `● fix-login needs input: Bash: npm test`.
+pub fn alert_line(alert: &Alert, width: usize) -> Line {
+    let (mark, style) = crate::fleet::look(alert.state());
+    let start = Line::new().styled(mark, style).text(" ").styled(alert.headline(), Style::BOLD);
+    start.text(if alert.detail().is_empty() { "" } else { ": " }).text(alert.detail()).fit(width)
 }
 
 fn wording(pin: &Pin) -> String {

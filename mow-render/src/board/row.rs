@@ -25,6 +25,8 @@ pub struct SummaryRow<'a> {
     percent: Percent,
     activity: &'a str,
     elapsed: Cow<'a, str>,
+    /// An agent with no plans has no progress to show.
+    has_progress: bool,
 }
 
 impl<'a> SummaryRow<'a> {
@@ -37,6 +39,7 @@ impl<'a> SummaryRow<'a> {
             percent: Percent::default(),
             activity: "",
             elapsed: "".into(),
+            has_progress: true,
         }
     }
 
@@ -86,6 +89,9 @@ impl<'a> SummaryRow<'a> {
         }
         let line = start.styled(&self.phase.label(), color);
         let percent = self.percent.to_string();
+        if width < 60 && !self.has_progress {
+            return self.add_activity(line.styled(":", color).text(" ")).fit(width);
+        }
         if width < 60 {
             return self.add_activity(line.styled(":", color).text(" ").text(&percent).text(" ")).fit(width);
         }
@@ -94,8 +100,14 @@ impl<'a> SummaryRow<'a> {
         let line = if self.name.is_empty() { line } else { line.styled(": ", color).styled(self.name, color) };
         let held_up = matches!(self.state, RowState::Waiting | RowState::Blocked | RowState::Failed);
         let bar = ProgressBar::new(self.percent).width(bar_cells).blocked(held_up).color(Some(self.phase.color().bg()));
-        let line = bar.add_to(line.exactly(indent + label_cells).text(" "));
-        let line = self.add_activity(line.repeat(' ', 5 - percent.len(), Style::PLAIN).text(&percent).text("  "));
+        let line = if self.has_progress {
+            bar.add_to(line.exactly(indent + label_cells).text(" "))
+                .repeat(' ', 5 - percent.len(), Style::PLAIN)
+                .text(&percent)
+        } else {
+            line.exactly(indent + label_cells + bar_cells + " [] 100%".len())
+        };
+        let line = self.add_activity(line.text("  "));
         if self.elapsed.is_empty() {
             return line.fit(width);
         }
@@ -116,7 +128,7 @@ impl<'a> SummaryRow<'a> {
 impl<'a> From<&'a Row> for SummaryRow<'a> {
     fn from(row: &'a Row) -> Self {
         let elapsed = row.elapsed().map(pane::duration).unwrap_or_default();
-        Self::new(row.phase())
+        Self { has_progress: row.progress().1 > 0 || row.agents().is_empty(), ..Self::new(row.phase()) }
             .name(row.name())
             .state(row.state())
             .percent(row.percent())

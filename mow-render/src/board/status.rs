@@ -1,11 +1,16 @@
-use mow_core::{Dashboard, PinKind, dashboard::RowState, time};
+use mow_core::{
+    Dashboard, PinKind,
+    dashboard::{AttentionKind, RowState},
+    time,
+};
 
 use crate::{Line, Style, pane};
 
 /// The dashboard in one line: `3 phases active, 1 awaiting input (Phase 10, 12m)`.
 pub fn status_line(dashboard: &Dashboard) -> Line {
     let rows = |state| dashboard.rows().iter().filter(|row| row.state() == state).count();
-    let mut line = match dashboard.rows().len() - rows(RowState::Complete) {
+    let held = [RowState::Blocked, RowState::Failed];
+    let mut line = match dashboard.rows().len() - rows(RowState::Complete) - held.into_iter().map(rows).sum::<usize>() {
         0 => Line::new().text("No active phases"),
         active => Line::new().text(&pane::count(active, "phase")).text(" active"),
     };
@@ -23,7 +28,13 @@ pub fn status_line(dashboard: &Dashboard) -> Line {
         let who = if who.is_empty() { String::new() } else { format!(" ({})", who.join(", ")) };
         line = line.text(", ").styled(&(what + &who), style.bold());
     }
-    for state in [RowState::Idle, RowState::Stalled] {
+    let verifications: Vec<_> =
+        dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification).collect();
+    if let Some(first) = verifications.first() {
+        let text = format!("{} awaiting verification ({})", verifications.len(), first.phase().label());
+        line = line.text(", ").styled(&text, Style::WARN.bold());
+    }
+    for state in held.into_iter().chain([RowState::Idle, RowState::Stalled]) {
         if rows(state) > 0 {
             line = line.text(&format!(", {} {}", rows(state), state.name()));
         }

@@ -1,8 +1,17 @@
 //! The dashboard as a full screen that answers keys.
 
-use mow_core::{Dashboard, PhaseId, Pin, TimeZone, board::prune, dashboard::Row, time};
+use mow_core::{
+    Dashboard, PhaseId, Pin, TimeZone,
+    board::prune,
+    dashboard::Row,
+    fleet::{Agent, State},
+    time,
+};
 
-use super::{MOST_UNFOLDED, SummaryRow, event_line, folded, milestone_line, pin_line, split_rows, status_line};
+use super::{
+    MOST_UNFOLDED, SummaryRow, agent_lines, attention_line, event_line, folded, milestone_line, pin_line, split_rows,
+    status_line,
+};
 use crate::{
     Key, Line, MAX_WIDTH, Style,
     pane::{self, GUTTER, gutter},
@@ -29,6 +38,8 @@ pub enum WatchAction {
     Dismiss(Option<PhaseId>),
     /// Go to this tmux pane.
     Jump(String),
+    /// Go to the [agent at the cursor](WatchView::agent), which has no tmux pane.
+    Locate,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,6 +88,12 @@ impl WatchView {
         chosen.or_else(|| place(dashboard.alerts().first()?.phase())).unwrap_or(0)
     }
 
+    /// The most urgent agent of the row at the cursor.
+    pub fn agent<'a>(&self, dashboard: &'a Dashboard) -> Option<&'a Agent> {
+        let stops = stops(dashboard);
+        row(dashboard, *stops.get(self.cursor(dashboard, &stops))?)?.agents().first()
+    }
+
     /// Answers a key.
     pub fn press(&mut self, key: Key, dashboard: &Dashboard) -> Option<WatchAction> {
         self.notice = None;
@@ -93,10 +110,15 @@ impl WatchView {
             }
             Key::Escape if self.page == Page::Board => self.chosen = None,
             Key::Enter | Key::Escape | Key::Char('b') => self.page = Page::Board,
-            Key::Char('d' | 'x') if pin.is_some() => return Some(WatchAction::Dismiss(stop.cloned())),
+            Key::Char('d' | 'x')
+                if pin.is_some() || self.agent(dashboard).is_some_and(|agent| agent.state() == State::Failed) =>
+            {
+                return Some(WatchAction::Dismiss(stop.cloned()));
+            }
             Key::Char('d' | 'x') => self.notify("No pin to dismiss here"),
             Key::Char('t') => match pin.and_then(Pin::pane).or_else(|| row(dashboard, stop)?.pane()) {
                 Some(pane) => return Some(WatchAction::Jump(pane.to_owned())),
+                None if self.agent(dashboard).is_some() => return Some(WatchAction::Locate),
                 None => self.notify("No tmux pane is known here: `mow setup` adds the hooks that note it"),
             },
             _ => {
@@ -119,7 +141,9 @@ impl WatchView {
         // Each part takes what is left by those that matter more: pins, one row, the hints, the header.
         let first_pin = pins.iter().position(|pin| Some(pin.phase()) == stop).unwrap_or(0);
         let shown = pane::window(first_pin, pins.len(), height);
-        let spare = height - shown.len();
+        let mut notes = self.notes(dashboard, stop.flatten(), width);
+        notes.truncate((height - shown.len()) / 2);
+        let spare = height - shown.len() - notes.len();
         let (has_footer, has_header, has_gap) = (spare > 1, spare > 2, spare > 6);
         let room = spare - usize::from(has_footer) - usize::from(has_header) - usize::from(has_gap);
 
@@ -136,6 +160,7 @@ impl WatchView {
                 gutter(Line::new(), Some(pin.phase()) == stop).append(&pin_line(pin, width.saturating_sub(GUTTER)));
             line.with_right(&Line::new().text(&waited), width)
         }));
+        lines.extend(notes);
         lines.extend(has_gap.then(|| pane::rule(width)));
         let mut body = match self.page {
             Page::Board => board_page(dashboard, stop.flatten(), zone, width, room),
@@ -148,6 +173,27 @@ impl WatchView {
         lines.extend(body);
         lines.extend(has_footer.then(|| self.footer(width)));
         lines.into_iter().map(|line| line.fit(width)).collect()
+    }
+
+    /// The lines below the pins: who waits elsewhere, and what else needs a person here.
+    fn notes(&self, dashboard: &Dashboard, stop: Stop<'_>, width: usize) -> Vec<Line> {
+        let waited = |since: Option<_>| {
+            Line::new()
+                .text(&since.map(|since| pane::duration(time::since(since, dashboard.now()))).unwrap_or_default())
+        };
+        let waiting: Vec<_> = dashboard.elsewhere().iter().filter(|agent| agent.state() == State::Waiting).collect();
+        let elsewhere = waiting.first().map(|first| {
+            let count = Line::new().styled(&format!("● {} waiting elsewhere: ", waiting.len()), Style::WARN.bold());
+            let who = count
+                .text(first.name())
+                .text(&format!(" in {}", first.place().project()))
+                .styled("  mow watch --all", Style::DIM);
+            (who, Some(first.since()))
+        });
+        let attention =
+            dashboard.attention().into_iter().filter(|it| self.page == Page::Board || Some(it.phase()) == stop);
+        let notes = elsewhere.into_iter().chain(attention.map(|it| (attention_line(&it, width), it.since())));
+        notes.map(|(line, since)| gutter(Line::new(), false).append(&line).with_right(&waited(since), width)).collect()
     }
 
     fn footer(&self, width: usize) -> Line {
@@ -177,11 +223,16 @@ fn board_page(dashboard: &Dashboard, stop: Stop<'_>, zone: &TimeZone, width: usi
     }
     let mut lines = Vec::from_iter(milestone_line(dashboard, width).filter(|_| room > rows.len()));
     let shown = pane::window(rows.iter().position(is_chosen).unwrap_or(0), rows.len(), room);
-    lines
-        .extend(rows[shown].iter().map(|row| SummaryRow::from(*row).after(gutter(Line::new(), is_chosen(row)), width)));
+    let mut spare = room.saturating_sub(lines.len() + shown.len() + usize::from(fold));
+    for row in &rows[shown] {
+        lines.push(SummaryRow::from(*row).after(gutter(Line::new(), is_chosen(row)), width));
+        let agents: Vec<_> = agent_lines(row, dashboard, width.saturating_sub(GUTTER)).take(spare).collect();
+        spare -= agents.len();
+        lines.extend(agents.iter().map(|agent| gutter(Line::new(), false).append(agent)));
+    }
     lines.extend(fold.then(|| gutter(Line::new(), false).append(&folded(&complete))));
     if dashboard.rows().is_empty() {
-        lines.push(Line::new().text("  No active phases. After `mow setup --write`, each agent gets a row here."));
+        lines.push(Line::new().text("  No active phases. Each agent that starts in this project gets a row here."));
     }
     add_events(&mut lines, dashboard.recent_events().iter(), zone, width, room);
     lines
@@ -191,6 +242,7 @@ fn phase_page(dashboard: &Dashboard, stop: Stop<'_>, zone: &TimeZone, width: usi
     let mut lines = Vec::new();
     if let Some(row) = row(dashboard, stop) {
         lines.push(SummaryRow::from(row).line(width));
+        lines.extend(agent_lines(row, dashboard, width));
         let (done, total) = row.progress();
         let worker = row.worker().map(|worker| format!(", worker {worker}")).unwrap_or_default();
         lines.push(Line::new().text(&format!("Plans: {done} of {total} complete{worker}")));

@@ -33,7 +33,9 @@ impl Discussion<'_> {
         lines.extend(self.ruling());
         lines.truncate((room / 4).max(1));
 
-        let talking: Vec<_> = (0..readings.len()).filter(|index| readings[*index].discussion().is_some()).collect();
+        let talking: Vec<_> = (0..readings.len())
+            .filter(|index| readings[*index].discussion().is_some() || readings[*index].stance().is_some())
+            .collect();
         let answers = pane::window(talking.partition_point(|index| *index < cursor), talking.len(), room / 4);
         lines.extend(talking[answers].iter().flat_map(|index| self.answers(*index, &readings[*index])).take(room / 4));
         if readings.is_empty() {

@@ -1,8 +1,9 @@
-//! A team's three views, and the keys that move among them.
+//! A team's views, and the keys that move among them.
 
 mod discussion;
 mod members;
 mod parts;
+mod timeline;
 
 use std::{borrow::Cow, cell::Cell};
 
@@ -45,6 +46,8 @@ pub struct TeamView {
     page: Page,
     /// The discussion covers the page, which is where its key goes back to.
     discussing: bool,
+    /// The timeline covers both.
+    timeline: bool,
     cursor: usize,
     stderr: bool,
     only_discussion: bool,
@@ -78,11 +81,14 @@ impl TeamView {
         let pages_back = std::mem::take(&mut self.pages_back);
         match key {
             Key::Char('q') | Key::Interrupt => return false,
+            Key::Char('t' | 'T') => self.timeline = !self.timeline,
+            Key::Escape | Key::Char('b') if self.timeline => self.timeline = false,
+            Key::Char('d' | 'D') if self.timeline => (self.timeline, self.discussing) = (false, true),
             Key::Char('d' | 'D') => self.discussing = !self.discussing,
             Key::Escape | Key::Char('b') if self.discussing => self.discussing = false,
             Key::Escape if self.page == Page::List => return false,
             Key::Escape | Key::Char('b') => self.page = Page::List,
-            Key::Enter => (self.page, self.discussing) = (Page::Detail, false),
+            Key::Enter => (self.page, self.discussing, self.timeline) = (Page::Detail, false, false),
             Key::Tab => self.stderr = !self.stderr,
             Key::Char('f') => self.only_discussion = !self.only_discussion,
             Key::PageUp => self.pages_back = pages_back + 1,
@@ -111,14 +117,31 @@ impl TeamView {
         let members =
             members::Members { team, cursor, stream, only_discussion: self.only_discussion, scroll, now, zone, width };
 
-        let (mut body, status, keys): (_, _, &[_]) = if self.discussing {
+        let (mut body, status, keys): (_, _, &[_]) = if self.timeline {
+            (
+                timeline::lines(team, scroll, zone, width, room),
+                line().styled("timeline", Style::DIM),
+                &[("t", "back"), ("d", "discussion"), ("pgup", "earlier")],
+            )
+        } else if self.discussing {
             let (body, shown) = discussion::Discussion { team, cursor: Some(cursor), scroll, width }.lines(room);
-            (body, showing(shown, team), &[("j/k", "move"), ("d", "back"), ("enter", "detail"), ("pgup", "earlier")])
+            (
+                body,
+                showing(shown, team),
+                &[("j/k", "move"), ("d", "back"), ("enter", "detail"), ("pgup", "earlier"), ("t", "timeline")],
+            )
         } else if self.page == Page::List {
             (
                 members.list(room),
                 line(),
-                &[("j/k", "move"), ("d", "discussion"), ("enter", "detail"), ("tab", "stream"), ("f", "filter")],
+                &[
+                    ("j/k", "move"),
+                    ("d", "discussion"),
+                    ("enter", "detail"),
+                    ("tab", "stream"),
+                    ("f", "filter"),
+                    ("t", "timeline"),
+                ],
             )
         } else {
             (
@@ -169,5 +192,16 @@ fn header(team: &Team, width: usize) -> Line {
     });
     let facts: Vec<_> = team.round().map(|round| format!("round {round}")).into_iter().chain(counts).collect();
     let title = if team.title().is_empty() { "Team" } else { team.title() };
-    line().styled(title, Style::BOLD).with_right(&line().text(&facts.join(", ")), width)
+    let queue = team.queue().map(|queue| {
+        let facts = [
+            queue.position().map(|position| format!("position {position}")),
+            queue.ahead().map(|ahead| format!("{ahead} ahead")),
+            queue.waited().map(|waited| format!("waited {}", pane::duration(waited))),
+        ];
+        facts.into_iter().flatten().fold("Queued".to_owned(), |text, fact| text + ", " + &fact) + "  "
+    });
+    line()
+        .styled(&queue.unwrap_or_default(), Style::WARN)
+        .styled(title, Style::BOLD)
+        .with_right(&line().text(&facts.join(", ")), width)
 }

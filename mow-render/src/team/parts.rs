@@ -1,4 +1,4 @@
-//! Lines and words that the three views share.
+//! Lines and words that the views share.
 
 use std::cell::Cell;
 

@@ -1,25 +1,27 @@
 //! Finding and following the review records of every project on the machine.
 
+mod drift;
+mod root;
 mod source;
+mod write;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     env, fs,
-    io::ErrorKind,
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
     thread,
 };
 
+pub use drift::{agents_folder, read_drift};
 use mow_core::{
     Problem,
-    json::Json,
-    reviews::{Calendar, ProjectReport, Report, project_folder},
-    text::stable_hash,
+    reviews::{Calendar, Drift, Project, ProjectReport, RecordsFile, Report, Repository, projects},
 };
+use root::Root;
+pub use write::{append_last_words, append_review};
 
-use crate::{Error, file};
-use source::Source;
+use crate::{Warning, git, growing::Stamp};
 
 /// Claude Code's own folder: `CLAUDE_CONFIG_DIR`, else `~/.claude`.
 pub fn claude_folder() -> PathBuf {
@@ -31,169 +33,212 @@ fn default_root() -> PathBuf {
     claude_folder().join("projects")
 }
 
-/// A path as a folder's name, in the spelling of the writers that change the most.
-fn hyphenated(path: &str) -> String {
-    path.replace(['/', '\\', ':', '.', '_'], "-")
-}
-
-/// Appends a [record](mow_core::reviews::new_record) to its folder's file under `root`, or under the default root.
-/// Returns the file once the line is on the disk.
-///
-/// # Errors
-///
-/// When the file cannot be changed, or a limit is passed.
-pub fn append_review(root: Option<&Path>, record: &Json) -> Result<PathBuf, Error> {
-    let root = root.map_or_else(default_root, Path::to_owned);
-    let cwd = record.text("cwd").unwrap_or_default();
-    // Writers spell the folder in two ways, and one that exists is used.
-    let plain = if cfg!(windows) { hyphenated(&cwd) } else { cwd.replace('/', "-") };
-    let folder =
-        [plain.clone(), hyphenated(&cwd)].into_iter().find(|folder| root.join(folder).is_dir()).unwrap_or(plain);
-    let path = source::records_file(&root, &folder);
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &path))?;
-    file::append_line(&path, &record.to_string(), source::MAX_BYTES, file::Access::Shared)?;
-    Ok(path)
+/// The repository that a folder is in, if the folder exists. One that is the whole home folder holds no projects together.
+pub fn repository_of(folder: &Path) -> Option<Repository> {
+    let found = git::Repository::around(&fs::canonicalize(Some(folder).filter(|folder| folder.is_absolute())?).ok()?)?;
+    let is_home = env::home_dir().is_some_and(|home| home == found.checkout) && found.checkout != folder;
+    (!is_home).then(|| Repository::new(&found.home().to_string_lossy(), found.remote().as_deref()))
 }
 
 /// The review records under some roots. After the first, a [refresh](Self::refresh) reads only what was added.
+///
+/// ```
+/// use mow_core::{TimeZone, Timestamp, reviews::Calendar};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let root = folder.path().to_owned();
+/// let report = mow_store::Reviews::new([root]).refresh(&Calendar::new(Timestamp::now(), TimeZone::UTC));
+/// assert_eq!(report.overall().window(Some(30)).unwrap().answer(), "No verdicts in the last 30 days");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Reviews {
     roots: Vec<Root>,
-    last: Option<(Calendar, Arc<Report>)>,
+    agents: Option<PathBuf>,
+    agent_files: Vec<(PathBuf, Stamp)>,
+    drift: Option<Drift>,
+    calendar: Option<Calendar>,
+    /// How often a file has been read, which numbers each state of each.
+    reads: usize,
+    /// For everyone, and for each member that has been asked about.
+    views: BTreeMap<Option<String>, View>,
 }
 
-#[derive(Debug)]
-struct Root {
-    path: PathBuf,
-    /// It was named, so its absence is worth a warning.
-    expected: bool,
-    failure: Option<ErrorKind>,
-    /// By project, then by folder.
-    groups: BTreeMap<String, Group>,
-}
-
-/// The folders that spell one path: a project's, in either spelling, and its worktrees'.
 #[derive(Debug, Default)]
-struct Group {
-    sources: BTreeMap<String, Source>,
-    /// Empty when it must be made again.
-    reports: Vec<Arc<ProjectReport>>,
+struct View {
+    /// None when it must be made again.
+    report: Option<Arc<Report>>,
+    projects: HashMap<Made, Arc<ProjectReport>>,
+}
+
+/// What a project's report was made from.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Made {
+    id: String,
+    label: String,
+    reads: Vec<usize>,
+}
+
+impl Made {
+    fn of(project: &Project<'_>) -> Self {
+        Self {
+            id: project.id().to_owned(),
+            label: project.label().to_owned(),
+            reads: project.files().iter().map(RecordsFile::number).collect(),
+        }
+    }
+}
+
+/// Does `work` on each of `items`, on several cores if there are several items.
+fn in_parallel<T: Send>(items: Vec<T>, work: impl Fn(T) + Sync) {
+    let helpers = if items.len() > 1 { thread::available_parallelism().map_or(1, usize::from).min(8) - 1 } else { 0 };
+    let queue = Mutex::new(items.into_iter());
+    let drain = || std::iter::from_fn(|| queue.lock().ok()?.next()).for_each(&work);
+    thread::scope(|scope| {
+        // A helper that cannot start leaves its share to the others.
+        (0..helpers).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, drain)));
+        drain();
+    });
 }
 
 impl Reviews {
     /// Follows these projects folders; with none, `projects` under [`claude_folder`].
     pub fn new(roots: impl IntoIterator<Item = PathBuf>) -> Self {
-        let root = |path, expected| Root { path, expected, failure: None, groups: BTreeMap::new() };
-        let mut unique: Vec<Root> = Vec::new();
-        for path in roots.into_iter().map(|path| fs::canonicalize(&path).unwrap_or(path)) {
-            if unique.iter().all(|root| root.path != path) {
-                unique.push(root(path, true));
-            }
+        let mut reviews = Self {
+            roots: Vec::new(),
+            agents: None,
+            agent_files: Vec::new(),
+            drift: None,
+            calendar: None,
+            reads: 0,
+            views: BTreeMap::new(),
+        };
+        roots.into_iter().for_each(|path| reviews.add(path, None, true));
+        if reviews.roots.is_empty() {
+            reviews.add(default_root(), None, false);
         }
-        unique.extend(unique.is_empty().then(|| root(default_root(), false)));
-        Self { roots: unique, last: None }
+        reviews
+    }
+
+    /// Also follows the projects folder of a team's member, and then no longer the default one.
+    #[must_use]
+    pub fn with_member(mut self, name: &str, root: PathBuf) -> Self {
+        self.roots.retain(|root| root.expected);
+        self.add(root, Some(name.to_owned()), true);
+        self
+    }
+
+    /// Also follows the drift of the squad in this [folder](agents_folder), while that has a `_shared`.
+    #[must_use]
+    pub fn with_agents(self, folder: PathBuf) -> Self {
+        Self { agents: Some(folder), ..self }
+    }
+
+    fn add(&mut self, path: PathBuf, member: Option<String>, expected: bool) {
+        let path = fs::canonicalize(&path).unwrap_or(path);
+        let name = if self.roots.is_empty() { String::new() } else { path.to_string_lossy().into_owned() };
+        match self.roots.iter_mut().find(|root| root.path == path) {
+            Some(known) => known.member = known.member.take().or(member),
+            None => self.roots.push(Root { path, name, member, expected, failure: None, sources: BTreeMap::new() }),
+        }
     }
 
     /// The report for `calendar`'s day. While nothing has changed, it is the same `Arc`.
     pub fn refresh(&mut self, calendar: &Calendar) -> Arc<Report> {
-        let last = self.last.take();
-        if last.as_ref().is_some_and(|(earlier, _)| !calendar.follows(earlier)) {
-            self.roots.iter_mut().for_each(|root| root.groups.clear());
-        }
-        let mut unchanged = last.filter(|(earlier, _)| earlier == calendar);
-        let is_new_day = unchanged.is_none();
-        for root in &mut self.roots {
-            if root.scan(calendar) {
-                unchanged = None;
-            }
-        }
-        let report = unchanged.map(|(_, report)| report).unwrap_or_else(|| Arc::new(self.report(calendar, is_new_day)));
-        self.last = Some((calendar.clone(), report.clone()));
-        report
+        self.report(None, calendar)
     }
 
-    fn report(&mut self, calendar: &Calendar, is_new_day: bool) -> Report {
-        let groups = self
-            .roots
-            .iter_mut()
-            .flat_map(|Root { path, groups, .. }| groups.iter_mut().map(|(key, group)| (&**path, key, group)));
-        let stale: Vec<_> = groups.filter(|(.., group)| is_new_day || group.reports.is_empty()).collect();
-        let helpers =
-            if stale.len() > 1 { thread::available_parallelism().map_or(1, usize::from).min(8) - 1 } else { 0 };
-        let queue = Mutex::new(stale.into_iter());
-        let next = || queue.lock().ok()?.next();
-        let work = || std::iter::from_fn(next).for_each(|(root, key, group)| group.update(root, key, calendar));
-        thread::scope(|scope| {
-            // A helper that cannot start leaves its share to the others.
-            (0..helpers).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
-            work();
-        });
-
-        let failures = (1..).zip(&self.roots).filter_map(|(number, root)| {
-            let problem = Problem::new(format!("the folder cannot be read: {}", root.failure?));
-            Some(Arc::new(ProjectReport::unreadable(&format!("(root {number})"), problem, calendar)))
-        });
-        let projects =
-            self.roots.iter().flat_map(|root| root.groups.values()).flat_map(|group| group.reports.iter().cloned());
-        Report::new(failures.chain(projects).collect(), calendar)
+    /// [`refresh`](Self::refresh), for one member's records alone. `None` if there is no such member.
+    pub fn refresh_member(&mut self, member: &str, calendar: &Calendar) -> Option<Arc<Report>> {
+        self.roots
+            .iter()
+            .any(|root| root.member.as_deref() == Some(member))
+            .then(|| self.report(Some(member), calendar))
     }
-}
 
-impl Root {
-    /// Notes which files are new, changed or gone, and says whether any is.
-    fn scan(&mut self, calendar: &Calendar) -> bool {
-        let listed = file::list(&self.path).map_err(|error| error.kind());
-        let absent = (self.expected && !self.path.is_dir()).then_some(ErrorKind::NotFound);
-        let failure = listed.as_ref().err().copied().or(absent);
-        let mut changed = std::mem::replace(&mut self.failure, failure) != failure;
-
-        let folders = listed.unwrap_or_default().into_iter();
-        let mut looks: BTreeMap<_, _> = folders
-            .filter_map(|folder| source::look(&source::records_file(&self.path, &folder)).map(|look| (folder, look)))
-            .collect();
-        self.groups.retain(|_, Group { sources, reports }| {
-            sources.retain(|folder, source| {
-                let look = looks.remove(folder);
-                if look != Some(source.look) {
-                    (source.look, source.is_stale, changed) = (look.unwrap_or(source.look), true, true);
-                    reports.clear();
-                }
-                look.is_some()
+    /// The first few problems of each file and root at the last refresh, with their paths, which a report never holds.
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.roots.iter().flat_map(|root| {
+            let of_files = root.sources.iter().flat_map(|(folder, source)| {
+                source
+                    .tally
+                    .problems()
+                    .0
+                    .iter()
+                    .map(|problem| Warning::new(&source::records_file(&root.path, folder), problem.clone()))
             });
-            !sources.is_empty()
-        });
-        for (folder, look) in looks {
-            let group = self.groups.entry(hyphenated(project_folder(&folder))).or_default();
-            group.sources.insert(folder, Source::new(look, calendar));
-            group.reports.clear();
-            changed = true;
+            failure(root).map(|problem| Warning::new(&root.path, problem)).into_iter().chain(of_files)
+        })
+    }
+
+    /// Reads what has changed, and drops the reports that this outdates.
+    fn catch_up(&mut self, calendar: &Calendar) {
+        if let Some(earlier) = self.calendar.replace(calendar.clone()).filter(|earlier| earlier != calendar) {
+            self.views.clear();
+            // A record that was from the future may no longer be.
+            self.roots.iter_mut().for_each(|root| {
+                root.sources.retain(|_, source| calendar.follows(&earlier) && source.tally.problems().1 == 0)
+            });
         }
-        changed
+        let mut changed = self.roots.iter_mut().fold(false, |changed, root| root.scan(calendar) | changed);
+        let mut stale = Vec::new();
+        for Root { path, sources, .. } in &mut self.roots {
+            for (folder, source) in sources.iter_mut().filter(|(_, source)| source.is_stale) {
+                self.reads += 1;
+                source.read = self.reads;
+                stale.push((&**path, folder, source));
+            }
+        }
+        in_parallel(stale, |(root, folder, source)| source.catch_up(root, folder, calendar));
+
+        if let Some((folder, files)) = self
+            .agents
+            .as_ref()
+            .map(|folder| (folder, drift::stamps(folder)))
+            .filter(|(_, files)| *files != self.agent_files)
+        {
+            (self.drift, self.agent_files, changed) =
+                (read_drift(folder, Drift::THRESHOLD, &mut Vec::new()).ok(), files, true);
+        }
+        self.views.values_mut().filter(|_| changed).for_each(|view| view.report = None);
+    }
+
+    fn report(&mut self, member: Option<&str>, calendar: &Calendar) -> Arc<Report> {
+        self.catch_up(calendar);
+        let view = self.views.entry(member.map(str::to_owned)).or_default();
+        if let Some(report) = &view.report {
+            return report.clone();
+        }
+        let files = self.roots.iter().flat_map(|root| {
+            root.sources.iter().map(|(folder, source)| {
+                let file = RecordsFile::new(folder, &source.tally).with_root(&root.name, root.member.as_deref());
+                file.with_repository(source.repository.as_ref()).with_number(source.read)
+            })
+        });
+        let projects = projects(files).into_iter().filter_map(|project| match member {
+            Some(member) => project.of_member(member),
+            None => Some(project),
+        });
+        let mut made: Vec<_> = projects.map(|project| (view.projects.remove(&Made::of(&project)), project)).collect();
+        let stale = made.iter_mut().filter(|(report, _)| report.is_none()).collect();
+        in_parallel(stale, |(report, project)| *report = Some(Arc::new(ProjectReport::of(project, calendar))));
+        let reports = made.iter().filter_map(|(report, _)| report.clone());
+        view.projects =
+            made.iter().filter_map(|(report, project)| Some((Made::of(project), report.clone()?))).collect();
+
+        let roots = (1..).zip(&self.roots).filter(|(_, root)| member.is_none() || root.member.as_deref() == member);
+        let failures = roots.filter_map(|(number, root)| {
+            let name = root.member.as_ref().map_or(format!("(root {number})"), |member| format!("({member}'s root)"));
+            Some(Arc::new(ProjectReport::unreadable(&name, failure(root)?, calendar)))
+        });
+        let members: std::collections::BTreeSet<_> = self.roots.iter().filter_map(|root| root.member.clone()).collect();
+        let report = Report::new(failures.chain(reports).collect(), calendar);
+        view.report
+            .insert(Arc::new(report.with_members(members.into_iter().collect(), member).with_drift(self.drift.clone())))
+            .clone()
     }
 }
 
-impl Group {
-    fn update(&mut self, root: &Path, key: &str, calendar: &Calendar) {
-        for (folder, source) in &mut self.sources {
-            if std::mem::take(&mut source.is_stale) {
-                source.catch_up(root, folder, calendar);
-            }
-        }
-        // `my_app` and `my-app` spell one key. They stay two projects when their records show two paths.
-        let mut sources: Vec<_> = self.sources.iter().collect();
-        sources.sort_by_key(|(folder, _)| project_folder(folder).len() < folder.len());
-        let mut projects: Vec<(Option<&str>, Vec<_>)> = Vec::new();
-        for (_, Source { tally, .. }) in sources {
-            let path = tally.project_path().get(..key.len()).filter(|path| hyphenated(path) == key);
-            match projects.iter_mut().find(|(known, _)| known.is_none() || path.is_none() || *known == path) {
-                Some((_, tallies)) => tallies.push(tally),
-                None => projects.push((path, vec![tally])),
-            }
-        }
-        let report = |(index, (_, tallies)): (usize, (_, Vec<_>))| {
-            let id = stable_hash(format!("{}\0{key}\0{index}", root.display()).as_bytes());
-            Arc::new(ProjectReport::new(&format!("{id:016x}"), tallies, calendar))
-        };
-        self.reports = projects.into_iter().enumerate().map(report).collect();
-    }
+fn failure(root: &Root) -> Option<Problem> {
+    root.failure.map(|kind| Problem::new(format!("the folder cannot be read: {kind}")))
 }

@@ -8,7 +8,7 @@ use std::{
 
 use mow_core::{
     Problem,
-    reviews::{Calendar, Tally},
+    reviews::{Calendar, Repository, Tally},
 };
 
 use crate::{GrowingFile, Growth, file, growing::Stamp};
@@ -35,23 +35,33 @@ pub(super) struct Source {
     /// The file has changed since it was read.
     pub(super) is_stale: bool,
     pub(super) tally: Tally,
+    /// Which read of any file its last one was.
+    pub(super) read: usize,
+    /// What git says of the folder that its records name.
+    pub(super) repository: Option<Repository>,
     file: Option<GrowingFile>,
 }
 
 impl Source {
     pub(super) fn new(look: Look, calendar: &Calendar) -> Self {
-        Self { look, is_stale: true, tally: Tally::new(calendar), file: None }
+        Self { look, is_stale: true, tally: Tally::new(calendar), read: 0, repository: None, file: None }
     }
 
     /// Reads what has been added. A file that cannot be read counts for nothing but a warning.
     pub(super) fn catch_up(&mut self, root: &Path, folder: &str, calendar: &Calendar) {
-        if let Err(reason) = self.read(root, folder, calendar) {
+        self.is_stale = false;
+        // A bad line may have been repaired anywhere, which only reading it all again can tell.
+        if self.tally.problems().1 > 0 {
+            self.file = None;
+        }
+        if let Err(reason) = self.read_new(root, folder, calendar) {
             (self.tally, self.file) = (self.tally.emptied(calendar), None);
             self.tally.add_problem(Problem::new(reason));
         }
+        self.repository = super::repository_of(Path::new(self.tally.project_path())).or(self.repository.take());
     }
 
-    fn read(&mut self, root: &Path, folder: &str, calendar: &Calendar) -> Result<(), String> {
+    fn read_new(&mut self, root: &Path, folder: &str, calendar: &Calendar) -> Result<(), String> {
         // The cause alone, since a reply must hold no path.
         let unreadable = |cause: &io::Error| format!("the file cannot be read: {cause}");
         let resolve = |path: &Path| fs::canonicalize(path).map_err(|error| unreadable(&error));
@@ -65,11 +75,14 @@ impl Source {
         if self.file.as_ref().is_none_or(|file| file.path() != path) {
             (self.tally, self.file) = (Tally::new(calendar), None);
         }
-        let read = self.file.get_or_insert_with(|| GrowingFile::new(path)).read(|growth| match growth {
+        self.tally.follow(calendar);
+        let file = self.file.get_or_insert_with(|| GrowingFile::new(path));
+        let read = file.read(|growth| match growth {
             Growth::Text(text) => self.tally.push(text),
             Growth::Restart => self.tally = Tally::new(calendar),
         });
         self.tally.settle();
+        file.problem().into_iter().for_each(|problem| self.tally.add_problem(problem));
         read.map_err(|error| unreadable(&error.cause))
     }
 }

@@ -4,11 +4,10 @@
 //! process has its number now, and that process is never signalled.
 
 use std::{
-    fs::{self, DirBuilder, File, TryLockError},
+    fs::{self, File, TryLockError},
     io::{self, BufRead, BufReader, Read, Write},
     net::TcpStream,
-    os::unix::fs::DirBuilderExt,
-    path::{Path, PathBuf},
+    path::Path,
     process::{Child, Command, Stdio},
     sync::mpsc,
     thread,
@@ -20,18 +19,11 @@ use rustix::process::{Pid, Signal, kill_process, setsid};
 use super::Serve;
 use crate::{
     Context,
-    context::env,
+    context::runtime_folder,
     failure::{Failure, Outcome},
 };
 
 const PATIENCE: Duration = Duration::from_millis(4500);
-
-fn runtime_folder() -> Outcome<PathBuf> {
-    let base = env("XDG_RUNTIME_DIR").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".local/state")));
-    let folder = std::path::absolute(base.ok_or_else(|| Failure::new("set HOME or XDG_RUNTIME_DIR"))?)?.join("mow");
-    DirBuilder::new().recursive(true).mode(0o700).create(&folder).map_err(|error| cannot("create", &folder, &error))?;
-    Ok(folder)
-}
 
 fn cannot(action: &str, path: &Path, error: &io::Error) -> Failure {
     Failure::new(format!("cannot {action} {}: {error}", path.display()))
@@ -59,25 +51,26 @@ fn within_patience(mut done: impl FnMut() -> bool) -> bool {
     true
 }
 
-/// The running server's process id and URL.
-fn running(pid_file: &Path) -> Option<(Pid, String)> {
+/// The running server's process id and URL, and its options unless it is of release 0.1.
+fn running(pid_file: &Path) -> Option<(Pid, String, Option<String>)> {
     let mut file = File::open(pid_file).ok()?;
     let Err(TryLockError::WouldBlock) = file.try_lock_shared() else { return None };
     let text = io::read_to_string(&mut file).ok()?;
-    let (pid, url) = text.trim().split_once('\n')?;
-    Some((Pid::from_raw(pid.parse().ok().filter(|pid| *pid > 1)?)?, url.to_owned()))
+    let mut lines = text.lines().map(str::to_owned);
+    Some((Pid::from_raw(lines.next()?.parse().ok().filter(|pid| *pid > 1)?)?, lines.next()?, lines.next()))
 }
 
 pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
     let folder = runtime_folder()?;
     let pid_file = folder.join("serve.pid");
+    let options = format!("{:?}", serve.options()?);
     if serve.detached {
         // This fails only for a process that already leads its group.
         let _ = setsid();
         let mut file = open(&pid_file)?;
         file.try_lock().map_err(|_| Failure::new("the background server is running already"))?;
         file.set_len(0)?;
-        return serve.serve(context, |url| Ok(writeln!(file, "{}\n{url}", std::process::id())?));
+        return serve.serve(context, |url| Ok(writeln!(file, "{}\n{url}\n{options}", std::process::id())?));
     }
 
     // Starting, asking and stopping take turns, so that none sees a PID file that is half made.
@@ -86,7 +79,7 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
         return Err(Failure::new("another `mow serve` is starting or stopping the server; try again"));
     }
     match running(&pid_file) {
-        Some((pid, _)) if serve.stop => {
+        Some((pid, ..)) if serve.stop => {
             let ends = |signal| kill_process(pid, signal).is_ok() && within_patience(|| running(&pid_file).is_none());
             if !ends(Signal::TERM) && running(&pid_file).is_some() && !ends(Signal::KILL) {
                 return Err(Failure::new(format!("the server, process {}, does not end", pid.as_raw_nonzero())));
@@ -94,7 +87,12 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
             let _ = fs::remove_file(&pid_file);
             context.print("Stopped\n")
         }
-        Some((pid, url)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
+        Some((_, url, Some(its))) if serve.daemon && serve.has_options() && its != options => {
+            Err(Failure::new(format!(
+                "a server with other options runs at {url}; to restart it, run `mow serve --stop` and then this command again"
+            )))
+        }
+        Some((pid, url, _)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
         None if serve.daemon => start(&serve).and_then(|announcement| context.print(&announcement)),
         None => {
             context.print("Not running\n")?;
@@ -106,17 +104,7 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
 /// Starts the server, and returns its first line once its page answers.
 fn start(serve: &Serve) -> Outcome<String> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args([
-        "serve",
-        "--detached",
-        "--port",
-        &serve.port.to_string(),
-        "--chat-port",
-        &serve.chat_port.to_string(),
-    ]);
-    for root in &serve.roots.root {
-        command.arg("--root").arg(std::path::absolute(root)?);
-    }
+    command.args(["serve", "--detached"]).args(serve.options()?);
     // Its errors come on the same pipe, in place of the URL.
     let (output, writer) = io::pipe()?;
     let mut child: Child = command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;

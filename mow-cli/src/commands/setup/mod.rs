@@ -1,145 +1,145 @@
 mod exclude;
-mod settings;
-
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+mod project;
+mod settings_file;
 
 use clap::Args;
-use mow_core::json::{Json, Object};
-use mow_render::Line;
-use mow_store::{Project, file};
+use mow_core::{fleet::Host, hosts::Hooks};
+use mow_store::Machine;
+pub(super) use project::local_settings;
+pub(super) use settings_file::SettingsFile;
 
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    program::on_path,
 };
+
+const TMUX: &str = "\
+# For ~/.tmux.conf. Prefix, J goes to the next agent that needs you, and prefix, A picks one.
+bind J run-shell 'TMUX_PANE=#{pane_id} mow jump --all'
+bind A display-popup -E -w 90% -h 70% 'mow watch --all --pick'
+set -g status-right '#(mow statusline --all --tmux)  %H:%M'
+set -g status-right-length 100
+set -g status-interval 2
+";
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  mow setup            Print the settings
-  mow setup --write    Merge them into .claude/settings.local.json; safe to repeat
-  mow setup --undo     Take them out again")]
+  mow setup --write --user                 Hook every repository, for Claude Code and each other host that has a settings folder
+  mow setup --write --user --host codex    Hook one host
+  mow setup --undo --user                  Take that out again
+  mow setup --write                        Hook Claude Code in this project alone
+  mow setup                                Only print the settings
+  mow setup --tmux                         Print the keys and the status bar for tmux")]
 pub(crate) struct Setup {
-    /// Merge the settings into the project's own, and keep the board's files out of git
+    /// Merge the settings into those that are there; safe to repeat
     #[arg(long)]
     write: bool,
     /// Remove what --write added
     #[arg(long)]
     undo: bool,
-    /// Also hook ElicitationResult, StopFailure and Interrupt, which older Claude Code rejects
+    /// Change the user's own settings, which serve every repository
     #[arg(long)]
+    user: bool,
+    /// claude, codex, gemini, opencode or pi
+    #[arg(long, allow_hyphen_values = true)]
+    host: Option<Host>,
+    /// Also record the review verdicts of Claude Code's subagents
+    #[arg(long)]
+    reviews: bool,
+    /// Print the lines for ~/.tmux.conf
+    #[arg(long, conflicts_with_all = ["write", "undo", "user", "host"])]
+    tmux: bool,
+    /// Has no effect, since every event is hooked
+    #[arg(long, hide = true)]
     all_events: bool,
-}
-
-/// A settings file, with the text that it had.
-struct SettingsFile {
-    path: PathBuf,
-    text: String,
-    settings: Object,
-}
-
-impl SettingsFile {
-    fn read(path: PathBuf) -> Outcome<Self> {
-        let text = file::read(&path)?.unwrap_or_default();
-        match Json::parse(if text.trim().is_empty() { "{}" } else { &text }) {
-            Ok(Json::Object(settings)) => Ok(Self { path, text, settings }),
-            Ok(_) => Err(malformed(&path, "not a JSON object")),
-            Err(problem) => Err(malformed(&path, &problem.to_string())),
-        }
-    }
-
-    /// Saves `settings` with the file's own indentation, and says whether anything changed.
-    fn save(&self, settings: Object) -> Outcome<bool> {
-        if settings == self.settings {
-            return Ok(false);
-        }
-        if settings.is_empty() {
-            fs::remove_file(&self.path)
-                .map_err(|error| Failure::new(format!("cannot remove {}: {error}", self.path.display())))?;
-            let _ = self.path.parent().map(fs::remove_dir);
-            return Ok(true);
-        }
-        let indents = self.text.lines().map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
-        let indent = indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or("  ");
-        let reindent =
-            |line: &str| indent.repeat((line.len() - line.trim_start().len()) / 2) + line.trim_start() + "\n";
-        file::replace(&self.path, &format!("{:#}", Json::Object(settings)).lines().map(reindent).collect::<String>())?;
-        Ok(true)
-    }
-}
-
-fn malformed(path: &Path, cause: &str) -> Failure {
-    Failure::new(format!("{}: {cause}; nothing was changed", path.display()))
 }
 
 impl Setup {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        if !self.write && !self.undo {
-            let mut settings = Object::new();
-            settings::add(&mut settings, self.all_events, true).map_err(Failure::new)?;
-            return context.print_json_line(format!("{:#}", Json::Object(settings)));
+        let host = self.host.unwrap_or(Host::Claude);
+        match (self.write || self.undo, self.user) {
+            _ if self.tmux => context.print(TMUX),
+            (false, _) => context.print(&self.hooks(host).add_to("")?),
+            (true, true) => self.for_user(context),
+            (true, false) if host != Host::Claude => {
+                Err(Failure::new(format!("{} is hooked in the user's own settings; add --user", host.title())))
+            }
+            (true, false) if self.undo => context.print_notes(&or_nothing(project::undo(&context.project())?)),
+            (true, false) => {
+                let mut notes = project::write(&context.project(), self.hooks(host))?;
+                notes.extend(missing_from_path());
+                notes.push("Restart Claude Code, then run `mow watch` in a spare terminal".to_owned());
+                context.print_notes(&notes)
+            }
         }
-        let project = context.project();
-        let folder = project.main_checkout().unwrap_or(project.root()).join(".claude");
-        let local = SettingsFile::read(folder.join("settings.local.json"))?;
-        let notes = if self.undo { undo(&project, &local)? } else { self.write(&project, &local, &folder)? };
-        context.print_lines(&notes.iter().map(|note| Line::new().text(note)).collect::<Vec<_>>())
     }
 
-    fn write(&self, project: &Project, local: &SettingsFile, folder: &Path) -> Outcome<Vec<String>> {
-        let overridden = [folder.to_owned(), mow_store::claude_folder()].into_iter();
-        let overridden =
-            overridden.map(|folder| SettingsFile::read(folder.join("settings.json"))).collect::<Outcome<Vec<_>>>()?;
-        let other_line =
-            [local].into_iter().chain(&overridden).find(|file| settings::has_other_status_line(&file.settings));
-        let mut merged = local.settings.clone();
-        settings::add(&mut merged, self.all_events, other_line.is_none())
-            .map_err(|cause| malformed(&local.path, &cause))?;
+    fn hooks(&self, host: Host) -> Hooks {
+        Hooks::new(host).with_status_line(true).with_reviews(self.reviews)
+    }
 
-        let done = if local.save(merged)? { "Added mow to" } else { "mow is already in" };
-        let mut notes = vec![format!("{done} {}", local.path.display())];
-        notes.extend(other_line.map(|file| {
-            format!(
-                "Kept the status line in {}; call `mow statusline` from its command to see both",
-                file.path.display()
-            )
-        }));
-        match project.git_folder() {
-            Some(git) => notes.extend(
-                exclude::set(git, true)?.map(|path| format!("Kept the board's files out of git in {}", path.display())),
-            ),
-            // Outside a repository, only this folder tells the hook that it is in a project.
-            None => fs::create_dir_all(project.planning())?,
+    /// One host's file that cannot be changed does not stop the others.
+    fn for_user(&self, context: &mut Context) -> Outcome {
+        let machine = Machine::from_env();
+        let (mut notes, mut outcome, mut absent) = (Vec::new(), Ok(()), Vec::new());
+        for host in self.host.as_ref().map_or(Host::HOOKABLE, std::slice::from_ref) {
+            let folder = machine
+                .settings_folder(*host)
+                .ok_or_else(|| Failure::new("a custom agent needs no set-up; see `mow agents report`"))?;
+            if self.host.is_none() && *host != Host::Claude && !folder.is_dir() {
+                absent.push(host.title());
+                continue;
+            }
+            let hooks = self.hooks(*host);
+            let file = SettingsFile::read(folder.join(hooks.file()));
+            let done = file.and_then(|file| if self.undo { undo(&file, hooks, &folder) } else { write(&file, hooks) });
+            match done {
+                Ok(done) => notes.extend(done.into_iter().map(|note| format!("{}: {note}", host.title()))),
+                Err(Failure::Message(cause)) => {
+                    context.complain("Error", &cause);
+                    outcome = Err(Failure::Exit(1));
+                }
+                Err(other) => return Err(other),
+            }
         }
-        let tracked = exclude::tracked(project);
-        notes.extend(
-            (!tracked.is_empty())
-                .then(|| format!("Git already tracks the board; run: git rm --cached {}", tracked.join(" "))),
-        );
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        if !std::env::split_paths(&path)
-            .any(|folder| folder.join(format!("mow{}", std::env::consts::EXE_SUFFIX)).is_file())
-        {
-            notes.push("`mow` is not on your PATH, and Claude Code needs it there".to_owned());
+        if self.undo && outcome.is_ok() {
+            notes = or_nothing(notes);
+        } else if !notes.is_empty() && !self.undo {
+            notes.extend(
+                (!absent.is_empty()).then(|| format!("Skipped, with no settings folder: {}", absent.join(", "))),
+            );
+            notes.extend(missing_from_path());
+            notes.push("Then run `mow watch --all` in a spare terminal".to_owned());
         }
-        notes.push("Restart Claude Code, then run `mow watch` in a spare terminal".to_owned());
-        Ok(notes)
+        context.print_notes(&notes).and(outcome)
     }
 }
 
-fn undo(project: &Project, local: &SettingsFile) -> Outcome<Vec<String>> {
-    let mut rest = local.settings.clone();
-    settings::remove(&mut rest);
-    let changed = local.save(rest)?.then(|| local.path.clone());
-    let excluded = project.git_folder().map(|git| exclude::set(git, false)).transpose()?.flatten();
-    if project.git_folder().is_none() {
-        // Only an empty folder goes.
-        let _ = fs::remove_dir(project.planning());
-    }
-    let notes: Vec<_> =
-        changed.into_iter().chain(excluded).map(|path| format!("Removed mow from {}", path.display())).collect();
-    Ok(if notes.is_empty() { vec!["Nothing to undo".to_owned()] } else { notes })
+fn write(file: &SettingsFile, hooks: Hooks) -> Outcome<Vec<String>> {
+    let done = if file.change(|text| hooks.add_to(text))? { "added mow to" } else { "mow is already in" };
+    let mut notes = vec![format!("{done} {}. {}", file.path.display(), hooks.next_step())];
+    let keeps_line = file.text.contains("statusLine") && Hooks::has_other_status_line(&file.text) == Ok(true);
+    notes.extend(
+        keeps_line.then(|| {
+            "kept your status line; pass its input to `mow statusline` too, for context use and cost".to_owned()
+        }),
+    );
+    Ok(notes)
+}
+
+fn undo(file: &SettingsFile, hooks: Hooks, folder: &std::path::Path) -> Outcome<Vec<String>> {
+    let changed = file.change(|text| hooks.remove_from(text))?;
+    // Only an empty folder goes, and never the host's own.
+    let _ = file.path.parent().filter(|parent| changed && *parent != folder).map(std::fs::remove_dir);
+    Ok(Vec::from_iter(changed.then(|| format!("removed mow from {}", file.path.display()))))
+}
+
+fn or_nothing(notes: Vec<String>) -> Vec<String> {
+    if notes.is_empty() { vec!["Nothing to undo".to_owned()] } else { notes }
+}
+
+fn missing_from_path() -> Option<String> {
+    on_path("mow").is_none().then(|| "`mow` is not on your PATH, and the hooks need it there".to_owned())
 }

@@ -1,0 +1,49 @@
+//! Which root a running server shows, noted by its port. Its page can then offer a command that holds no path.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+};
+
+use crate::{
+    context::runtime_folder,
+    failure::{Failure, Outcome},
+};
+
+/// A server's note. It is locked for as long as the server lives.
+#[cfg(feature = "server")]
+pub(crate) struct Served {
+    _held: File,
+}
+
+#[cfg(feature = "server")]
+impl Served {
+    pub(crate) fn note(port: u16, root: &std::path::Path) -> Outcome<Self> {
+        let folder = runtime_folder()?;
+        let notes = fs::read_dir(&folder)?
+            .flatten()
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|it| it == "root"));
+        notes
+            .filter(|path| !is_held(path) && fs::metadata(path).is_ok_and(|note| note.len() > 0))
+            .for_each(|stale| drop(fs::remove_file(stale)));
+        let mut held = File::create(folder.join(format!("{port}.root")))?;
+        held.lock_shared()?;
+        std::io::Write::write_all(&mut held, std::path::absolute(root)?.as_os_str().as_encoded_bytes())?;
+        Ok(Self { _held: held })
+    }
+}
+
+fn is_held(path: &std::path::Path) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock().is_err())
+}
+
+/// The root of the server on this port.
+pub(super) fn root(port: &str) -> Outcome<PathBuf> {
+    let note = runtime_folder()?
+        .join(format!("{}.root", port.parse::<u16>().map_err(|_| Failure::new("--served-on must be a port"))?));
+    let root = is_held(&note).then(|| fs::read_to_string(&note).ok()).flatten();
+    root.map(PathBuf::from).ok_or_else(|| {
+        Failure::new(format!("no `mow serve` of yours with a root of its own runs on port {port}; give --root"))
+    })
+}

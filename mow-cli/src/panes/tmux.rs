@@ -1,0 +1,66 @@
+//! tmux, always through the server that a pane belongs to.
+
+use std::{path::Path, process::Command};
+
+use mow_core::fleet::Pane;
+
+use super::Arrival;
+use crate::{
+    context::env,
+    program::{output, quoted},
+};
+
+fn tmux(server: Option<&str>, arguments: &[&str]) -> Result<String, String> {
+    let mut command = Command::new("tmux");
+    command.arg("-u").args(server.into_iter().flat_map(|socket| ["-S", socket])).args(arguments);
+    output(&mut command)
+}
+
+/// The pane that the person is in, when this runs in tmux.
+pub(super) fn current() -> Option<Pane> {
+    let server = env("TMUX")?;
+    let id = env("TMUX_PANE").or_else(|| tmux(None, &["display-message", "-p", "#{pane_id}"]).ok())?;
+    Pane::tmux(id.trim(), Some(&server))
+}
+
+/// The socket of the server that still has this very pane. `terminal` is the agent's, where the pane's server is not known.
+fn find(pane: &Pane, terminal: Option<&Path>) -> Result<String, String> {
+    let listed = tmux(pane.server(), &["list-panes", "-a", "-F", "#{pane_id} #{pid} #{pane_tty} #{socket_path}"]);
+    let listed = listed.map_err(|cause| {
+        if cause.starts_with("tmux: ") { format!("its pane {pane} is gone ({cause})") } else { cause }
+    })?;
+    let socket = |line: &str| match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+        [id, pid, tty, socket] if id == pane.id() => {
+            let is_its_server = pane.server_pid().is_none_or(|own| own.to_string() == pid);
+            let is_its_terminal = pane.server().is_some() || terminal.is_none_or(|own| own == Path::new(tty));
+            (is_its_server && is_its_terminal).then(|| pane.server().unwrap_or(socket).to_owned())
+        }
+        _ => None,
+    };
+    listed.lines().find_map(socket).ok_or_else(|| format!("its pane {pane} is gone"))
+}
+
+pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, String> {
+    let socket = find(pane, terminal)?;
+    let on_its_server = |action: &str| tmux(Some(&socket), &[action, "-t", pane.id()]);
+    on_its_server("select-window")?;
+    on_its_server("select-pane")?;
+    // A client of another server cannot be moved; from outside tmux, the client that was used last is.
+    let is_elsewhere =
+        env("TMUX").and_then(|own| Pane::tmux("%0", Some(&own))).is_some_and(|own| own.server() != Some(&socket));
+    if !is_elsewhere && on_its_server("switch-client").is_ok() {
+        return Ok(Arrival::There);
+    }
+    let outside = if is_elsewhere { "TMUX= " } else { "" };
+    Ok(Arrival::ByHand(format!("{outside}tmux -S {} attach -t {}", quoted(&socket), pane.id())))
+}
+
+#[cfg(feature = "screen")]
+pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, String> {
+    tmux(Some(&find(pane, terminal)?), &["capture-pane", "-p", "-J", "-t", pane.id()])
+}
+
+/// An option of the server that this runs in.
+pub(crate) fn option(name: &str) -> Option<String> {
+    tmux(None, &["display-message", "-p", &format!("#{{{name}}}")]).ok().map(|value| value.trim().to_owned())
+}

@@ -1,0 +1,50 @@
+import { sender } from './send.js';
+
+/**
+ * The parts of OpenCode's events that this reads.
+ * @typedef {{ id: string, parentID?: string, agent?: string }} Info
+ * @typedef {{ type: string, text?: string, state?: { status: string, input?: object } }} Part
+ * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
+ */
+
+const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w+|question\.\w+)$/;
+
+/** @param {{ directory: string }} context */
+export const Mow = async ({ directory }) => {
+  const { send, flush } = sender('opencode');
+  /** @type {Map<string, { info?: Info, text?: string, status?: string }>} what earlier events said of each session */
+  const sessions = new Map();
+  /** @type {(id: string) => string} */
+  const top = (id) => {
+    const parent = sessions.get(id)?.info?.parentID;
+    return parent ? top(parent) : id;
+  };
+  return {
+    /** @param {{ event: BusEvent }} message */
+    async event({ event: { type, properties = {} } }) {
+      const { sessionID: id, info, part } = properties;
+      if (!id) return;
+      const session = sessions.get(id) ?? {};
+      sessions.set(id, session);
+      if (type.startsWith('session.') && info) session.info = info;
+      if (part?.type === 'text') session.text = part.text;
+      // A tool's part comes again with each line of its output.
+      const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
+      if (status ? status === session.status : !FORWARDED.test(type)) return;
+      session.status = status ?? session.status;
+      send({
+        type,
+        properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input } } } : properties,
+        cwd: directory,
+        session_id: top(id),
+        ...(top(id) !== id && { agent_id: id, agent_type: session.info?.agent }),
+        ...(type === 'session.idle' && { last_text: session.text }),
+      });
+      if (type === 'session.deleted') sessions.delete(id);
+    },
+    async dispose() {
+      for (const id of sessions.keys()) if (top(id) === id) send({ type: 'disposed', session_id: id });
+      await flush();
+    },
+  };
+};

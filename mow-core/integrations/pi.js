@@ -1,0 +1,37 @@
+import { sender } from './send.js';
+
+/**
+ * The parts of pi's extension API that this uses.
+ * @typedef {{ type: string, messages?: object[], result?: unknown }} PiEvent
+ * @typedef {{ getSessionId(): string, getSessionName(): string | undefined }} Sessions
+ * @typedef {{ cwd: string, sessionManager: Sessions, isIdle(): boolean, getContextUsage(): { percent: number | null } | undefined }} Context
+ */
+
+const FORWARDED = [
+  'session_start', 'session_info_changed', 'session_shutdown', 'agent_start', 'agent_end', 'agent_settled',
+  'tool_execution_start', 'tool_execution_end', 'ui_prompt_start', 'ui_prompt_end',
+];
+
+/** @param {{ on(name: string, handler: (event: PiEvent, context: Context) => Promise<void>): void }} pi */
+export default function mow(pi) {
+  const { send, flush } = sender('pi');
+  /** @type {object | undefined} the last message of the last run */
+  let message;
+  for (const name of FORWARDED) {
+    pi.on(name, async (event, context) => {
+      if (event.messages || name === 'agent_start') message = event.messages?.at(-1);
+      send({
+        ...event,
+        messages: undefined,
+        result: undefined,
+        message,
+        cwd: context.cwd,
+        session_id: context.sessionManager.getSessionId(),
+        session_title: context.sessionManager.getSessionName(),
+        idle: context.isIdle(),
+        context_percent: context.getContextUsage()?.percent,
+      });
+      if (name === 'session_shutdown') await flush();
+    });
+  }
+}

@@ -1,0 +1,47 @@
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::{PhaseId, time};
+
+/// Why a phase needs a person, though no event says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum AttentionKind {
+    /// Its verification waits for a person.
+    Verification,
+    /// It has been silent for too long.
+    Stalled,
+}
+
+/// What needs a person beside the pins. It is worked out when read, and goes when its cause does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Attention {
+    pub(super) phase: PhaseId,
+    pub(super) kind: AttentionKind,
+    pub(super) detail: String,
+    #[serde(serialize_with = "time::optional_iso")]
+    pub(super) since: Option<Timestamp>,
+}
+
+impl Attention {
+    /// Its phase.
+    pub fn phase(&self) -> &PhaseId {
+        &self.phase
+    }
+
+    /// Why.
+    pub fn kind(&self) -> AttentionKind {
+        self.kind
+    }
+
+    /// What is to be verified, or what the phase was last doing.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// Since when it has waited or been silent.
+    pub fn since(&self) -> Option<Timestamp> {
+        self.since
+    }
+}

@@ -1,0 +1,215 @@
+//! One agent as it stands at one moment.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Serialize, Serializer};
+
+use super::{Host, Multiplexer, Pane, Place, Process, RequestKind, State};
+use crate::{Percent, PhaseId, text::stable_hash, time};
+
+/// Something that an agent waits for a person to answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Request {
+    pub(super) kind: RequestKind,
+    pub(super) detail: String,
+    #[serde(serialize_with = "time::iso")]
+    pub(super) since: Timestamp,
+    /// Its number in its session; none if only the host's status file told of it.
+    #[serde(skip)]
+    pub(crate) serial: Option<u32>,
+}
+
+impl Request {
+    /// What it asks for.
+    pub fn kind(&self) -> RequestKind {
+        self.kind
+    }
+
+    /// What is asked, and by which subagent.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// When it was first asked.
+    pub fn since(&self) -> Timestamp {
+        self.since
+    }
+}
+
+/// A session of a host, as it stands. It serializes as an entry of `mow agents --json`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agent {
+    pub(super) id: String,
+    pub(super) host: Host,
+    pub(super) name: String,
+    pub(super) place: Place,
+    pub(super) branch: Option<String>,
+    pub(super) phase: Option<PhaseId>,
+    pub(super) progress: Option<(usize, usize)>,
+    pub(super) state: State,
+    pub(super) since: Timestamp,
+    pub(super) detail: String,
+    /// The person did not bring this state about, so it may be worth an alert.
+    pub(crate) is_news: bool,
+    pub(super) requests: Vec<Request>,
+    pub(super) heard: Timestamp,
+    pub(super) is_hooked: bool,
+    pub(super) pane: Option<Pane>,
+    pub(super) process: Option<Process>,
+    pub(super) context: Option<Percent>,
+    pub(super) cost: Option<f64>,
+}
+
+impl Agent {
+    /// The host, a colon, and the host's id for the session.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The host's id for the session.
+    pub fn host_id(&self) -> &str {
+        &self.id[self.host.name().len() + 1..]
+    }
+
+    /// Four characters that come from its id, to tell it from one with a like name.
+    pub fn tag(&self) -> String {
+        format!("{:04x}", stable_hash(self.id.as_bytes()) % 0xfff1)
+    }
+
+    /// Its host.
+    pub fn host(&self) -> Host {
+        self.host
+    }
+
+    /// The name that the person gave it, else its worktree's or project's. In a fleet no two are the same.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its project and folder.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// Its checkout's branch.
+    pub fn branch(&self) -> Option<&str> {
+        self.branch.as_deref()
+    }
+
+    /// The phase that it works on.
+    pub fn phase(&self) -> Option<&PhaseId> {
+        self.phase.as_ref()
+    }
+
+    /// That phase's complete plans and all its plans, if it has any and they were [added](super::Fleet::with_progress).
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        self.progress
+    }
+
+    /// The dashboard's row that it belongs to: its phase's, else one of its own name.
+    pub fn row(&self) -> PhaseId {
+        self.phase.clone().unwrap_or_else(|| PhaseId::named(&self.name))
+    }
+
+    pub(crate) fn is_in(&self, pane: Option<&Pane>) -> bool {
+        self.pane().zip(pane).is_some_and(|(own, pane)| own.may_be(pane))
+    }
+
+    pub(crate) fn tmux_pane(&self) -> Option<&str> {
+        self.pane().filter(|pane| pane.multiplexer() == Multiplexer::Tmux).map(Pane::id)
+    }
+
+    /// Where it stands.
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// Since when.
+    pub fn since(&self) -> Timestamp {
+        self.since
+    }
+
+    /// What it asks, what went wrong, what it last said, or what it does. It may be empty.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// Its open requests, oldest first.
+    pub fn requests(&self) -> &[Request] {
+        &self.requests
+    }
+
+    /// When there was last any news of it.
+    pub fn heard(&self) -> Timestamp {
+        self.heard
+    }
+
+    /// Whether hooks report on it. Without them only its state is known.
+    pub fn is_hooked(&self) -> bool {
+        self.is_hooked
+    }
+
+    /// Its terminal.
+    pub fn pane(&self) -> Option<&Pane> {
+        self.pane.as_ref()
+    }
+
+    /// Its process.
+    pub fn process(&self) -> Option<Process> {
+        self.process
+    }
+
+    /// How full its context is.
+    pub fn context_percent(&self) -> Option<Percent> {
+        self.context
+    }
+
+    /// What it has cost, in US dollars.
+    pub fn cost_usd(&self) -> Option<f64> {
+        self.cost
+    }
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: &'a str,
+    host: Host,
+    name: &'a str,
+    project: Option<&'a str>,
+    folder: Option<&'a str>,
+    branch: Option<&'a str>,
+    phase: Option<&'a PhaseId>,
+    state: State,
+    since: time::Iso,
+    detail: Option<&'a str>,
+    requests: &'a [Request],
+    pane: Option<String>,
+    pid: Option<u32>,
+    context_percent: Option<Percent>,
+    cost_usd: Option<f64>,
+}
+
+impl Serialize for Agent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let known = |text: &&str| !text.is_empty();
+        Entry {
+            id: &self.id,
+            host: self.host,
+            name: &self.name,
+            project: Some(self.place.project()).filter(known),
+            folder: Path::to_str(self.place.folder()).filter(known),
+            branch: self.branch(),
+            phase: self.phase(),
+            state: self.state,
+            since: time::Iso(self.since),
+            detail: Some(self.detail()).filter(known),
+            requests: &self.requests,
+            pane: self.pane().map(Pane::to_string),
+            pid: self.process.map(Process::pid),
+            context_percent: self.context,
+            cost_usd: self.cost,
+        }
+        .serialize(serializer)
+    }
+}

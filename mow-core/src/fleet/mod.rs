@@ -1,0 +1,154 @@
+//! Every coding agent on a machine, the most urgent first.
+//!
+//! A host's payload becomes a [`Report`], which its [`Session`] folds in. A reader sets each session beside a
+//! [`Probe`] of the machine to get an [`Agent`], and the agents make the [`Fleet`]. `mow_store::Machine` does all that.
+//!
+//! ```
+//! use mow_core::{Timestamp, fleet::{Fleet, Report, State}};
+//!
+//! let now = Timestamp::UNIX_EPOCH;
+//! let reports = [
+//!     Report::custom("build", State::Working),
+//!     Report::custom("deploy", State::Waiting).with_detail("Promote to production?"),
+//! ];
+//! let fleet = Fleet::from_reports(reports.iter().map(|report| (report, now)), now);
+//! assert_eq!((fleet.agents()[0].name(), fleet.count(State::Waiting)), ("deploy", 1));
+//! ```
+
+mod agent;
+pub(crate) mod call;
+mod mask;
+mod place;
+mod probe;
+mod report;
+mod requests;
+mod session;
+mod settle;
+mod wait;
+mod words;
+
+use std::collections::{BTreeMap, HashMap};
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+pub use agent::{Agent, Request};
+pub(crate) use call::{Call, SHELL};
+pub use mask::mask;
+pub use place::{Multiplexer, Pane, Place, Process};
+pub(crate) use probe::Seen;
+pub use probe::{Probe, Status};
+pub use report::Report;
+pub(crate) use report::{Ask, Background, Signal, Subagent};
+pub use session::Session;
+pub use wait::{Answer, Wait};
+pub use words::{Host, RequestKind, State};
+
+use crate::{Config, Problem, text::quote, time};
+
+/// The agents at one moment. It serializes as `mow agents --json` prints it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fleet {
+    version: u32,
+    #[serde(serialize_with = "time::iso")]
+    now: Timestamp,
+    agents: Vec<Agent>,
+}
+
+impl Fleet {
+    /// Sorts the agents, and adds its [tag](Agent::tag) to each name that several have.
+    pub fn new(agents: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
+        let mut agents: Vec<_> = agents.into_iter().collect();
+        agents.sort_by(|one, other| (one.state, one.since, &one.id).cmp(&(other.state, other.since, &other.id)));
+        for ending in [Agent::tag, |agent: &Agent| agent.id.clone()] {
+            let mut bearers = HashMap::<&str, usize>::with_capacity(agents.len());
+            agents.iter().for_each(|agent| *bearers.entry(&agent.name).or_default() += 1);
+            let shared: Vec<_> = agents.iter().map(|agent| bearers[&*agent.name] > 1).collect();
+            for (agent, _) in agents.iter_mut().zip(shared).filter(|(_, is_shared)| *is_shared) {
+                agent.name = format!("{}-{}", agent.name, ending(agent));
+            }
+        }
+        Self { version: 1, now, agents }
+    }
+
+    /// The fleet that these reports, each with its time, add up to with no look at the machine.
+    pub fn from_reports<'a>(reports: impl IntoIterator<Item = (&'a Report, Timestamp)>, now: Timestamp) -> Self {
+        let mut sessions = BTreeMap::new();
+        for (report, at) in reports {
+            sessions.entry(report.id()).or_insert_with(|| Session::new(report, at)).apply(report, at);
+        }
+        let stall_after = Config::default().stall_after();
+        Self::new(sessions.values().filter_map(|session| session.settle(&Probe::new(), stall_after, now)), now)
+    }
+
+    /// Adds the complete plans and all plans that `progress` gives for each agent that has a phase.
+    #[must_use]
+    pub fn with_progress(mut self, mut progress: impl FnMut(&Agent) -> Option<(usize, usize)>) -> Self {
+        for agent in self.agents.iter_mut().filter(|agent| agent.phase.is_some()) {
+            agent.progress = progress(agent).filter(|(_, total)| *total > 0);
+        }
+        self
+    }
+
+    /// The moment that it shows.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    /// The agents by state, and within a state the one that has been in it longest first.
+    pub fn agents(&self) -> &[Agent] {
+        &self.agents
+    }
+
+    /// The [agents](Self::agents), owned.
+    pub fn into_agents(self) -> Vec<Agent> {
+        self.agents
+    }
+
+    /// How many agents are in `state`.
+    pub fn count(&self, state: State) -> usize {
+        self.agents.iter().filter(|agent| agent.state == state).count()
+    }
+
+    /// The agent with this id or name, or the only one whose id starts so, with or without its host.
+    ///
+    /// # Errors
+    ///
+    /// When no agent fits, or several do.
+    pub fn find(&self, id: &str) -> Result<&Agent, Problem> {
+        let fitting = |fits: &dyn Fn(&Agent) -> bool| {
+            Some(self.agents.iter().filter(|agent| !id.is_empty() && fits(agent)).collect::<Vec<_>>())
+                .filter(|all| !all.is_empty())
+        };
+        let found = fitting(&|agent| agent.id == id)
+            .or_else(|| fitting(&|agent| agent.host_id() == id || agent.name == id))
+            .or_else(|| fitting(&|agent| agent.id.starts_with(id) || agent.host_id().starts_with(id)));
+        match found.unwrap_or_default()[..] {
+            [only] => Ok(only),
+            [] => {
+                Err(Problem::new(format!("no agent has the id or name {}; `mow agents --json` lists them", quote(id))))
+            }
+            ref several => {
+                let ids: Vec<_> = several.iter().take(5).map(|agent| agent.id()).collect();
+                Err(Problem::new(format!("{} fits {} agents, such as {}", quote(id), several.len(), ids.join(", "))))
+            }
+        }
+    }
+
+    /// Where a jump from the pane `from` should go, the best first: to each agent that does not just work.
+    /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
+    pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
+        let order = self.agents.iter().filter(|agent| agent.state != State::Working).map(|agent| (agent.state, agent));
+        walk_on(order.collect(), |agent| agent.is_in(from))
+    }
+}
+
+/// If the person is with one of the most urgent, starts `order` at the next of those, and puts that one last.
+pub(crate) fn walk_on<T>(mut order: Vec<(State, T)>, is_here: impl Fn(&T) -> bool) -> Vec<T> {
+    let urgent = order.iter().take_while(|(state, _)| *state == order[0].0).count();
+    if let Some(here) = order[..urgent].iter().position(|(_, item)| is_here(item)) {
+        order[..urgent].rotate_left(here);
+        order.rotate_left(1);
+    }
+    order.into_iter().map(|(_, item)| item).collect()
+}

@@ -1,0 +1,149 @@
+//! What one line of `ROADMAP.md` says.
+
+use super::{
+    markdown::{cells, plain},
+    state::fraction,
+};
+use crate::{
+    PhaseId,
+    text::{strip_prefix_ci, words},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) phase: PhaseId,
+    pub(crate) name: String,
+    pub(crate) complete: bool,
+    /// It is struck through.
+    pub(super) struck: bool,
+    pub(super) archived: bool,
+    /// Its plans by the progress table.
+    pub(crate) plans: Option<(usize, usize)>,
+}
+
+impl Entry {
+    fn new(phase: PhaseId, title: &str) -> Self {
+        let (name, complete) = without_marks(title);
+        Self { phase, name, complete, struck: false, archived: false, plans: None }
+    }
+
+    /// Whether it was given up, and so is in no total.
+    pub(crate) fn is_dropped(&self) -> bool {
+        self.struck && !self.complete
+    }
+}
+
+const TICKS: [char; 3] = ['✅', '✓', '✔'];
+
+fn says_complete(text: &str) -> bool {
+    matches!(words(text).split(' ').next(), Some("complete" | "completed" | "done" | "shipped"))
+}
+
+/// A name without what is noted after it, such as `✅ COMPLETE` or `(INSERTED)`, and whether that says it is complete.
+fn without_marks(title: &str) -> (String, bool) {
+    let title = plain(&title.replace("~~", ""));
+    let (mut name, mut complete) = (&*title, false);
+    if let Some(at) = name.find(|c| TICKS.contains(&c) || matches!(c, '🚧' | '🔄' | '📋' | '⏳')).filter(|at| *at > 0)
+    {
+        (name, complete) = (name[..at].trim_end(), name[at..].starts_with(TICKS));
+    }
+    while let Some((before, note)) = name.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '['])) {
+        let note = words(note);
+        let undated = note.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        if !matches!(undated, "inserted" | "in progress" | "complete" | "completed" | "done" | "shipped") {
+            break;
+        }
+        (name, complete) = (before.trim_end(), complete || says_complete(undated));
+    }
+    match name.strip_suffix(" COMPLETE").filter(|before| before.contains(char::is_lowercase)) {
+        Some(before) => (before.trim_end_matches([' ', '-', '–', '—']).to_owned(), true),
+        None => (name.trim_end_matches([' ', '-', '–', '—']).to_owned(), complete),
+    }
+}
+
+/// Reads an id at the start of `text`. `2-01` is a milestone's phase, and so is `2-10` once `is_milestone` knows of
+/// such; `7-9` is a range, and so no id.
+fn leading_id(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<(PhaseId, &str)> {
+    let (phase, rest) = PhaseId::leading(text)?;
+    match rest.strip_prefix(['-', '–']).and_then(|second| second.bytes().next()) {
+        Some(b'0') => PhaseId::leading_with_milestone(text),
+        Some(b'1'..=b'9') => PhaseId::leading_with_milestone(text).filter(|_| is_milestone(&phase)),
+        _ => Some((phase, rest)),
+    }
+}
+
+/// Reads `**Phase 7: Name** - goal`.
+pub(super) fn phase_entry(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<Entry> {
+    let start = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let dress = &text[..text.len() - start.len()];
+    strip_prefix_ci(start, "phase")?;
+    let (phase, rest) = leading_id(start, is_milestone)?;
+    let after_id = rest.trim_start_matches(['*', '~', ' ']);
+    // `Phase 7.1 (INSERTED): Name`
+    let after_id = after_id
+        .strip_prefix('(')
+        .and_then(|note| note.split_once(')'))
+        .map_or(after_id, |(_, rest)| rest.trim_start());
+    let title = after_id.strip_prefix([':', '：', '-', '–', '—'])?.trim_start_matches(['*', '-', ' ']);
+    let closing = ["**", "~~"].into_iter().filter(|mark| dress.contains(mark)).find_map(|mark| title.split_once(mark));
+    let dash = || {
+        [" - ", " — ", " – "].into_iter().filter_map(|dash| title.split_once(dash)).min_by_key(|(name, _)| name.len())
+    };
+    let (name, after) = closing.or_else(dash).unwrap_or((title, ""));
+    let entry = Entry::new(phase, name);
+    let after = after.trim_start_matches([' ', '*', '~', '-', '–', '—']);
+    let complete = entry.complete || dress.contains(TICKS) || after.starts_with(TICKS) || after.starts_with("COMPLETE");
+    Some(Entry { complete, struck: dress.contains("~~"), ..entry })
+}
+
+/// Reads `| 7. Name | v1.1 | 2/2 | Complete |`, and gives its milestone too. Cells often slip, so none is known by its place.
+pub(super) fn progress_row(line: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<(Entry, Option<String>)> {
+    let cells = cells(line);
+    let (first, others) = cells.split_first()?;
+    let (phase, title) = leading_id(first.trim_start_matches(['[', '~', '*']), is_milestone)?;
+    let entry = Entry::new(phase, title.trim_start_matches(['.', ':', '-', '–', '—', ' ']));
+    // A cell that starts with `Complete` may be the name, in a column of its own.
+    let is_complete = |cell: &String| {
+        let spoken = words(cell.split('(').next().unwrap_or_default());
+        let undated = spoken.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
+        cell.starts_with(TICKS) || (says_complete(undated) && !undated.contains(' '))
+    };
+    let entry = Entry {
+        complete: entry.complete || others.iter().any(is_complete),
+        plans: others.iter().find_map(|cell| fraction(cell)),
+        struck: first.starts_with("~~"),
+        ..entry
+    };
+    Some((entry, others.iter().filter(|cell| cell.starts_with(['v', 'V'])).find_map(|cell| version(cell))))
+}
+
+/// The text of `- [x] text`, and whether it is ticked.
+pub(super) fn checklist(line: &str) -> Option<(&str, bool)> {
+    let unnumbered = || line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
+    let item = line.strip_prefix(['-', '*', '+']).or_else(unnumbered)?.trim_start().strip_prefix('[')?;
+    let (mark, text) = item.split_once(']').filter(|(mark, _)| mark.chars().count() <= 1)?;
+    Some((text, mark.eq_ignore_ascii_case("x")))
+}
+
+pub(super) fn summary(line: &str) -> Option<&str> {
+    let line = strip_prefix_ci(line, "<details").and_then(|rest| rest.split_once('>')).map_or(line, |(_, rest)| rest);
+    strip_prefix_ci(line.trim_start(), "<summary")
+}
+
+/// The version in a milestone's title, without its `v` or a trailing `.0`.
+pub(super) fn version(title: &str) -> Option<String> {
+    let title = title.to_ascii_lowercase();
+    let words = title.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|word| !word.is_empty());
+    let mut previous = "";
+    for word in words.map(|word| word.trim_end_matches('.')) {
+        let number = word.strip_prefix('v').unwrap_or(word);
+        let numeric = number.split('.').all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit()));
+        // A lone `v2` in mid-title is more often an API's version than a milestone's.
+        let marked = number.len() < word.len() && (number.contains('.') || matches!(previous, "" | "summary"));
+        if numeric && (marked || previous == "milestone") {
+            return Some(number.trim_end_matches(".0").to_owned());
+        }
+        previous = word;
+    }
+    None
+}

@@ -1,0 +1,89 @@
+'use strict';
+// The agents on the machine.
+
+const { native } = require('./binding.js');
+const { text, number, optionalNumber, textOrNumber, object, json, unwrap } = require('./convert.js');
+
+/** @typedef {'waiting' | 'failed' | 'idle' | 'stalled' | 'working'} AgentState */
+/** @typedef {{ onWarning?: (warning: string) => void }} WarningOptions */
+
+/**
+ * @typedef {object} Agent An entry of `mow agents --json`.
+ * @property {string} id The host, a colon, and the host's id for the session.
+ * @property {string} host
+ * @property {string} name
+ * @property {string | null} project
+ * @property {string | null} folder
+ * @property {string | null} branch
+ * @property {string | null} phase
+ * @property {AgentState} state
+ * @property {string} since
+ * @property {string | null} detail
+ * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string }[]} requests
+ * @property {string | null} pane
+ * @property {number | null} pid
+ * @property {number | null} context_percent
+ * @property {number | null} cost_usd
+ */
+
+/**
+ * @typedef {object} Waits The reply of `mow waits --json`.
+ * @property {1} version
+ * @property {number} days
+ * @property {number} count
+ * @property {number} total_seconds
+ * @property {number} median_seconds
+ * @property {{ project: string, count: number, seconds: number }[]} projects
+ * @property {{ request: string, count: number, seconds: number, approved: number, refused: number }[]} requests
+ */
+
+/**
+ * Every agent on this machine, the most urgent first, as `mow agents --json` prints them.
+ * @param {WarningOptions} [options]
+ * @returns {{ version: 1, now: string, agents: Agent[] }}
+ */
+function listAgents(options = {}) {
+  object(options, 'options');
+  return JSON.parse(unwrap(native.listAgents(), options));
+}
+
+/**
+ * Gives a program of your own a row, as `mow agents report` does. With a `pid`, the row ends with that process.
+ * @param {{ id: string | number, state: AgentState | 'gone', name?: string, detail?: string, pid?: number }} report
+ */
+function reportAgent(report) {
+  const { id, state, name = '', detail = '', pid } = object(report, 'report');
+  native.reportAgent(textOrNumber(id, 'id'), text(state, 'state'), text(name, 'name'), text(detail, 'detail'), optionalNumber(pid, 'pid'), process.cwd());
+}
+
+/**
+ * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
+ * @param {'claude' | 'codex' | 'gemini'} host
+ * @param {object} payload
+ */
+function reportPayload(host, payload) {
+  native.reportPayload(text(host, 'host'), json(payload, 'payload'));
+}
+
+/**
+ * Clears an agent's requests and its failure.
+ * @param {string} id Its name, or its id or the start of that.
+ */
+function dismissAgent(id) {
+  native.dismissAgent(text(id, 'id'));
+}
+
+/**
+ * How long the agents waited, and for what.
+ * @param {WarningOptions & { days?: number }} [options] 7 days by default
+ * @returns {Waits}
+ */
+function readWaits(options = {}) {
+  return JSON.parse(unwrap(native.readWaits(number(object(options, 'options').days ?? 7, 'days')), options));
+}
+
+exports.listAgents = listAgents;
+exports.reportAgent = reportAgent;
+exports.reportPayload = reportPayload;
+exports.dismissAgent = dismissAgent;
+exports.readWaits = readWaits;

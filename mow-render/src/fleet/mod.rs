@@ -1,0 +1,57 @@
+//! The agents board: its list, an agent's detail, and its status line.
+
+mod detail;
+mod state;
+mod status;
+mod table;
+mod view;
+
+use mow_core::Fleet;
+
+pub(crate) use state::look;
+pub use status::fleet_status_line;
+use table::Table;
+pub use view::{FleetAction, FleetView};
+
+use crate::{Line, MAX_WIDTH, Style};
+
+/// The whole board, printed once: the counts, a row for each agent, and what to do if it is empty or lacks detail.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
+///
+/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
+/// let lines = mow_render::fleet(&Fleet::from_reports([(&report, now)], now), 40);
+/// assert_eq!(lines[1].to_string(), "● waiting  deploy  Promote?           0s");
+/// ```
+pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
+    let width = width.min(MAX_WIDTH);
+    if fleet.agents().is_empty() {
+        return empty(width);
+    }
+    let table = Table::new(fleet, width);
+    let mut lines = vec![status::counts(fleet, width)];
+    for index in 0..fleet.agents().len() {
+        lines.push(table.row(index, false));
+        lines.extend(table.rest(index));
+    }
+    lines.extend(hint(fleet).into_iter().flat_map(|hint| hint.wrap(width)));
+    lines
+}
+
+fn empty(width: usize) -> Vec<Line> {
+    let lines = [
+        Line::new().styled("No agents are running.", Style::BOLD),
+        Line::new().text("Start Claude Code, and it shows here."),
+        Line::new()
+            .styled("mow setup --write --user", Style::BOLD)
+            .text(" adds Codex, Gemini CLI, OpenCode and pi, and what each agent asks."),
+    ];
+    lines.into_iter().flat_map(|line| line.wrap(width)).collect()
+}
+
+/// What hooks would add, if some agent has none.
+fn hint(fleet: &Fleet) -> Option<Line> {
+    let text = "`mow setup --write --user` adds hooks, which tell what is asked, what failed, and the cost";
+    fleet.agents().iter().any(|agent| !agent.is_hooked()).then(|| Line::new().styled(text, Style::DIM))
+}

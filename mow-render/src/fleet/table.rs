@@ -1,0 +1,197 @@
+//! The agents as rows whose columns fit a width.
+
+use std::collections::HashMap;
+
+use mow_core::{
+    Fleet,
+    fleet::{Agent, State},
+    time,
+};
+
+use super::state::{BADGE_CELLS, badge, look, mark};
+use crate::{Line, Style, pane};
+
+const GAP: &str = "  ";
+const AGE_CELLS: usize = 5;
+const BAR_CELLS: usize = 5;
+/// No further column is shown that would leave the detail fewer cells than this.
+const LEAST_DETAIL: usize = 24;
+/// From this much context on, an agent is about to lose some.
+const NEARLY_FULL: u8 = 80;
+
+/// A column that a narrow screen does without. They are listed from left to right.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extra {
+    Place,
+    Host,
+    Progress,
+    Context,
+    Cost,
+}
+
+impl Extra {
+    const ALL: [Self; 5] = [Self::Place, Self::Host, Self::Progress, Self::Context, Self::Cost];
+    const BY_WORTH: [Self; 5] = [Self::Place, Self::Context, Self::Cost, Self::Progress, Self::Host];
+
+    fn cell(self, agent: &Agent) -> Line {
+        match self {
+            Self::Place => place(agent),
+            Self::Host => Line::new().styled(agent.host().name(), Style::DIM),
+            Self::Progress => progress(agent),
+            Self::Context => agent.context_percent().map_or_else(Line::new, |used| {
+                Line::new().styled(&used.to_string(), if used.get() >= NEARLY_FULL { Style::WARN } else { Style::DIM })
+            }),
+            Self::Cost => {
+                agent.cost_usd().map_or_else(Line::new, |cost| Line::new().styled(&dollars(cost), Style::DIM))
+            }
+        }
+    }
+
+    fn title(self) -> &'static str {
+        ["PROJECT", "HOST", "PLANS", "CTX", "COST"][self as usize]
+    }
+}
+
+pub(super) fn dollars(cost: f64) -> String {
+    if cost < 1000.0 { format!("${cost:.2}") } else { format!("${:.0}", cost.min(1e9)) }
+}
+
+fn place(agent: &Agent) -> Line {
+    let project = Line::new().text(agent.place().project());
+    agent.branch().map_or(project.clone(), |branch| project.styled(" · ", Style::DIM).styled(branch, Style::DIM))
+}
+
+/// `P7 ━━━── 3/5`. A bar with nothing in it is left out.
+pub(super) fn progress(agent: &Agent) -> Line {
+    let Some(phase) = agent.phase().filter(|phase| phase.is_numbered()) else { return Line::new() };
+    let line = Line::new().styled(&format!("P{}", phase.short()), Style::of(phase));
+    let Some((done, total)) = agent.progress() else { return line };
+    let filled = (done * BAR_CELLS / total).max(1);
+    let bar =
+        |line: Line| line.text(" ").repeat('━', filled, Style::of(phase)).repeat('─', BAR_CELLS - filled, Style::DIM);
+    if done > 0 { bar(line) } else { line }.styled(&format!(" {done}/{total}"), Style::DIM)
+}
+
+pub(super) struct Table<'a> {
+    fleet: &'a Fleet,
+    width: usize,
+    has_words: bool,
+    names: Vec<Line>,
+    name_cells: usize,
+    /// Each agent's extras, and the cells of each column: zero for one that is not shown.
+    extras: Vec<[Line; 5]>,
+    cells: [usize; 5],
+    /// Whether some agent has something to show in each column.
+    is_used: [bool; 5],
+}
+
+impl<'a> Table<'a> {
+    pub(super) fn new(fleet: &'a Fleet, width: usize) -> Self {
+        let agents = fleet.agents();
+        let names = names(agents, (width / 4).clamp(11, 28));
+        let name_cells = names.iter().map(Line::width).max().unwrap_or(0);
+        let extras: Vec<_> = agents.iter().map(|agent| Extra::ALL.map(|extra| extra.cell(agent))).collect();
+        let widest = |extra: Extra| extras.iter().map(|cells| cells[extra as usize].width()).max().unwrap_or(0);
+        let has_hosts = agents.iter().any(|agent| agent.host() != agents[0].host());
+        let is_used = Extra::ALL.map(|extra| if extra == Extra::Host { has_hosts } else { widest(extra) > 0 });
+
+        let detail_cells = agents.iter().map(|agent| agent.detail().len()).max().unwrap_or(0).min(LEAST_DETAIL);
+        let has_words = width >= BADGE_CELLS + name_cells + detail_cells + AGE_CELLS + 3 * GAP.len();
+        let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 5], is_used, extras: Vec::new() };
+        for extra in Extra::BY_WORTH.into_iter().filter(|extra| has_words && is_used[*extra as usize]) {
+            let cells = widest(extra).max(extra.title().len()).min(width / 4);
+            if table.detail_cells() >= detail_cells + GAP.len() + cells {
+                table.cells[extra as usize] = cells;
+            }
+        }
+        Self { extras, ..table }
+    }
+
+    fn state_cells(&self) -> usize {
+        if self.has_words { BADGE_CELLS + GAP.len() } else { 2 }
+    }
+
+    fn detail_cells(&self) -> usize {
+        let extras: usize = self.cells.iter().filter(|cells| **cells > 0).map(|cells| cells + GAP.len()).sum();
+        self.width.saturating_sub(self.state_cells() + self.name_cells + GAP.len() + extras + 1 + AGE_CELLS)
+    }
+
+    fn lay_out(&self, state: Line, name: Line, detail: Line, extra: impl Fn(Extra) -> Line, age: Line) -> Line {
+        let shown = |extras: &'static [Extra]| {
+            extras.iter().map(|extra| (*extra, self.cells[*extra as usize])).filter(|(_, cells)| *cells > 0)
+        };
+        let mut line = state.exactly(self.state_cells()).append(&name.exactly(self.name_cells)).text(GAP);
+        for (which, cells) in shown(&Extra::ALL[..2]) {
+            line = line.append(&extra(which).exactly(cells)).text(GAP);
+        }
+        line = line.append(&detail.exactly(self.detail_cells()));
+        for (which, cells) in shown(&Extra::ALL[2..]) {
+            let cell = extra(which).fit(cells);
+            line = line.text(GAP).append(&if which == Extra::Progress {
+                cell.pad_end(cells)
+            } else {
+                cell.pad_start(cells)
+            });
+        }
+        line.text(" ").append(&age.pad_start(AGE_CELLS)).fit(self.width)
+    }
+
+    /// The columns' titles, if there is room for words.
+    pub(super) fn titles(&self) -> Option<Line> {
+        let title = |text: &str| Line::new().styled(text, Style::DIM);
+        let name = title(if self.name_cells >= 5 { "AGENT" } else { "" });
+        let detail = title(if self.detail_cells() >= 6 { "DETAIL" } else { "" });
+        self.has_words.then(|| self.lay_out(title("STATE"), name, detail, |extra| title(extra.title()), title("FOR")))
+    }
+
+    pub(super) fn row(&self, index: usize, is_selected: bool) -> Line {
+        let agent = &self.fleet.agents()[index];
+        let (state, style) = (agent.state(), look(agent.state()).1);
+        let is_urgent = state <= State::Failed;
+        let detail = match (agent.detail(), state) {
+            ("", State::Idle) => Line::new().styled("Your turn", Style::DIM),
+            (detail, State::Waiting) => Line::new().styled(detail, Style::BOLD),
+            (detail, State::Failed) => Line::new().styled(detail, Style::BAD),
+            (detail, State::Idle) => Line::new().text(detail),
+            (detail, _) => Line::new().styled(detail, Style::DIM),
+        };
+        let detail = match agent.requests().len() {
+            ..2 => detail,
+            count => {
+                let more = Line::new().styled(&format!(" +{}", count - 1), style);
+                detail.fit(self.detail_cells().saturating_sub(more.width())).append(&more)
+            }
+        };
+        let age = pane::duration(time::since(agent.since(), self.fleet.now()));
+        self.lay_out(
+            if self.has_words { badge(state) } else { mark(state) },
+            self.names[index].clone().restyle(if is_urgent || is_selected { Style::BOLD } else { Style::PLAIN }),
+            detail,
+            |extra| self.extras[index][extra as usize].clone(),
+            Line::new().styled(&age, if is_urgent { style } else { Style::DIM }),
+        )
+    }
+
+    /// A second line, with what the row had no room for.
+    pub(super) fn rest(&self, index: usize) -> Option<Line> {
+        let left_out = Extra::BY_WORTH
+            .into_iter()
+            .map(|extra| extra as usize)
+            .filter(|extra| self.is_used[*extra] && self.cells[*extra] == 0);
+        let mut cells = left_out.map(|extra| &self.extras[index][extra]).filter(|cell| cell.width() > 0);
+        let first = Line::new().pad_end(self.state_cells()).append(cells.next()?);
+        Some(cells.fold(first, |line, cell| line.text(GAP).append(cell)).fit(self.width))
+    }
+}
+
+/// The names in at most `cells` each. Those that a cut would make alike end in their tags.
+fn names(agents: &[Agent], cells: usize) -> Vec<Line> {
+    let cut: Vec<_> = agents.iter().map(|agent| Line::new().text(agent.name()).fit(cells)).collect();
+    let mut bearers = HashMap::<_, usize>::new();
+    cut.iter().for_each(|name| *bearers.entry(name.to_string()).or_default() += 1);
+    let told_apart = |(name, agent): (Line, &Agent)| match bearers[&name.to_string()] {
+        1 => name,
+        _ => name.fit(cells - 4).text(&agent.tag()),
+    };
+    cut.into_iter().zip(agents).map(told_apart).collect()
+}

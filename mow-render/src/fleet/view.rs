@@ -1,0 +1,217 @@
+//! The agents board as a full screen that answers keys.
+
+use mow_core::{
+    Fleet, TimeZone,
+    fleet::{Agent, State},
+};
+
+use super::{Table, detail, status::counts, table::dollars};
+use crate::{
+    Key, Line, MAX_WIDTH, Style,
+    pane::{self, GUTTER, gutter},
+};
+
+const HELP: [(&str, &str); 8] = [
+    ("j k ↓ ↑", "move"),
+    ("g G", "the most urgent, the last"),
+    ("enter", "the agent's detail, and the end of its terminal"),
+    ("t", "jump to its terminal"),
+    ("d", "dismiss its requests or its failure"),
+    ("esc", "back"),
+    ("?", "this help"),
+    ("q", "quit"),
+];
+
+/// What a key asks of the program around the view.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FleetAction {
+    /// End.
+    Quit,
+    /// Clear the requests or the failure of the agent with this id.
+    Dismiss(String),
+    /// Go to the terminal of the agent with this id.
+    Jump(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    List,
+    Detail,
+    Help,
+}
+
+/// The live board's page and cursor. The cursor stays on its agent however the rows move.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
+/// use mow_render::{FleetAction, FleetView, Key};
+///
+/// let (report, now) = (Report::custom("deploy", State::Waiting), Timestamp::UNIX_EPOCH);
+/// let fleet = Fleet::from_reports([(&report, now)], now);
+/// assert_eq!(FleetView::new().press(Key::Char('t'), &fleet), Some(FleetAction::Jump("custom:deploy".into())));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct FleetView {
+    page: Page,
+    /// The cursor's agent, and its row for when that agent has gone.
+    chosen: Option<String>,
+    row: usize,
+    picks: bool,
+    notice: Option<String>,
+    peek: Vec<String>,
+}
+
+impl FleetView {
+    /// The view on its list.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes it a picker: Enter jumps, Space shows the detail, and Escape quits.
+    #[must_use]
+    pub fn picking(self, picks: bool) -> Self {
+        Self { picks, ..self }
+    }
+
+    /// Shows `text` in place of the key hints, until the next key. Empty text brings them back.
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.notice = Some(text.into()).filter(|text| !text.is_empty());
+    }
+
+    /// The agent whose detail is open.
+    pub fn opened<'a>(&self, fleet: &'a Fleet) -> Option<&'a Agent> {
+        fleet.agents().iter().find(|agent| self.page == Page::Detail && Some(agent.id()) == self.chosen.as_deref())
+    }
+
+    /// Gives the text of that agent's terminal. Its last lines show, cleaned.
+    pub fn peek(&mut self, text: &str) {
+        self.peek = text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect();
+    }
+
+    fn choose(&mut self, fleet: &Fleet, row: usize) {
+        self.row = row.min(fleet.agents().len().saturating_sub(1));
+        self.chosen = fleet.agents().get(self.row).map(|agent| agent.id().to_owned());
+    }
+
+    /// Finds the cursor's agent again, and says whether it is still there.
+    fn follow(&mut self, fleet: &Fleet) -> bool {
+        let found = fleet.agents().iter().position(|agent| Some(agent.id()) == self.chosen.as_deref());
+        let has_gone = found.is_none() && self.chosen.is_some();
+        if has_gone && self.page == Page::Detail {
+            self.page = Page::List;
+        }
+        self.choose(fleet, found.unwrap_or(self.row));
+        !has_gone
+    }
+
+    /// Answers a key.
+    pub fn press(&mut self, key: Key, fleet: &Fleet) -> Option<FleetAction> {
+        self.notice = None;
+        // A key that was meant for an agent which has just gone must not fall on its neighbour.
+        let is_there = self.follow(fleet);
+        let agent = fleet.agents().get(self.row).filter(|_| is_there);
+        let id = agent.map(|agent| agent.id().to_owned());
+        match (key, self.page) {
+            (Key::Char('q') | Key::Interrupt, _) => return Some(FleetAction::Quit),
+            (_, Page::Help) => self.page = Page::List,
+            (Key::Char('?' | 'h'), _) => self.page = Page::Help,
+            (Key::Char('t'), _) => return id.map(FleetAction::Jump),
+            (Key::Enter, _) if self.picks => return id.map(FleetAction::Jump),
+            (Key::Escape, Page::List) if self.picks => return Some(FleetAction::Quit),
+            (Key::Escape, Page::List) => self.choose(fleet, 0),
+            (Key::Enter | Key::Char(' '), Page::List) if id.is_some() => {
+                (self.page, self.peek) = (Page::Detail, Vec::new())
+            }
+            (Key::Enter | Key::Escape | Key::Char(' ' | 'b'), _) => self.page = Page::List,
+            (Key::Char('d' | 'x'), _) if agent.is_some_and(|agent| agent.state() <= State::Failed) => {
+                return id.map(FleetAction::Dismiss);
+            }
+            (Key::Char('d' | 'x'), _) => self.notify("Nothing to dismiss here"),
+            (Key::PageDown, _) => self.choose(fleet, self.row + 10),
+            (Key::PageUp, _) => self.choose(fleet, self.row.saturating_sub(10)),
+            _ => self.choose(fleet, pane::moved(self.row, fleet.agents().len(), key).unwrap_or(self.row)),
+        }
+        None
+    }
+
+    /// The screen: at most `height` lines of at most `width` cells. When it is short, those who wait come first.
+    pub fn lines(&mut self, fleet: &Fleet, zone: &TimeZone, width: usize, height: usize) -> Vec<Line> {
+        let width = width.min(MAX_WIDTH);
+        self.follow(fleet);
+        let waiting = fleet.count(State::Waiting);
+        let needed = if self.page == Page::List { waiting + usize::from(self.row >= waiting) } else { 1 };
+        let has_header = height > needed.min(2);
+        let has_footer = height > needed + 1 || (height > 2 && self.notice.is_some()) || height > 8;
+        let has_rule = height >= needed + 7;
+        let room = height.saturating_sub([has_header, has_footer, has_rule].into_iter().map(usize::from).sum());
+
+        let mut hidden = 0;
+        let mut body = match (self.page, self.opened(fleet)) {
+            (Page::Help, _) => {
+                HELP.iter().map(|(keys, does)| Line::new().styled(keys, Style::BOLD).exactly(10).text(does)).collect()
+            }
+            (_, Some(agent)) => detail::page(agent, &self.peek, fleet.now(), width, room),
+            _ if fleet.agents().is_empty() => super::empty(width),
+            _ => self.list(fleet, width, room, &mut hidden),
+        };
+        body.resize(room, Line::new());
+        let header =
+            has_header.then(|| header(fleet, zone, width)).into_iter().chain(has_rule.then(|| pane::rule(width)));
+        header.chain(body).chain(has_footer.then(|| self.footer(hidden, width))).map(|line| line.fit(width)).collect()
+    }
+
+    fn list(&self, fleet: &Fleet, width: usize, room: usize, hidden: &mut usize) -> Vec<Line> {
+        let (count, waiting) = (fleet.agents().len(), fleet.count(State::Waiting));
+        let table = Table::new(fleet, width.saturating_sub(GUTTER));
+        let indented = |line: Line| gutter(Line::new(), false).append(&line);
+        let mut lines = Vec::from_iter(table.titles().filter(|_| room > count.min(waiting + 8)).map(indented));
+        let room = room - lines.len();
+        // Those who wait stay on top, and the others scroll below them.
+        let fixed = pane::window(
+            if self.row < waiting { self.row } else { 0 },
+            waiting,
+            room.saturating_sub(usize::from(self.row >= waiting)),
+        );
+        let scrolled = pane::window(self.row.saturating_sub(waiting), count - waiting, room - fixed.len());
+        *hidden = count - fixed.len() - scrolled.len();
+        for index in fixed.chain(scrolled.map(|index| index + waiting)) {
+            lines.push(gutter(Line::new(), index == self.row).append(&table.row(index, index == self.row)));
+            lines.extend((2 * count <= room).then(|| table.rest(index)).flatten().map(indented));
+        }
+        let hint = super::hint(fleet).map(|hint| hint.wrap(width.saturating_sub(GUTTER))).unwrap_or_default();
+        if !hint.is_empty() && lines.len() + hint.len() < room {
+            lines.push(Line::new());
+            lines.extend(hint.into_iter().map(indented));
+        }
+        lines
+    }
+
+    fn footer(&self, hidden: usize, width: usize) -> Line {
+        let more = if hidden > 0 { Line::new().styled(&format!("{hidden} more"), Style::DIM) } else { Line::new() };
+        let keys: &[_] = match self.page {
+            Page::List if self.picks => {
+                &[("enter", "jump"), ("j/k", "move"), ("space", "open"), ("d", "dismiss"), ("q", "quit")]
+            }
+            Page::List => {
+                &[("?", "help"), ("t", "jump"), ("enter", "open"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")]
+            }
+            Page::Detail => &[("esc", "back"), ("t", "jump"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")],
+            Page::Help => &[("esc", "back"), ("q", "quit")],
+        };
+        match &self.notice {
+            Some(notice) => Line::new().styled(notice, Style::BOLD),
+            None => pane::hints(keys, width.saturating_sub(more.width() + 2)).with_right(&more, width),
+        }
+    }
+}
+
+fn header(fleet: &Fleet, zone: &TimeZone, width: usize) -> Line {
+    let cost = fleet.agents().iter().filter_map(Agent::cost_usd).reduce(|sum, cost| sum + cost);
+    let right = cost.map(|cost| dollars(cost) + "  ").unwrap_or_default() + &pane::clock(Some(fleet.now()), zone);
+    let name = Line::new().styled("mow  ", Style::BOLD);
+    name.clone()
+        .append(&counts(fleet, width.saturating_sub(name.width())))
+        .with_right(&Line::new().styled(&right, Style::DIM), width)
+}

@@ -1,0 +1,69 @@
+//! Other systems, through `sysinfo`.
+
+use std::path::{Path, PathBuf};
+
+use mow_core::Timestamp;
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+use super::Entry;
+
+fn read<T>(pid: u32, wanted: ProcessRefreshKind, take: impl FnOnce(&Process) -> Option<T>) -> Option<T> {
+    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
+    take(system.process(pid)?)
+}
+
+fn entry(process: &Process) -> Option<Entry> {
+    (process.status() != ProcessStatus::Zombie).then(|| Entry {
+        pid: process.pid().as_u32(),
+        parent: process.parent().map_or(0, Pid::as_u32),
+        started: process.start_time(),
+        has_terminal: None,
+    })
+}
+
+fn all(wanted: impl Fn(&Process) -> bool) -> Vec<Entry> {
+    let mut system = System::new();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+    system.processes().values().filter(|process| wanted(process)).filter_map(entry).collect()
+}
+
+pub fn look(pid: u32) -> Option<Entry> {
+    read(pid, ProcessRefreshKind::nothing(), entry)
+}
+
+pub fn arguments(pid: u32) -> Vec<String> {
+    let words =
+        |process: &Process| Some(process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect());
+    read(pid, ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always), words).unwrap_or_default()
+}
+
+pub fn variable(pid: u32, name: &str) -> Option<String> {
+    read(pid, ProcessRefreshKind::nothing().with_environ(UpdateKind::Always), |process| {
+        process
+            .environ()
+            .iter()
+            .find_map(|entry| Some(entry.to_str()?.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+    })
+}
+
+pub fn folder(pid: u32) -> Option<PathBuf> {
+    read(pid, ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always), |process| process.cwd().map(Path::to_owned))
+}
+
+/// `sysinfo` does not tell.
+pub fn terminal(_: u32) -> Option<PathBuf> {
+    None
+}
+
+pub fn children(pid: u32) -> Vec<Entry> {
+    all(|process| process.parent() == Some(Pid::from_u32(pid)))
+}
+
+pub fn started_at(entry: Entry) -> Option<Timestamp> {
+    Timestamp::from_second(entry.started.try_into().ok()?).ok()
+}
+
+pub fn all_named(name: &str) -> Vec<Entry> {
+    all(|process| Path::new(process.name()).file_stem().is_some_and(|stem| stem == name))
+}

@@ -1,0 +1,61 @@
+//! Following the event log as it grows and is pruned.
+
+use std::{
+    fs::File,
+    io::{Read, Seek},
+    path::PathBuf,
+};
+
+use mow_core::{Event, board::Log, text};
+
+use crate::{Project, file};
+
+/// Gives each event that is logged after it was made, once.
+#[derive(Debug)]
+pub struct EventFollower {
+    path: PathBuf,
+    /// A prune replaces the file. The old one, still open, has the lines that the new one dropped.
+    file: Option<File>,
+    seen: Vec<String>,
+}
+
+impl Project {
+    /// Starts to follow the log from its present end.
+    pub fn follow_events(&self) -> EventFollower {
+        let mut follower = EventFollower { path: self.events_file(), file: None, seen: Vec::new() };
+        follower.poll();
+        follower
+    }
+}
+
+impl EventFollower {
+    /// The events logged since the last call.
+    pub fn poll(&mut self) -> Vec<Event> {
+        let current = file::plain_size(&self.path).and_then(|_| File::open(&self.path)).ok();
+        let mut lines = self.catch_up();
+        self.file = current;
+        lines.extend(self.catch_up());
+        lines.iter().filter_map(|line| Event::parse(line).ok()).collect()
+    }
+
+    fn catch_up(&mut self) -> Vec<String> {
+        let mut bytes = Vec::new();
+        let Some(file) = &mut self.file else { return Vec::new() };
+        if file.rewind().and_then(|()| file.take(file::MAX_BYTES).read_to_end(&mut bytes)).is_err() {
+            return Vec::new();
+        }
+        let text = text::decode(&bytes);
+        if file::check_lines(&text, super::board::MOST_LINES).is_err() {
+            return Vec::new();
+        }
+        let lines = Log::new(&text[..text.rfind('\n').unwrap_or(0)]).lines();
+        // A log that is empty, or a start of the one seen, is being rewritten in place.
+        if self.seen.len() >= lines.len() && self.seen.iter().zip(&lines).all(|(seen, line)| seen == line) {
+            return Vec::new();
+        }
+        let continues = |known: &usize| self.seen[self.seen.len() - known..].iter().eq(&lines[..*known]);
+        let known = (1..=self.seen.len().min(lines.len())).rev().find(continues).unwrap_or(0);
+        self.seen = lines.into_iter().map(str::to_owned).collect();
+        self.seen[known..].to_vec()
+    }
+}

@@ -1,0 +1,50 @@
+// How far the squad's agents have fallen behind its reference texts, the worst first.
+
+import { byId, html, say } from './dom.js';
+
+/** @import { Drift, Pair } from './api.d.ts' */
+
+const TONES = { SYNCED: 'approve', MODIFIED: 'plain', DRIFTED: 'revise', MISSING: 'block' };
+const panel = byId('drift');
+let shown = '';
+
+/** @type {(status: keyof typeof TONES, text: string) => HTMLElement} */
+const badge = (status, text) => html('span', { class: `badge ${TONES[status]}` }, text);
+
+/**
+ * @param {Pair} pair
+ * @param {boolean} isOpen
+ */
+function entry(pair, isOpen) {
+  /** @type {[keyof typeof TONES, number][]} */
+  const counts = [['MISSING', pair.missing], ['DRIFTED', pair.drifted], ['MODIFIED', pair.modified], ['SYNCED', pair.synced]];
+  const badges = counts.filter(([, count]) => count > 0).map(([status, count]) => badge(status, `${count} ${status.toLowerCase()} `));
+  const names = html('span', {}, html('b', {}, pair.agent), html('span', { class: 'note' }, ` against ${pair.canonical} `));
+  const summary = html('summary', {}, names, html('span', { class: 'badges' }, ...badges), html('strong', { title: 'Drift score' }, pair.drift_score.toFixed(2)));
+  const sections = pair.sections.map(({ section, status, similarity }) =>
+    html('li', {}, html('span', {}, `${section} `), badge(status, status), html('span', { class: 'note' }, ` ${similarity}%`)),
+  );
+  return html('details', { 'data-pair': `${pair.agent} ${pair.canonical}`, ...(isOpen && { open: '' }) }, summary, html('ul', {}, ...sections));
+}
+
+/** @param {Drift | null} drift */
+export function showDrift(drift) {
+  if (shown === JSON.stringify(drift)) return;
+  shown = JSON.stringify(drift);
+  const pairs = drift?.per_agent ?? [];
+  const behind = pairs.filter((pair) => pair.drift_score > 0).length;
+  say('drift-summary', pairs.length > 0 ? `${behind} of ${pairs.length} behind their references; under ${drift?.threshold}% alike is drifted` : '');
+  const why = drift ? 'No reference in _shared has an agent.' : 'No squad was found. Start the server with --agents and a folder that has _shared.';
+  const before = [...panel.querySelectorAll('details')];
+  const focused = before.find((pair) => pair.contains(document.activeElement))?.dataset.pair;
+  const closed = new Set(before.filter((pair) => !pair.open && pair.dataset.behind).map((pair) => pair.dataset.pair));
+  const opened = new Set(before.filter((pair) => pair.open).map((pair) => pair.dataset.pair));
+  const entries = pairs.map((pair) => {
+    const key = `${pair.agent} ${pair.canonical}`;
+    const node = entry(pair, opened.has(key) || (pair.drift_score > 0 && !closed.has(key)));
+    node.dataset.behind = pair.drift_score > 0 ? 'yes' : '';
+    return node;
+  });
+  panel.replaceChildren(...(entries.length > 0 ? entries : [html('p', { class: 'note' }, why)]));
+  entries.find((pair) => pair.dataset.pair === focused)?.querySelector('summary')?.focus();
+}
