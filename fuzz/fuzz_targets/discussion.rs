@@ -24,6 +24,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut fed = Team::default();
     text.lines().for_each(|line| drop(fed.feed(line, NOW)));
     for team in [team, fed].into_iter().chain(Team::from_run(&text, clean_output)) {
-        assert!(mow_render::discussion(&team, 21).iter().all(|line| line.width() <= 21));
+        mow_fuzz::assert_fit(&mow_render::discussion(&team, 21), 21);
     }
 });

@@ -28,7 +28,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(Board::from_json(&Json::parse(&saved).unwrap()).unwrap().to_json().to_string(), saved);
 
     let sources = Sources::new(board, events).with_roster(roster).with_config(Config::parse(text).0);
-    assert!(
-        mow_render::dashboard(&Dashboard::new(sources, now), &TimeZone::UTC, 61).iter().all(|line| line.width() <= 61)
-    );
+    mow_fuzz::assert_fit(&mow_render::dashboard(&Dashboard::new(sources, now), &TimeZone::UTC, 61), 61);
 });

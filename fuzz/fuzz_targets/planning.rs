@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut planning = Planning::new();
     planning.read_state(text);
     planning.read_roadmap(text);
-    let names: Vec<_> = text.lines().map(String::from).collect();
+    let names: Vec<_> = text.lines().chain(["07-VERIFICATION.md", "07-HUMAN-UAT.md"]).map(String::from).collect();
     for folder in ["07-cart", names.first().map_or("", String::as_str)] {
         PhaseFolder::scan(folder, &names, |_| Some(text.to_owned()))
             .into_iter()
@@ -20,5 +20,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert!(planning.milestone().completed_phases() <= planning.milestone().total_phases());
     let now = mow_core::time::parse(text).unwrap_or(Timestamp::UNIX_EPOCH);
     let dashboard = Dashboard::new(Sources::default().with_planning(planning), now);
-    assert!(mow_render::dashboard(&dashboard, &TimeZone::UTC, 61).iter().all(|line| line.width() <= 61));
+    mow_fuzz::assert_fit(&mow_render::dashboard(&dashboard, &TimeZone::UTC, 61), 61);
 });

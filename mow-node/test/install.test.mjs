@@ -53,3 +53,24 @@ test("the binary is found in its platform's own package", (t) => {
   fs.writeFileSync(path.join(platform, 'package.json'), JSON.stringify({ main: binary }));
   assert.equal(node(dir, '-p', 'require("mow-node").renderProgressBar(100, 1)').stdout, '[█]\n');
 });
+
+test('--lenient lets a message with a missing field through, and keeps the other settings', (t) => {
+  const dir = scratch(t);
+  const [file, config] = [path.join(dir, 'mow-tools.cjs'), path.join(dir, '.planning/config.json')];
+  fs.writeFileSync(file, script);
+  assert.match(node(dir, installer, 'install', '--lenient', file).stderr, /must run in a project/);
+  fs.mkdirSync(path.join(dir, '.planning/phases'), { recursive: true });
+  for (const broken of ['{"a":', '[]', '{"feedback": 1}']) {
+    fs.writeFileSync(config, broken);
+    assert.match(node(dir, installer, 'install', '--lenient', file).stderr, /config\.json: .*nothing was changed/);
+    assert.deepEqual([fs.readFileSync(config, 'utf8'), fs.readFileSync(file, 'utf8')], [broken, script]);
+  }
+
+  fs.writeFileSync(config, '\ufeff{"mode": "yolo", "feedback": {"terminal_bell": true}}\r\n');
+  const send = () => node(dir, file, 'message', 'format', 'input_needed', '--phase', '7', '--detail', 'Which port?').status;
+  node(dir, installer, 'install', file);
+  assert.equal(send(), 1);
+  assert.equal(node(path.join(dir, '.planning/phases'), installer, 'install', file, '--lenient').status, 0);
+  assert.equal(send(), 0);
+  assert.deepEqual(JSON.parse(fs.readFileSync(config, 'utf8')), { mode: 'yolo', feedback: { terminal_bell: true, lenient_messages: true } });
+});

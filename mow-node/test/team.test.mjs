@@ -139,3 +139,11 @@ test('a bad argument throws an Error with a code', () => {
     assert.throws(call, (error) => error instanceof Error && error.code.startsWith('ERR_'), String(call));
   }
 });
+
+test('the header tells of a queue while the team waits in it', () => {
+  const monitor = new TeamMonitor({ title: 'Cache it?', items });
+  monitor.updateQueueStatus({ isWaiting: true, waitedMs: 12_000, queuePosition: 3, queuedAhead: 2 });
+  assert.match(monitor.render(120, 24)[0], /queue.*3.*2 ahead.*12s/i);
+  monitor.updateQueueStatus({ isWaiting: false });
+  assert.doesNotMatch(monitor.render(120, 24)[0], /queue/i);
+});

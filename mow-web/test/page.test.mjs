@@ -1,52 +1,7 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
-import { after, before, test } from 'node:test';
-import axe from 'axe-core';
-import { scratch } from '../../mow-node/test/helpers.mjs';
-import { chatServer, launch, serve } from '../../scripts/browser.mjs';
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-const message = (text, more) => ({ type: 'message', agent: 'lead', level: 'decision', message: text, timestamp: Date.now(), room: 'review', ...more });
-const record = (project, event, detail, daysAgo = 0) =>
-  `${JSON.stringify({ ts: new Date(Date.now() - daysAgo * 86_400_000), project, event, detail })}\n`;
-const verdicts = (project, verdict, daysAgo, times) => record(project, 'verdict', { reviewer: 'lead', verdict }, daysAgo).repeat(times);
-const usual = {
-  a: verdicts('shop', 'REVISE', 2, 4) + verdicts('shop', 'APPROVE', 20, 18) + verdicts('shop', 'REVISE', 40, 7) + verdicts('shop', 'BLOCK', 41, 13),
-  b: verdicts('big', 'APPROVE', 80, 60) + verdicts('big', 'REVISE', 200, 40),
-};
-
-async function open(t, files, { history = [], prepare, ...options } = {}) {
-  const root = scratch(t);
-  const append = (folder, text) => {
-    fs.mkdirSync(path.join(root, folder, 'memory'), { recursive: true });
-    fs.appendFileSync(path.join(root, folder, 'memory/squad-metrics.jsonl'), text);
-  };
-  Object.entries(files).forEach(([folder, text]) => append(folder, text));
-  const chat = await chatServer(history);
-  const server = await serve(root, chat.port);
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (line) => line.text().includes('Content Security Policy') && errors.push(line.text()));
-  t.after(async () => {
-    await page.close();
-    server.stop();
-    await chat.stop();
-    assert.deepEqual(errors, []);
-  });
-  await prepare?.(page);
-  await page.goto(server.url);
-  const says = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor({ timeout: 20_000 });
-  await says('#server-state', 'Live');
-  return { page, says, append, chat, server };
-}
-
-const project = (page, name) => page.locator('#project-list button', { hasText: name });
-const chosen = (page) => page.locator('[aria-current="true"] .name').allTextContents();
+import { test } from 'node:test';
+import { chatServer } from '../../scripts/browser.mjs';
+import { checkAccess, chosen, message, open, project, record, usual, verdicts } from './helpers.mjs';
 
 test('a project is chosen by mouse, keyboard or select, and the URL keeps it', async (t) => {
   const { page, says } = await open(t, usual);
@@ -55,7 +10,7 @@ test('a project is chosen by mouse, keyboard or select, and the URL keeps it', a
   await says('#answer', 'REVISE rate 18% (4 of 22) in the last 30 days, down from 35% (7 of 20)');
   assert.deepEqual(await project(page, 'shop').locator('.badge').allInnerTexts(), ['18 APPROVE', '11 REVISE', '13 BLOCK']);
 
-  await page.keyboard.press('Shift+Tab');
+  await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Enter');
   assert.deepEqual(await chosen(page), ['big']);
   assert.equal(await page.evaluate(() => getComputedStyle(document.activeElement).outlineWidth), '2px');
@@ -158,12 +113,7 @@ test('retries wait 1 s, doubling to 30 s, give or take 500 ms', async (t) => {
 for (const colorScheme of ['light', 'dark']) {
   test(`axe finds no violation in ${colorScheme}`, async (t) => {
     const { page, says, append } = await open(t, {}, { colorScheme, history: [message('one'), message('two', { level: 'phase' })] });
-    await page.evaluate(axe.source);
-    const check = async () => {
-      const { violations, passes } = await page.evaluate(() => window.axe.run());
-      assert.deepEqual(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target)}`), []);
-      assert.ok(passes.some(({ id }) => id === 'color-contrast'));
-    };
+    const check = () => checkAccess(page);
     await check();
     append('a', `${usual.a}oops\n${record('shop', 'finding-overturned', { overturned_reviewer: 'lead', finding_class: 'style' }).repeat(3)}`);
     append('b', verdicts('up', 'REVISE', 1, 10) + verdicts('up', 'APPROVE', 40, 10));

@@ -4,7 +4,7 @@ use std::{fs, io::Write, process::Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{EVENTS, Sandbox, finish};
+use crate::sandbox::{Sandbox, finish};
 
 const LOCAL: &str = ".claude/settings.local.json";
 
@@ -73,9 +73,9 @@ fn the_hook_never_disturbs_the_agent() {
     finish(&mut sandbox.command("hook"), r#"{"hook_event_name":"Novel"}"#).ok();
     assert_eq!(fs::read_dir(sandbox.path(".planning")).unwrap().count(), 0);
 
-    fs::create_dir(sandbox.path(EVENTS)).unwrap();
+    sandbox.write("../.local/state/mow", "a file where the folder belongs");
     let ran = finish(&mut sandbox.command("hook"), asks(&sandbox, "."));
-    assert!(ran.code == Some(0) && ran.out.is_empty() && ran.err.contains("dashboard-events"), "{ran:?}");
+    assert!(ran.code == Some(0) && ran.out.is_empty() && ran.err.contains("state/mow"), "{ran:?}");
 
     let elsewhere = Sandbox::bare();
     finish(&mut elsewhere.command("hook"), asks(&elsewhere, ".")).ok();
@@ -105,7 +105,7 @@ fn neither_command_waits_for_the_end_of_its_input() {
 fn the_status_line_takes_its_folder_from_the_payload() {
     let (sandbox, elsewhere) = (Sandbox::sample(), Sandbox::bare());
     let line = |payload: Value| finish(&mut elsewhere.command("statusline"), payload.to_string()).ok();
-    let wanted = "4 phases active, 1 awaiting input (Phase 10, ";
+    let wanted = "3 phases active, 1 awaiting input (Phase 10, ";
     assert!(line(json!({"cwd": elsewhere.root, "workspace": {"current_dir": sandbox.root}})).starts_with(wanted));
     assert!(line(json!({"cwd": sandbox.path(".planning/phases")})).starts_with(wanted));
     assert_eq!(line(json!({})), "");

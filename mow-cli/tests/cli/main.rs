@@ -2,14 +2,19 @@
 #![cfg(unix)]
 #![allow(clippy::unwrap_used)]
 
+mod agents;
 mod commands;
 mod dashboard;
 mod durability;
 mod hosts;
+mod jump;
 mod released;
 mod reviews;
 mod sandbox;
 mod server;
+mod setup;
+mod squad;
 mod team;
 mod terminal;
 mod watch;
+mod watch_all;

@@ -143,7 +143,7 @@ fn a_bad_line_file_or_root_is_named_and_the_rest_counts() {
         "shop 2 the line is over the limit of 1 MB",
     ];
     assert_eq!((outline(&metrics), &metrics["parse_warnings"]), (wanted.map(String::from).to_vec(), &json!(5)));
-    assert!(sandbox.run("reviews").err.contains("Warning: shop: line 2: the line is over"));
+    assert!(sandbox.run("reviews").err.contains("projects/a/memory/squad-metrics.jsonl:2: the line is over"));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A process of the test's own, which ends with it.
-struct Owned(Child);
+pub struct Owned(pub Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -141,6 +141,7 @@ fn the_daemon_starts_once_tells_its_status_and_stops() {
         std::thread::scope(|scope| [scope.spawn(start), scope.spawn(start)].map(|thread| thread.join().unwrap()));
     assert!(request(ports[0], "GET /api/metrics", HOST).1.contains("\"shop\""));
     assert_eq!([ports[1], start(), port_in(&sandbox.run("serve --status").ok())], [ports[0]; 3]);
+    sandbox.run("serve --daemon --port 0 --root other").fails_with("mow serve --stop");
 
     assert_eq!([sandbox.run("serve --stop").ok(), sandbox.run("serve --stop").ok()], ["Stopped\n", "Not running\n"]);
     assert_eq!(sandbox.run("serve --status").code, Some(1));
@@ -162,4 +163,16 @@ fn a_stale_file_never_gets_another_process_signalled() {
     assert_eq!(sandbox.run("serve --stop").ok(), "Not running\n");
     assert!(sandbox.run("serve --daemon --port 0").ok().starts_with("Serving"));
     assert_eq!(bystander.0.try_wait().unwrap(), None);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn idle_connections_cannot_use_up_its_files() {
+    let sandbox = Sandbox::bare();
+    let script = "ulimit -n 64; exec \"$0\" serve --port 0";
+    let mut server =
+        Owned(sandbox.program("sh").args(["-c", script, crate::sandbox::MOW]).stdout(Stdio::piped()).spawn().unwrap());
+    let port = port_in(&BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    let _idle: Vec<_> = (0..70).map(|_| TcpStream::connect(("127.0.0.1", port)).unwrap()).collect();
+    assert!(request(port, "GET /api/metrics", HOST).0.starts_with("http/1.1 200"));
 }

@@ -109,10 +109,22 @@ impl Terminal {
         rustix::process::kill_process(pid, signal).unwrap();
     }
 
+    /// Stops its output, as Ctrl-S or a stalled link does.
+    pub fn freeze(&self) {
+        let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY;
+        let device = rustix::fs::open(self.master.tty_name().unwrap(), flags, rustix::fs::Mode::empty()).unwrap();
+        rustix::termios::tcflow(device, rustix::termios::Action::OOff).unwrap();
+    }
+
+    #[track_caller]
+    pub fn exits(&mut self) {
+        eventually(|| self.child.try_wait().unwrap().map(drop).ok_or_else(|| "it did not end".to_owned()));
+    }
+
     /// Waits for the end, checks that the terminal is as it was found, and gives the exit code.
     #[track_caller]
     pub fn ends(&mut self) -> u32 {
-        eventually(|| self.child.try_wait().unwrap().map(drop).ok_or_else(|| "it did not end".to_owned()));
+        self.exits();
         self.reader.take().unwrap().join().unwrap();
         assert!(!self.screen().alternate_screen() && !self.screen().hide_cursor());
         assert_eq!(format!("{:?}", self.master.get_termios().unwrap().local_flags), self.first_modes);

@@ -194,3 +194,37 @@ fn a_run_takes_partners_from_the_audit_or_the_links_or_everyone() {
     assert_eq!((team.round(), team.members()[1].error()), (Some(2), Some("boom")));
     assert_eq!(team.to_json().get("judge").unwrap().get("confidence"), Some(&Json::from(0.5)));
 }
+
+#[test]
+fn the_forms_of_pis_real_teams_read_the_same_when_cut_at_any_byte() {
+    let reading = |text: &str, size: usize| {
+        let team = after(
+            &text.as_bytes().chunks(size).map(|chunk| Update::Chunk("t/me", Stream::Stdout, chunk)).collect::<Vec<_>>(),
+        );
+        let read = team.members()[0].reading();
+        let fields = [read.claim(), read.evidence(), read.counter_evidence(), read.consensus()]
+            .into_iter()
+            .flatten()
+            .map(str::to_owned);
+        let stances = read.references().map(|(partner, stance)| format!("{partner}:{}", stance.name()));
+        fields.chain(read.confidence().map(|value| value.to_string())).chain(stances).collect::<Vec<_>>().join(" | ")
+    };
+    for (text, wanted) in [
+        ("## DISCUSSION\n**同意点**: review の案。\n懸念点:\n- 設計 の案。\n", "review:agree | 設計:disagree"),
+        ("DISCUSSION:\n**同意点**: review の案。\n**不一致点**: なし。review と同じ。\n", "review:agree"),
+        ("[CLAIM] Keep it\nEVIDENCE: a\nCOUNTEREXAMPLE: b\nCONFIDENCE: 0.85（測定済み）\n", "Keep it | a | b | 0.85"),
+        ("CITED: CLAIM(review:0), @[設計]\nSTANCE: disagree\n", "review:disagree | 設計:disagree"),
+        ("CITED: REF(review)\nSTANCE: disagree\nDISCUSSION:\n【同意点】review の案\n", "review:agree"),
+        ("DISCUSSION: 全部を読んだ。合意: 索引を残す。\n", "索引を残す。"),
+    ] {
+        (1..=text.len()).for_each(|size| assert_eq!(reading(text, size), wanted, "{text:?} by {size}"));
+    }
+}
+
+#[test]
+fn a_queued_member_is_pending_and_a_broadcast_gives_the_verdict() {
+    let queued = Update::Phase("t/me", MemberPhase::Queued, None);
+    let team = after(&[queued, Update::Broadcast("final judge finished: verdict=trusted confidence=90% u_sys=0.12")]);
+    assert_eq!(field(&team, "status").as_deref(), Some("pending"));
+    assert_eq!(team.ruling().map(|ruling| (ruling.verdict(), ruling.confidence())), Some(("trusted", Some(0.9))));
+}

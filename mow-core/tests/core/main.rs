@@ -4,10 +4,16 @@
 mod agents;
 mod board;
 mod discussion;
+mod fleet;
+mod library;
 mod messages;
 mod planning;
+mod recordings;
 mod reviews;
+mod shapes;
+mod squad;
 mod values;
+mod waits;
 
 use mow_core::{PhaseId, Timestamp};
 use proptest::test_runner::{Config, RngSeed};

@@ -11,7 +11,7 @@ use mow_core::{
 use crate::{at, id};
 
 /// `STATE.md`, `ROADMAP.md`, and files in `phases/` as `folder/file`.
-fn planning(files: &[(&str, &str)]) -> Planning {
+pub fn planning(files: &[(&str, &str)]) -> Planning {
     let mut planning = Planning::new();
     let mut folders = BTreeMap::<_, BTreeMap<String, String>>::new();
     for (path, text) in files {
@@ -23,12 +23,12 @@ fn planning(files: &[(&str, &str)]) -> Planning {
     }
     for (name, files) in folders {
         let names: Vec<_> = files.keys().cloned().collect();
-        planning.add_folder(PhaseFolder::scan(name, &names, |file| files.get(file).cloned()).unwrap());
+        planning.add_folder(planning.scan(name, &names, |file| files.get(file).cloned()).unwrap());
     }
     planning
 }
 
-fn rows_after(files: &[(&str, &str)], events: &[Event]) -> Vec<String> {
+pub fn rows_after(files: &[(&str, &str)], events: &[Event]) -> Vec<String> {
     let mut board = Board::new();
     board.replay(events);
     let dashboard = Dashboard::new(Sources::new(board, events.to_vec()).with_planning(planning(files)), at(5));
@@ -43,7 +43,7 @@ pub fn rows(files: &[(&str, &str)]) -> Vec<String> {
     rows_after(files, &[])
 }
 
-fn table(rows: &str) -> String {
+pub fn table(rows: &str) -> String {
     format!(
         "## Active Phases\n\n| Phase | Name | Status | Worker | Plans | Last Update |\n|---|---|---|---|---|---|\n{rows}\n"
     )

@@ -34,7 +34,7 @@ fn additive_changes_draw_no_warning_and_other_versions_do() {
         &with(""),
         &with(r#""schema_version":1,"novel":[{}],"#),
         &with(r#""schema_version":"1","session_id":"\ud83d","#),
-        r#"{"event":"finding-verified","detail":"anything"}"#,
+        r#"{"event":"finding-noted","detail":"anything"}"#,
         r#"{"event":"command-completed","detail":{"verdict":"BLOCK"}}"#,
         "",
         &with(r#""schema_version":"2","#),
@@ -116,7 +116,8 @@ proptest! {
         let metrics = metrics(&text, piece, &calendar);
         let (project, today) = (&metrics["projects"][0], local_day(now));
 
-        let within = |from: i64, to: i64| records.iter().filter(move |(day, second, ..)| (from..=to).contains(&local_day(day * DAY + second)));
+        // Another machine's clock may be a day ahead; a later record is a mistake.
+        let within = |from: i64, to: i64| records.iter().filter(move |(day, second, ..)| (from..=to.min(today + 1)).contains(&local_day(day * DAY + second)));
         let totals = |from, to| -> Value {
             ["APPROVE", "REVISE", "BLOCK"].into_iter().map(|name| (name, within(from, to).filter(|record| SPELLINGS[record.2].2 == name).count())).collect()
         };
@@ -138,6 +139,6 @@ proptest! {
         for (day, found) in busy.into_iter().zip(project["days"].as_array().unwrap()) {
             prop_assert!(found["date"] == date(day) && same(found, totals(day, day)), "{found}");
         }
-        prop_assert_eq!(&metrics["parse_warnings"], 0);
+        prop_assert_eq!(&metrics["parse_warnings"], records.len() - within(-9, 999).count());
     }
 }

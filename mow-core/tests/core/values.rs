@@ -116,6 +116,7 @@ pub fn tricky() -> impl Strategy<Value = String> {
         "[",
         "\"",
         "\"type\":",
+        "\n{\"type\":\"error\"}\n",
         "\\ud83d",
         "\\",
         "é",
@@ -138,9 +139,11 @@ proptest! {
         let _ = (text.parse::<mow_core::PhaseId>(), time::parse(&text), Config::parse(&text), mow_core::agents::HookPayload::parse(&text));
         prop_assert_eq!(validate(&text, Strictness::Strict).kind().is_ok(), mow_core::Message::parse(&text).is_ok());
         let (events, _) = mow_core::board::Log::new(&text).read(mow_core::Event::parse);
-        prop_assert!(events.len() <= text.lines().count());
-        let rows = crate::planning::rows(&[("STATE.md", &text), ("ROADMAP.md", &text), ("07-x/07-STATUS.md", &text), (&format!("07-x/{text}"), &text)]);
-        prop_assert!(rows.len() <= text.lines().count() + 1);
+        let is_event = |line: &&str| serde_json::from_str::<serde_json::Value>(line).is_ok_and(|value| value["type"].is_string());
+        prop_assert_eq!(events.len(), text.split(['\n', '\r']).filter(is_event).count());
+        let rows = crate::planning::rows(&[("STATE.md", &text), ("ROADMAP.md", &text), ("07-x/07-STATUS.md", &text), ("07-x/07-01-PLAN.md", ""), (&format!("07-x/{text}"), &text)]);
+        // The text has no table of phases, so no row but its folder's may come of it.
+        prop_assert!(rows.len() == 1 && rows[0].trim_start_matches('0').starts_with("7|"), "{rows:?}");
     }
 
     #[test]

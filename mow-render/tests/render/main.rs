@@ -3,6 +3,7 @@
 
 mod board;
 mod fitting;
+mod fleet;
 mod team;
 
 use proptest::{

@@ -1,0 +1,118 @@
+// The page as it is used over a day: with a team, a squad's files, bad lines, restarts and a busy chat.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { scratch } from '../../mow-node/test/helpers.mjs';
+import { MOW, serve } from '../../scripts/browser.mjs';
+import { checkAccess, chosen, message, open, project, record, usual, verdicts } from './helpers.mjs';
+
+function write(folder, name, text) {
+  fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+  fs.writeFileSync(path.join(folder, name), text);
+}
+
+const inFolder = (cwd, lines) => lines.replaceAll('{"ts"', `{"cwd":${JSON.stringify(cwd)},"ts"`);
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`drift, verified findings and a team show and follow their files, in ${colorScheme}`, async (t) => {
+    const files = scratch(t);
+    write(files, 'agents/_shared/lead-rules.md', '## Scope\nsecret words\n## <i>Verdicts</i>\na\n');
+    write(files, 'agents/lead-plan.md', '## Scope\nsecret words\n## <i>Verdicts</i>\na\n');
+    write(files, 'agents/lead-review.md', '## Scope\nother words\n');
+    const verified = record('shop', 'finding-verified', { reviewer: 'lead', decision: 'REJECTED' });
+    write(files, 'one/a/memory/squad-metrics.jsonl', inFolder('/home/one/shop', verdicts('shop', 'REVISE', 1, 3) + verified));
+    write(files, 'two/b/memory/squad-metrics.jsonl', inFolder('/Users/two/src/shop', verdicts('shop', 'APPROVE', 1, 7)));
+    const flags = ['--agents', path.join(files, 'agents'), ...['one', 'two'].flatMap((name) => ['--member', `${name}=${path.join(files, name)}`])];
+    const { page, says, server } = await open(t, {}, { flags, colorScheme });
+
+    assert.deepEqual(await page.locator('#project-list .name').allTextContents(), ['All projects', 'shop']);
+    await says('#answer', '30% (3 of 10)');
+    assert.deepEqual((await page.locator('#verified tbody tr > *').allTextContents()).slice(0, 4), ['lead', '0', '1', '0']);
+    assert.deepEqual(await page.locator('#drift summary b').allTextContents(), ['lead-review', 'lead-plan']);
+    await says('#drift li', '<i>Verdicts</i> MISSING');
+    const reply = await (await fetch(`${server.url}api/metrics`)).text();
+    assert.ok(![files, '/home/one', 'secret words'].some((text) => reply.includes(text)));
+    for (const width of [1280, 360]) {
+      await page.setViewportSize({ width, height: 800 });
+      await checkAccess(page);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
+    }
+
+    await page.getByLabel('Member').selectOption('two');
+    await says('#answer', '0% (0 of 7)');
+    fs.copyFileSync(path.join(files, 'agents/lead-plan.md'), path.join(files, 'agents/lead-review.md'));
+    await says('#drift-summary', '0 of 2 behind');
+  });
+}
+
+test("a bad line's warning names its worktree, closes on Escape, and goes when the line is repaired", async (t) => {
+  const good = inFolder('/src/shop/.claude/worktrees/fix', verdicts('shop', 'REVISE', 1, 1));
+  const bad = `${good}${good.replace('REVISE', 'REVIZE')}${good}`;
+  const { page, says, root } = await open(t, { '-src-shop--claude-worktrees-fix': bad });
+  await page.locator('#warning-count').press('Enter');
+  await says('#warning-list', 'shop, worktree fix, line 2');
+  await page.keyboard.press('Escape');
+  assert.equal(await page.locator('#warning-list').isVisible(), false);
+  write(root, '-src-shop--claude-worktrees-fix/memory/squad-metrics.jsonl', bad.replace('REVIZE', 'REVISE'));
+  await says('#answer', '3 of 3');
+  assert.equal(await page.locator('#warnings').isVisible(), false);
+});
+
+test('the command that an empty page offers records to that page', async (t) => {
+  const { page, says, root } = await open(t, {});
+  const [, ...words] = (await page.locator('#no-records code', { hasText: 'reviews record' }).innerText()).split(' ');
+  execFileSync(MOW, words, { cwd: scratch(t), env: { HOME: root } });
+  await says('#answer', '0 of 1');
+});
+
+test('a stopped server is not live, and says since when', async (t) => {
+  const { says, server } = await open(t, usual);
+  server.child.kill('SIGSTOP');
+  await says('#server-state', /Not live since \d/);
+  server.child.kill('SIGCONT');
+  await says('#server-state', /^Live/);
+});
+
+test('a link outlasts a restart, and one to an unknown project says so', async (t) => {
+  const { page, says, root, append, chat } = await open(t, usual);
+  await project(page, 'shop').click();
+  append('0-first', verdicts('another', 'APPROVE', 1, 1));
+  const again = await serve(root, chat.port);
+  t.after(again.stop);
+  await page.goto(again.url + new URL(page.url()).search);
+  await says('#scope', 'shop');
+  await page.goto(`${again.url}?project=none`);
+  await says('#unknown', 'unknown to this server');
+  assert.deepEqual(await chosen(page), ['All projects']);
+  assert.ok(await page.getByRole('button', { name: '90d' }).isVisible());
+});
+
+test('the list of projects is one stop for the Tab key', async (t) => {
+  const { page } = await open(t, Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`p${index}`, verdicts(`p${index}`, 'APPROVE', 1, 1)])));
+  const isInList = () => page.evaluate(() => Boolean(document.activeElement.closest('#project-list')));
+  await project(page, 'All projects').focus();
+  await page.keyboard.press('Tab');
+  assert.equal(await isInList(), false);
+  for (const key of ['Shift+Tab', 'End', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
+  assert.deepEqual(await chosen(page), (await page.locator('#project-list .name').allTextContents()).slice(-2, -1));
+});
+
+test('the chat divides days and rooms, holds long words, and keeps a reader in place', async (t) => {
+  const history = Array.from({ length: 500 }, (_, index) => message(`old ${index}.`, { timestamp: Date.now() - (index < 100 ? 3 * 86_400_000 : 0) }));
+  const { page, says, chat } = await open(t, usual, { history });
+  await says('#chat-log', 'old 499');
+  const read = page.getByText('old 250.');
+  await read.scrollIntoViewIfNeeded();
+  const { y } = await read.boundingBox();
+  for (let count = 0; count < 20; count += 1) chat.send(message('x'.repeat(2000), { agent: 'y'.repeat(300), room: 'plan' }));
+  chat.send(message('last', { room: 'plan' }));
+  await says('#chat-log', 'last');
+  const moved = (await read.boundingBox()).y - y;
+  assert.ok(Math.abs(moved) < 2, `it moved by ${moved}`);
+  const dividers = await page.locator('.divider').allTextContents();
+  assert.match(dividers.join('|'), /^Room: review · \w+ \d+, \d{4}\|\w+ \d+, \d{4}\|Room: plan$/);
+  assert.ok(await page.locator('#chat-log').evaluate((log) => log.scrollWidth <= log.clientWidth && document.documentElement.scrollWidth <= innerWidth));
+});
