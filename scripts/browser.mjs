@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { WebSocketServer } from 'ws';
 
-const MOW = process.env.MOW ?? path.resolve(import.meta.dirname, '../target/release/mow');
+export const MOW = process.env.MOW ?? path.resolve(import.meta.dirname, '../target/dist/mow');
 
 /** `CHROMIUM`, else the `chromium` on PATH. */
 export function launch() {
@@ -21,12 +21,13 @@ export function launch() {
 /**
  * @param {string} root the projects folder, which also stands in for HOME
  * @param {number} chatPort
+ * @param {string[]} more further options
  */
-export async function serve(root, chatPort) {
-  const args = ['serve', '--port', '0', '--chat-port', String(chatPort), '--root', root];
-  const child = spawn(MOW, args, { env: { HOME: root, TZ: 'UTC' }, stdio: ['ignore', 'pipe', 'inherit'] });
+export async function serve(root, chatPort, ...more) {
+  const args = ['serve', '--port', '0', '--chat-port', String(chatPort), '--root', root, ...more];
+  const child = spawn(MOW, args, { cwd: root, env: { HOME: root, TZ: 'UTC' }, stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await once(createInterface(child.stdout), 'line');
-  return { url: line.slice(line.indexOf('http')), stop: () => child.kill() };
+  return { url: line.slice(line.indexOf('http')), child, stop: () => child.kill('SIGKILL') };
 }
 
 /**

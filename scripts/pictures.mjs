@@ -11,7 +11,7 @@ import { chatServer, launch, serve } from './browser.mjs';
 
 const repository = path.resolve(import.meta.dirname, '..');
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'mow-pictures-'));
-const PATH = [path.join(repository, 'target/release'), path.join(repository, 'target/debug'), process.env.PATH].join(path.delimiter);
+const PATH = [path.join(repository, 'target/dist'), path.join(repository, 'target/debug'), process.env.PATH].join(path.delimiter);
 const env = { PATH, HOME: home, LANG: 'C.UTF-8', TERM: 'xterm-256color' };
 
 /** @type {(program: string, ...args: string[]) => string} */
@@ -59,6 +59,7 @@ async function capture(command, cols, rows, seconds) {
 execFileSync('cargo', ['build', '--quiet', '--package', 'mow-examples'], { cwd: repository, stdio: 'inherit' });
 const browser = await launch();
 for (const { name, command, cols, rows, seconds } of [
+  { name: 'agents', command: 'PAUSE=7 examples/agents', cols: 132, rows: 12, seconds: 46 },
   { name: 'watch', command: 'examples/tmux/demo', cols: 100, rows: 24, seconds: 8 },
   { name: 'team', command: 'discussion --fast | mow team -', cols: 152, rows: 22, seconds: 2 },
 ]) {

@@ -42,6 +42,7 @@ export function mount(ctx, monitor) {
  */
 async function play(monitor, key) {
   monitor.markPhase(key, 'communication', 1);
+  monitor.appendEvent(key, 'began round 1');
   for await (const chunk of createReadStream(new URL(`../team/${key}-1.txt`, import.meta.url), { highWaterMark: 16 })) {
     monitor.appendChunk(key, 'stdout', chunk);
     await sleep(40);

@@ -191,3 +191,14 @@ fn bytes_that_are_no_utf8_get_a_warning_that_names_the_file() {
     let ran = sandbox.run("dashboard render");
     assert!(ran.out.contains("Phase 7") && ran.err.contains("ROADMAP.md") && ran.err.contains("UTF-8"), "{ran:?}");
 }
+
+#[test]
+fn a_gemini_session_that_changes_its_id_keeps_its_row() {
+    let sandbox = Sandbox::bare();
+    for (event, id) in [("SessionStart", "27de3a76-a"), ("BeforeAgent", "a4c61f60-b"), ("AfterAgent", "5774eeec-c")] {
+        let transcript = "/chats/session-2026-12-25T17-17-27de3a76.jsonl";
+        let payload = json!({"hook_event_name": event, "session_id": id, "transcript_path": transcript, "prompt_response": "Done."});
+        finish(&mut sandbox.command("hook --host gemini"), payload.to_string()).ok();
+    }
+    assert_eq!(listed(&sandbox, "id state detail"), ["gemini:27de3a76-a idle Done."]);
+}

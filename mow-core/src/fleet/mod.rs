@@ -73,9 +73,10 @@ impl Fleet {
 
     /// The fleet that these reports, each with its time, add up to with no look at the machine.
     pub fn from_reports<'a>(reports: impl IntoIterator<Item = (&'a Report, Timestamp)>, now: Timestamp) -> Self {
-        let mut sessions = BTreeMap::new();
+        let mut sessions = BTreeMap::<_, Session>::new();
         for (report, at) in reports {
-            sessions.entry(report.id()).or_insert_with(|| Session::new(report, at)).apply(report, at);
+            let report = report.clone().among(|| sessions.values());
+            sessions.entry(report.id()).or_insert_with(|| Session::new(&report, at)).apply(&report, at);
         }
         let stall_after = Config::default().stall_after();
         Self::new(sessions.values().filter_map(|session| session.settle(&Probe::new(), stall_after, now)), now)

@@ -1,10 +1,10 @@
 //! One piece of news about a session, in words that no longer depend on its host.
 
-use std::time::Duration;
+use std::{borrow::Borrow, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Host, Pane, Place, Process, RequestKind, State, call};
+use super::{Call, Host, Pane, Place, Process, RequestKind, Session, State, call};
 use crate::{Percent, PhaseId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,6 +106,8 @@ pub(crate) enum Signal {
 pub struct Report {
     pub(crate) host: Host,
     pub(crate) session: String,
+    /// `session` is only the start of the id.
+    pub(crate) has_short_id: bool,
     pub(crate) signal: Signal,
     pub(crate) subagent: Option<Subagent>,
     pub(crate) cwd: Option<String>,
@@ -126,6 +128,7 @@ impl Report {
         Self {
             host,
             session: call::name(session),
+            has_short_id: false,
             signal,
             subagent: None,
             cwd: None,
@@ -216,6 +219,16 @@ impl Report {
     #[must_use]
     pub fn with_usage(self, context: Option<Percent>, cost: Option<f64>) -> Self {
         Self { context, cost: cost.filter(|cost| cost.is_finite() && *cost >= 0.0), ..self }
+    }
+
+    /// Finds its session among the `known`, where its host gave only the start of the id. They are asked for only then.
+    #[must_use]
+    pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(mut self, known: impl FnOnce() -> I) -> Self {
+        let is_its = |known: &S| known.borrow().host == self.host && known.borrow().session.starts_with(&self.session);
+        if let Some(own) = self.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
+            (self.session, self.has_short_id) = (own.borrow().session.clone(), false);
+        }
+        self
     }
 
     /// Its host.

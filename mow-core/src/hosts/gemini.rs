@@ -45,7 +45,20 @@ fn report(payload: &Json) -> Result<Option<Report>, Problem> {
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
     };
-    Ok(Some(payload::report(Host::Gemini, payload, signal)))
+    let report = payload::report(Host::Gemini, payload, signal);
+    let first = text("transcript_path").and_then(start_of_first_id).filter(|start| !report.session.starts_with(start));
+    Ok(Some(match first {
+        Some(start) => Report { session: start.to_owned(), has_short_id: true, ..report },
+        None => report,
+    }))
+}
+
+/// A session may change its id as it goes, as when it falls back to another model. Its transcript keeps its name,
+/// `session-TIME-START.jsonl`.
+fn start_of_first_id(transcript: &str) -> Option<&str> {
+    let name = transcript.rsplit(['/', '\\']).next()?.strip_prefix("session-")?;
+    let start = name.rsplit_once('.')?.0.rsplit('-').next()?;
+    (start.len() == 8 && start.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(start)
 }
 
 /// The notification names no tool, so its call takes the name of the running one that it fits.

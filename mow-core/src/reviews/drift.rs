@@ -229,6 +229,8 @@ fn sections(text: &str) -> Vec<Section> {
         } else {
             line.to_owned()
         };
+        // Editors and browsers put these in as text is pasted.
+        let line = line.replace('\u{a0}', " ");
         match (line.strip_prefix("## ").filter(|_| !is_code), sections.last_mut()) {
             (Some(heading), _) => sections.push(Section { heading: heading.trim().to_owned(), lines: Vec::new() }),
             (None, Some(section)) if !line.trim().is_empty() => section.lines.push(line.trim().to_lowercase()),

@@ -181,7 +181,13 @@ impl Tally {
             self.repository = Some(Repository::noted(path, record.remote.as_str()));
         }
         // A name that starts with a hyphen is a folder's, which spells a path.
-        let name = record.project.as_str().filter(|name| !name.starts_with('-')).map(display_name).unwrap_or_default();
+        let name = record
+            .project
+            .as_str()
+            .map(str::trim)
+            .filter(|name| !name.starts_with('-'))
+            .map(display_name)
+            .unwrap_or_default();
         if let Some(known) = self.project_names.iter_mut().find(|known| known.name == name) {
             known.records += 1;
         } else if !name.is_empty() && self.project_names.len() < MOST_PROJECT_NAMES {

@@ -147,6 +147,7 @@ impl Machine {
     }
 
     fn take(&self, report: Report, complete: impl FnOnce(Report, &mut Session) -> Report) -> Result<(), Error> {
+        let report = report.among(|| self.sessions.all(&mut Vec::new()));
         let held = self.sessions.hold(&report.id())?;
         // The time is taken under the lock, so a session's reports are in order.
         let now = Timestamp::now();

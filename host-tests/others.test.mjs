@@ -1,0 +1,216 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { after, describe, test } from 'node:test';
+import { Agent } from './support/agent.mjs';
+import { record } from './support/record.mjs';
+import { CHECKOUT, World, eventually } from './support/world.mjs';
+
+const exec = (input) => ({ name: 'exec', namespace: 'functions', input });
+
+/** How each host's model calls for things, and how the host asks the person. `late` says that only a witness shows it. */
+const WAYS = {
+  codex: {
+    asks: /Would you like/,
+    shell: (cmd) => exec(`await tools.exec_command(${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' })})`),
+    edit: exec('await tools.apply_patch("*** Begin Patch\\n*** Add File: notes.md\\n+hello\\n*** End Patch")'),
+    subagent: (message) => ({ name: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'look', message } }),
+    no: '3',
+    late: { failure: true },
+    quit: '/quit',
+  },
+  gemini: {
+    asks: /Allow once/,
+    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    edit: { name: 'write_file', input: { file_path: 'notes.md', content: 'hello' } },
+    question: { name: 'ask_user', input: { questions: [{ question: 'Which colour?', header: 'Colour', type: 'yesno' }] } },
+    subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
+    subagentEnd: { calls: [{ name: 'complete_task', input: { result: { response: 'Looked.' } } }] },
+    no: '3',
+    late: { yes: true, no: true, failure: true },
+    quit: '/quit',
+  },
+  opencode: {
+    asks: /Allow once/,
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+    edit: { name: 'write', input: { filePath: 'notes.md', content: 'hello' } },
+    question: { name: 'question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red', description: 'Red' }] }] } },
+    subagent: (prompt) => ({ name: 'task', input: { description: 'Look', subagent_type: 'general', prompt } }),
+    late: {},
+    quit: '/exit',
+  },
+  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), late: {}, quit: '/quit' },
+};
+
+/** pi asks no permissions itself, so another extension does. */
+const GUARD = `export default (pi) => pi.on('tool_call', async (event, context) =>
+  (await context.ui.confirm('Allow it?', event.input.command)) ? undefined : { block: true, reason: 'No' });`;
+
+async function open(agent) {
+  if (agent.host === 'pi') agent.world.write('.pi/agent/extensions/guard.js', GUARD);
+  await agent.hook().open();
+  if (agent.host !== 'codex') return agent;
+  await agent.shows(/Hooks need review/);
+  await agent.answer(/› 1\./, 'Down');
+  await agent.answer(/Hooks need review/, 'Enter');
+  await agent.shows(/for shortcuts|Ask Codex/);
+  return agent;
+}
+
+for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
+  describe(host, async () => {
+    const world = await World.start();
+    after(() => world.end());
+    const agent = new Agent(world, host, 'shop');
+    record(agent);
+    const alerts = world.watch();
+    const asked = (command) => (host === 'pi' ? 'Allow it?' : `Bash: ${command}`);
+    const finishes = async (text) => {
+      await agent.is({ state: 'idle', detail: text });
+      assert.deepEqual(await alerts(1), [`shop idle ${text}`]);
+    };
+    const waits = async (detail) => {
+      const row = await agent.is({ state: 'waiting', detail });
+      assert.deepEqual(await alerts(1), [`shop waiting ${row.detail}`]);
+      return row;
+    };
+
+    test('a turn is work, then one alert, in its own pane', async () => {
+      const { promise: after, resolve } = Promise.withResolvers();
+      await open(agent);
+      if (host === 'gemini' || host === 'pi') await agent.is({ state: 'idle' });
+      await agent.ask({ text: 'All done.', after });
+      assert.equal((await agent.is({ state: 'working' })).pane, agent.pane);
+      resolve();
+      await finishes('All done.');
+      assert.match(world.run('mow', 'doctor'), /✓ .*installed, hooked, last reported/);
+    });
+
+    test('Yes', async () => {
+      const { command, release } = agent.held();
+      await agent.ask({ calls: [shell(command)] }, { text: 'Ran it.' });
+      await waits(asked(command));
+      await agent.answer(asks, 'Enter');
+      await agent.is(host === 'codex' ? { state: 'waiting' } : { state: 'working', detail: `Bash: ${command}`, unseen: late.yes });
+      release();
+      await finishes('Ran it.');
+    });
+
+    test('No and Esc', async () => {
+      for (const key of [way.no, 'Escape'].filter(Boolean)) {
+        await agent.ask({ calls: [shell('touch a')] }, { text: 'Left it.' });
+        await waits(asked('touch a'));
+        await agent.answer(asks, key);
+        await (host === 'pi' ? finishes('Left it.') : agent.is({ state: 'idle', unseen: late.no }));
+      }
+    });
+
+    test('a failure of the API', async () => {
+      await agent.ask({ status: 400 });
+      await agent.is({ state: 'failed', detail: /Scripted failure/, unseen: late.failure });
+      assert.match((await alerts(1)).join('\n'), /^shop failed [^\n]*$/);
+    });
+
+    if (way.edit) {
+      test('an edit names its file', async () => {
+        await agent.ask({ calls: [way.edit] }, { text: 'Wrote it.' });
+        await waits(/^\w+: \S*notes\.md$/);
+        await agent.answer(asks, 'Enter');
+        await finishes('Wrote it.');
+      });
+
+      test('of two requests at once, one Yes leaves the other', async () => {
+        await agent.ask({ calls: [shell('touch c'), shell('touch d')] }, { text: 'Did both.' });
+        const other = (await agent.is({ state: 'waiting' })).detail.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
+        await agent.shows(asks);
+        if (host === 'gemini') {
+          // It tells of neither answer until it has both.
+          await agent.answer(/1 of 2/, 'Enter');
+          await agent.is({ state: 'waiting', requests: ['permission Bash: touch c', 'permission Bash: touch d'] });
+        } else {
+          await agent.pressUntil('Enter', () => assert.deepEqual(agent.row().requests.map(({ detail }) => detail), [other]));
+          await agent.is({ state: 'waiting', requests: [`permission ${other}`] });
+        }
+        await agent.answer(asks, 'Enter');
+        await agent.is({ state: 'idle', detail: 'Did both.' });
+        assert.deepEqual((await alerts(3)).sort(), ['shop idle Did both.', 'shop waiting Bash: touch c', 'shop waiting Bash: touch d']);
+      });
+    }
+
+    if (way.question) {
+      test('a question', async () => {
+        await agent.ask({ calls: [way.question] }, { text: 'Red it is.' });
+        assert.equal((await waits('Which colour?')).requests[0].kind, 'question');
+        await agent.answer(/Enter to select|enter submit/, 'Enter');
+        await finishes('Red it is.');
+      });
+    }
+
+    if (way.subagent) {
+      test("a subagent's request counts for its session", async () => {
+        const inner = world.model.task({ calls: [shell('touch b')] }, way.subagentEnd ?? { text: 'Looked.' });
+        await agent.ask({ calls: [way.subagent(inner)] }, { text: 'It is back.' });
+        await agent.is({ state: 'waiting', detail: /^Bash: touch b/ });
+        assert.equal(world.agents().length, 1);
+        await agent.answer(asks, 'Enter');
+        await agent.is({ state: 'idle', detail: 'It is back.' });
+        assert.deepEqual((await alerts(2)).map((alert) => alert.split(' ')[1]).sort(), ['idle', 'waiting']);
+      });
+    }
+
+    if (host === 'codex') {
+      test('a question that outlasts the turn waits until the next prompt', async () => {
+        const input = { questions: [{ title: 'Which colour?', options: ['Red', 'Blue'] }] };
+        await agent.ask({ calls: [{ name: 'request_user_input_async', namespace: 'functions', input }] }, { text: 'Tell me.' });
+        await agent.shows(/Tell me\./);
+        await waits('Which colour?');
+        await agent.ask({ text: 'Red it is.' });
+        await finishes('Red it is.');
+      });
+    }
+
+    if (host === 'pi') {
+      test("TeamMonitor shows a discussion inside pi, and takes pi's keys", async () => {
+        const monitor = await new Agent(world, 'pi', 'team').open('-e', path.join(CHECKOUT, 'examples/pi/team-monitor.mjs'));
+        await monitor.type('/team-demo');
+        await monitor.shows(/Should the search index be cached\?[^]*build[^]*review[^]*test/);
+        await monitor.shows(/3 completed[^]*test → build ✗ disagree/);
+        await monitor.answer(/reached consensus/, 't');
+        await monitor.shows(/review.*began round 1/);
+        await monitor.answer(/Should the search index/, 'q');
+        await monitor.type('/quit');
+        await monitor.is({ state: 'gone' });
+      });
+    }
+
+    test('quitting, and kill -9', async () => {
+      await agent.type(way.quit);
+      await agent.is({ state: 'gone' });
+      await agent.open();
+      await agent.ask({ calls: [shell('touch e')] });
+      await waits(asked('touch e'));
+      agent.kill();
+      await agent.is({ state: 'failed', detail: /died while it waited/, unseen: true });
+    });
+  });
+}
+
+test('all five on one board, most urgent first', async (t) => {
+  const world = await World.start();
+  t.after(() => world.end());
+  const [claude, codex, gemini, opencode, pi] = ['claude', 'codex', 'gemini', 'opencode', 'pi'].map((host) => new Agent(world, host, `on-${host}`));
+  const steps = [
+    [codex, { calls: [WAYS.codex.shell('touch a')] }, 'waiting'],
+    [gemini, { calls: [WAYS.gemini.shell('touch b')] }, 'waiting'],
+    [opencode, { status: 400 }, 'failed'],
+    [claude, { text: 'All done.' }, 'idle'],
+    [pi, { after: new Promise(() => {}) }, 'working'],
+  ];
+  for (const [agent, step, state] of steps) {
+    await (await open(agent)).ask(step);
+    await agent.is({ state, detail: step.text });
+  }
+  assert.deepEqual(world.agents().map(({ host, state, pane }) => [host, state, pane]), steps.map(([agent, , state]) => [agent.host, state, agent.pane]));
+  const board = world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', 'mow watch --all').trim();
+  const rows = /2 waiting[^]*on-codex.*touch a[^]*on-gemini.*touch b[^]*on-opencode.*Scripted[^]*on-claude.*All done[^]*on-pi/;
+  await eventually(() => assert.match(world.tmux('capture-pane', '-p', '-t', board), rows));
+});

@@ -1,0 +1,139 @@
+// One real host in a tmux pane, worked as a person would, and its row on the board.
+
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { HOSTS } from './hosts.mjs';
+import { eventually } from './world.mjs';
+
+/** @typedef {{ state: string, detail?: string | RegExp, requests?: string[], unseen?: boolean }} Expected */
+
+export class Agent {
+  /** @type {(expected: Expected) => Promise<void>} Hears of each row that was as expected. */
+  onSeen = async () => {};
+  pane = '';
+  gates = 0;
+
+  /**
+   * Makes its repository and its settings.
+   * @param {import('./world.mjs').World} world
+   * @param {string} host
+   * @param {string} name Of its repository.
+   */
+  constructor(world, host, name) {
+    this.world = world;
+    this.host = host;
+    this.name = name;
+    this.launch = HOSTS[host](world.model.url, world.path(name));
+    world.write(`${name}/hold.sh`, 'until [ -e "$1" ]; do sleep 0.05; done\n');
+    world.run('git', 'init', '-q', '-b', 'main', name);
+    for (const [file, content] of Object.entries(this.launch.files)) world.write(file, content);
+  }
+
+  /** @param {string[]} flags */
+  hook(...flags) {
+    this.world.run('mow', 'setup', '--write', '--user', '--host', this.host, ...flags);
+    return this;
+  }
+
+  /** @param {string[]} flags */
+  async open(...flags) {
+    const env = Object.entries(this.launch.env).flatMap((pair) => ['-e', pair.join('=')]);
+    const command = [...this.launch.command, ...flags];
+    this.pane = this.world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', '-c', this.world.path(this.name), ...env, 'env', ...command).trim();
+    await this.shows(this.launch.ready);
+    return this;
+  }
+
+  screen() {
+    return this.world.tmux('capture-pane', '-p', '-t', this.pane);
+  }
+
+  /** @param {RegExp} wanted */
+  shows(wanted) {
+    return eventually(() => assert.match(this.screen(), wanted));
+  }
+
+  /**
+   * Presses a key until `check` passes, since hosts ignore keys just after a dialog opens.
+   * @param {string} key
+   * @param {() => void} check
+   */
+  pressUntil(key, check) {
+    let pressed = 0;
+    return eventually(() => {
+      if (Date.now() - pressed > 3000) {
+        pressed = Date.now();
+        this.press(key);
+      }
+      check();
+    });
+  }
+
+  /**
+   * Waits for a dialog, and presses a key that ends it.
+   * @param {RegExp} asked
+   * @param {string} key
+   */
+  async answer(asked, key) {
+    await this.shows(asked);
+    await this.pressUntil(key, () => assert.doesNotMatch(this.screen(), asked));
+  }
+
+  /** @param {string[]} keys */
+  press(...keys) {
+    this.world.tmux('send-keys', '-t', this.pane, ...keys);
+  }
+
+  /**
+   * Types a line. Enter follows once the host has drawn it and stopped drawing, since it takes a quick one for part of a paste.
+   * @param {string} text
+   */
+  async type(text) {
+    this.press('-l', text);
+    let drawn = 0;
+    await eventually(() => {
+      assert.ok(this.screen().includes(text), this.screen());
+      drawn ||= Date.now();
+      assert.ok(Date.now() - drawn > 500);
+    });
+    this.press('Enter');
+  }
+
+  /** @param {import('./model.mjs').Step[]} steps The model's replies. */
+  ask(...steps) {
+    return this.type(this.world.model.task(...steps));
+  }
+
+  /** A command that runs until it is let go. */
+  held() {
+    const gate = `gate-${++this.gates}`;
+    return { command: `sh hold.sh ${gate}`, release: () => fs.writeFileSync(this.world.path(`${this.name}/${gate}`), '') };
+  }
+
+  row() {
+    return this.world.agents().find((row) => row.host === this.host && row.project === this.name);
+  }
+
+  /**
+   * Waits until the board says this of it. `unseen` marks what no recording of hooks and status files can show.
+   * @param {Expected} expected
+   */
+  async is(expected) {
+    const { state, detail, requests = state === 'waiting' ? undefined : [] } = expected;
+    const row = await eventually(() => {
+      const row = this.row();
+      const why = `${JSON.stringify(row)} is not ${state}, ${detail ?? requests}\n${this.screen().trimEnd()}`;
+      assert.equal(row?.state ?? 'gone', state, why);
+      if (detail) assert.ok(typeof detail === 'string' ? row.detail === detail : detail.test(row.detail), why);
+      if (row && requests) assert.deepEqual(row.requests.map((/** @type {any} */ open) => `${open.kind} ${open.detail}`).sort(), requests, why);
+      return row;
+    });
+    await this.onSeen(expected);
+    return row;
+  }
+
+  /** Ends its process with no chance to tell. */
+  kill() {
+    process.kill(this.row().pid, 'SIGKILL');
+  }
+}

@@ -1,0 +1,91 @@
+// How each real host is pointed at the scripted model, and started with no account and no question.
+
+const KEY = 'sk-made-up-for-the-tests-0123456789abcdef';
+
+/**
+ * @typedef {object} Launch
+ * @property {string[]} command
+ * @property {Record<string, string>} env
+ * @property {Record<string, object | string>} files Under HOME.
+ * @property {RegExp} ready What the screen shows once it takes a prompt.
+ */
+
+/** @type {Record<string, (url: string, folder: string) => Launch>} */
+export const HOSTS = {
+  claude: (url, folder) => ({
+    command: ['claude', '--permission-mode', 'manual'],
+    env: {
+      ANTHROPIC_API_KEY: KEY,
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_MAX_RETRIES: '1',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_AUTOUPDATER: '1',
+      DISABLE_TELEMETRY: '1',
+    },
+    files: {
+      '.claude.json': {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [KEY.slice(-20)] },
+        projects: { [folder]: { hasTrustDialogAccepted: true } },
+      },
+    },
+    ready: /manual mode|for shortcuts/,
+  }),
+  codex: (url, folder) => ({
+    command: ['codex'],
+    env: { SCRIPTED_KEY: KEY },
+    files: {
+      '.codex/config.toml': `model = "gpt-6-sol"
+model_provider = "scripted"
+approval_policy = "on-request"
+sandbox_mode = "read-only"
+check_for_update_on_startup = false
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "SCRIPTED_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+[projects."${folder}"]
+trust_level = "trusted"
+`,
+    },
+    ready: /for shortcuts|Ask Codex|Hooks need review/,
+  }),
+  gemini: (url) => ({
+    command: ['gemini', '--model', 'gemini-2.5-pro'],
+    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url },
+    files: {
+      '.gemini/settings.json': {
+        general: { enableAutoUpdate: false, maxAttempts: 1 },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
+        tools: { useRipgrep: false },
+      },
+    },
+    ready: /Type your message/,
+  }),
+  opencode: (url) => ({
+    command: ['opencode'],
+    env: { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1', npm_config_offline: 'true' },
+    files: {
+      '.config/opencode/opencode.json': {
+        autoupdate: false,
+        snapshot: false,
+        model: 'scripted/model',
+        permission: { bash: 'ask', edit: 'ask' },
+        provider: { scripted: { npm: '@ai-sdk/anthropic', options: { baseURL: `${url}/v1`, apiKey: KEY }, models: { model: {} } } },
+      },
+    },
+    ready: /Ask anything/,
+  }),
+  pi: (url) => ({
+    command: ['pi', '--provider', 'scripted', '--model', 'model'],
+    env: { PI_OFFLINE: '1' },
+    files: {
+      '.pi/agent/models.json': { providers: { scripted: { baseUrl: url, api: 'anthropic-messages', apiKey: KEY, models: [{ id: 'model' }] } } },
+      '.pi/agent/settings.json': { retry: { maxRetries: 1, baseDelayMs: 100 } },
+    },
+    ready: /\/128k/,
+  }),
+};

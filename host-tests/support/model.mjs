@@ -1,0 +1,110 @@
+// A scripted model server that speaks Anthropic's Messages, OpenAI's Responses and Gemini's generateContent.
+
+import { once } from 'node:events';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
+
+/**
+ * @typedef {{ name: string, input: object | string, namespace?: string }} Call A tool call. Text is a freeform input.
+ * @typedef {{ text?: string, calls?: Call[], status?: number, after?: Promise<unknown> }} Step One reply of the model.
+ * @typedef {(name: string | undefined, data: object) => void} Emit Sends one server-sent event.
+ * @typedef {{ said(body: any): string[], reply(emit: Emit, step: Step, id: () => string): void }} Dialect
+ */
+
+/** @type {(content: any) => string[]} */
+const texts = (content) => (typeof content === 'string' ? [content] : (content ?? []).map((/** @type {any} */ part) => part.text ?? ''));
+
+/** @type {(messages: any[]) => string[]} */
+const byUser = (messages) => messages.filter(({ role }) => role === 'user').flatMap(({ content, parts }) => texts(content ?? parts));
+
+/** @type {Dialect} */
+const anthropic = {
+  said: (body) => byUser(body.messages),
+  reply(emit, { text, calls }, id) {
+    /** @type {(type: string, data?: object) => void} */
+    const send = (type, data) => emit(type, { type, ...data });
+    const usage = { input_tokens: 20_000, output_tokens: 50 };
+    send('message_start', { message: { id: `msg_${id()}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage } });
+    const blocks = calls?.map(({ name, input }) => [
+      { type: 'tool_use', id: `toolu_${id()}`, name, input: {} },
+      { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+    ]) ?? [[{ type: 'text', text: '' }, { type: 'text_delta', text }]];
+    blocks.forEach(([block, delta], index) => {
+      send('content_block_start', { index, content_block: block });
+      send('content_block_delta', { index, delta });
+      send('content_block_stop', { index });
+    });
+    send('message_delta', { delta: { stop_reason: calls ? 'tool_use' : 'end_turn' }, usage });
+    send('message_stop');
+  },
+};
+
+/** @type {Dialect} */
+const openai = {
+  said: (body) => body.input.flatMap((/** @type {any} */ item) => (item.role === 'user' || item.type === 'agent_message' ? [JSON.stringify(item.content)] : [])),
+  reply(emit, { text, calls }, id) {
+    /** @type {(type: string, data: object) => void} */
+    const send = (type, data) => emit(type, { type, ...data });
+    const response = { id: `resp_${id()}`, usage: { input_tokens: 2000, output_tokens: 50, total_tokens: 2050 } };
+    const items = calls?.map(({ input, ...named }) => ({
+      ...named,
+      call_id: `call_${id()}`,
+      ...(typeof input === 'string' ? { type: 'custom_tool_call', input } : { type: 'function_call', arguments: JSON.stringify(input) }),
+    })) ?? [{ type: 'message', role: 'assistant', id: `msg_${id()}`, content: [{ type: 'output_text', text }] }];
+    send('response.created', { response });
+    items.forEach((item) => send('response.output_item.done', { item }));
+    send('response.completed', { response });
+  },
+};
+
+/** @type {Dialect} */
+const gemini = {
+  said: (body) => byUser(body.contents),
+  reply(emit, { text, calls }) {
+    const parts = calls?.map(({ name, input }) => ({ functionCall: { name, args: input } })) ?? [{ text }];
+    const usageMetadata = { promptTokenCount: 2000, candidatesTokenCount: 50, totalTokenCount: 2050 };
+    emit(undefined, { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP', index: 0 }], usageMetadata });
+  },
+};
+
+/** @type {Record<string, Dialect>} */
+const DIALECTS = { '/messages': anthropic, '/responses': openai, ':streamGenerateContent': gemini };
+
+/** Starts the server on a free port of the loopback. */
+export async function startModel() {
+  /** @type {Step[][]} */
+  const tasks = [];
+  let ids = 0;
+  const server = http.createServer(async (request, response) => {
+    const route = request.url?.split('?')[0] ?? '';
+    const dialect = Object.entries(DIALECTS).find(([ending]) => route.endsWith(ending))?.[1];
+    if (!dialect || request.method !== 'POST') return void response.writeHead(404).end('{}');
+    const body = /** @type {any} */ (await json(request));
+    server.emit('asked', body);
+    // A request that offers no tools, or asks for a schema, is the host's own, such as for a title.
+    const isTurn = body.input ? !body.text?.format : body.tools?.length > 0;
+    const task = [...dialect.said(body).join('\n').matchAll(/do task-(\d+)/g)].at(-1);
+    const steps = (task && isTurn && tasks[Number(task[1])]) || [];
+    // A failure stays, since the host tries again.
+    const step = (steps[0]?.status ? steps[0] : steps.shift()) ?? { text: 'Nothing more to do.' };
+    await step.after;
+    if (step.status) {
+      const error = { type: 'api_error', code: step.status, message: 'Scripted failure' };
+      return void response.writeHead(step.status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }));
+    }
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    dialect.reply((name, data) => response.write(`${name ? `event: ${name}\n` : ''}data: ${JSON.stringify(data)}\n\n`), step, () => String(++ids));
+    response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    server,
+    url: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
+    /**
+     * The prompt that makes the model give these replies, in order.
+     * @param {Step[]} steps
+     */
+    task: (...steps) => `Please do task-${tasks.push(steps) - 1}.`,
+    stop: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,132 @@
+// A temporary HOME with its own tmux server, scripted model and `mow`, in which real hosts run.
+
+import { execFileSync, spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { networkInterfaces, tmpdir } from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { startModel } from './model.mjs';
+
+export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+export const MOW = path.join(CHECKOUT, 'target/dist/mow');
+
+/** It only keeps a failure from hanging. */
+const DEADLINE_MS = 90_000;
+
+/**
+ * Tries `check` until it throws no more, and gives its result.
+ * @template T
+ * @param {() => T} check
+ * @returns {Promise<T>}
+ */
+export async function eventually(check) {
+  for (const started = Date.now(); ; await sleep(25)) {
+    try {
+      return check();
+    } catch (error) {
+      if (Date.now() - started > DEADLINE_MS) throw error;
+    }
+  }
+}
+
+export class World {
+  home = fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), 'mow-')));
+  /** @type {Record<string, string>} */
+  env = {
+    HOME: this.home,
+    TMPDIR: this.home,
+    LANG: 'C.UTF-8',
+    SHELL: '/bin/bash',
+    PATH: [this.path('bin'), path.join(CHECKOUT, 'host-tests/node_modules/.bin'), '/usr/bin', '/bin'].join(':'),
+  };
+  /** @type {(() => unknown)[]} */
+  endings = [];
+
+  /** @param {Awaited<ReturnType<typeof startModel>>} model */
+  constructor(model) {
+    this.model = model;
+    fs.mkdirSync(this.path('bin'));
+    fs.symlinkSync(MOW, this.path('bin/mow'));
+    this.tmux('new-session', '-d', '-x', '120', '-y', '40', 'sleep infinity', ';', 'set', '-g', 'remain-on-exit', 'on');
+  }
+
+  static async start() {
+    if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('Run this through scripts/test-hosts, which shuts out the network');
+    return new World(await startModel());
+  }
+
+  /** @param {string} name Under HOME. */
+  path(name) {
+    return path.join(this.home, name);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | object} content
+   */
+  write(name, content) {
+    fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    fs.writeFileSync(this.path(name), typeof content === 'string' ? content : JSON.stringify(content));
+  }
+
+  /** @param {string} name */
+  read(name) {
+    return fs.existsSync(this.path(name)) ? fs.readFileSync(this.path(name), 'utf8') : '';
+  }
+
+  /** @param {string} name */
+  lines(name) {
+    return this.read(name).split('\n').slice(0, -1);
+  }
+
+  /** @param {string[]} command */
+  run(...[program, ...rest]) {
+    return execFileSync(program, rest, { env: this.env, cwd: this.home, encoding: 'utf8', stdio: 'pipe' });
+  }
+
+  /**
+   * Starts a program that runs until the world ends.
+   * @param {string[]} command
+   */
+  spawn(...[program, ...rest]) {
+    const child = spawn(program, rest, { env: this.env, cwd: this.home, stdio: ['ignore', 'pipe', 'ignore'] });
+    this.endings.push(() => child.kill());
+    return child;
+  }
+
+  /** @param {string[]} rest */
+  tmux(...rest) {
+    return this.run('tmux', '-u', '-f', '/dev/null', '-S', this.path('tmux'), ...rest);
+  }
+
+  /** @returns {any[]} */
+  agents() {
+    return JSON.parse(this.run(MOW, 'agents', '--json')).agents;
+  }
+
+  /** Starts `mow watch --all` with no terminal, and gives a function that takes its alerts so far, as `NAME STATE DETAIL`. */
+  watch() {
+    this.spawn(MOW, 'watch', '--all', '--exec', 'echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> alerts').stdout.resume();
+    let taken = 0;
+    /** @param {number} count How many new ones to wait for. */
+    return async (count) => {
+      const all = await eventually(() => {
+        const lines = this.lines('alerts');
+        if (lines.length < taken + count) throw new Error(`Too few alerts: ${JSON.stringify(lines.slice(taken))}`);
+        return lines;
+      });
+      const fresh = all.slice(taken);
+      taken = all.length;
+      return fresh;
+    };
+  }
+
+  async end() {
+    this.endings.forEach((end) => end());
+    this.tmux('kill-server');
+    this.model.stop();
+    // A host's daemon may write on; it ends with the namespace.
+    await fs.promises.rm(this.home, { recursive: true, maxRetries: 3 }).catch(() => {});
+  }
+}
