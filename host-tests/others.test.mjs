@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { after, describe, test } from 'node:test';
 import { Agent } from './support/agent.mjs';
@@ -191,6 +192,22 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       agent.kill();
       await agent.is({ state: 'failed', detail: /died while it waited/, unseen: true });
     });
+  });
+}
+
+for (const host of ['opencode', 'pi']) {
+  test(`a missing or slow mow does not disturb ${host}`, async (t) => {
+    const world = await World.start();
+    t.after(() => world.end());
+    const agent = new Agent(world, host, 'shop').hook();
+    fs.rmSync(world.path('bin/mow'));
+    await (await agent.open()).ask({ text: 'Done without it.' });
+    await agent.shows(/Done without it/);
+    fs.writeFileSync(world.path('bin/mow'), '#!/bin/sh\necho >> ~/started\nexec sleep 600\n', { mode: 0o755 });
+    await agent.ask({ text: 'Done before it.' });
+    await agent.shows(/Done before it/);
+    await eventually(() => assert.ok(world.lines('started').length > 0));
+    assert.doesNotMatch(agent.screen(), /ENOENT|EPIPE|[Ee]rror/);
   });
 }
 

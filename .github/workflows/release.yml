@@ -20,6 +20,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - name: Install what the tests of the real hosts need, and let them make a namespace
+        run: |
+          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: CHROMIUM=$(command -v google-chrome) .ci/run
 
   build:

@@ -9,7 +9,10 @@ import api from '../api.js';
 import * as mow from '../index.js';
 import { node, repository, sample, scratch } from './helpers.mjs';
 
-beforeEach(() => Object.assign(process.env, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' }));
+beforeEach((t) => {
+  const own = { HOME: scratch(t), XDG_STATE_HOME: '', XDG_CONFIG_HOME: '', CLAUDE_CONFIG_DIR: '' };
+  Object.assign(process.env, own, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' });
+});
 
 test('ES modules see every name that CommonJS does', () => {
   assert.deepEqual(Object.keys(mow.default).sort(), Object.keys(api).sort());
