@@ -109,6 +109,7 @@ pub(crate) fn quote(text: &str) -> String {
     format!("\"{start}{}\"", if start.len() < text.len() { "…" } else { "" })
 }
 
+#[inline]
 pub(crate) fn strip_prefix_ci<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
     start.eq_ignore_ascii_case(prefix).then_some(rest)

@@ -40,6 +40,7 @@ pub(crate) enum Wake {
         whole_job: bool,
     },
     /// Take the terminal again, after a stop.
+    #[cfg_attr(not(unix), allow(dead_code))]
     Resume,
     /// End with this code.
     Exit(u8),

@@ -1,6 +1,6 @@
 //! The full-screen loop. It draws only the lines that changed, and restores the terminal however it ends.
 
-use std::{fmt::Write as _, io, thread, time::Duration};
+use std::{fmt::Write as _, thread, time::Duration};
 
 use crossterm::{
     event::{self, Event, KeyCode, KeyEventKind, KeyModifiers},
@@ -187,7 +187,7 @@ fn forward_keys(waker: &Waker) {
 }
 
 #[cfg(unix)]
-fn forward_signals(waker: Waker) -> io::Result<()> {
+fn forward_signals(waker: Waker) -> std::io::Result<()> {
     use signal_hook::{consts, iterator::Signals};
 
     let mut signals = Signals::new([

@@ -60,11 +60,15 @@ const HEADINGS: [(&str, Option<Mark>); 20] = [
 const EMPHASIS: [char; 2] = ['*', '_'];
 
 /// Which of `names` a line starts with, in any case or Markdown dress, and the value after its colon.
+#[inline(always)]
 fn named<'a, T: Copy>(line: &'a str, names: &[(&str, T)]) -> Option<(T, &'a str)> {
     let dressed = if line.starts_with('#') { line.trim_start_matches('#').trim_start() } else { line };
     let bare = if dressed.starts_with(EMPHASIS) { dressed.trim_start_matches(EMPHASIS) } else { dressed };
     let first = bare.bytes().next()?.to_ascii_lowercase();
-    names.iter().filter(|(name, _)| name.as_bytes()[0] == first).find_map(|(name, meaning)| {
+    // Most Japanese text starts with the same few bytes, so a name's last byte is tried too.
+    let ends_alike =
+        |name: &str| bare.as_bytes().get(name.len() - 1).map(u8::to_ascii_lowercase) == name.bytes().last();
+    names.iter().filter(|(name, _)| name.as_bytes()[0] == first && ends_alike(name)).find_map(|(name, meaning)| {
         let after_name = strip_prefix_ci(bare, name)?;
         let after_marks = after_name.trim_start_matches(EMPHASIS);
         let value =
@@ -159,19 +163,13 @@ pub(super) fn list_item(line: &str) -> Option<&str> {
 
 /// Whether a value's first sentence says that there is nothing, or it is the template left unfilled.
 pub(super) fn is_nothing(value: &str) -> bool {
-    let start = &value[..value.floor_char_boundary(24)];
-    let first =
-        start.find(['。', '（']).or_else(|| start.find(". ")).or_else(|| start.find(" (")).map(|end| &start[..end]);
-    says_nothing(value) || first.is_some_and(|first| first.contains(char::is_alphabetic) && says_nothing(first))
-}
-
-fn says_nothing(value: &str) -> bool {
-    let word = value.trim_matches(|c: char| {
-        c.is_whitespace() || c.is_ascii_punctuation() || matches!(c, '。' | '（' | '）' | '—' | '…')
-    });
-    matches!(word, "" | "なし" | "無し" | "特になし" | "要約")
-        || word.eq_ignore_ascii_case("none")
-        || word.eq_ignore_ascii_case("n/a")
+    let is_dress =
+        |c: char| c.is_whitespace() || c.is_ascii_punctuation() || matches!(c, '。' | '（' | '）' | '—' | '…');
+    let bare = value.trim_start_matches(is_dress);
+    let words = ["なし", "無し", "特になし", "要約", "none", "n/a"];
+    let Some(rest) = words.iter().find_map(|word| strip_prefix_ci(bare, word)) else { return bare.is_empty() };
+    let after = &rest[..rest.len() - rest.trim_start_matches(is_dress).len()];
+    after.len() == rest.len() || after.contains(['。', '（']) || after.contains(". ") || after.contains(" (")
 }
 
 /// Reads `0.8` or `80%`, perhaps with a note after it in brackets or behind a dash.

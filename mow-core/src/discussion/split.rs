@@ -1,7 +1,5 @@
 //! Cuts a stream into lines. Where the cuts fall depends only on the bytes, never on how they arrived.
 
-use std::borrow::Cow;
-
 use super::Cleaner;
 use crate::text::whole_utf8;
 
@@ -77,7 +75,7 @@ impl Splitter {
     }
 
     fn pass(&self, bytes: &[u8], take: &mut impl FnMut(Piece<'_>)) {
-        let text = std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
+        let text = encoding_rs::UTF_8.decode_without_bom_handling(bytes).0;
         let text = (self.clean)(text.strip_prefix('\u{feff}').unwrap_or(&text));
         take(Piece { text: &text[..text.floor_char_boundary(LINE_BYTES)], starts_line: !self.overflowed });
     }

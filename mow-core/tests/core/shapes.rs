@@ -74,8 +74,10 @@ fn only_the_roadmap_makes_a_folder_a_milestones_phase() {
             rows(&[roadmap, (&format!("{folder}/02-01-03-PLAN.md"), ""), ("08-24-7-support/08-01-PLAN.md", "")]);
         assert!(found[0].starts_with("8|24/7 Support|") && found[1].starts_with("2-01|Cart|"), "{found:?}");
     }
-    let planning =
-        planning(&[("ROADMAP.md", "- ✅ **v1.0 Start** (shipped 2026-01-01)\n- 🚧 **v2.0 Shop** (in progress)\n")]);
+    let planning = planning(&[(
+        "ROADMAP.md",
+        "- ✅ **v1.0 Start** (shipped 2026-01-01)\n### 🚧 v2.0 Shop\n- [ ] Phase 7: Cart\n",
+    )]);
     assert_eq!(["v1.0-phases", "v2.0-phases"].map(|folder| planning.is_live(folder)), [false, true]);
 }
 
