@@ -4,9 +4,11 @@
 //
 //   node examples/node/mow-tools.cjs format banner --text 'Wave 2 of 3'
 //   node examples/node/mow-tools.cjs wave 7 8 9
+//   node examples/node/mow-tools.cjs team RUN.json
 
 function main() {
   const [command, ...phases] = process.argv.slice(2);
+  if (command === 'team') return require('./team-run.cjs')(process.argv[3]);
   if (command !== 'wave') {
     console.error(`Error: Unknown command: ${command}`);
     process.exit(1);
