@@ -9,6 +9,8 @@ import api from '../api.js';
 import * as mow from '../index.js';
 import { node, repository, sample, scratch } from './helpers.mjs';
 
+/** Cargo needs the real HOME. */
+const env = { ...process.env };
 beforeEach((t) => {
   const own = { HOME: scratch(t), XDG_STATE_HOME: '', XDG_CONFIG_HOME: '', CLAUDE_CONFIG_DIR: '' };
   Object.assign(process.env, own, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' });
@@ -146,7 +148,7 @@ test('a hook records reviews and reads their metrics', (t) => {
 });
 
 test('the binding links neither the server nor the full screen', () => {
-  const tree = execFileSync('cargo', ['tree', '--locked', '--package', 'mow-node', '--edges', 'normal'], { cwd: repository, encoding: 'utf8' });
+  const tree = execFileSync('cargo', ['tree', '--locked', '--package', 'mow-node', '--edges', 'normal'], { cwd: repository, env, encoding: 'utf8' });
   assert.match(tree, /mow-store/);
   assert.doesNotMatch(tree, /axum|tokio|crossterm|notify/);
 });
