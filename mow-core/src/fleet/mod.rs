@@ -17,6 +17,7 @@
 
 mod agent;
 pub(crate) mod call;
+mod hear;
 mod mask;
 mod place;
 mod probe;
