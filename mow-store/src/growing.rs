@@ -11,7 +11,8 @@ use mow_core::{Problem, text::Decoder};
 
 use crate::{Error, file};
 
-const PIECE_BYTES: usize = 128 * 1024;
+/// Small enough for a piece and its text to stay in the cache, and for the allocator to keep their pages.
+const PIECE_BYTES: usize = 32 * 1024;
 const FINGERPRINT_BYTES: usize = 256;
 
 /// What tells one state of a file from another without reading it.

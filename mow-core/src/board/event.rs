@@ -25,7 +25,7 @@ use crate::{
 pub struct Event {
     #[serde(rename = "type")]
     kind: String,
-    phase: Option<PhaseId>,
+    pub(super) phase: Option<PhaseId>,
     detail: String,
     #[serde(serialize_with = "time::optional_iso")]
     ts: Option<Timestamp>,

@@ -235,7 +235,7 @@ impl Board {
 
     /// Takes out the pins of the event's phase that `pick` names, but for those raised after the event.
     fn take(&mut self, event: &Event, pick: impl FnOnce(&PhasePins) -> Vec<Key>) -> Vec<Slot> {
-        let Some(pins) = self.pins.get_mut(&event.phase().cloned()) else { return Vec::new() };
+        let Some(pins) = self.pins.get_mut(&event.phase) else { return Vec::new() };
         let mut keys = pick(pins);
         keys.retain(|key| pins.get(key).is_some_and(|slot| !slot.postdates(event)));
         keys.iter().filter_map(|key| pins.remove(key)).collect()

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{
     Verification,
     document::{Document, Kind, Number, plan_number},
-    markdown::{Table, front_matter, garbled, is_blank},
+    markdown::{Cells, Table, front_matter, garbled, is_blank},
 };
 use crate::{
     PhaseId, Problem,
@@ -206,8 +206,8 @@ fn catch_up(plans: &mut [Plan], summaries: &Files<'_>, read: &mut impl FnMut(&st
     problems
 }
 
-fn listed_plans(table: &Table) -> Vec<Plan> {
-    let plan = |(_, row): &(usize, Vec<String>)| {
+fn listed_plans(table: &Table<'_>) -> Vec<Plan> {
+    let plan = |(_, row): &(usize, Cells<'_>)| {
         let id = Some(table.cell(row, &["plan"])).filter(|id| !is_blank(id))?;
         let written = table.cell(row, &["status"]);
         let status = match words(written.split('(').next()?).as_str() {

@@ -1,5 +1,7 @@
 //! A tolerant reader for the Markdown that models write, whose tables are often not valid CommonMark.
 
+use std::borrow::Cow;
+
 use crate::{
     Problem,
     text::{strip_prefix_ci, words},
@@ -68,11 +70,11 @@ pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
 }
 
 /// `text` without bold, code and surrounding italic marks.
-pub(super) fn plain(text: &str) -> String {
+pub(super) fn plain(text: &str) -> Cow<'_, str> {
     if !text.bytes().any(|byte| matches!(byte, b'*' | b'_' | b'`')) {
-        return text.trim().to_owned();
+        return text.trim().into();
     }
-    text.replace("**", "").replace('`', "").trim().trim_matches(['*', '_']).trim().to_owned()
+    text.replace("**", "").replace('`', "").trim().trim_matches(['*', '_']).trim().to_owned().into()
 }
 
 /// The value of a line such as `status: done` or `**Status:** Done`.
@@ -112,11 +114,15 @@ pub(super) fn is_blank(cell: &str) -> bool {
         && matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
 }
 
-pub(super) fn cells(line: &str) -> Vec<String> {
+/// The cells of a table's row.
+pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
+
+pub(super) fn cells(line: &str) -> Cells<'_> {
     let mut previous = ' ';
     let is_border = |c| std::mem::replace(&mut previous, c) != '\\' && c == '|';
     let has_escapes = line.contains('\\');
-    let cell = |text: &str| if has_escapes { plain(&text.replace("\\|", "|")) } else { plain(text) };
+    let cell =
+        |text| if has_escapes { plain(&str::replace(text, "\\|", "|")).into_owned().into() } else { plain(text) };
     let mut cells = Vec::with_capacity(8);
     cells.extend(line.strip_prefix('|').unwrap_or(line).split_terminator(is_border).take(MOST_COLUMNS).map(cell));
     cells
@@ -128,17 +134,17 @@ pub(super) fn is_rule(line: &str) -> bool {
 
 /// The table under one heading.
 #[derive(Debug, Default)]
-pub(super) struct Table {
+pub(super) struct Table<'a> {
     columns: Vec<String>,
-    pub(super) rows: Vec<(usize, Vec<String>)>,
+    pub(super) rows: Vec<(usize, Cells<'a>)>,
     /// The first line of a table there that lacks the key column.
     stray: Option<usize>,
     header_line: usize,
 }
 
-impl Table {
+impl<'a> Table<'a> {
     /// Reads the table that has a column `key`, under the heading that starts with `title`.
-    pub(super) fn find(text: &str, title: &str, key: &str) -> Self {
+    pub(super) fn find(text: &'a str, title: &str, key: &str) -> Self {
         let mut lines = lines(text).filter(|(_, line)| !line.is_empty()).peekable();
         let mut table = Self::default();
         let is_title = |(_, line)| heading(line).filter(|(_, text)| words(text).starts_with(title));
@@ -153,13 +159,13 @@ impl Table {
             }
             let cells = cells(line);
             let names = || cells.iter().map(|cell| words(cell)).collect::<Vec<_>>();
-            let above_rule = lines.peek().is_some_and(|(_, next)| next.contains('|') && is_rule(next));
+            let mut is_above_rule = || lines.peek().is_some_and(|(_, next)| next.contains('|') && is_rule(next));
             let has_digit = cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
-            if table.columns.is_empty() && names().iter().any(|name| name == key) {
+            if table.columns.is_empty() && cells.iter().any(|cell| words(cell) == key) {
                 (table.columns, table.header_line, table.stray, inside) = (names(), number, None, true);
             } else if table.columns.is_empty() {
                 table.stray.get_or_insert(number);
-            } else if !has_digit && (above_rule || names() == table.columns) {
+            } else if !has_digit && (is_above_rule() || names() == table.columns) {
                 // The header of another table, or of this one again.
                 inside = names() == table.columns;
             } else if inside
@@ -181,8 +187,8 @@ impl Table {
     }
 
     /// A row's cell in the first column with one of these names; empty if there is none.
-    pub(super) fn cell<'a>(&self, row: &'a [String], names: &[&str]) -> &'a str {
+    pub(super) fn cell<'r>(&self, row: &'r Cells<'_>, names: &[&str]) -> &'r str {
         let column = self.columns.iter().position(|column| names.contains(&column.as_str()));
-        column.and_then(|column| row.get(column)).map_or("", String::as_str)
+        column.and_then(|column| row.get(column)).map_or("", |cell| cell)
     }
 }

@@ -41,7 +41,8 @@ fn says_complete(text: &str) -> bool {
 
 /// A name without what is noted after it, such as `✅ COMPLETE` or `(INSERTED)`, and whether that says it is complete.
 fn without_marks(title: &str) -> (String, bool) {
-    let title = plain(&title.replace("~~", ""));
+    let unstruck = title.replace("~~", "");
+    let title = plain(&unstruck);
     let (mut name, mut complete) = (&*title, false);
     if let Some(at) = name.find(|c| TICKS.contains(&c) || matches!(c, '🚧' | '🔄' | '📋' | '⏳')).filter(|at| *at > 0)
     {
@@ -103,13 +104,13 @@ pub(super) fn progress_row(line: &str, is_milestone: impl Fn(&PhaseId) -> bool) 
     let (phase, title) = leading_id(first.trim_start_matches(['[', '~', '*']), is_milestone)?;
     let entry = Entry::new(phase, title.trim_start_matches(['.', ':', '-', '–', '—', ' ']));
     // A cell that starts with `Complete` may be the name, in a column of its own.
-    let is_complete = |cell: &String| {
+    let is_complete = |cell: &str| {
         let spoken = words(cell.split('(').next().unwrap_or_default());
         let undated = spoken.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
         cell.starts_with(TICKS) || (says_complete(undated) && !undated.contains(' '))
     };
     let entry = Entry {
-        complete: entry.complete || others.iter().any(is_complete),
+        complete: entry.complete || others.iter().any(|cell| is_complete(cell)),
         plans: others.iter().find_map(|cell| fraction(cell)),
         struck: first.starts_with("~~"),
         ..entry

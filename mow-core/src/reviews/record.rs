@@ -1,4 +1,4 @@
-//! One line of `squad-metrics.jsonl`, schema v1: and how it is read fast.
+//! One line of `squad-metrics.jsonl`, schema v1, and how it is read fast.
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -100,16 +100,11 @@ impl Record<'_> {
         line: &str,
         take: impl FnOnce(&Record<'_>, Option<(Timestamp, Fact<&str>)>),
     ) -> Result<(), Unreadable> {
-        let tidied;
-        let record = match serde_json::from_str::<Record>(line) {
-            Ok(record) if record.event != Shallow::Null && line.starts_with('{') => record,
-            _ => {
-                tidied = tidy(line)?;
-                serde_json::from_str(&tidied).map_err(|_| Unreadable::Syntax)?
-            }
-        };
-        take(&record, record.fact()?);
-        Ok(())
+        let hand_over = |record: &Record<'_>| record.fact().map(|fact| take(record, fact));
+        match &serde_json::from_str::<Record>(line) {
+            Ok(record) if record.event != Shallow::Null && line.starts_with('{') => hand_over(record),
+            _ => hand_over(&serde_json::from_str(&tidy(line)?).map_err(|_| Unreadable::Syntax)?),
+        }
     }
 
     fn fact(&self) -> Result<Option<(Timestamp, Fact<&str>)>, Unreadable> {

@@ -238,10 +238,10 @@ impl Project {
     /// The log must be read before the state: a prune in between then costs nothing.
     fn load(&self, log: String, warnings: &mut Vec<Warning>) -> Loaded {
         let (mut problems, resolve) = (FewProblems::default(), self.resolver());
-        let events: Vec<_> = Log::new(&log)
-            .entries(Event::parse)
-            .filter_map(|event| Some(resolved(problems.sift(event)?, &resolve)))
-            .collect();
+        // A log is pruned at this length, so the list need not grow, which would touch twice the pages.
+        let mut events = Vec::with_capacity(Log::PRUNE_PAST + 1);
+        let entries = Log::new(&log).entries(Event::parse);
+        events.extend(entries.filter_map(|event| Some(resolved(problems.sift(event)?, &resolve))));
         warnings.extend(problems.into_warnings(&self.events_file()));
         let (saved, damage) = match self.saved_board() {
             Ok(Some(board)) => (Some(board), None),
