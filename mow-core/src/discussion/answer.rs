@@ -96,7 +96,8 @@ impl Answer {
             return Mark::Outside;
         }
         if is_first_text {
-            (self.talk, self.stale) = (Talk::new(), false);
+            self.talk.clear();
+            self.stale = false;
         }
         if is_code {
             self.talk.lines.push_trimmed(line, Mark::Text);

@@ -84,6 +84,13 @@ impl Talk {
         }
     }
 
+    /// Starts afresh, and keeps the room that the lines had.
+    pub(super) fn clear(&mut self) {
+        self.lines.clear();
+        let old = std::mem::replace(self, Self::new());
+        self.lines = old.lines;
+    }
+
     pub(super) fn end_section(&mut self) {
         self.section = None;
     }
