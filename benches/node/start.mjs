@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 
 const rounds = Number(process.argv[2]);
-/** @type {{ command: string[], folder: string, input: string }[]} */
+/** @type {{ command: string[], folder: string, input: string, env: Record<string, string> }[]} */
 const cases = JSON.parse(process.argv[3]);
 const samples = cases.map(() => /** @type {number[]} */ ([]));
 
@@ -11,8 +11,8 @@ for (let round = 0; round < rounds; round += 1) {
   // In a new order each round, since a command is slower after a heavy one.
   const order = cases.map((_, index) => [Math.random(), index]).sort(([a], [b]) => a - b);
   for (const [, index] of order) {
-    const { command: [program, ...rest], folder, input } = cases[index];
-    const options = { cwd: folder, input, env: { HOME: folder, CLAUDE_PID: String(process.pid) } };
+    const { command: [program, ...rest], folder, input, env } = cases[index];
+    const options = { cwd: folder, input, env: { HOME: folder, CLAUDE_PID: String(process.pid), ...env } };
     const started = performance.now();
     const { status, stderr } = spawnSync(program, rest, options);
     samples[index].push((performance.now() - started) / 1000);

@@ -9,6 +9,7 @@ mod reviews;
 mod screen;
 mod team;
 mod watch;
+mod workmux;
 
 use std::path::Path;
 

@@ -1,6 +1,7 @@
 //! Timing, starting processes, and the rows of the table.
 
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Instant,
@@ -93,18 +94,19 @@ pub fn in_turns(rounds: usize, cases: &[Started]) -> Result<Vec<f64>> {
     node("start.mjs", &[&rounds.to_string(), &serde_json::to_string(cases)?])
 }
 
-/// A command, the folder that is its home too, and its input.
+/// A command, the folder that is its home too, its input, and any further variables.
 #[derive(serde::Serialize)]
 pub struct Started {
     pub command: Vec<PathBuf>,
     pub folder: PathBuf,
     pub input: &'static str,
+    pub env: BTreeMap<&'static str, String>,
 }
 
 impl Started {
     pub fn new(start: &[PathBuf], line: &str, folder: &Path) -> Self {
         let command = start.iter().cloned().chain(line.split_whitespace().map(PathBuf::from)).collect();
-        Self { command, folder: folder.to_owned(), input: "" }
+        Self { command, folder: folder.to_owned(), input: "", env: BTreeMap::new() }
     }
 }
 

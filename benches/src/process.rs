@@ -8,6 +8,7 @@ use std::{
 use crate::{
     Result, fixtures,
     measure::{Started, bare, costs, faster, in_turns, mow, on_path, output, peak_megabytes, repository, under},
+    workmux::Workmux,
 };
 
 const RENDER: &str = "dashboard render";
@@ -37,14 +38,21 @@ pub fn run(folder: &Path) -> Result {
     for line in WORKS.map(|work| work.0).into_iter().chain(["hook --reviews"]) {
         cases.push(case(&[mow()], line)?);
     }
-    cases.extend(on_path("workmux").ok().map(|peer| case(&[peer], "set-window-status working")).transpose()?);
     let took = in_turns(1000, &cases)?;
     for ((_, work, most, _), ours) in WORKS.into_iter().zip(&took[1..]) {
         costs(work, *ours, ("`true`", took[0]), most);
     }
     costs("the same with `--reviews`", took[6], ("`true`", took[0]), 1.3);
-    if let Some(theirs) = took.get(7) {
-        faster("`hook`", took[5], ("`workmux set-window-status`", *theirs), 0.0);
+    // In rounds of its own, since tmux is still at work when the next command starts.
+    if let Some(peer) = Workmux::start()? {
+        let mut pair =
+            [case(&[mow()], "hook")?, case(std::slice::from_ref(&peer.program), "set-window-status working")?];
+        for started in &mut pair {
+            started.env = peer.environment()?;
+        }
+        let took = in_turns(200, &pair)?;
+        peer.check_status_was_set()?;
+        faster("`hook` in tmux", took[0], ("`workmux set-window-status`", took[1]), 0.0);
     }
     for (work, line) in [("`dashboard render`", RENDER), ("`message format`", FORMAT)] {
         let words: Vec<_> = line.split(' ').collect();
