@@ -9,6 +9,7 @@ mod durability;
 mod hosts;
 mod jump;
 mod released;
+mod released_board;
 mod reviews;
 mod sandbox;
 mod server;

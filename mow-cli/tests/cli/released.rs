@@ -28,7 +28,7 @@ pub fn version_1() -> Sandbox {
 
 /// Later releases may add keys, and nothing else.
 #[track_caller]
-fn assert_holds(found: &Value, wanted: &Value) {
+pub fn assert_holds(found: &Value, wanted: &Value) {
     match (found, wanted) {
         (Value::Object(_), Value::Object(keys)) => {
             keys.iter().for_each(|(key, value)| assert_holds(&found[key], value))
