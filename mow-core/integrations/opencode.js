@@ -2,8 +2,8 @@ import { sender } from './send.js';
 
 /**
  * The parts of OpenCode's events that this reads.
- * @typedef {{ id: string, parentID?: string, agent?: string }} Info
- * @typedef {{ type: string, text?: string, state?: { status: string, input?: object } }} Part
+ * @typedef {{ id: string, parentID?: string, agent?: string, role?: string }} Info
+ * @typedef {{ type: string, messageID?: string, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
  * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
  */
 
@@ -12,7 +12,7 @@ const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w
 /** @param {{ directory: string }} context */
 export const Mow = async ({ directory }) => {
   const { send, flush } = sender('opencode');
-  /** @type {Map<string, { info?: Info, text?: string, status?: string }>} what earlier events said of each session */
+  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, status?: string }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {(id: string) => string} */
   const top = (id) => {
@@ -27,14 +27,15 @@ export const Mow = async ({ directory }) => {
       const session = sessions.get(id) ?? {};
       sessions.set(id, session);
       if (type.startsWith('session.') && info) session.info = info;
-      if (part?.type === 'text') session.text = part.text;
+      if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined });
+      if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
       // A tool's part comes again with each line of its output.
       const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
       if (status ? status === session.status : !FORWARDED.test(type)) return;
       session.status = status ?? session.status;
       send({
         type,
-        properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input } } } : properties,
+        properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input, exit: part.state.metadata?.exit } } } : properties,
         cwd: directory,
         session_id: top(id),
         ...(top(id) !== id && { agent_id: id, agent_type: session.info?.agent }),

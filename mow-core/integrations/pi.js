@@ -4,12 +4,13 @@ import { sender } from './send.js';
  * The parts of pi's extension API that this uses.
  * @typedef {{ type: string, messages?: object[], result?: unknown }} PiEvent
  * @typedef {{ getSessionId(): string, getSessionName(): string | undefined }} Sessions
- * @typedef {{ cwd: string, sessionManager: Sessions, isIdle(): boolean, getContextUsage(): { percent: number | null } | undefined }} Context
+ * @typedef {{ cwd: string, mode?: string, sessionManager: Sessions, isIdle(): boolean, getContextUsage(): { percent: number | null } | undefined }} Context
  */
 
 const FORWARDED = [
   'session_start', 'session_info_changed', 'session_shutdown', 'agent_start', 'agent_end', 'agent_settled',
   'tool_execution_start', 'tool_execution_end', 'ui_prompt_start', 'ui_prompt_end',
+  'session_before_compact', 'session_compact', 'session_compact_failed',
 ];
 
 /** @param {{ on(name: string, handler: (event: PiEvent, context: Context) => Promise<void>): void }} pi */
@@ -21,7 +22,8 @@ export default function mow(pi) {
     pi.on(name, async (event, context) => {
       if (event.messages || name === 'agent_start') message = event.messages?.at(-1);
       send({
-        ...event,
+        // An event about compacting holds the whole conversation.
+        ...(name.includes('compact') ? { type: name } : event),
         messages: undefined,
         result: undefined,
         message,
@@ -29,6 +31,7 @@ export default function mow(pi) {
         session_id: context.sessionManager.getSessionId(),
         session_title: context.sessionManager.getSessionName(),
         idle: context.isIdle(),
+        mode: context.mode,
         context_percent: context.getContextUsage()?.percent,
       });
       if (name === 'session_shutdown') await flush();

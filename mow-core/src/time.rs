@@ -91,6 +91,11 @@ pub fn since(then: Timestamp, now: Timestamp) -> Duration {
     now.duration_since(then).try_into().unwrap_or_default()
 }
 
+/// The time `length` after `then`, or the last time there is.
+pub(crate) fn after(then: Timestamp, length: Duration) -> Timestamp {
+    then.checked_add(length).unwrap_or(Timestamp::MAX)
+}
+
 /// Reads `5m`, `4 min`, `1h 5min` or `45s`. A bare number is minutes.
 pub fn parse_duration(text: &str) -> Option<Duration> {
     let mut rest = text.trim().trim_start_matches('~');

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::{
     Board, Event, MessageType, PhaseId, Pin,
-    fleet::{Ask, Call, Signal},
+    fleet::{Ask, Call, Finished, Signal},
     json::Json,
     time::{self, Iso},
 };
@@ -106,7 +106,7 @@ impl Agent {
             tool: value.text("tool"),
             asked: value.text("asked_tool").map(|tool| Call {
                 tool,
-                print: value.text("asked_subject").and_then(|hash| u64::from_str_radix(&hash, 16).ok()),
+                input_hash: value.text("asked_subject").and_then(|hash| u64::from_str_radix(&hash, 16).ok()),
                 ..Call::default()
             }),
             unannounced: value.get("unannounced_ts").and_then(Json::to_time),
@@ -122,7 +122,7 @@ impl Agent {
             pane: self.pane(),
             tool: self.tool(),
             asked_tool: self.asked.as_ref().map(|call| call.tool.as_str()),
-            asked_subject: self.asked.as_ref().and_then(|call| Some(format!("{:x}", call.print?))),
+            asked_subject: self.asked.as_ref().and_then(|call| Some(format!("{:x}", call.input_hash?))),
             unannounced_ts: self.unannounced.map(Iso),
         }
     }
@@ -211,7 +211,7 @@ impl Roster {
         let before = self.0.get(&id).unwrap_or(&fresh).clone();
         let mut agent = Agent { asked: before.asked.clone(), unannounced: before.unannounced, ..fresh };
         let events = match &payload.0.signal {
-            Signal::SubagentEnded | Signal::Ended => {
+            Signal::SubagentEnded | Signal::Closed | Signal::Ended => {
                 self.0.retain(|agent, _| !covers(agent));
                 return release(Event::AGENT_GONE, &covers);
             }
@@ -234,7 +234,7 @@ impl Roster {
                 agent.tool = Some(call.tool.clone());
                 Vec::new()
             }
-            Signal::ToolFinished(call, _) => {
+            Signal::ToolFinished(Finished { call, .. }) => {
                 agent.tool = Some(call.tool.clone());
                 agent.asked = before.asked.filter(|asked| !asked.may_be(call));
                 if agent.asked.is_some() { Vec::new() } else { release(Event::AGENT_WORKING, &own) }

@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
-use super::{Host, Multiplexer, Pane, Place, Process, RequestKind, State};
+use super::{Host, Multiplexer, Pane, Place, Process, Reason, RequestKind, State};
 use crate::{Percent, PhaseId, text::stable_hash, time};
 
 /// Something that an agent waits for a person to answer.
@@ -18,6 +18,9 @@ pub struct Request {
     /// Its number in its session; none if only the host's status file told of it.
     #[serde(skip)]
     pub(crate) serial: Option<u32>,
+    /// From when on it is worth an alert.
+    #[serde(skip)]
+    pub(crate) alert_from: Timestamp,
 }
 
 impl Request {
@@ -37,7 +40,24 @@ impl Request {
     }
 }
 
-/// A session of a host, as it stands. It serializes as an entry of `mow agents --json`.
+/// What is known of the client that runs a session. It decides which sessions make one row, and whose name that has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Client {
+    pub(super) opened: Timestamp,
+    /// When the person last opened the session or began a turn in it.
+    pub(super) attended: Timestamp,
+    /// The name is one that the agent has claimed.
+    pub(super) holds_name: bool,
+    /// Nothing shows that the client has ended.
+    pub(super) is_running: bool,
+    pub(super) is_headless: bool,
+    /// The process of the agent that runs this one as a tool.
+    pub(super) parent: Option<Process>,
+    /// The process whose children are the session's commands.
+    pub(super) runner: Option<Process>,
+}
+
+/// A running client of a host, as it stands. It serializes as an entry of `mow agents --json`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     pub(super) id: String,
@@ -48,10 +68,11 @@ pub struct Agent {
     pub(super) phase: Option<PhaseId>,
     pub(super) progress: Option<(usize, usize)>,
     pub(super) state: State,
+    pub(super) reason: Option<Reason>,
     pub(super) since: Timestamp,
     pub(super) detail: String,
-    /// The person did not bring this state about, so it may be worth an alert.
-    pub(crate) is_news: bool,
+    /// From when on the state is worth an alert. It never is if the person brought it about.
+    pub(crate) alert_from: Option<Timestamp>,
     pub(super) requests: Vec<Request>,
     pub(super) heard: Timestamp,
     pub(super) is_hooked: bool,
@@ -59,10 +80,11 @@ pub struct Agent {
     pub(super) process: Option<Process>,
     pub(super) context: Option<Percent>,
     pub(super) cost: Option<f64>,
+    pub(super) client: Client,
 }
 
 impl Agent {
-    /// The host, a colon, and the host's id for the session.
+    /// The host, a colon, and the host's id for the session. A second client of one session has a suffix too.
     pub fn id(&self) -> &str {
         &self.id
     }
@@ -123,6 +145,16 @@ impl Agent {
     /// Where it stands.
     pub fn state(&self) -> State {
         self.state
+    }
+
+    /// Why it is in that state, where the state alone does not say.
+    pub fn reason(&self) -> Option<Reason> {
+        self.reason
+    }
+
+    /// Whether it cannot go on without the person: it waits, has failed, or is in a loop.
+    pub fn needs_person(&self) -> bool {
+        matches!(self.state, State::Waiting | State::Failed) || self.reason == Some(Reason::Looping)
     }
 
     /// Since when.
@@ -188,6 +220,7 @@ struct Entry<'a> {
     pid: Option<u32>,
     context_percent: Option<Percent>,
     cost_usd: Option<f64>,
+    reason: Option<Reason>,
 }
 
 impl Serialize for Agent {
@@ -209,6 +242,7 @@ impl Serialize for Agent {
             pid: self.process.map(Process::pid),
             context_percent: self.context,
             cost_usd: self.cost,
+            reason: self.reason,
         }
         .serialize(serializer)
     }

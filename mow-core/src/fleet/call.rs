@@ -1,47 +1,25 @@
 //! One call of a tool, as the board names it and tells it from another.
 
-use serde::{Deserialize, Serialize};
-
-use super::mask;
-use crate::text::{first_chars, stable_hash};
+use super::excerpt::{self, DETAIL_CHARS};
+use crate::text::stable_hash;
 
 /// The name under which every host's shell tool shows.
 pub(crate) const SHELL: &str = "Bash";
 
-const DETAIL_CHARS: usize = 300;
-const NAME_CHARS: usize = 128;
-
-/// Foreign text as it may be stored: masked, on one line, and short.
-pub(crate) fn detail(text: &str) -> String {
-    // More is masked than is kept, so that the cut cannot leave half of a secret unrecognized.
-    first_chars(&flatten(text), DETAIL_CHARS).to_owned()
-}
-
-/// The start of `text`, masked and on one line.
-pub(super) fn flatten(text: &str) -> String {
-    mask(first_chars(text.trim_start(), 8 * DETAIL_CHARS)).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// An id or a name, cut short.
-pub(crate) fn name(text: &str) -> String {
-    first_chars(text.trim(), NAME_CHARS).to_owned()
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Call {
-    /// The host's id for it. A permission request often has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The host's id for the call. A permission request often has none.
     pub(crate) id: Option<String>,
-    /// Empty where the host does not say.
+    /// The tool's name. It is empty where the host does not say.
     pub(crate) tool: String,
-    /// Its command, path or question, for a person.
+    /// The command, path or question, for a person.
     pub(crate) subject: String,
-    /// A hash of its whole subject or input, where the host gives one.
-    pub(crate) print: Option<u64>,
-    /// It is a shell command that is not one program with plain arguments.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) compound: bool,
+    /// A hash of the whole subject, or of the input if that has no subject.
+    pub(crate) input_hash: Option<u64>,
+    /// A hash of the whole input where the subject is only a path. It tells two edits of one file apart.
+    pub(crate) content_hash: Option<u64>,
+    /// The call is a shell command that is more than one program with plain arguments.
+    pub(crate) is_compound: bool,
 }
 
 impl Call {
@@ -52,15 +30,16 @@ impl Call {
         };
         Self {
             id: None,
-            tool: name(tool),
-            subject: detail(subject.unwrap_or_default()),
-            print: subject.map(|subject| stable_hash(subject.as_bytes())),
-            compound: tool == SHELL && subject.is_none_or(is_compound),
+            tool: excerpt::name(tool),
+            subject: excerpt::detail(subject.unwrap_or_default()),
+            input_hash: subject.map(|subject| stable_hash(subject.as_bytes())),
+            content_hash: None,
+            is_compound: tool == SHELL && subject.is_none_or(is_compound),
         }
     }
 
     pub(crate) fn with_id(self, id: Option<&str>) -> Self {
-        Self { id: id.filter(|id| !id.is_empty()).map(name), ..self }
+        Self { id: id.filter(|id| !id.is_empty()).map(excerpt::name), ..self }
     }
 
     /// Whether nothing shows that `other` is another call.
@@ -69,10 +48,15 @@ impl Call {
             return own == others;
         }
         let tools_differ = !self.tool.is_empty() && !other.tool.is_empty() && self.tool != other.tool;
-        !tools_differ && self.print.zip(other.print).is_none_or(|(own, others)| own == others)
+        !tools_differ && self.input_hash.zip(other.input_hash).is_none_or(|(own, others)| own == others)
     }
 
-    /// `Bash: npm test`.
+    /// Whether `other` does exactly the same again.
+    pub(crate) fn is_repeated_by(&self, other: &Self) -> bool {
+        self.tool == other.tool && self.input_hash == other.input_hash && self.content_hash == other.content_hash
+    }
+
+    /// The call in a line, such as `Bash: npm test`.
     pub(crate) fn describe(&self) -> String {
         match (&*self.tool, &*self.subject) {
             (only, "") | ("", only) => only.to_owned(),

@@ -16,36 +16,71 @@
 //! ```
 
 mod agent;
-pub(crate) mod call;
+mod call;
+mod clients;
+pub(crate) mod excerpt;
 mod hear;
 mod mask;
+mod merge;
+mod names;
+mod origin;
+mod pane;
 mod place;
 mod probe;
+mod process;
+mod reply;
 mod report;
 mod requests;
 mod session;
 mod settle;
+mod signal;
+mod stored;
+mod streak;
+mod subagents;
+mod upkeep;
+mod vocabulary;
 mod wait;
-mod words;
 
-use std::collections::{BTreeMap, HashMap};
+use std::{collections::BTreeMap, time::Duration};
 
 use jiff::Timestamp;
 use serde::Serialize;
 
 pub use agent::{Agent, Request};
 pub(crate) use call::{Call, SHELL};
+pub(crate) use internal::{Merged, Origin, Role, StatusFile};
 pub use mask::mask;
-pub use place::{Multiplexer, Pane, Place, Process};
+pub use pane::{Multiplexer, Pane};
+pub use place::Place;
 pub(crate) use probe::Seen;
 pub use probe::{Probe, Status};
+pub use process::Process;
+pub(crate) use reply::Reply;
 pub use report::Report;
-pub(crate) use report::{Ask, Background, Signal, Subagent};
 pub use session::Session;
+pub(crate) use signal::{Ask, Background, Detour, Finished, Signal, Subagent};
+pub(crate) use streak::LOOP_FAILURES;
+pub use vocabulary::{Reason, RequestKind, State};
 pub use wait::{Answer, Wait};
-pub use words::{Host, RequestKind, State};
 
+pub use crate::hosts::list::Host;
 use crate::{Config, Problem, text::quote, time};
+
+/// What mow's other crates need of this one. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::{
+        merge::{Merged, StatusFile, Surroundings, merge},
+        origin::{Origin, Role},
+        process::Domain,
+        stored::Unreadable,
+        upkeep::{Candidate, client_of, is_from_second_client, is_late, may_be_removed},
+    };
+}
+
+/// How long an alert is held back, in case a hook or a queued prompt shows that nobody is needed.
+/// With the time that it takes to send, an alert still comes within half a second.
+pub(crate) const ALERT_HOLD: Duration = Duration::from_millis(400);
 
 /// The agents at one moment. It serializes as `mow agents --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,19 +92,26 @@ pub struct Fleet {
 }
 
 impl Fleet {
-    /// Sorts the agents, and adds its [tag](Agent::tag) to each name that several have.
+    /// Sorts the agents, and numbers those that share a name: `shop`, `shop-2`.
     pub fn new(agents: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut agents: Vec<_> = agents.into_iter().collect();
-        agents.sort_by(|one, other| (one.state, one.since, &one.id).cmp(&(other.state, other.since, &other.id)));
-        for ending in [Agent::tag, |agent: &Agent| agent.id.clone()] {
-            let mut bearers = HashMap::<&str, usize>::with_capacity(agents.len());
-            agents.iter().for_each(|agent| *bearers.entry(&agent.name).or_default() += 1);
-            let shared: Vec<_> = agents.iter().map(|agent| bearers[&*agent.name] > 1).collect();
-            for (agent, _) in agents.iter_mut().zip(shared).filter(|(_, is_shared)| *is_shared) {
-                agent.name = format!("{}-{}", agent.name, ending(agent));
-            }
-        }
+        names::tell_apart(&mut agents);
+        agents
+            .sort_unstable_by(|one, other| (one.state, one.since, &one.id).cmp(&(other.state, other.since, &other.id)));
         Self { version: 1, now, agents }
+    }
+
+    /// The fleet of these [settled](Session::settle) sessions. A session that its client has left gets no row,
+    /// and a run that an agent started as a tool counts for that agent.
+    pub fn of_sessions(sessions: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
+        Self::new(clients::rows(sessions.into_iter().collect()), now)
+    }
+
+    /// Keeps only the agents that are `wanted`, under the names that they have among all.
+    #[must_use]
+    pub fn filtered(mut self, wanted: impl FnMut(&Agent) -> bool) -> Self {
+        self.agents.retain(wanted);
+        self
     }
 
     /// The fleet that these reports, each with its time, add up to with no look at the machine.
@@ -80,7 +122,7 @@ impl Fleet {
             sessions.entry(report.id()).or_insert_with(|| Session::new(&report, at)).apply(&report, at);
         }
         let stall_after = Config::default().stall_after();
-        Self::new(sessions.values().filter_map(|session| session.settle(&Probe::new(), stall_after, now)), now)
+        Self::of_sessions(sessions.values().filter_map(|session| session.settle(&Probe::new(), stall_after, now)), now)
     }
 
     /// Adds the complete plans and all plans that `progress` gives for each agent that has a phase.

@@ -1,96 +1,12 @@
 //! One piece of news about a session, in words that no longer depend on its host.
 
-use std::{borrow::Borrow, time::Duration};
+use std::borrow::Borrow;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Call, Host, Pane, Place, Process, RequestKind, Session, State, call};
+use super::{Host, Origin, Pane, Place, Process, Role, Seen, Session, Signal, State, Status, Subagent, excerpt};
 use crate::{Percent, PhaseId};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Subagent {
-    pub(crate) id: String,
-    pub(crate) name: String,
-}
-
-/// A request, as a host announces it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Ask {
-    pub(crate) kind: RequestKind,
-    pub(crate) detail: String,
-    pub(crate) call: Call,
-    /// The host's id for the request, where it tells of the answer by one.
-    pub(crate) id: Option<String>,
-    /// The agent goes on, or ends its turn, and the next prompt is the answer.
-    pub(crate) lingers: bool,
-}
-
-impl Ask {
-    pub(crate) fn new(kind: RequestKind, detail: &str, call: Call) -> Self {
-        Self { kind, detail: call::detail(detail), call, id: None, lingers: false }
-    }
-
-    pub(crate) fn permission(call: Call) -> Self {
-        Self::new(RequestKind::Permission, &call.describe(), call)
-    }
-
-    pub(crate) fn question(call: Call) -> Self {
-        let question = if call.subject.is_empty() { "The agent has a question" } else { &call.subject }.to_owned();
-        Self::new(RequestKind::Question, &question, call)
-    }
-
-    pub(crate) fn plan(call: Call) -> Self {
-        Self::new(RequestKind::Plan, "Approve the plan", Call { print: None, ..call })
-    }
-}
-
-/// What still runs when a turn ends.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Background {
-    pub(crate) subagents: Vec<Subagent>,
-    pub(crate) shells: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Signal {
-    Opened,
-    Prompted,
-    /// It is at work, which says nothing of its requests.
-    Working,
-    ToolStarted(Call),
-    /// With how long the tool itself ran.
-    ToolFinished(Call, Option<Duration>),
-    /// These calls are over, whether they ran or not.
-    CallsSettled(Vec<Call>),
-    Asked(Ask),
-    /// The host says that the agent waits. It may be late news of a request that is known already.
-    Notified(Ask),
-    /// The request with this id is answered; with no id, each that is about no tool.
-    Answered {
-        id: Option<String>,
-        approved: Option<bool>,
-    },
-    /// With the last message, and what still runs if the host tells.
-    TurnEnded(String, Option<Background>),
-    /// The turn is over, and a witness may yet show that it failed.
-    TurnEndedInDoubt,
-    /// It is not at work. That ends a turn, with this message, only if one is running.
-    Rested(String),
-    /// The host reminds the person that it is their turn.
-    Reminded,
-    Interrupted {
-        refused: bool,
-    },
-    Failed(String),
-    SubagentStarted,
-    SubagentEnded,
-    Ended,
-    /// Only what comes with it is news.
-    Noted,
-    Dismissed,
-    /// A program says where it stands.
-    Stated(State, String),
-}
+/// What stands between a session's id and the suffix that tells its second client from its first.
+pub(super) const SUFFIX_MARK: char = '~';
 
 /// News about one session, for [`Session::apply`](super::Session::apply).
 ///
@@ -116,8 +32,11 @@ pub struct Report {
     pub(crate) phase: Option<PhaseId>,
     pub(crate) process: Option<Process>,
     pub(crate) pane: Option<Pane>,
-    /// Its process serves other sessions too, and is not the one in its terminal.
-    pub(crate) shared: bool,
+    /// The process serves other sessions too, and is not the one in the terminal.
+    pub(crate) is_shared: bool,
+    pub(crate) origin: Option<Origin>,
+    /// The failure that the transcript ended with, when the session ended.
+    pub(crate) last_failure: Option<Status>,
     pub(crate) transcript: Option<String>,
     pub(crate) context: Option<Percent>,
     pub(crate) cost: Option<f64>,
@@ -127,7 +46,7 @@ impl Report {
     pub(crate) fn new(host: Host, session: &str, signal: Signal) -> Self {
         Self {
             host,
-            session: call::name(session),
+            session: excerpt::name(session),
             has_short_id: false,
             signal,
             subagent: None,
@@ -137,7 +56,9 @@ impl Report {
             phase: None,
             process: None,
             pane: None,
-            shared: false,
+            is_shared: false,
+            origin: None,
+            last_failure: None,
             transcript: None,
             context: None,
             cost: None,
@@ -151,7 +72,7 @@ impl Report {
 
     /// Takes a session off the board.
     pub fn ended(host: Host, session: &str) -> Self {
-        Self::new(host, session, Signal::Ended)
+        Self::new(host, session, Signal::Closed)
     }
 
     /// Clears a session's requests and its failure.
@@ -168,7 +89,7 @@ impl Report {
     #[must_use]
     pub fn with_detail(mut self, text: &str) -> Self {
         if let Signal::Stated(_, detail) = &mut self.signal {
-            *detail = call::detail(text);
+            *detail = excerpt::detail(text);
         }
         self
     }
@@ -176,7 +97,7 @@ impl Report {
     /// Gives the name that the person chose. Empty text is none.
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
-        Self { name: Some(call::name(&call::detail(name))).filter(|name| !name.is_empty()), ..self }
+        Self { name: Some(excerpt::name(&excerpt::detail(name))).filter(|name| !name.is_empty()), ..self }
     }
 
     /// Says where it works. A session keeps the place where it started.
@@ -200,13 +121,13 @@ impl Report {
     /// Names its process, so that it leaves the board when that ends.
     #[must_use]
     pub fn with_process(self, process: Option<Process>) -> Self {
-        Self { process, shared: false, ..self }
+        Self { process, is_shared: false, ..self }
     }
 
     /// Names a process that runs it among other sessions, while another holds its terminal.
     #[must_use]
     pub fn with_shared_process(self, process: Process) -> Self {
-        Self { process: Some(process), pane: None, shared: true, ..self }
+        Self { process: Some(process), pane: None, is_shared: true, ..self }
     }
 
     /// Names its terminal.
@@ -221,12 +142,70 @@ impl Report {
         Self { context, cost: cost.filter(|cost| cost.is_finite() && *cost >= 0.0), ..self }
     }
 
+    /// Says how its process was started.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_origin(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    /// What its process was started as, if the payload tells.
+    #[doc(hidden)]
+    pub fn role(&self) -> Option<Role> {
+        self.origin.as_ref().map(|origin| origin.role)
+    }
+
+    /// Adds what the transcript said when the session ended. Only a failure matters then.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_last_status(self, status: Option<Status>) -> Self {
+        Self { last_failure: status.filter(|status| matches!(status.seen, Seen::Failed(_))), ..self }
+    }
+
+    /// The same news, for a second client that has this session open. Its id gets a suffix from its process.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_second_client(self) -> Self {
+        let key = self.process.map_or(0, Process::short_key);
+        Self { session: format!("{}{SUFFIX_MARK}{:04x}", self.session, key & 0xffff), ..self }
+    }
+
+    /// Turns a request for a permission into plain work, since an approver decides it and nobody is asked.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_approver(self) -> Self {
+        match self.signal {
+            Signal::Asked(ask) => Self { signal: Signal::ToolStarted(ask.call), ..self },
+            _ => self,
+        }
+    }
+
+    /// The transcript that it names, if it asks for a permission.
+    #[doc(hidden)]
+    pub fn transcript_of_permission(&self) -> Option<&str> {
+        self.transcript.as_deref().filter(|_| matches!(&self.signal, Signal::Asked(ask) if ask.is_permission()))
+    }
+
+    /// Whether it ends its session, with no sign that the person did that.
+    #[doc(hidden)]
+    pub fn is_an_unattended_end(&self) -> bool {
+        self.subagent.is_none() && self.signal == Signal::Ended
+    }
+
+    /// The id that its subagent would have as an agent, if it ends that subagent's own session.
+    #[doc(hidden)]
+    pub fn ended_child_id(&self) -> Option<String> {
+        let child = self.subagent.as_ref().filter(|_| matches!(self.signal, Signal::Ended | Signal::Closed))?;
+        Some([self.host.name(), ":", &child.id].concat())
+    }
+
     /// Finds its session among the `known`, where its host gave only the start of the id. They are asked for only then.
     #[must_use]
     pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(mut self, known: impl FnOnce() -> I) -> Self {
         let is_its = |known: &S| known.borrow().host == self.host && known.borrow().session.starts_with(&self.session);
         if let Some(own) = self.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
-            (self.session, self.has_short_id) = (own.borrow().session.clone(), false);
+            self.session = own.borrow().native_id().to_owned();
+            self.has_short_id = false;
         }
         self
     }

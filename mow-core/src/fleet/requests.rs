@@ -3,35 +3,57 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
-use super::{Answer, Ask, Call, Subagent};
+use super::{Answer, Ask, Call, Subagent, signal::is_same_agent};
 use crate::time;
 
-/// Older calls are forgotten; a host that never tells of their end must not make a session grow.
+/// Older calls are forgotten, so that a host which never tells of their end cannot make a session grow.
 const MOST_RUNNING: usize = 32;
 /// Further requests replace the oldest.
 const MOST_OPEN: usize = 128;
 /// How late a notification may come and still be about the request before it.
 const NOTIFICATION_LAG: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A request that no report has ended.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Open {
+    /// Its number among the session's requests.
     pub(super) serial: u32,
     pub(super) since: Timestamp,
     pub(super) ask: Ask,
+    /// The subagent that asks.
     pub(super) by: Option<Subagent>,
     /// Only a notification told of it, so a fuller announcement may follow.
-    is_vague: bool,
+    pub(super) is_vague: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl Open {
+    /// Whether `ask` only announces this request again.
+    fn is_repeated_by(&self, ask: &Ask, by: Option<&Subagent>) -> bool {
+        match (&self.ask.id, &ask.id) {
+            (Some(own), Some(other)) => own == other,
+            _ => !self.is_vague && self.is_about(&ask.call, by),
+        }
+    }
+
+    fn is_about(&self, call: &Call, by: Option<&Subagent>) -> bool {
+        is_same_agent(self.by.as_ref(), by) && self.ask.call.may_be(call)
+    }
+}
+
+/// A call that has started and not ended.
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Running {
     pub(super) call: Call,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) by: Option<Subagent>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    asked: bool,
+    /// A request was raised for it.
+    pub(super) was_asked: bool,
+}
+
+impl Running {
+    fn may_be(&self, call: &Call, by: Option<&Subagent>) -> bool {
+        is_same_agent(self.by.as_ref(), by) && self.call.may_be(call)
+    }
 }
 
 /// A request that has ended, when, and how.
@@ -39,123 +61,138 @@ pub(super) struct Closed {
     pub(super) open: Open,
     pub(super) at: Timestamp,
     pub(super) answer: Answer,
+    /// The host told when the call began or was answered, so a very short wait shows that no person answered it.
+    pub(super) is_timed: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// A notification that opened no request, because it seemed to be about a known one.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Notice {
+    pub(super) at: Timestamp,
+    pub(super) text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Requests {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) open: Vec<Open>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) running: Vec<Running>,
-    raised: u32,
+    /// How many requests the session has had.
+    pub(super) raised: u32,
     /// When a request came whose notification has not.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unannounced: Option<Timestamp>,
+    pub(super) unannounced: Option<Timestamp>,
+    pub(super) notice: Option<Notice>,
     /// When a turn last began or ended.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) turned: Option<Timestamp>,
     /// When a request last ended.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) closed: Option<Timestamp>,
-}
-
-pub(super) fn is_same(one: Option<&Subagent>, other: Option<&Subagent>) -> bool {
-    one.map(|subagent| &subagent.id) == other.map(|subagent| &subagent.id)
 }
 
 impl Requests {
     pub(super) fn start(&mut self, call: &Call, by: Option<&Subagent>) {
         // With no id, a call that equals one which was asked about is a new try.
-        let repeats = |known: &Running| {
-            is_same(known.by.as_ref(), by) && known.call.may_be(call) && (call.id.is_some() || !known.asked)
-        };
-        if !self.running.iter().any(repeats) {
-            self.running.drain(..(self.running.len() + 1).saturating_sub(MOST_RUNNING));
-            self.running.push(Running { call: call.clone(), by: by.cloned(), asked: false });
+        let is_known = |known: &Running| known.may_be(call, by) && (call.id.is_some() || !known.was_asked);
+        if self.running.iter().any(is_known) {
+            return;
         }
+        if self.running.len() >= MOST_RUNNING {
+            self.running.remove(0);
+        }
+        self.running.push(Running { call: call.clone(), by: by.cloned(), was_asked: false });
     }
 
-    /// Opens a request, unless this announces one that is open.
+    /// Opens a request, unless `ask` announces one that is open. It returns the request that this one replaces.
     pub(super) fn ask(&mut self, mut ask: Ask, by: Option<&Subagent>, now: Timestamp) -> Vec<Closed> {
-        let repeats = |open: &Open, ask: &Ask| match (&open.ask.id, &ask.id) {
-            (Some(known), Some(id)) => known == id,
-            _ => !open.is_vague && is_same(open.by.as_ref(), by) && open.ask.call.may_be(&ask.call),
-        };
-        let mut calls = self.running.iter_mut().rev();
-        let running =
-            calls.find(|known| !known.asked && is_same(known.by.as_ref(), by) && known.call.may_be(&ask.call));
-        let is_new_try = running.is_some() && ask.id.is_none();
-        if let Some(running) = running {
-            running.asked = true;
-            if ask.call.tool.is_empty() {
-                ask.detail = if ask.call.print.is_some() { running.call.describe() } else { ask.detail };
-                ask.call = running.call.clone();
-            }
-            ask.call.id = running.call.id.clone();
-        }
+        let is_a_new_call = self.tie_to_running_call(&mut ask, by);
         // Where calls have no ids, a new try shows that the one before was refused.
-        let mut closed = Vec::new();
-        if is_new_try && ask.call.id.is_none() {
-            closed = self.close(now, Answer::Refused, |open| repeats(open, &ask));
+        let mut replaced = Vec::new();
+        if is_a_new_call && ask.id.is_none() && ask.call.id.is_none() {
+            replaced = self.close(now, Answer::Refused, |open| open.is_repeated_by(&ask, by));
         }
-        if self.open.iter().any(|open| repeats(open, &ask)) {
-            return closed;
+        if self.open.iter().any(|open| open.is_repeated_by(&ask, by)) {
+            return replaced;
         }
         self.unannounced = Some(now);
         match self.open.iter_mut().find(|open| open.is_vague && open.ask.kind == ask.kind) {
-            Some(vague) => (vague.ask, vague.by, vague.is_vague) = (ask, by.cloned(), false),
-            None => self.raise(ask, by, false, now),
+            Some(vague) => *vague = Open { ask, by: by.cloned(), is_vague: false, ..*vague },
+            None => self.raise(Open { serial: 0, since: now, ask, by: by.cloned(), is_vague: false }),
         }
-        closed
+        replaced
     }
 
-    /// Opens a request, unless the notification is about one that is known.
+    /// Completes `ask` from the running call that it is about, and says whether there is one.
+    fn tie_to_running_call(&mut self, ask: &mut Ask, by: Option<&Subagent>) -> bool {
+        let is_its_call = |known: &&mut Running| !known.was_asked && known.may_be(&ask.call, by);
+        let Some(running) = self.running.iter_mut().rev().find(is_its_call) else { return false };
+        running.was_asked = true;
+        if ask.call.tool.is_empty() {
+            if ask.call.input_hash.is_some() {
+                ask.detail = running.call.describe();
+            }
+            ask.call = running.call.clone();
+        }
+        ask.call.id = running.call.id.clone();
+        true
+    }
+
+    /// Opens a request, unless the notification may be about one that is known.
     pub(super) fn notify(&mut self, ask: Ask, by: Option<&Subagent>, now: Timestamp) {
-        let is_late = self.unannounced.take().is_some_and(|asked| time::since(asked, now) < NOTIFICATION_LAG);
-        let may_be_known = |open: &Open| ask.kind == super::RequestKind::Permission || open.ask.kind == ask.kind;
-        if !(self.open.iter().any(may_be_known) || (is_late && ask.kind == super::RequestKind::Permission)) {
-            self.raise(ask, by, true, now);
+        let follows_request = self.unannounced.take().is_some_and(|asked| time::since(asked, now) < NOTIFICATION_LAG);
+        // Hosts call every dialog about a tool a permission, even a question or a plan.
+        let may_be_known = match ask.is_permission() {
+            true => follows_request || !self.open.is_empty(),
+            false => self.open.iter().any(|open| open.ask.kind == ask.kind),
+        };
+        if may_be_known {
+            self.notice = Some(Notice { at: now, text: ask.detail });
+        } else {
+            self.raise(Open { serial: 0, since: now, ask, by: by.cloned(), is_vague: true });
         }
     }
 
-    fn raise(&mut self, ask: Ask, by: Option<&Subagent>, is_vague: bool, since: Timestamp) {
+    /// Adds a request, and gives it the next serial.
+    fn raise(&mut self, request: Open) {
         self.raised = self.raised.wrapping_add(1);
-        self.open.drain(..(self.open.len() + 1).saturating_sub(MOST_OPEN));
-        self.open.push(Open { serial: self.raised, since, ask, by: by.cloned(), is_vague });
+        if self.open.len() >= MOST_OPEN {
+            self.open.remove(0);
+        }
+        self.open.push(Open { serial: self.raised, ..request });
     }
 
-    /// Ends a call and its request, and says whether either was known.
-    pub(super) fn finish(
-        &mut self,
-        call: &Call,
-        by: Option<&Subagent>,
-        at: Timestamp,
-        answer: Answer,
-    ) -> (bool, Vec<Closed>) {
-        let running = self.running.iter().position(|known| is_same(known.by.as_ref(), by) && known.call.may_be(call));
-        let running = running.map(|index| self.running.remove(index));
-        let is_its = |open: &&Open| !open.ask.lingers && is_same(open.by.as_ref(), by) && open.ask.call.may_be(call);
-        let serial = self.open.iter().find(is_its).map(|open| open.serial);
-        (running.is_some() || serial.is_some(), self.close(at, answer, |open| Some(open.serial) == serial))
+    /// Forgets a running call, and returns it as it was announced.
+    pub(super) fn take_running(&mut self, call: &Call, by: Option<&Subagent>) -> Option<Call> {
+        let position = self.running.iter().position(|known| known.may_be(call, by))?;
+        Some(self.running.remove(position).call)
     }
 
+    /// Removes the oldest request about a call that is over.
+    pub(super) fn take_request_for(&mut self, call: &Call, by: Option<&Subagent>) -> Option<Open> {
+        let position = self.open.iter().position(|open| !open.ask.outlasts_turn && open.is_about(call, by))?;
+        Some(self.open.remove(position))
+    }
+
+    /// Ends each request that `ends` picks.
     pub(super) fn close(&mut self, at: Timestamp, answer: Answer, mut ends: impl FnMut(&Open) -> bool) -> Vec<Closed> {
-        self.open.extract_if(.., |open| ends(open)).map(|open| Closed { open, at, answer }).collect()
+        let closed = |open: Open| Closed { is_timed: open.ask.id.is_some(), open, at, answer };
+        self.open.extract_if(.., |open| ends(open)).map(closed).collect()
     }
 
-    /// Ends the calls and requests of each agent that `whose` picks. `None` is the session's own.
-    pub(super) fn end(
+    pub(super) fn close_all(&mut self, at: Timestamp) -> Vec<Closed> {
+        self.close(at, Answer::Unknown, |_| true)
+    }
+
+    /// Ends the calls and requests of each agent that `whose` picks, at the end of its turn. `None` is the session's own.
+    pub(super) fn end_turn(
         &mut self,
         now: Timestamp,
         answer: Answer,
         whose: impl Fn(Option<&Subagent>) -> bool,
     ) -> Vec<Closed> {
         self.running.retain(|running| !whose(running.by.as_ref()));
-        self.close(now, answer, |open| !open.ask.lingers && whose(open.by.as_ref()))
+        self.close(now, answer, |open| !open.ask.outlasts_turn && whose(open.by.as_ref()))
     }
 
-    pub(super) fn note_prompt(&mut self, now: Timestamp) {
-        (self.unannounced, self.turned) = (None, Some(now));
+    /// Ends the calls and requests of the session's own agent.
+    pub(super) fn end_own_turn(&mut self, now: Timestamp, answer: Answer) -> Vec<Closed> {
+        self.end_turn(now, answer, |by| by.is_none())
     }
 }

@@ -1,26 +1,40 @@
 //! What is kept of one session between its reports.
 
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use std::time::Duration;
 
-use super::{Host, Pane, Place, Process, Report, Signal, Subagent, requests::Requests};
+use jiff::Timestamp;
+
+use super::{
+    Detour, Host, Origin, Pane, Place, Process, Report, Role, Signal, report::SUFFIX_MARK, requests::Requests,
+    streak::Streak, subagents::Subagents,
+};
 use crate::{Percent, PhaseId, time};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+/// Hosts end a hook after ten minutes. A turn that seems to close for longer is over, so that its alert is not lost.
+const LONGEST_HOOK: Duration = Duration::from_secs(600);
+
+/// Where the session's own agent stands, by its reports alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn {
     /// No report has told.
     Unknown,
-    /// It is the person's turn, and they know: they opened, interrupted or dismissed it.
+    /// It is the person's turn, and they know: they opened, interrupted or dismissed the session.
     Resting,
     Working,
-    /// It said so itself.
+    /// A program said that it has stalled.
     Stalled,
     /// The turn is over, unless more news follows at once.
     Ending,
     Finished,
     Failed,
     Gone,
+}
+
+/// The number that an agent holds among those of the same name. The second `shop` is `shop-2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct NameClaim {
+    pub(super) name: String,
+    pub(super) number: usize,
 }
 
 /// All that is known of one session from its reports. It is made to be stored between them, through serde.
@@ -38,48 +52,48 @@ pub(super) enum Turn {
 /// assert_eq!((agent.state(), agent.detail()), (State::Waiting, "Bash: npm test"));
 /// # Ok::<(), mow_core::Problem>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Session {
     pub(super) host: Host,
     pub(super) session: String,
     pub(super) turn: Turn,
+    /// When the turn entered its state.
     pub(super) since: Timestamp,
-    /// The last message, the cause of the failure, or the last tool.
+    /// The last reply, the cause of the failure, or the last tool.
     pub(super) detail: String,
+    /// The detail is the question that the last reply ended with.
+    pub(super) is_question: bool,
     pub(super) opened: Timestamp,
     /// When a hook last reported.
-    pub(super) seen: Timestamp,
+    pub(super) reported: Timestamp,
     /// When work last began: a prompt, a tool or a request.
     pub(super) worked: Timestamp,
+    /// When the person last opened the session or began a turn in it.
+    pub(super) attended: Timestamp,
     pub(super) requests: Requests,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) subagents: Vec<Subagent>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) subagents: Subagents,
+    /// How many shells ran in the background when the turn ended.
     pub(super) shells: usize,
     /// The last news was the person's No.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) refused: bool,
-    #[serde(skip_serializing_if = "is_default")]
+    pub(super) was_refused: bool,
+    pub(super) detour: Option<Detour>,
+    pub(super) streak: Option<Streak>,
+    /// The session has ended, and stays only to show its failure.
+    pub(super) outlasts_end: bool,
     pub(super) dismissed: Option<Timestamp>,
-    #[serde(skip_serializing_if = "is_default")]
+    /// The name that the person gave it.
     pub(super) name: Option<String>,
+    pub(super) claim: Option<NameClaim>,
     pub(super) place: Option<Place>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(super) phase: Option<PhaseId>,
     pub(super) process: Option<Process>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) shared: bool,
+    /// The process serves other sessions too.
+    pub(super) is_shared: bool,
+    pub(super) origin: Option<Origin>,
     pub(super) pane: Option<Pane>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(super) transcript: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(super) context: Option<Percent>,
-    #[serde(skip_serializing_if = "is_default")]
     pub(super) cost: Option<f64>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Session {
@@ -92,19 +106,26 @@ impl Session {
             turn: Turn::Unknown,
             since: now,
             detail: String::new(),
+            is_question: false,
             opened: now,
-            seen: now,
+            reported: now,
             worked: now,
+            attended: now,
             requests: Requests::default(),
-            subagents: Vec::new(),
+            subagents: Subagents::default(),
             shells: 0,
-            refused: false,
+            was_refused: false,
+            detour: None,
+            streak: None,
+            outlasts_end: false,
             dismissed: None,
             name: None,
+            claim: None,
             place: None,
             phase: None,
             process: None,
-            shared: false,
+            is_shared: false,
+            origin: None,
             pane: None,
             transcript: None,
             context: None,
@@ -134,7 +155,7 @@ impl Session {
 
     /// When a hook last reported, if any has.
     pub fn last_report(&self) -> Option<Timestamp> {
-        (self.turn != Turn::Unknown).then_some(self.seen)
+        (self.turn != Turn::Unknown).then_some(self.reported)
     }
 
     /// When it was first heard of.
@@ -164,21 +185,97 @@ impl Session {
 
     /// Whether that process serves other sessions too.
     pub fn has_shared_process(&self) -> bool {
-        self.shared
+        self.is_shared
     }
 
     /// Forgets its process, as when it has ended and the session goes on in another.
     pub fn forget_process(&mut self) {
-        (self.process, self.pane) = (None, None);
+        self.process = None;
+        self.pane = None;
     }
 
     /// Its transcript, while that may tell something that no report has.
     pub fn transcript(&self) -> Option<&str> {
-        self.transcript.as_deref().filter(|_| matches!(self.turn, Turn::Working | Turn::Ending))
+        self.transcript.as_deref().filter(|_| matches!(self.turn, Turn::Working | Turn::Ending | Turn::Finished))
     }
 
     /// Whether any report left a request open.
     pub fn has_requests(&self) -> bool {
         !self.requests.open.is_empty()
+    }
+}
+
+/// What a store needs, to keep sessions and to look at their processes.
+#[doc(hidden)]
+impl Session {
+    /// The host's id for it, without the suffix of a second client.
+    pub fn native_id(&self) -> &str {
+        self.session.rsplit_once(SUFFIX_MARK).map_or(&self.session, |(native, _)| native)
+    }
+
+    /// How its client was started, if a hook has looked.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.origin.as_ref()
+    }
+
+    /// What its client was started as.
+    pub fn role(&self) -> Role {
+        self.origin.as_ref().map_or(Role::Interactive, |origin| origin.role)
+    }
+
+    /// The process of the agent that runs it as a tool.
+    pub fn parent(&self) -> Option<Process> {
+        self.origin.as_ref()?.parent
+    }
+
+    /// The process whose children are its commands and its hooks.
+    pub fn runner(&self) -> Option<Process> {
+        self.origin.as_ref().and_then(|origin| origin.server).or(self.process)
+    }
+
+    /// Whether it runs in a daemon, and the client in its terminal has not been found.
+    pub fn lacks_client(&self) -> bool {
+        self.is_shared && self.origin.as_ref().is_none_or(|origin| origin.role == Role::Daemon)
+    }
+
+    /// Whether this is the host's id for the session, or for one of its subagents.
+    pub fn has_thread(&self, id: &str) -> bool {
+        self.native_id() == id || self.subagents.listed.iter().any(|subagent| subagent.id == id)
+    }
+
+    /// When its turn ended, if no other has begun.
+    pub fn finished(&self) -> Option<Timestamp> {
+        (self.turn == Turn::Finished).then_some(self.since)
+    }
+
+    /// Whether its turn ended so lately that the hooks of that end may still run.
+    pub fn may_be_closing(&self, now: Timestamp) -> bool {
+        self.finished().is_some_and(|at| time::since(at, now) < LONGEST_HOOK)
+    }
+
+    /// Its transcript, whatever that may tell.
+    pub fn transcript_path(&self) -> Option<&str> {
+        self.transcript.as_deref()
+    }
+
+    /// The name that it wants a number for. Runs with no row of their own, and programs that name themselves, want none.
+    pub fn name_to_claim(&self) -> Option<&str> {
+        let is_client = self.role() != Role::Headless && self.parent().is_none() && !self.lacks_client();
+        let is_claimed = self.claim.as_ref().is_some_and(|claim| claim.name == self.plain_name());
+        let is_running = !matches!(self.turn, Turn::Unknown | Turn::Gone);
+        (self.host.adapter().is_some() && is_client && is_running && !is_claimed).then(|| self.plain_name())
+    }
+
+    /// Gives it its number among the agents of its name.
+    pub fn claim_name(&mut self, number: usize) {
+        self.claim = Some(NameClaim { name: self.plain_name().to_owned(), number });
+    }
+
+    /// The name that the person gave it, else its worktree's or its project's.
+    pub(super) fn plain_name(&self) -> &str {
+        let own_id = self.host.adapter().is_none().then_some(&*self.session);
+        let place = self.place.as_ref();
+        let names = [self.name.as_deref(), own_id, place.and_then(Place::worktree), place.map(Place::project)];
+        names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or(self.host.name())
     }
 }

@@ -1,3 +1,5 @@
+//! A request that has ended.
+
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -27,7 +29,7 @@ pub struct Wait {
     pub(crate) serial: u32,
     pub(crate) project: String,
     pub(crate) request: String,
-    /// It asked leave for a tool, or for one program with plain arguments.
+    /// It asked permission for a tool, or for one program with plain arguments.
     pub(crate) is_plain: bool,
     pub(crate) since: Timestamp,
     pub(crate) length: Duration,
@@ -71,6 +73,6 @@ impl Ask {
 
     pub(super) fn is_plain(&self) -> bool {
         let pushes = self.call.tool == SHELL && self.call.subject.split(' ').any(|word| word == "push");
-        self.kind == RequestKind::Permission && !self.call.tool.is_empty() && !self.call.compound && !pushes
+        self.kind == RequestKind::Permission && !self.call.tool.is_empty() && !self.call.is_compound && !pushes
     }
 }

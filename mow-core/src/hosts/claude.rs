@@ -1,116 +1,275 @@
-//! Claude Code: its hooks, its status line's input, and the status file that it keeps for each process.
+//! Claude Code: its hooks, its status line's input, its transcript, and the status file that it keeps for each process.
 
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{
-    adapter::{Adapter, Folder, Hookup},
-    payload,
-};
 use crate::{
     Percent, Problem,
-    fleet::{Ask, Background, Call, Host, Pane, Process, Report, RequestKind, Seen, Signal, Status, call},
-    json::{self, Json, Shallow},
+    fleet::{
+        Answer, Ask, Background, Call, Host, Pane, Process, Reply, Report, RequestKind, Role, Seen, Signal, Status,
+        StatusFile, excerpt, internal::Domain,
+    },
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, StatusFiles, Witnesses},
+        payload::{self, Payload},
+    },
+    json::{self, Flag, List, Nested, Number, Part, Text},
     text::capitalize,
 };
 
+const EVENTS: &[&str] = &[
+    "PermissionRequest",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "Notification",
+    "UserPromptSubmit",
+    "Stop",
+    "SubagentStop",
+    "SessionEnd",
+    "ElicitationResult",
+    "StopFailure",
+    "Interrupt",
+    "SessionStart",
+    "SubagentStart",
+    "PostToolBatch",
+];
+
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "Claude Code",
-    folder: Folder { in_home: ".claude", variable: "CLAUDE_CONFIG_DIR", in_variable: "" },
-    file: "settings.json",
-    hookup: Hookup::Hooks {
-        events: &[
-            "PermissionRequest",
-            "PreToolUse",
-            "PostToolUse",
-            "PostToolUseFailure",
-            "Notification",
-            "UserPromptSubmit",
-            "Stop",
-            "SubagentStop",
-            "SessionEnd",
-            "ElicitationResult",
-            "StopFailure",
-            "Interrupt",
-            "SessionStart",
-            "SubagentStart",
-            "PostToolBatch",
-        ],
-        timeout: 5,
-        has_comments: false,
+    setup: Setup {
+        project_file: Some(".claude/settings.local.json"),
+        has_status_line: true,
+        tells_reviews: true,
+        ..Setup::new(
+            Folder { in_home: ".claude", variable: "CLAUDE_CONFIG_DIR", in_variable: "" },
+            "settings.json",
+            Hookup::Hooks { events: EVENTS, timeout: 5, has_comments: false },
+            "Restart Claude Code",
+        )
     },
-    next_step: "Restart Claude Code",
     report,
-    transcript: None,
+    process: Processes { finding: Finding::Variable("CLAUDE_PID"), has_launcher: false, role },
+    witnesses: Witnesses {
+        status_files: Some(StatusFiles { folder: "sessions", parse: StatusFile::parse, transcript: transcript_path }),
+        transcript: Some(read_transcript),
+        ..Witnesses::NONE
+    },
     allow_rule: |tool, command| match command {
         Some(words) => Some(format!(r#""Bash({words}:*)" under permissions.allow in Claude Code's settings"#)),
         None => Some(format!(r#""{tool}" under permissions.allow in Claude Code's settings"#)),
     },
 };
 
-fn report(payload: &Json) -> Result<Option<Report>, Problem> {
-    let text = |key| payload.str_at(&[key]);
-    let call = || payload::hook_call(payload, text("cwd"));
-    let signal = match (payload::event(payload, "hook_event_name")?, text("tool_name")) {
-        ("SessionStart", _) if text("source") == Some("compact") => return Ok(None),
-        ("SessionStart", _) => Signal::Opened,
-        ("UserPromptSubmit", _) => Signal::Prompted,
-        ("PreToolUse" | "PermissionRequest", Some("AskUserQuestion")) => Signal::Asked(Ask::question(call())),
-        ("PreToolUse" | "PermissionRequest", Some("ExitPlanMode")) => Signal::Asked(Ask::plan(call())),
-        ("PreToolUse", _) => Signal::ToolStarted(call()),
-        ("PermissionRequest", _) => Signal::Asked(Ask::permission(call())),
-        ("PostToolUse" | "PostToolUseFailure", _) => {
-            Signal::ToolFinished(call(), payload::milliseconds(payload, "duration_ms"))
-        }
-        ("PostToolBatch", _) => {
-            let calls = payload.get("tool_calls").map_or(&[][..], Json::items);
-            Signal::CallsSettled(calls.iter().map(|call| payload::hook_call(call, text("cwd"))).collect())
-        }
-        ("ElicitationResult", _) => {
-            Signal::Answered { id: None, approved: text("action").map(|action| action == "accept") }
-        }
-        ("Notification", _) => match notification(payload) {
-            Some(signal) => signal,
-            None => return Ok(None),
-        },
-        ("Stop", _) => Signal::TurnEnded(payload::detail(payload, &["last_assistant_message"]), background(payload)),
-        ("StopFailure", _) => {
-            Signal::Failed(payload::cause(text("last_assistant_message").or(text("error")).unwrap_or_default()))
-        }
-        ("Interrupt", _) => Signal::Interrupted { refused: text("reason") == Some("permission_denied") },
-        ("SubagentStart", _) if text("agent_id").is_some() => Signal::SubagentStarted,
-        ("SubagentStop", _) if text("agent_id").is_some() => Signal::SubagentEnded,
-        ("SessionEnd", _) => Signal::Ended,
-        _ => return Ok(None),
-    };
-    Ok(Some(payload::report(Host::Claude, payload, signal)))
+/// Editors and programs on the SDK also run it with `--print`, but give it a way to ask a person.
+fn role(launch: &Launch) -> Role {
+    let is = |name, value| (launch.variable)(name).as_deref() == Some(value);
+    let is_unattended = is("CLAUDE_CODE_ENTRYPOINT", "sdk-cli") && is("CLAUDE_CODE_SESSION_ATTENDED", "0");
+    let prints = launch.has(&["-p", "--print"]) || is_unattended;
+    let can_ask = launch.has(&["--permission-prompt-tool", "--input-format"]);
+    if prints && !can_ask { Role::Headless } else { Role::Interactive }
 }
 
-fn notification(payload: &Json) -> Option<Signal> {
-    let message = payload.str_at(&["message"]).unwrap_or_default();
-    let kind = match payload.str_at(&["notification_type"]).unwrap_or_default() {
+/// The keys that only some events have.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    /// Of `Stop` and `StopFailure`.
+    last_assistant_message: Text,
+    background_tasks: List<Task>,
+    error: Text,
+    /// Of `PostToolUseFailure`.
+    is_interrupt: Flag,
+    /// Of `PostToolBatch`.
+    tool_calls: List<BatchedCall>,
+    /// Of `Notification`.
+    notification_type: Text,
+    message: Text,
+    /// Of `ElicitationResult`.
+    action: Text,
+    /// Of `Interrupt` and `SessionEnd`.
+    reason: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Task {
+    id: Text,
+    #[serde(rename = "type")]
+    kind: Text,
+    status: Text,
+    agent_type: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct BatchedCall {
+    tool_name: Text,
+    tool_input: Part,
+    tool_use_id: Text,
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let signal = match (payload.event()?, &*payload.common.tool_name) {
+        ("SessionStart", _) if &*payload.common.source == "compact" => None,
+        ("SessionStart", _) => Some(Signal::Opened),
+        ("UserPromptSubmit", _) => Some(Signal::Prompted),
+        ("PreToolUse" | "PermissionRequest", "AskUserQuestion") => Some(Signal::Asked(Ask::question(payload.call()))),
+        ("PreToolUse" | "PermissionRequest", "ExitPlanMode") => Some(Signal::Asked(Ask::plan(payload.call()))),
+        ("PreToolUse", _) => Some(Signal::ToolStarted(payload.call())),
+        ("PermissionRequest", _) => Some(Signal::Asked(Ask::permission(payload.call()))),
+        ("PostToolUse", _) => Some(payload.finished(payload.call(), false)),
+        ("SubagentStart", _) => payload.is_subagents().then_some(Signal::SubagentStarted),
+        ("SubagentStop", _) => payload.is_subagents().then_some(Signal::SubagentEnded),
+        (name, _) => other_signal(name, &payload.read(), payload),
+    };
+    Ok(signal.map(|signal| payload.report(Host::Claude, signal)))
+}
+
+fn other_signal(name: &str, event: &Event, payload: &Payload) -> Option<Signal> {
+    Some(match name {
+        "PostToolUseFailure" => payload.finished(payload.call(), !event.is_interrupt.0),
+        "PostToolBatch" => {
+            let call = |call: &BatchedCall| {
+                payload::tool_call(&call.tool_name, &call.tool_input, payload.cwd()).with_id(call.tool_use_id.get())
+            };
+            Signal::CallsSettled(event.tool_calls.iter().map(call).collect())
+        }
+        "ElicitationResult" => {
+            let answer = match &*event.action {
+                "" => Answer::Unknown,
+                "accept" => Answer::Approved,
+                _ => Answer::Refused,
+            };
+            Signal::Answered { id: None, answer }
+        }
+        "Notification" => notification(event)?,
+        "Stop" => Signal::TurnEnded(Reply::new(&event.last_assistant_message), background(event)),
+        "StopFailure" => Signal::Failed(payload::cause(event.last_assistant_message.get().unwrap_or(&event.error))),
+        "Interrupt" if &*event.reason == "permission_denied" => Signal::Interrupted(Answer::Refused),
+        "Interrupt" => Signal::Interrupted(Answer::Unknown),
+        "SessionEnd" if matches!(&*event.reason, "clear" | "resume" | "logout" | "prompt_input_exit") => Signal::Closed,
+        "SessionEnd" => Signal::Ended,
+        _ => return None,
+    })
+}
+
+fn notification(event: &Event) -> Option<Signal> {
+    let kind = match &*event.notification_type {
         "idle_prompt" => return Some(Signal::Reminded),
-        "" if message.to_lowercase().contains("waiting for your input") => return Some(Signal::Reminded),
+        "" if event.message.to_lowercase().contains("waiting for your input") => return Some(Signal::Reminded),
         "permission_prompt" | "worker_permission_prompt" | "" => RequestKind::Permission,
         "elicitation_dialog" | "elicitation_url_dialog" | "agent_needs_input" => RequestKind::Other,
         _ => return None,
     };
-    Some(Signal::Notified(Ask::new(kind, message, Call::default())))
+    Some(Signal::Notified(Ask::new(kind, &event.message, Call::default())))
 }
 
-fn background(payload: &Json) -> Option<Background> {
-    let tasks = payload.get("background_tasks")?.items().iter();
-    let running =
-        tasks.filter(|task| task.str_at(&["status"]).is_none_or(|status| matches!(status, "running" | "pending")));
-    let (shells, others): (Vec<_>, Vec<_>) =
-        running.partition(|task| matches!(task.str_at(&["type"]), Some("shell" | "monitor")));
-    let subagents = others.into_iter().filter_map(|task| payload::subagent(task, "id")).collect();
+fn background(event: &Event) -> Option<Background> {
+    let tasks = event.background_tasks.0.as_ref()?.iter();
+    let running = tasks.filter(|task| matches!(&*task.status, "" | "running" | "pending"));
+    let (shells, others): (Vec<_>, Vec<_>) = running.partition(|task| matches!(&*task.kind, "shell" | "monitor"));
+    let subagents = others.into_iter().filter_map(|task| payload::subagent(&task.id, &task.agent_type)).collect();
     Some(Background { subagents, shells: shells.len() })
+}
+
+/// Claude Code names a project's folder of transcripts after the folder that the session started in.
+fn transcript_path(session: &str, cwd: &str) -> String {
+    let letter = |unit| char::from_u32(u32::from(unit)).filter(char::is_ascii_alphanumeric).unwrap_or('-');
+    format!("projects/{}/{session}.jsonl", cwd.encode_utf16().map(letter).collect::<String>())
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TranscriptLine {
+    #[serde(rename = "type")]
+    kind: Text,
+    subtype: Text,
+    timestamp: Text,
+    query_source: Text,
+    is_api_error_message: Flag,
+    message: Nested<Message>,
+    error: Nested<ApiError>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message {
+    content: List<Block>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Block {
+    text: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ApiError {
+    status: Number,
+}
+
+/// No hook tells of a retry, and a headless run may exit before its `StopFailure` hook has run.
+fn read_transcript(tail: &str) -> Option<Status> {
+    let marks = [r#""assistant""#, r#""user""#, r#""api-request""#, r#""api_error""#];
+    let is_of_the_turn = |line: &TranscriptLine| match &*line.kind {
+        "api-request" => line.query_source.starts_with("repl_main_thread") || &*line.query_source == "sdk",
+        "system" => &*line.subtype == "api_error",
+        kind => matches!(kind, "assistant" | "user"),
+    };
+    let mut lines = payload::last_lines(tail, &marks).filter(is_of_the_turn);
+    let last = lines.next()?;
+    let seen = match &*last.kind {
+        "assistant" if last.is_api_error_message.0 => {
+            Seen::Failed(payload::cause(last.message.content.iter().next().map_or("", |block| &block.text)))
+        }
+        "system" => {
+            Seen::Retrying(last.error.status.0.map_or("API error".to_owned(), |code| format!("API error {code}")))
+        }
+        // Each attempt is noted, though not what went wrong with the one before.
+        "api-request" => match lines.take_while(|line| &*line.kind == "api-request").count() {
+            0 => return None,
+            failures => Seen::Retrying(format!("The API did not answer, attempt {}", failures + 1)),
+        },
+        _ => return None,
+    };
+    Some(Status::of_transcript(seen, payload::time(&last.timestamp)?))
 }
 
 /// What Claude Code gives its status line's command.
 #[derive(Clone, Debug)]
-pub struct StatusLine(Json);
+pub struct StatusLine(StatusLineFields);
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct StatusLineFields {
+    session_id: Text,
+    session_name: Text,
+    cwd: Text,
+    workspace: Nested<Workspace>,
+    context_window: Nested<Window>,
+    cost: Nested<Cost>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Workspace {
+    current_dir: Text,
+    project_dir: Text,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Window {
+    used_percentage: Number,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Cost {
+    total_cost_usd: Number,
+}
 
 impl StatusLine {
     /// Reads the command's input.
@@ -119,98 +278,92 @@ impl StatusLine {
     ///
     /// When it is not a JSON object.
     pub fn parse(text: &str) -> Result<Self, Problem> {
-        match json::excerpt(text)? {
-            value @ Json::Object(_) => Ok(Self(value)),
-            _ => Err(Problem::new("not a JSON object")),
-        }
+        let text = json::repair(text);
+        let fields: Nested<StatusLineFields> =
+            serde_json::from_str(&text).map_err(|error| json::problem(&error, &text))?;
+        if fields.is_present { Ok(Self(fields.into_inner())) } else { Err(Problem::new("not a JSON object")) }
     }
 
     /// The folder that the agent is in.
     pub fn folder(&self) -> Option<&str> {
-        self.0.str_at(&["workspace", "current_dir"]).or_else(|| self.0.str_at(&["cwd"]))
+        self.0.workspace.current_dir.get().or(self.0.cwd.get())
     }
 
     /// The session's name, context use and cost.
     pub fn report(&self) -> Option<Report> {
-        let number = |path: &[&str]| self.0.at(path)?.to_f64();
-        let context = number(&["context_window", "used_percentage"]).map(|percent| Percent::clamped(percent.round()));
-        let report = Report::note(Host::Claude, self.0.str_at(&["session_id"])?);
-        let report = report.with_name(self.0.str_at(&["session_name"]).unwrap_or_default());
-        let cwd = self.0.str_at(&["workspace", "project_dir"]).or_else(|| self.folder()).map(str::to_owned);
-        Some(Report { cwd, ..report.with_usage(context, number(&["cost", "total_cost_usd"])) })
+        let fields = &self.0;
+        let context = fields.context_window.used_percentage.0.map(|percent| Percent::clamped(percent.round()));
+        let report = Report::note(Host::Claude, fields.session_id.get()?).with_name(&fields.session_name);
+        let cwd = fields.workspace.project_dir.get().or(self.folder()).map(str::to_owned);
+        Some(Report { cwd, ..report.with_usage(context, fields.cost.total_cost_usd.0) })
     }
 }
 
-/// `sessions/PID.json` in Claude Code's folder. It is undocumented, so nothing depends on it.
-#[derive(Clone, Debug)]
-pub struct StatusFile {
-    report: Report,
-    status: Option<Status>,
-}
-
+/// `sessions/PID.json` in Claude Code's folder.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Fields<'a> {
-    #[serde(borrow)]
-    session_id: Shallow<'a>,
-    pid: Shallow<'a>,
-    proc_start: Shallow<'a>,
-    cwd: Shallow<'a>,
-    name: Shallow<'a>,
-    name_source: Shallow<'a>,
-    tmux: Shallow<'a>,
-    status: Shallow<'a>,
-    waiting_for: Shallow<'a>,
-    started_at: Shallow<'a>,
-    status_updated_at: Shallow<'a>,
+struct StatusFields {
+    session_id: Text,
+    pid: Number,
+    proc_start: Number,
+    /// `linux:MACHINE-ID:pid:[INODE]`.
+    pid_domain: Text,
+    entrypoint: Text,
+    cwd: Text,
+    name: Text,
+    name_source: Text,
+    /// `SESSION:@WINDOW.%PANE`.
+    tmux: Text,
+    status: Text,
+    waiting_for: Text,
+    started_at: Number,
+    status_updated_at: Number,
+}
+
+impl StatusFields {
+    fn seen(&self) -> Option<Seen> {
+        let waiting_for = self.waiting_for.get().unwrap_or("input needed");
+        let kind = match waiting_for {
+            "permission prompt" => RequestKind::Permission,
+            "input needed" => RequestKind::Question,
+            _ => RequestKind::Other,
+        };
+        match &*self.status {
+            "busy" => Some(Seen::Busy),
+            "idle" => Some(Seen::Idle),
+            "shell" => Some(Seen::Shells),
+            "waiting" if waiting_for != "dialog open" => {
+                Some(Seen::Waiting(kind, capitalize(&excerpt::detail(waiting_for))))
+            }
+            "waiting" | "" => Some(Seen::Attended),
+            _ => None,
+        }
+    }
+
+    fn process(&self) -> Option<Process> {
+        let domain = self.pid_domain.get().and_then(|domain| match domain.strip_prefix("linux:") {
+            Some(rest) => rest.split_once(':').and_then(|(machine, namespace)| Domain::of_linux(machine, namespace)),
+            None => Some(Domain::WHOLE_SYSTEM),
+        });
+        let pid = u32::try_from(self.pid.0? as u64).ok()?;
+        Some(Process::new(pid, self.proc_start.0.map(|ticks| ticks as u64)).in_domain(domain))
+    }
 }
 
 impl StatusFile {
-    /// Reads the file's text. `None` if it is of another shape, or half written.
+    /// Reads the text of Claude Code's status file. `None` if it is of another shape, or half written.
     pub fn parse(text: &str) -> Option<Self> {
-        let fields: Fields = serde_json::from_str(text).ok()?;
-        let number = |value: &Shallow| match value {
-            Shallow::Number(number) => Some(*number as u64),
-            other => other.as_str()?.parse().ok(),
-        };
-        let time = |value| Timestamp::from_millisecond(number(value)?.try_into().ok()?).ok();
-        let waiting_for = fields.waiting_for.as_str().unwrap_or("input needed");
-        let seen = match fields.status.as_str() {
-            Some("busy") => Some(Seen::Busy),
-            Some("idle") => Some(Seen::Idle),
-            Some("shell") => Some(Seen::Shells),
-            Some("waiting") if waiting_for != "dialog open" => {
-                let kind = match waiting_for {
-                    "permission prompt" => RequestKind::Permission,
-                    "input needed" => RequestKind::Question,
-                    _ => RequestKind::Other,
-                };
-                Some(Seen::Waiting(kind, capitalize(&call::detail(waiting_for))))
-            }
-            Some("waiting") | None => Some(Seen::Attended),
-            Some(_) => None,
-        };
-        let at = time(&fields.status_updated_at).or_else(|| time(&fields.started_at));
-        let name = fields.name.as_str().filter(|_| fields.name_source.as_str() != Some("derived"));
-        let process = Process::new(number(&fields.pid)?.try_into().ok()?, number(&fields.proc_start));
-        let pane = fields.tmux.as_str().and_then(|place| Pane::tmux(place.rsplit('.').next()?, None));
-        let report = Report::note(Host::Claude, fields.session_id.as_str()?).with_name(name.unwrap_or_default());
+        let fields: StatusFields = payload::read(text);
+        let at = fields.status_updated_at.0.or(fields.started_at.0);
+        let at = at.and_then(|count| Timestamp::from_millisecond(count as i64).ok());
+        // A name that Claude Code derived is not the person's.
+        let name = if &*fields.name_source == "derived" { "" } else { &fields.name };
+        let pane = fields.tmux.rsplit('.').next().and_then(|id| Pane::tmux(id, None));
+        let report = Report::note(Host::Claude, fields.session_id.get()?).with_name(name).with_pane(pane);
         Some(Self {
-            report: Report {
-                cwd: fields.cwd.as_str().map(str::to_owned),
-                ..report.with_process(Some(process)).with_pane(pane)
-            },
-            status: seen.zip(at).map(|(seen, at)| Status { seen, at }),
+            report: Report { cwd: fields.cwd.get().map(str::to_owned), ..report.with_process(Some(fields.process()?)) },
+            status: fields.seen().zip(at).map(|(seen, at)| Status::of_file(seen, at)),
+            may_be_headless: fields.entrypoint.starts_with("sdk"),
         })
-    }
-
-    /// The session's id, name, folder, process and pane.
-    pub fn report(&self) -> &Report {
-        &self.report
-    }
-
-    /// Whether it works or waits.
-    pub fn status(&self) -> Option<&Status> {
-        self.status.as_ref()
     }
 }

@@ -1,87 +1,180 @@
-//! Codex: hooks in Claude Code's shape, and a transcript that alone tells of a failure.
+//! Codex: hooks in Claude Code's shape, and a transcript that alone tells of a failure, an approver or an exit code.
 
-use super::{
-    adapter::{Adapter, Folder, Hookup},
-    payload,
-};
+use serde::Deserialize;
+
 use crate::{
     Problem,
-    fleet::{Ask, Call, Host, Report, Seen, Signal, Status},
-    json::Json,
+    fleet::{Answer, Ask, Call, Host, LOOP_FAILURES, Reply, Report, Role, SHELL, Seen, Signal, Status},
+    hosts::{
+        adapter::{Adapter, Approver, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        payload::{self, Payload},
+    },
+    json::{Json, Nested, Number, Part, Text},
+    text::stable_hash,
 };
+
+const EVENTS: &[&str] = &[
+    "SessionStart",
+    "UserPromptSubmit",
+    "PreToolUse",
+    "PermissionRequest",
+    "PostToolUse",
+    "Stop",
+    "Interrupt",
+    "SubagentStart",
+    "SubagentStop",
+    "SessionEnd",
+];
 
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "Codex",
-    folder: Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" },
-    file: "hooks.json",
-    hookup: Hookup::Hooks {
-        events: &[
-            "SessionStart",
-            "UserPromptSubmit",
-            "PreToolUse",
-            "PermissionRequest",
-            "PostToolUse",
-            "Stop",
-            "Interrupt",
-            "SubagentStart",
-            "SubagentStop",
-            "SessionEnd",
-        ],
-        timeout: 3,
-        has_comments: false,
-    },
-    next_step: "Restart Codex, and trust the new hooks when it asks; until then they do not run",
+    setup: Setup::new(
+        Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" },
+        "hooks.json",
+        Hookup::Hooks { events: EVENTS, timeout: 3, has_comments: false },
+        "Restart Codex, and trust the new hooks when it asks; until then they do not run",
+    ),
     report,
-    transcript: Some(witness),
+    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
+    witnesses: Witnesses {
+        transcript: Some(read_transcript),
+        approver: Some(Approver { mark: r#""turn_context""#, decides: names_an_approver }),
+        yes_by_children: true,
+        session_variable: Some("CODEX_THREAD_ID"),
+        ..Witnesses::NONE
+    },
     allow_rule: |_, command| {
         let pattern: Json = command?.split(' ').collect();
         Some(format!(r#"prefix_rule(pattern = {pattern}, decision = "allow") in Codex's rules/default.rules"#))
     },
 };
 
-fn report(payload: &Json) -> Result<Option<Report>, Problem> {
-    let text = |key| payload.str_at(&[key]);
+/// Terminal clients reach their daemon through a socket. An editor runs a server of its own, on a pipe.
+fn role(launch: &Launch) -> Role {
+    let is_on_a_socket = launch.arguments.iter().any(|word| word.contains("unix:") || word.contains("daemon"));
+    if launch.has(&["app-server", "mcp-server"]) {
+        if is_on_a_socket { Role::Daemon } else { Role::Server }
+    } else if launch.has(&["exec"]) || launch.starts_with(&["e", "review"]) {
+        Role::Headless
+    } else {
+        Role::Interactive
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Stop {
+    last_assistant_message: Text,
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let call = || call(payload);
-    let signal = match (payload::event(payload, "hook_event_name")?, text("tool_name")) {
-        ("SessionStart", _) if text("source") == Some("compact") => return Ok(None),
+    let signal = match (payload.event()?, &*payload.common.tool_name) {
+        ("SessionStart", _) if &*payload.common.source == "compact" => return Ok(None),
         ("SessionStart", _) => Signal::Opened,
         ("UserPromptSubmit", _) => Signal::Prompted,
-        ("PreToolUse", Some("request_user_input")) => Signal::Asked(Ask::question(call())),
-        ("PreToolUse", Some("request_user_input_async")) => {
-            Signal::Asked(Ask { lingers: true, ..Ask::question(call()) })
+        ("PreToolUse", "request_user_input") => Signal::Asked(Ask::question(call())),
+        ("PreToolUse", "request_user_input_async") => {
+            Signal::Asked(Ask { outlasts_turn: true, ..Ask::question(call()) })
         }
         ("PreToolUse", _) => Signal::ToolStarted(call()),
         ("PermissionRequest", _) => Signal::Asked(Ask::permission(call())),
-        ("PostToolUse", _) => Signal::ToolFinished(call(), payload::milliseconds(payload, "duration_ms")),
-        ("Stop", _) => Signal::TurnEnded(payload::detail(payload, &["last_assistant_message"]), None),
+        ("PostToolUse", _) => payload.finished(call(), false),
+        ("Stop", _) => Signal::TurnEnded(Reply::new(&payload.read::<Stop>().last_assistant_message), None),
         // No and Esc look the same.
-        ("Interrupt", _) => Signal::Interrupted { refused: true },
-        ("SubagentStart", _) if text("agent_id").is_some() => Signal::SubagentStarted,
-        ("SubagentStop", _) if text("agent_id").is_some() => Signal::SubagentEnded,
+        ("Interrupt", _) => Signal::Interrupted(Answer::Refused),
+        ("SubagentStart", _) if payload.is_subagents() => Signal::SubagentStarted,
+        ("SubagentStop", _) if payload.is_subagents() => Signal::SubagentEnded,
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
     };
-    Ok(Some(payload::report(Host::Codex, payload, signal)))
+    Ok(Some(payload.report(Host::Codex, signal)))
 }
 
 /// A patch is known by its files.
-fn call(payload: &Json) -> Call {
-    let cwd = payload.str_at(&["cwd"]);
-    if payload.str_at(&["tool_name"]) != Some("apply_patch") {
-        return payload::hook_call(payload, cwd);
+fn call(payload: &Payload) -> Call {
+    const FILE_MARKS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Delete File: "];
+    if &*payload.common.tool_name != "apply_patch" {
+        return payload.call();
     }
-    let file = |line| {
-        ["*** Update File: ", "*** Add File: ", "*** Delete File: "]
-            .iter()
-            .find_map(|mark| str::strip_prefix(line, mark))
-    };
-    let lines = payload.str_at(&["tool_input", "command"]).unwrap_or_default().lines();
-    let files: Vec<_> = lines.filter_map(file).map(|path| payload::inside(cwd, path.trim())).collect();
-    Call::new("Edit", Some(&files.join(", "))).with_id(payload.str_at(&["tool_use_id"]))
+    let patch = payload.common.tool_input.str_at(&["command"]).unwrap_or_default();
+    let paths = patch.lines().filter_map(|line| FILE_MARKS.iter().find_map(|mark| line.strip_prefix(mark)));
+    let files: Vec<_> = paths.map(|path| payload::inside(payload.cwd(), path.trim())).collect();
+    let call = Call::new("Edit", Some(&files.join(", "))).with_id(payload.common.tool_use_id.get());
+    Call { content_hash: Some(stable_hash(patch.as_bytes())), ..call }
 }
 
-fn witness(tail: &str) -> Option<Status> {
-    let line = payload::last_line(tail, &[r#""task_complete""#, r#""task_started""#])?;
-    let cause = payload::cause(line.str_at(&["payload", "error", "message"])?);
-    Some(Status { seen: Seen::Failed(cause), at: line.get("timestamp")?.to_time()? })
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TranscriptLine {
+    timestamp: Text,
+    payload: Nested<Record>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Record {
+    #[serde(rename = "type")]
+    kind: Text,
+    /// Of `task_complete`.
+    error: Nested<Failure>,
+    /// Of `item_completed`.
+    item: Nested<Item>,
+    /// Of a `turn_context` line.
+    approvals_reviewer: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Failure {
+    message: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Item {
+    #[serde(rename = "type")]
+    kind: Text,
+    /// The shell, its option, and the command.
+    command: Part,
+    exit_code: Number,
+}
+
+impl Item {
+    fn failed_command(&self) -> Option<&str> {
+        self.command.items().last()?.as_str().filter(|_| self.exit_code.0.is_some_and(|code| code != 0.0))
+    }
+}
+
+fn names_an_approver(line: &str) -> bool {
+    &*payload::read::<TranscriptLine>(line).payload.approvals_reviewer == "auto_review"
+}
+
+fn read_transcript(tail: &str) -> Option<Status> {
+    let marks = [r#""task_complete""#, r#""task_started""#, r#""turn_aborted""#, r#""item_completed""#];
+    let is_talk = |line: &TranscriptLine| matches!(&*line.payload.item.kind, "AgentMessage" | "Reasoning");
+    let mut lines = payload::last_lines(tail, &marks).filter(|line| !is_talk(line)).peekable();
+
+    // The times at which the latest command failed, the last first, for as long as nothing else came between.
+    let command = lines.peek()?.payload.item.failed_command().map(str::to_owned);
+    let mut failures = Vec::new();
+    while let Some(line) =
+        lines.next_if(|line| command.is_some() && line.payload.item.failed_command() == command.as_deref())
+    {
+        failures.extend(payload::time(&line.timestamp));
+    }
+    if let Some(became_a_loop) = failures.iter().rev().nth(LOOP_FAILURES - 1) {
+        return Some(Status::of_transcript(
+            Seen::Looping(Call::new(SHELL, command.as_deref()).describe()),
+            *became_a_loop,
+        ));
+    }
+
+    let line = lines.find(|line| matches!(&*line.payload.kind, "task_complete" | "task_started" | "turn_aborted"))?;
+    let seen = match (&*line.payload.kind, line.payload.error.message.get()) {
+        ("task_started", _) => Seen::Busy,
+        (_, Some(error)) => Seen::Failed(payload::cause(error)),
+        (_, None) => Seen::Idle,
+    };
+    Some(Status::of_transcript(seen, payload::time(&line.timestamp)?))
 }

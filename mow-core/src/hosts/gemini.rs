@@ -1,56 +1,125 @@
 //! Gemini CLI: hooks with names of its own, and a transcript that alone tells of a No or a failure.
 
-use super::{
-    adapter::{Adapter, Folder, Hookup},
-    payload,
-};
+use serde::Deserialize;
+
 use crate::{
     Problem,
-    fleet::{Ask, Call, Host, Report, RequestKind, SHELL, Seen, Signal, Status},
-    json::Json,
+    fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status},
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        payload::{self, Payload},
+    },
+    json::{Nested, Text},
 };
+
+const EVENTS: &[&str] =
+    &["SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"];
 
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "Gemini CLI",
-    folder: Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" },
-    file: "settings.json",
-    hookup: Hookup::Hooks {
-        events: &["SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"],
-        timeout: 5000,
-        has_comments: true,
+    setup: Setup {
+        shows_hook_output: true,
+        ..Setup::new(
+            Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" },
+            "settings.json",
+            Hookup::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            "Restart Gemini CLI",
+        )
     },
-    next_step: "Restart Gemini CLI",
     report,
-    transcript: Some(witness),
+    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
+    witnesses: Witnesses {
+        transcript: Some(read_transcript),
+        yes_by_children: true,
+        hooks_by_children: true,
+        ..Witnesses::NONE
+    },
     allow_rule: |tool, command| match command {
         Some(words) => Some(format!(r#""run_shell_command({words})" under tools.allowed in Gemini CLI's settings"#)),
         None => Some(format!(r#""{tool}" under tools.allowed in Gemini CLI's settings"#)),
     },
 };
 
-fn report(payload: &Json) -> Result<Option<Report>, Problem> {
-    let text = |key| payload.str_at(&[key]);
-    let call = || payload::hook_call(payload, text("cwd"));
-    let signal = match (payload::event(payload, "hook_event_name")?, text("tool_name")) {
+fn role(launch: &Launch) -> Role {
+    if launch.has(&["--acp", "--experimental-acp"]) {
+        Role::Server
+    } else if launch.has(&["-p", "--prompt"]) {
+        Role::Headless
+    } else {
+        Role::Interactive
+    }
+}
+
+/// The keys that only some events have.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    /// Of `Notification`.
+    notification_type: Text,
+    message: Text,
+    details: Nested<Dialog>,
+    /// Of `AfterTool`.
+    tool_response: Nested<Response>,
+    /// Of `AfterAgent`.
+    prompt_response: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Dialog {
+    #[serde(rename = "type")]
+    kind: Text,
+    title: Text,
+    command: Text,
+    file_path: Text,
+    file_name: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Response {
+    llm_content: Text,
+    error: Nested<AnyObject>,
+}
+
+#[derive(Default, Deserialize)]
+struct AnyObject {}
+
+impl Response {
+    /// A command's exit code is only in the text for the model, and only if it is not zero.
+    fn has_failed(&self, call: &Call) -> bool {
+        let has_exit_code = || self.llm_content.lines().rev().take(5).any(|line| line.starts_with("Exit Code: "));
+        self.error.is_present || (call.tool == SHELL && has_exit_code())
+    }
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let event: Event = payload.read();
+    let signal = match (payload.event()?, &*payload.common.tool_name) {
         ("SessionStart", _) => Signal::Opened,
         ("BeforeAgent", _) => Signal::Prompted,
-        ("BeforeTool", Some("ask_user")) => Signal::Asked(Ask::question(call())),
-        ("BeforeTool", Some("exit_plan_mode")) => Signal::Asked(Ask::plan(call())),
-        ("BeforeTool", _) => Signal::ToolStarted(call()),
-        ("Notification", _) if text("notification_type") == Some("ToolPermission") => permission(payload),
-        ("AfterTool", _) => Signal::ToolFinished(call(), None),
-        // A turn that failed ends so too.
-        ("AfterAgent", _) if text("prompt_response") == Some("[no response text]") => Signal::TurnEndedInDoubt,
-        ("AfterAgent", _) => Signal::TurnEnded(payload::detail(payload, &["prompt_response"]), None),
+        ("BeforeTool", "ask_user") => Signal::Asked(Ask::question(payload.call())),
+        ("BeforeTool", "exit_plan_mode") => Signal::Asked(Ask::plan(payload.call())),
+        ("BeforeTool", _) => Signal::ToolStarted(payload.call()),
+        ("Notification", _) if &*event.notification_type == "ToolPermission" => permission(&event, payload.cwd()),
+        ("AfterTool", _) => {
+            let call = payload.call();
+            let has_failed = event.tool_response.has_failed(&call);
+            payload.finished(call, has_failed)
+        }
+        // A turn that failed before it said anything ends so too.
+        ("AfterAgent", _) if &*event.prompt_response == "[no response text]" => Signal::TurnEndedInDoubt,
+        ("AfterAgent", _) => Signal::TurnEnded(Reply::new(&event.prompt_response), None),
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
     };
-    let report = payload::report(Host::Gemini, payload, signal);
-    let first = text("transcript_path").and_then(start_of_first_id).filter(|start| !report.session.starts_with(start));
-    Ok(Some(match first {
-        Some(start) => Report { session: start.to_owned(), has_short_id: true, ..report },
-        None => report,
-    }))
+    let mut report = payload.report(Host::Gemini, signal);
+    if let Some(start) = start_of_first_id(&payload.common.transcript_path).filter(|it| !report.session.starts_with(it))
+    {
+        report.session = start.to_owned();
+        report.has_short_id = true;
+    }
+    Ok(Some(report))
 }
 
 /// A session may change its id as it goes, as when it falls back to another model. Its transcript keeps its name,
@@ -62,15 +131,14 @@ fn start_of_first_id(transcript: &str) -> Option<&str> {
 }
 
 /// The notification names no tool, so its call takes the name of the running one that it fits.
-fn permission(payload: &Json) -> Signal {
-    let detail = |key| payload.str_at(&["details", key]);
-    let title = detail("title").or_else(|| payload.str_at(&["message"])).unwrap_or("Permission");
-    let path =
-        detail("filePath").or_else(|| detail("fileName")).map(|path| payload::inside(payload.str_at(&["cwd"]), path));
-    match (detail("type"), detail("command"), path) {
-        (Some("ask_user"), ..) => Signal::Notified(Ask::new(RequestKind::Question, title, Call::default())),
-        (Some("exit_plan_mode"), ..) => Signal::Notified(Ask::new(RequestKind::Plan, title, Call::default())),
-        (_, command @ Some(_), _) => Signal::Asked(Ask::permission(Call::new(SHELL, command))),
+fn permission(event: &Event, cwd: Option<&str>) -> Signal {
+    let dialog = &event.details;
+    let title = dialog.title.get().or(event.message.get()).unwrap_or("Permission");
+    let path = dialog.file_path.get().or(dialog.file_name.get()).map(|path| payload::inside(cwd, path));
+    match (&*dialog.kind, dialog.command.get(), path) {
+        ("ask_user", ..) => Signal::Notified(Ask::new(RequestKind::Question, title, Call::default())),
+        ("exit_plan_mode", ..) => Signal::Notified(Ask::new(RequestKind::Plan, title, Call::default())),
+        (_, Some(command), _) => Signal::Asked(Ask::permission(Call::new(SHELL, Some(command)))),
         (_, _, Some(path)) => {
             Signal::Asked(Ask::new(RequestKind::Permission, &format!("Edit: {path}"), Call::new("", Some(path))))
         }
@@ -78,12 +146,22 @@ fn permission(payload: &Json) -> Signal {
     }
 }
 
-fn witness(tail: &str) -> Option<Status> {
-    let line = payload::last_line(tail, &[r#""type":"error""#, r#""content":"Request cancelled."#])?;
-    let seen = match (line.str_at(&["type"])?, line.str_at(&["content"])?) {
-        ("error", text) if text.contains("API Error") => Seen::Failed(payload::cause(text)),
-        ("info", _) => Seen::Idle,
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TranscriptLine {
+    #[serde(rename = "type")]
+    kind: Text,
+    timestamp: Text,
+    content: Text,
+}
+
+fn read_transcript(tail: &str) -> Option<Status> {
+    let line: TranscriptLine = payload::last_lines(tail, &[r#""error""#, r#""Request cancelled."#])
+        .find(|line: &TranscriptLine| matches!(&*line.kind, "error" | "info"))?;
+    let seen = match &*line.kind {
+        "error" if line.content.contains("API Error") => Seen::Failed(payload::cause(&line.content)),
+        "info" if line.content.starts_with("Request cancelled.") => Seen::Idle,
         _ => return None,
     };
-    Some(Status { seen, at: line.get("timestamp")?.to_time()? })
+    Some(Status::of_transcript(seen, payload::time(&line.timestamp)?))
 }

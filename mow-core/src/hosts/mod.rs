@@ -13,39 +13,37 @@
 //! ```
 
 mod adapter;
-mod claude;
-mod codex;
-mod gemini;
-mod opencode;
+pub(crate) mod list;
 mod payload;
-mod pi;
 mod settings;
 
 use std::path::{Path, PathBuf};
 
-use adapter::Adapter;
-pub use claude::{StatusFile, StatusLine};
+pub use list::claude::StatusLine;
+use payload::Payload;
 pub use settings::Hooks;
 
+pub use crate::fleet::internal::StatusFile;
 use crate::{
     Problem,
     fleet::{Host, Report, Status},
-    json,
 };
 
-impl Host {
-    /// The hosts that mow can hook.
-    pub const HOOKABLE: &[Self] = &[Self::Claude, Self::Codex, Self::Gemini, Self::OpenCode, Self::Pi];
+/// What mow's other crates need to know of a host. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::adapter::{Adapter, Approver, Finding, Folder, Launch, Processes, Setup, StatusFiles, Witnesses};
+}
 
-    pub(crate) fn adapter(self) -> Option<&'static Adapter> {
-        match self {
-            Self::Claude => Some(&claude::ADAPTER),
-            Self::Codex => Some(&codex::ADAPTER),
-            Self::Gemini => Some(&gemini::ADAPTER),
-            Self::OpenCode => Some(&opencode::ADAPTER),
-            Self::Pi => Some(&pi::ADAPTER),
-            Self::Custom => None,
-        }
+impl Host {
+    /// The host that a command means when it names none. It is the first in the list.
+    #[doc(hidden)]
+    pub const DEFAULT: Self = Self::HOOKABLE[0];
+
+    /// The arguments after the program's name, if this command line runs the host.
+    #[doc(hidden)]
+    pub fn arguments_of(self, command_line: &[String]) -> Option<&[String]> {
+        adapter::arguments_of(self.name(), command_line)
     }
 
     /// Reads one payload of its hooks. `None` for an event that says nothing about who works or waits.
@@ -56,14 +54,16 @@ impl Host {
     pub fn report(self, payload: &str) -> Result<Option<Report>, Problem> {
         let adapter =
             self.adapter().ok_or_else(|| Problem::new("a custom agent has no hooks; use `mow agents report`"))?;
-        let mut report = (adapter.report)(&json::excerpt(payload)?)?;
-        report.iter_mut().filter(|_| adapter.transcript.is_none()).for_each(|report| report.transcript = None);
+        let mut report = (adapter.report)(&Payload::parse(payload)?)?;
+        if let (Some(report), None) = (&mut report, adapter.witnesses.transcript) {
+            report.transcript = None;
+        }
         Ok(report)
     }
 
     /// What the end of a session's [transcript](crate::fleet::Session::transcript) tells that its hooks do not.
     pub fn witness(self, tail: &str) -> Option<Status> {
-        self.adapter()?.transcript?(tail)
+        self.adapter()?.witnesses.transcript?(tail)
     }
 
     /// Its name for a person: `Claude Code`.
@@ -73,7 +73,7 @@ impl Host {
 
     /// The folder of the user's own settings for it.
     pub fn settings_folder(self, home: &Path, env: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
-        let folder = &self.adapter()?.folder;
+        let folder = &self.adapter()?.setup.folder;
         let moved = env(folder.variable).map(|path| path.iter().chain(Path::new(folder.in_variable)).collect());
         Some(moved.unwrap_or_else(|| home.join(folder.in_home)))
     }

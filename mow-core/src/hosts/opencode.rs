@@ -1,79 +1,178 @@
 //! OpenCode: the events of its bus, which `integrations/opencode.js` forwards.
 
-use super::{
-    adapter::{Adapter, Folder, Hookup},
-    payload,
-};
+use serde::Deserialize;
+
 use crate::{
     Problem,
-    fleet::{Ask, Call, Host, Process, Report, Signal, call},
-    json::Json,
+    fleet::{Answer, Ask, Call, Detour, Host, Reply, Report, Role, Signal, excerpt},
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        payload::{self, Payload},
+    },
+    json::{Json, List, Nested, Number, Part, Text},
 };
 
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "OpenCode",
-    folder: Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" },
-    file: "plugins/mow.js",
-    hookup: Hookup::Script(include_str!("../../integrations/opencode.js")),
-    next_step: "Restart OpenCode",
+    setup: Setup::new(
+        Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" },
+        "plugins/mow.js",
+        Hookup::Script(include_str!("../../integrations/opencode.js")),
+        "Restart OpenCode",
+    ),
     report,
-    transcript: None,
+    process: Processes { finding: Finding::Payload, has_launcher: true, role },
+    witnesses: Witnesses::NONE,
     allow_rule: |tool, command| match command {
         Some(words) => Some(format!(r#""{words} *": "allow" under permission.bash in opencode.json"#)),
         None => Some(format!(r#""{tool}": "allow" under permission in opencode.json"#)),
     },
 };
 
-fn report(payload: &Json) -> Result<Option<Report>, Problem> {
-    let text = |path: &[&str]| payload.get("properties")?.str_at(path);
-    let cwd = payload.str_at(&["cwd"]);
+fn role(launch: &Launch) -> Role {
+    if launch.starts_with(&["serve", "web", "acp"]) {
+        Role::Server
+    } else if launch.has(&["run"]) && !launch.has(&["-i", "--interactive"]) {
+        Role::Headless
+    } else if launch.has(&["--auto"]) {
+        Role::SelfApproving
+    } else {
+        Role::Interactive
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    properties: Nested<Properties>,
+    /// The plugin adds the last reply to `session.idle`.
+    last_text: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Properties {
+    /// Of `session.status`.
+    status: Nested<SessionStatus>,
+    /// Of `session.error`.
+    error: Nested<Failure>,
+    /// Of `permission.asked` and `question.asked`.
+    id: Text,
+    tool: Nested<ToolPart>,
+    permission: Text,
+    metadata: Part,
+    patterns: Part,
+    questions: List<Question>,
+    /// Of their answers.
+    #[serde(rename = "requestID")]
+    request_id: Text,
+    reply: Text,
+    /// Of `message.part.updated`.
+    part: Nested<ToolPart>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SessionStatus {
+    #[serde(rename = "type")]
+    kind: Text,
+    message: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Failure {
+    name: Text,
+    data: Nested<FailureData>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FailureData {
+    message: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Question {
+    question: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolPart {
+    tool: Text,
+    #[serde(rename = "callID")]
+    call_id: Text,
+    state: Nested<ToolState>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ToolState {
+    status: Text,
+    input: Part,
+    /// The plugin adds a command's exit code.
+    exit: Number,
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let event: Event = payload.read();
+    let properties = &event.properties;
     let asked = |ask: Ask| {
-        let call = ask.call.clone().with_id(text(&["tool", "callID"]));
-        Signal::Asked(Ask { id: text(&["id"]).map(call::name), call, ..ask })
+        let call = ask.call.clone().with_id(properties.tool.call_id.get());
+        Signal::Asked(Ask { id: properties.id.get().map(excerpt::name), call, ..ask })
     };
-    let answered = |approved| Signal::Answered {
-        id: Some(call::name(text(&["requestID"]).unwrap_or_default())),
-        approved: Some(approved),
-    };
-    let signal = match payload::event(payload, "type")? {
-        "session.created" if payload.get("agent_id").is_some() => Signal::SubagentStarted,
-        "session.created" => Signal::Opened,
-        "session.status" if matches!(text(&["status", "type"]), Some("busy" | "retry")) => Signal::Working,
-        "session.idle" => Signal::Rested(payload::detail(payload, &["last_text"])),
-        "session.error" if text(&["error", "name"]) == Some("MessageAbortedError") => {
-            Signal::Interrupted { refused: false }
+    let answered = |answer| Signal::Answered { id: Some(excerpt::name(&properties.request_id)), answer };
+    let signal = match (payload.plugin_event()?, &*properties.status.kind) {
+        ("session.created", _) if payload.is_subagents() => Signal::SubagentStarted,
+        ("session.created", _) => Signal::Opened,
+        ("session.status", "busy") => Signal::Working,
+        ("session.status", "retry") => {
+            Signal::DetourBegan(Detour::Retrying(payload::cause(&properties.status.message)))
         }
-        "session.error" => Signal::Failed(payload::cause(
-            text(&["error", "data", "message"]).or(text(&["error", "name"])).unwrap_or_default(),
-        )),
-        "session.deleted" | "disposed" => Signal::Ended,
-        "permission.asked" => asked(Ask::permission(permission(payload))),
-        "question.asked" => asked(Ask::question(payload::tool_call("question", payload.get("properties"), cwd))),
-        "permission.replied" => answered(text(&["reply"]) != Some("reject")),
-        "question.replied" => answered(true),
-        "question.rejected" => answered(false),
-        "message.part.updated" => {
-            let input = payload.at(&["properties", "part", "state", "input"]);
-            let call = payload::tool_call(text(&["part", "tool"]).unwrap_or_default(), input, cwd)
-                .with_id(text(&["part", "callID"]));
-            match text(&["part", "state", "status"]) {
-                Some("running") => Signal::ToolStarted(call),
-                Some("completed" | "error") => Signal::ToolFinished(call, None),
+        ("session.idle", _) => Signal::Rested(Reply::new(&event.last_text)),
+        ("session.error", _) => failure(&properties.error),
+        ("session.deleted", _) => Signal::Closed,
+        ("disposed", _) => Signal::Ended,
+        ("permission.asked", _) => asked(Ask::permission(permission(properties, payload.cwd()))),
+        ("question.asked", _) => {
+            let question = properties.questions.iter().next().and_then(|first| first.question.get());
+            asked(Ask::question(Call::new("question", question)))
+        }
+        ("permission.replied", _) if &*properties.reply == "reject" => answered(Answer::Refused),
+        ("permission.replied" | "question.replied", _) => answered(Answer::Approved),
+        ("question.rejected", _) => answered(Answer::Refused),
+        ("message.part.updated", _) => {
+            let ToolPart { tool, call_id, state } = &*properties.part;
+            let call = payload::tool_call(tool, &state.input, payload.cwd()).with_id(call_id.get());
+            match &*state.status {
+                "running" => Signal::ToolStarted(call),
+                "completed" => payload.finished(call, state.exit.0.is_some_and(|code| code != 0.0)),
+                "error" => payload.finished(call, true),
                 _ => return Ok(None),
             }
         }
         _ => return Ok(None),
     };
-    let pid = payload.get("pid").and_then(Json::to_f64);
-    Ok(Some(
-        payload::report(Host::OpenCode, payload, signal).with_process(pid.map(|pid| Process::new(pid as u32, None))),
-    ))
+    Ok(Some(payload.report(Host::OpenCode, signal).with_process(payload.plugins_process())))
+}
+
+fn failure(error: &Failure) -> Signal {
+    let cause = payload::cause(error.data.message.get().unwrap_or(&error.name));
+    match &*error.name {
+        "MessageAbortedError" => Signal::Interrupted(Answer::Unknown),
+        "ContextOverflowError" => Signal::DetourBegan(Detour::Overflowed(cause)),
+        _ => Signal::Failed(cause),
+    }
 }
 
 /// What is asked for: by the request's metadata, else by its patterns.
-fn permission(payload: &Json) -> Call {
-    let tool = payload.str_at(&["properties", "permission"]).unwrap_or_default();
-    let call = payload::tool_call(tool, payload.at(&["properties", "metadata"]), payload.str_at(&["cwd"]));
-    let patterns = payload.at(&["properties", "patterns"]).map_or(&[][..], Json::items).iter().filter_map(Json::as_str);
-    if call.subject.is_empty() { Call::new(&call.tool, Some(&patterns.collect::<Vec<_>>().join("; "))) } else { call }
+fn permission(properties: &Properties, cwd: Option<&str>) -> Call {
+    let call = payload::tool_call(&properties.permission, &properties.metadata, cwd);
+    if !call.subject.is_empty() {
+        return call;
+    }
+    let patterns: Vec<_> = properties.patterns.items().iter().filter_map(Json::as_str).collect();
+    Call::new(&call.tool, Some(&patterns.join("; ")))
 }

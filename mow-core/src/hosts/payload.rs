@@ -1,11 +1,14 @@
 //! What the hosts' payloads have in common.
 
-use std::time::Duration;
+use std::{borrow::Cow, time::Duration};
+
+use jiff::Timestamp;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     Problem,
-    fleet::{Call, Host, Report, SHELL, Signal, Subagent, call},
-    json::Json,
+    fleet::{Call, Finished, Host, Process, Report, SHELL, Signal, Subagent, excerpt},
+    json::{self, Json, Nested, Number, Part, Text},
     text::stable_hash,
 };
 
@@ -13,68 +16,137 @@ use crate::{
 const SHELLS: &[&str] = &["bash", "run_shell_command", "shell", "exec_command"];
 const PATHS: &[&str] = &["file_path", "filePath", "filepath", "notebook_path", "path", "dir_path"];
 const OTHER_SUBJECTS: &[&str] = &["url", "query", "pattern", "description", "agent_name", "task_name", "skill"];
+/// A longer path is no real one.
+const PATH_BYTES: usize = 4096;
 
-/// The name of the event, which every payload must have.
-pub(super) fn event<'a>(payload: &'a Json, key: &str) -> Result<&'a str, Problem> {
-    payload.str_at(&[key]).ok_or_else(|| Problem::new(format!("a hook payload must be a JSON object with a \"{key}\"")))
+/// The keys that Claude Code's hooks began, which the other hosts' hooks and mow's own plugins follow.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Common {
+    #[serde(rename = "hook_event_name")]
+    pub(super) event: Text,
+    /// mow's plugins name the event here.
+    #[serde(rename = "type")]
+    pub(super) plugin_event: Text,
+    pub(super) session_id: Text,
+    pub(super) session_title: Text,
+    pub(super) cwd: Text,
+    pub(super) transcript_path: Text,
+    pub(super) agent_id: Text,
+    pub(super) agent_type: Text,
+    pub(super) tool_name: Text,
+    pub(super) tool_input: Part,
+    pub(super) tool_use_id: Text,
+    pub(super) duration_ms: Number,
+    /// Why a session starts, such as `resume` or `compact`.
+    pub(super) source: Text,
+    /// mow's plugins name their host's process here.
+    pub(super) pid: Number,
 }
 
-/// The report of a payload in the shape that Claude Code began, which every adapter's has.
-pub(super) fn report(host: Host, payload: &Json, signal: Signal) -> Report {
-    let text = |key| payload.str_at(&[key]);
-    let path = |key| text(key).filter(|path| path.len() <= 4096).map(str::to_owned);
-    Report {
-        subagent: subagent(payload, "agent_id"),
-        cwd: path("cwd"),
-        transcript: path("transcript_path").filter(|_| text("agent_id").is_none()),
-        ..Report::new(host, text("session_id").unwrap_or("unknown"), signal)
-            .with_name(text("session_title").unwrap_or_default())
+/// One payload. An adapter reads the keys that only some events have with [`read`](Self::read).
+#[derive(Debug)]
+pub(super) struct Payload<'a> {
+    text: Cow<'a, str>,
+    pub(super) common: Common,
+}
+
+impl<'a> Payload<'a> {
+    pub(super) fn parse(text: &'a str) -> Result<Self, Problem> {
+        let text = json::repair(text);
+        let common = serde_json::from_str::<Nested<Common>>(&text).map_err(|error| json::problem(&error, &text))?;
+        Ok(Self { common: common.into_inner(), text })
+    }
+
+    pub(super) fn read<T: DeserializeOwned + Default>(&self) -> T {
+        read(&self.text)
+    }
+
+    /// The name of a hook's event, which every payload must have.
+    pub(super) fn event(&self) -> Result<&str, Problem> {
+        self.common.event.get().ok_or_else(|| lacks("hook_event_name"))
+    }
+
+    /// The name of the event that one of mow's plugins forwards.
+    pub(super) fn plugin_event(&self) -> Result<&str, Problem> {
+        self.common.plugin_event.get().ok_or_else(|| lacks("type"))
+    }
+
+    pub(super) fn cwd(&self) -> Option<&str> {
+        self.common.cwd.get()
+    }
+
+    pub(super) fn is_subagents(&self) -> bool {
+        self.common.agent_id.get().is_some()
+    }
+
+    /// The call that `tool_name`, `tool_input` and `tool_use_id` tell of.
+    pub(super) fn call(&self) -> Call {
+        tool_call(&self.common.tool_name, &self.common.tool_input, self.cwd()).with_id(self.common.tool_use_id.get())
+    }
+
+    /// The end of `call`, with the time that `duration_ms` gives.
+    pub(super) fn finished(&self, call: Call, has_failed: bool) -> Signal {
+        let ran_for = self.common.duration_ms.0.and_then(|count| Duration::try_from_secs_f64(count / 1000.0).ok());
+        Signal::ToolFinished(Finished { call, ran_for, has_failed })
+    }
+
+    /// The process that one of mow's plugins runs in.
+    pub(super) fn plugins_process(&self) -> Option<Process> {
+        self.common.pid.0.map(|pid| Process::new(pid as u32, None))
+    }
+
+    pub(super) fn report(&self, host: Host, signal: Signal) -> Report {
+        let common = &self.common;
+        let path = |text: &Text| text.get().filter(|path| path.len() <= PATH_BYTES).map(str::to_owned);
+        Report {
+            subagent: subagent(&common.agent_id, &common.agent_type),
+            cwd: path(&common.cwd),
+            transcript: path(&common.transcript_path),
+            ..Report::new(host, common.session_id.get().unwrap_or("unknown"), signal).with_name(&common.session_title)
+        }
     }
 }
 
-pub(super) fn subagent(value: &Json, id_key: &str) -> Option<Subagent> {
-    let name = call::name(value.str_at(&["agent_type"]).unwrap_or("subagent"));
-    Some(Subagent { id: call::name(value.str_at(&[id_key])?), name })
+pub(super) fn lacks(key: &str) -> Problem {
+    Problem::new(format!("a hook payload must be a JSON object with a \"{key}\""))
 }
 
-/// The call that `value` tells of by `tool_name`, `tool_input` and `tool_use_id`.
-pub(super) fn hook_call(value: &Json, cwd: Option<&str>) -> Call {
-    let tool = value.str_at(&["tool_name"]).unwrap_or_default();
-    tool_call(tool, value.get("tool_input"), cwd).with_id(value.str_at(&["tool_use_id"]))
+/// Reads the fields of `T` from a JSON object. They are all empty if the text is anything else.
+pub(super) fn read<T: DeserializeOwned + Default>(text: &str) -> T {
+    serde_json::from_str::<Nested<T>>(&json::repair(text)).map(Nested::into_inner).unwrap_or_default()
+}
+
+pub(super) fn subagent(id: &Text, kind: &Text) -> Option<Subagent> {
+    Some(Subagent { id: excerpt::name(id.get()?), name: excerpt::name(kind.get().unwrap_or("subagent")) })
 }
 
 /// A call, known by what a person would want to read of its input.
-pub(super) fn tool_call(tool: &str, input: Option<&Json>, cwd: Option<&str>) -> Call {
+pub(super) fn tool_call(tool: &str, input: &Json, cwd: Option<&str>) -> Call {
     let tool = if SHELLS.contains(&tool) { SHELL } else { tool };
-    let Some(input @ Json::Object(members)) = input else { return Call::new(tool, None) };
+    let Json::Object(members) = input else { return Call::new(tool, None) };
     let first = |keys: &[&str]| keys.iter().find_map(|key| input.str_at(&[key]));
     let question = || {
         let question = input.get("questions")?.items().first()?;
         question.str_at(&["question"]).or_else(|| question.str_at(&["title"]))
     };
-    let path = || first(PATHS).map(|path| inside(cwd, path));
-    let subject = first(&["command"]).or_else(question).or_else(path).or_else(|| first(OTHER_SUBJECTS));
-    let mut call = Call::new(tool, subject);
-    if subject.is_none() && !members.is_empty() {
-        // The host may write the same input's keys in another order.
+    // The host may write the same input's keys in another order.
+    let whole_hash = || {
         let hashes = members.iter().map(|(key, value)| stable_hash(format!("{key}{value}").as_bytes()));
-        call.print = Some(hashes.fold(0, u64::wrapping_add));
+        hashes.reduce(u64::wrapping_add)
+    };
+    if let Some(subject) = first(&["command"]).or_else(question) {
+        Call::new(tool, Some(subject))
+    } else if let Some(subject) = first(PATHS).map(|path| inside(cwd, path)).or_else(|| first(OTHER_SUBJECTS)) {
+        Call { content_hash: whole_hash(), ..Call::new(tool, Some(subject)) }
+    } else {
+        Call { input_hash: whole_hash(), ..Call::new(tool, None) }
     }
-    call
 }
 
 /// A path from the agent's folder on, so that a tight line keeps the part that tells most.
 pub(super) fn inside<'a>(cwd: Option<&str>, path: &'a str) -> &'a str {
     cwd.and_then(|cwd| path.strip_prefix(cwd)?.strip_prefix(['/', '\\'])).unwrap_or(path)
-}
-
-/// A member as it may be stored.
-pub(super) fn detail(value: &Json, path: &[&str]) -> String {
-    call::detail(value.str_at(path).unwrap_or_default())
-}
-
-pub(super) fn milliseconds(value: &Json, key: &str) -> Option<Duration> {
-    Duration::try_from_secs_f64(value.get(key)?.to_f64()? / 1000.0).ok()
 }
 
 /// The message in an API's error, which hosts often pass on as JSON inside other text.
@@ -83,11 +155,17 @@ pub(super) fn cause(error: &str) -> String {
         let value = Json::parse(error.get(error.find('{')?..=error.rfind('}')?)?).ok()?;
         Some(format!("API error: {}", value.str_at(&["error", "message"])?))
     };
-    call::detail(&inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()))
+    excerpt::detail(&inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()))
 }
 
-/// The last line of a transcript's end that holds any of `marks`.
-pub(super) fn last_line(tail: &str, marks: &[&str]) -> Option<Json> {
-    let line = tail.lines().rev().find(|line| marks.iter().any(|mark| line.contains(mark)))?;
-    crate::json::excerpt(line).ok()
+/// The lines of a transcript's end that hold any of `marks`, the last first. A line that is torn comes out empty.
+pub(super) fn last_lines<'a, T: DeserializeOwned + Default>(
+    tail: &'a str,
+    marks: &'a [&str],
+) -> impl Iterator<Item = T> {
+    tail.lines().rev().filter(|line| marks.iter().any(|mark| line.contains(mark))).map(read)
+}
+
+pub(super) fn time(text: &Text) -> Option<Timestamp> {
+    crate::time::parse(text)
 }

@@ -1,23 +1,28 @@
 //! pi: the events of its extension API, which `integrations/pi.js` forwards.
 
-use super::{
-    adapter::{Adapter, Folder, Hookup},
-    payload,
-};
+use serde::Deserialize;
+
 use crate::{
     Percent, Problem,
-    fleet::{Ask, Call, Host, Process, Report, RequestKind, Signal, call},
-    json::Json,
+    fleet::{Answer, Ask, Call, Detour, Host, Origin, Reply, Report, RequestKind, Role, Signal},
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        payload::{self, Payload},
+    },
+    json::{Flag, List, Nested, Number, Part, Text},
 };
 
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "pi",
-    folder: Folder { in_home: ".pi/agent", variable: "PI_CODING_AGENT_DIR", in_variable: "" },
-    file: "extensions/mow.js",
-    hookup: Hookup::Script(include_str!("../../integrations/pi.js")),
-    next_step: "Restart pi, or type /reload in it",
+    setup: Setup::new(
+        Folder { in_home: ".pi/agent", variable: "PI_CODING_AGENT_DIR", in_variable: "" },
+        "extensions/mow.js",
+        Hookup::Script(include_str!("../../integrations/pi.js")),
+        "Restart pi, or type /reload in it",
+    ),
     report,
-    transcript: None,
+    process: Processes { finding: Finding::Payload, has_launcher: false, role },
+    witnesses: Witnesses::NONE,
     // pi asks no permissions of its own.
     allow_rule: |_, _| None,
 };
@@ -25,45 +30,90 @@ pub(super) const ADAPTER: Adapter = Adapter {
 /// pi shows one dialog at a time, and gives it no id.
 const DIALOG: &str = "dialog";
 
-fn report(payload: &Json) -> Result<Option<Report>, Problem> {
-    let text = |key| payload.str_at(&[key]);
-    let call = || {
-        payload::tool_call(text("toolName").unwrap_or_default(), payload.get("args"), text("cwd"))
-            .with_id(text("toolCallId"))
-    };
-    let is_idle = payload.get("idle") == Some(&Json::Bool(true));
-    let signal = match payload::event(payload, "type")? {
+/// pi overwrites its arguments with its name on Linux, so the extension tells its mode too.
+fn role(launch: &Launch) -> Role {
+    if launch.has(&["-p", "--print"]) { Role::Headless } else { Role::Interactive }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Event {
+    /// Of `tool_execution_start` and `tool_execution_end`.
+    tool_name: Text,
+    tool_call_id: Text,
+    args: Part,
+    is_error: Flag,
+    /// Of `ui_prompt_start`.
+    kind: Text,
+    title: Text,
+    /// Of `agent_settled`.
+    aborted: Flag,
+    /// The extension adds these to every event.
+    message: Nested<Message>,
+    idle: Flag,
+    mode: Text,
+    #[serde(rename = "context_percent")]
+    context_percent: Number,
+}
+
+/// The last message of the last run.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Message {
+    content: List<Block>,
+    stop_reason: Text,
+    error_message: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Block {
+    text: Text,
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let event: Event = payload.read();
+    let call = || payload::tool_call(&event.tool_name, &event.args, payload.cwd()).with_id(event.tool_call_id.get());
+    let signal = match payload.plugin_event()? {
         "session_start" => Signal::Opened,
         "session_info_changed" => Signal::Noted,
         "agent_start" => Signal::Prompted,
         "tool_execution_start" => Signal::ToolStarted(call()),
-        "tool_execution_end" => Signal::ToolFinished(call(), None),
+        "tool_execution_end" => payload.finished(call(), event.is_error.0),
         // A dialog with no turn running is one that the person opened.
-        "ui_prompt_start" if !is_idle => {
-            let kind = if text("kind") == Some("confirm") { RequestKind::Permission } else { RequestKind::Question };
-            let ask = Ask::new(kind, text("title").unwrap_or("An extension asks"), Call::new("Dialog", text("title")));
-            Signal::Asked(Ask { id: Some(DIALOG.to_owned()), ..ask })
+        "ui_prompt_start" if !event.idle.0 => dialog(&event),
+        "ui_prompt_end" => Signal::Answered { id: Some(DIALOG.to_owned()), answer: Answer::Unknown },
+        "session_before_compact" => Signal::DetourBegan(Detour::Compacting),
+        "session_compact" | "session_compact_failed" => Signal::DetourEnded,
+        "agent_end" | "agent_settled" if event.idle.0 => ending(&event),
+        // While pi is not idle after an error, it may try again.
+        "agent_end" if &*event.message.stop_reason == "error" => {
+            Signal::DetourBegan(Detour::Retrying(payload::cause(&event.message.error_message)))
         }
-        "ui_prompt_end" => Signal::Answered { id: Some(DIALOG.to_owned()), approved: None },
-        // While pi is not idle, it will try again.
-        "agent_end" | "agent_settled" if is_idle => ending(payload),
         "session_shutdown" => Signal::Ended,
         _ => return Ok(None),
     };
-    let number = |key| payload.get(key).and_then(Json::to_f64);
-    let report =
-        payload::report(Host::Pi, payload, signal).with_usage(number("context_percent").map(Percent::clamped), None);
-    Ok(Some(report.with_process(number("pid").map(|pid| Process::new(pid as u32, None)))))
+    let mut report = payload.report(Host::Pi, signal).with_process(payload.plugins_process());
+    if matches!(&*event.mode, "print" | "json") {
+        report = report.with_origin(Origin { role: Role::Headless, ..Origin::default() });
+    }
+    Ok(Some(report.with_usage(event.context_percent.0.map(Percent::clamped), None)))
 }
 
-fn ending(payload: &Json) -> Signal {
-    let parts = payload.at(&["message", "content"]).map_or(&[][..], Json::items);
-    match payload.str_at(&["message", "stopReason"]) {
-        _ if payload.get("aborted") == Some(&Json::Bool(true)) => Signal::Interrupted { refused: false },
-        Some("aborted") => Signal::Interrupted { refused: false },
-        Some("error") => {
-            Signal::Failed(payload::cause(payload.str_at(&["message", "errorMessage"]).unwrap_or_default()))
-        }
-        _ => Signal::Rested(call::detail(parts.iter().find_map(|part| part.str_at(&["text"])).unwrap_or_default())),
+fn dialog(event: &Event) -> Signal {
+    let kind = if &*event.kind == "confirm" { RequestKind::Permission } else { RequestKind::Question };
+    let ask = Ask::new(kind, event.title.get().unwrap_or("An extension asks"), Call::new("Dialog", event.title.get()));
+    Signal::Asked(Ask { id: Some(DIALOG.to_owned()), ..ask })
+}
+
+fn ending(event: &Event) -> Signal {
+    let message = &event.message;
+    if event.aborted.0 || &*message.stop_reason == "aborted" {
+        Signal::Interrupted(Answer::Unknown)
+    } else if &*message.stop_reason == "error" {
+        Signal::Failed(payload::cause(&message.error_message))
+    } else {
+        let texts: Vec<_> = message.content.iter().filter_map(|block| block.text.get()).collect();
+        Signal::Rested(Reply::new(&texts.join("\n")))
     }
 }

@@ -33,31 +33,34 @@ impl Hooks {
     /// For Claude Code, also sets the status line if the file has none.
     #[must_use]
     pub fn with_status_line(self, wanted: bool) -> Self {
-        Self { status_line: wanted && self.host == Host::Claude, ..self }
+        Self { status_line: wanted && self.host.adapter().is_some_and(|it| it.setup.has_status_line), ..self }
     }
 
     /// For Claude Code, also records its subagents' review verdicts.
     #[must_use]
     pub fn with_reviews(self, wanted: bool) -> Self {
-        Self { reviews: wanted && self.host == Host::Claude, ..self }
+        Self { reviews: wanted && self.host.adapter().is_some_and(|it| it.setup.tells_reviews), ..self }
     }
 
     /// The file, from the host's [settings folder](Host::settings_folder).
     pub fn file(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.file)
+        self.host.adapter().map_or("", |adapter| adapter.setup.file)
     }
 
     /// What the person must do for the host to take the change.
     pub fn next_step(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.next_step)
+        self.host.adapter().map_or("", |adapter| adapter.setup.next_step)
     }
 
     fn hookup(self) -> Result<&'static Hookup, Problem> {
-        self.host.adapter().map(|adapter| &adapter.hookup).ok_or_else(|| Problem::new("a custom agent has no settings"))
+        self.host
+            .adapter()
+            .map(|adapter| &adapter.setup.hookup)
+            .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
     fn command(self) -> String {
-        if self.host == Host::Claude { "mow hook".to_owned() } else { format!("mow hook --host {}", self.host) }
+        if self.host == Host::DEFAULT { "mow hook".to_owned() } else { format!("mow hook --host {}", self.host) }
     }
 
     /// `text` with what is missing. It is the same text if nothing is.

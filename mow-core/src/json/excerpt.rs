@@ -3,7 +3,7 @@
 use std::{cell::Cell, fmt};
 
 use serde::{
-    Deserializer,
+    Deserialize, Deserializer,
     de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
 };
 
@@ -22,6 +22,24 @@ pub(crate) fn excerpt(text: &str) -> Result<Json, Problem> {
     let mut input = serde_json::Deserializer::from_str(&text);
     let value = Excerpt { depth: 0, budget: &Cell::new(VALUES) }.deserialize(&mut input);
     value.and_then(|value| input.end().map(|()| value)).map_err(|error| super::problem(&error, &text))
+}
+
+/// A field of any shape, of which only an excerpt is kept.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Part(Json);
+
+impl<'de> Deserialize<'de> for Part {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Excerpt { depth: 1, budget: &Cell::new(VALUES) }.deserialize(deserializer).map(Self)
+    }
+}
+
+impl std::ops::Deref for Part {
+    type Target = Json;
+
+    fn deref(&self) -> &Json {
+        &self.0
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 //! `serde_json`'s own `preserve_order` would change that crate for every other user in a build.
 
 mod excerpt;
+mod lenient;
 mod shallow;
 
 use std::{borrow::Cow, fmt};
@@ -13,7 +14,8 @@ use serde::{
     de::{MapAccess, SeqAccess, Visitor},
 };
 
-pub(crate) use excerpt::excerpt;
+pub(crate) use excerpt::{Part, excerpt};
+pub(crate) use lenient::{Flag, List, Nested, Number, Text};
 pub(crate) use shallow::Shallow;
 
 use crate::{Problem, limits, time};

@@ -8,6 +8,7 @@ mod fleet;
 mod library;
 mod messages;
 mod planning;
+mod real_day;
 mod recordings;
 mod reviews;
 mod shapes;

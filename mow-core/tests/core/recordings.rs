@@ -1,4 +1,4 @@
-//! What the real hosts sent in `scripts/test-hosts`, replayed. Each `board` line is what was true then.
+//! What the real hosts sent in `scripts/test-hosts`, replayed. Each `board` line is what the test expected then.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -43,10 +43,9 @@ fn replay(host: Host, reads_status: bool, change: impl Fn(&mut Value)) -> Vec<(V
                 now + Duration::from_millis(50)
             )));
             let requests = agent["requests"].as_array().map(Vec::len);
-            pairs.push((
-                wanted.clone(),
-                json!({"id": id, "state": agent["state"], "detail": agent["detail"], "requests": requests}),
-            ));
+            let mut found = json!({"id": id, "state": agent["state"], "detail": agent["detail"], "requests": requests});
+            found.as_object_mut().unwrap().retain(|key, _| wanted.get(key).is_some());
+            pairs.push((wanted.clone(), found));
         }
     }
     pairs

@@ -2,7 +2,7 @@
 
 use mow_core::{
     TimeZone,
-    fleet::{Host, Report, Session},
+    fleet::{Host, Place, Report, Session},
     waits::{Ledger, Summary},
 };
 use serde_json::json;
@@ -14,7 +14,9 @@ fn record(reports: impl IntoIterator<Item = (i64, Report)>) -> String {
     let mut session = Session::new(&hook("s", "SessionStart", ""), at(0));
     reports
         .into_iter()
-        .flat_map(|(minute, report)| session.apply(&report, at(minute)))
+        .flat_map(|(minute, report)| {
+            session.apply(&report.with_place(Place::new("shop", "/shop".as_ref())), at(minute))
+        })
         .map(|wait| format!("{wait}\n"))
         .collect()
 }
@@ -36,13 +38,13 @@ fn a_wait_ends_with_the_answer_and_overlaps_count_once() {
     ]);
     let wanted = json!({
         "version": 1, "days": 7, "count": 2, "total_seconds": 300, "median_seconds": 210,
-        "projects": json!(summary(&record))["projects"],
+        "projects": [{"project": "shop", "count": 2, "seconds": 300}],
         "requests": [
             {"request": "Bash: cargo build", "count": 1, "seconds": 240, "approved": 1, "refused": 0},
             {"request": "Bash: npm test", "count": 1, "seconds": 180, "approved": 1, "refused": 0},
         ],
     });
-    assert_eq!((json!(summary(&record)), summary(&record).projects()[0].total().as_secs()), (wanted.clone(), 300));
+    assert_eq!(json!(summary(&record)), wanted);
     // A kill may repeat a line, or cut one short.
     assert_eq!(json!(summary(&format!("{}\n{record}{record}", &record[..20]))), wanted);
 }

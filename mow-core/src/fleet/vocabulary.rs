@@ -1,25 +1,6 @@
-//! The board's vocabulary: hosts, states and kinds of request.
+//! The board's vocabulary: states, their reasons, and kinds of request.
 
 crate::words::words! {
-    /// The program that runs an agent.
-    #[derive(PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    #[non_exhaustive]
-    Host("the host") {
-        /// Claude Code.
-        Claude = "claude",
-        /// Codex.
-        Codex = "codex",
-        /// Gemini CLI.
-        Gemini = "gemini",
-        /// OpenCode.
-        OpenCode = "opencode",
-        /// pi.
-        Pi = "pi",
-        /// Any other program, which [states](super::Report::custom) where it stands.
-        Custom = "custom",
-    }
-
     /// Where an agent stands. The most urgent sorts first.
     #[derive(PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
     #[serde(rename_all = "lowercase")]
@@ -31,10 +12,29 @@ crate::words::words! {
         Failed = "failed",
         /// It is the person's turn.
         Idle = "idle",
-        /// It works, but has sent no news for too long.
+        /// It should be at work, but is silent, suspended or in a loop.
         Stalled = "stalled",
         /// It works.
         Working = "working",
+    }
+
+    /// Why an agent is in its state, where the state alone does not say.
+    #[derive(Hash, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    #[non_exhaustive]
+    Reason("the reason") {
+        /// It is idle, and its reply ends with a question.
+        Question = "question",
+        /// It is stalled, because the same call has failed five times running.
+        Looping = "looping",
+        /// It is stalled, because its process is stopped, as by Ctrl-Z.
+        Suspended = "suspended",
+        /// It works, but its host is trying a failed request to the API again.
+        Retrying = "retrying",
+        /// It is stalled, because it has sent no news for too long.
+        Silent = "silent",
+        /// It has failed, because its process died.
+        Died = "died",
     }
 
     /// What a request asks for.
@@ -42,7 +42,7 @@ crate::words::words! {
     #[serde(rename_all = "lowercase")]
     #[non_exhaustive]
     RequestKind("the kind") {
-        /// Leave to use a tool.
+        /// Permission to use a tool.
         Permission = "permission",
         /// An answer.
         Question = "question",

@@ -1,0 +1,32 @@
+//! One call that fails again and again.
+
+use jiff::Timestamp;
+
+use super::Call;
+
+/// An agent is in a loop once the same call has failed this many times running.
+pub(crate) const LOOP_FAILURES: usize = 5;
+
+/// The latest call, while it has done nothing but fail. A call that succeeds again and again is polling, and no streak.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Streak {
+    pub(super) call: Call,
+    pub(super) failures: usize,
+    /// When the latest failure came, or the one that made it a loop.
+    pub(super) since: Timestamp,
+}
+
+impl Streak {
+    /// The streak after `call` has failed.
+    pub(super) fn after_failure(before: Option<Self>, call: &Call, now: Timestamp) -> Self {
+        match before.filter(|streak| streak.call.is_repeated_by(call)) {
+            Some(streak) if streak.is_a_loop() => streak,
+            Some(streak) => Self { failures: streak.failures + 1, since: now, ..streak },
+            None => Self { call: Call { id: None, ..call.clone() }, failures: 1, since: now },
+        }
+    }
+
+    pub(super) fn is_a_loop(&self) -> bool {
+        self.failures >= LOOP_FAILURES
+    }
+}
