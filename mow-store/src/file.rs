@@ -209,6 +209,25 @@ pub(crate) fn read_end(path: &Path, most: u64) -> Option<String> {
     Some(text::decode(&bytes).into_owned())
 }
 
+/// The last line that holds `mark`, however far from the end it is, up to [`MAX_BYTES`].
+pub(crate) fn last_line_with(path: &Path, mark: &str) -> Option<String> {
+    let size = plain_size(path).ok()?;
+    let mut window = 64 * 1024;
+    loop {
+        let text = read_end(path, window)?;
+        let is_whole = window >= size;
+        // The first line of a window is cut.
+        let lines = if is_whole { &*text } else { text.split_once('\n').unwrap_or_default().1 };
+        if let Some(line) = lines.lines().rev().find(|line| line.contains(mark)) {
+            return Some(line.to_owned());
+        }
+        if is_whole || window >= MAX_BYTES {
+            return None;
+        }
+        window *= 4;
+    }
+}
+
 /// Removes a file, and says whether it was there.
 pub(crate) fn remove(path: &Path) -> Result<bool, Error> {
     optional(fs::remove_file(path)).map(|removed| removed.is_some()).map_err(Error::to("remove", path))

@@ -1,32 +1,35 @@
 //! What is under the user's state folder, and what can be seen of the agents on the machine.
 
+mod checkouts;
+mod daemon;
+mod ended;
+mod health;
+mod intake;
+mod locked;
+mod names;
 mod origin;
 mod private;
+mod probe;
 mod process;
 mod sessions;
+mod status_files;
 mod survey;
+mod sweep;
 mod waits;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
 use mow_core::{
     Config, Fleet, Timestamp,
-    fleet::{Agent, Host, Pane, Process, Report, Session, State},
-    time,
+    fleet::{Agent, Host, Pane, Process, Report, Session},
 };
 use sessions::Sessions;
 pub use survey::Survey;
 
-use crate::{Error, Project, Warning, error::or_warn, file};
-
-/// For this long after a session's end, a report that opens nothing is only late.
-const LATE: Duration = Duration::from_secs(60);
+use crate::{Error, Warning, error::or_warn, file};
 
 /// Every agent that one user runs on this machine. No daemon is needed: a hook writes down what it heard,
-/// and a reader sets that beside the processes and the hosts' own files.
+/// and a reader sets that beside the processes and the hosts' own files. Reading changes nothing.
 ///
 /// ```
 /// use mow_core::{Timestamp, fleet::{Report, State}};
@@ -61,37 +64,26 @@ impl Machine {
     }
 
     fn new(home: PathBuf, follows_env: bool) -> Self {
-        let told = follows_env.then(|| folder_in("XDG_STATE_HOME")).flatten();
-        let state = told.unwrap_or_else(|| home.join(".local/state")).join("mow");
+        let from_env = follows_env.then(|| folder_in("XDG_STATE_HOME")).flatten();
+        let state = from_env.unwrap_or_else(|| home.join(".local/state")).join("mow");
         Self { sessions: Sessions::new(&state), home, follows_env, state }
     }
 
-    fn told(&self, name: &str) -> Option<PathBuf> {
+    fn folder_from_env(&self, name: &str) -> Option<PathBuf> {
         self.follows_env.then(|| folder_in(name))?
     }
 
     /// The folder of the user's own settings for `host`.
     pub fn settings_folder(&self, host: Host) -> Option<PathBuf> {
-        host.settings_folder(&self.home, |name| self.told(name))
-    }
-
-    fn claude_folder(&self) -> PathBuf {
-        self.settings_folder(Host::Claude).unwrap_or_default()
-    }
-
-    fn status_folder(&self) -> PathBuf {
-        self.claude_folder().join("sessions")
-    }
-
-    /// When Claude Code last added to a session's transcript.
-    fn transcript_time(&self, session: &Session) -> Option<Timestamp> {
-        let folder = session.place()?.folder().to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        file::modified(&self.claude_folder().join("projects").join(folder).join(format!("{}.jsonl", session.host_id())))
+        host.settings_folder(&self.home, |name| self.folder_from_env(name))
     }
 
     /// The user's own settings, `config.json`.
     pub fn config_file(&self) -> PathBuf {
-        self.told("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config")).join("mow").join("config.json")
+        self.folder_from_env("XDG_CONFIG_HOME")
+            .unwrap_or_else(|| self.home.join(".config"))
+            .join("mow")
+            .join("config.json")
     }
 
     /// The user's own settings.
@@ -103,84 +95,15 @@ impl Machine {
         config
     }
 
-    /// The folders in which a change could change the fleet: first mow's own, then Claude Code's. They may not exist yet.
+    /// The folders in which a change could change the fleet: first mow's own, then the hosts' status files. They may not exist yet.
     pub fn folders(&self) -> Vec<PathBuf> {
-        vec![self.sessions.folder.clone(), self.status_folder()]
+        let of_hosts = self.status_folders(&[]).into_iter().map(|folder| folder.path);
+        [self.sessions.folder.clone()].into_iter().chain(of_hosts).collect()
     }
 
     /// Every agent at `now`.
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         self.survey(warnings).fleet(self.config(warnings).stall_after(), now)
-    }
-
-    /// Takes in a report. Its place, unless it has one, is that of its [`cwd`](Report::cwd).
-    ///
-    /// # Errors
-    ///
-    /// When the session's file cannot be changed.
-    pub fn report(&self, report: Report) -> Result<(), Error> {
-        self.take(report, |report, _| {
-            let started = report.process().and_then(|process| process::look(process.pid()));
-            match started.filter(|_| report.process().is_some_and(|process| process.started().is_none())) {
-                Some(entry) => report.with_process(Some(entry.process())),
-                None => report,
-            }
-        })
-    }
-
-    /// Takes in a report as its host's hook: the process, the pane and the phase are found from this process.
-    ///
-    /// # Errors
-    ///
-    /// As [`report`](Self::report).
-    pub fn hook(&self, report: Report) -> Result<(), Error> {
-        self.take(report, |report, session| {
-            let is_known = session.process().is_some() && session.last_report().is_some();
-            if is_known && !report.is_a_start() {
-                return report.with_process(None);
-            }
-            if session.process().is_some_and(|process| !process::is_alive(process)) {
-                session.forget_process();
-            }
-            origin::of_hook(report)
-        })
-    }
-
-    fn take(&self, report: Report, complete: impl FnOnce(Report, &mut Session) -> Report) -> Result<(), Error> {
-        let report = report.among(|| self.sessions.all(&mut Vec::new()));
-        let held = self.sessions.hold(&report.id())?;
-        // The time is taken under the lock, so a session's reports are in order.
-        let now = Timestamp::now();
-        let has_just_ended = || self.sessions.ended().at(&report.id()).is_some_and(|end| time::since(end, now) < LATE);
-        if held.session.is_none() && !report.is_a_start() && has_just_ended() {
-            return held.remove();
-        }
-        let mut session = held.session.clone().unwrap_or_else(|| Session::new(&report, now));
-        let was_hooked = session.last_report().is_some();
-        let mut report = complete(report, &mut session);
-        if let Some(cwd) = report.cwd().filter(|_| session.wants_place(&report) && report.place().is_none()) {
-            let place = Project::find(Path::new(cwd)).place();
-            report = report.with_place(place);
-        }
-        // A kill before the save records a wait twice, which its reader knows.
-        let recorded = self.record(&session.apply(&report, now), now);
-        if session.has_ended() {
-            self.sessions.note_end(&report, now)?;
-            held.remove()?;
-        } else if held.session.as_ref() != Some(&session) {
-            held.save(&session)?;
-        }
-        if !was_hooked && session.last_report().is_some() {
-            self.welcome(&session, now)?;
-        }
-        recorded
-    }
-
-    /// What is done once for a session: old files are cleaned up, and release 0.1's word on it is withdrawn.
-    fn welcome(&self, session: &Session, now: Timestamp) -> Result<(), Error> {
-        self.sweep(now);
-        let place = session.place().filter(|place| session.host() == Host::Claude && place.root().exists());
-        place.map_or(Ok(()), |place| Project::find(place.root()).hand_over(session.host_id()))
     }
 
     /// Clears an agent's requests and its failure.
@@ -189,28 +112,26 @@ impl Machine {
     ///
     /// As [`report`](Self::report).
     pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
-        let needs_it = matches!(agent.state(), State::Waiting | State::Failed);
-        if needs_it { self.report(Report::dismissed(agent.host(), agent.host_id())) } else { Ok(()) }
+        if agent.needs_person() { self.report(Report::dismissed(agent.host(), agent.host_id())) } else { Ok(()) }
     }
 
     /// When `host`'s hooks last reported, as far as is still known.
     pub fn last_report(&self, host: Host) -> Option<Timestamp> {
         let sessions = self.sessions.all(&mut Vec::new());
         let own = sessions.iter().filter(|session| session.host() == host).filter_map(Session::last_report);
-        own.chain(self.sessions.ended().latest(host)).max()
+        own.chain(self.ended().latest(host)).max()
     }
 
     /// An agent's pane with its server, which a status file does not name but its living process does.
     pub fn pane_of(&self, agent: &Agent) -> Option<Pane> {
         let noted = agent.pane()?;
-        let living = || process::look(agent.process().filter(|process| process::is_alive(*process))?.pid());
-        let own = || origin::pane_of(living()?).filter(|own| own.may_be(noted));
+        let own = || origin::pane_of(process::find(agent.process()?)?).filter(|own| own.may_be(noted));
         noted.server().is_none().then(own).flatten().or_else(|| Some(noted.clone()))
     }
 
     /// The terminal device of a living process.
     pub fn terminal_of(&self, process: Process) -> Option<PathBuf> {
-        process::is_alive(process).then(|| process::terminal(process.pid()))?
+        process::terminal(process::find(process)?.pid)
     }
 }
 

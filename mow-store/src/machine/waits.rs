@@ -45,7 +45,6 @@ impl Machine {
 
     /// What waiting cost in the last `days` days of `zone`, today included.
     pub fn waits(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
-        self.forget_old_waits(now);
         let mut ledger = Ledger::new(days, now, zone);
         let oldest = self.waits_folder().join(name(ledger.start()));
         for path in private::files(&self.waits_folder(), ENDING).filter(|path| *path >= oldest) {

@@ -22,7 +22,7 @@ impl Project {
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let survey = self.machine().survey_where(|place| self.holds(place), warnings);
         let stall_after = (!survey.is_empty()).then(|| self.config(&mut Vec::new()).stall_after()).flatten();
-        survey.fleet(stall_after, now)
+        survey.fleet_where(|place| self.holds(place), stall_after, now)
     }
 
     /// Clears the pins of `phase`, or all, with its agents' requests, and says how many there were.

@@ -7,23 +7,36 @@ use std::{
     time::Duration,
 };
 
-use mow_core::Timestamp;
+use mow_core::{Timestamp, fleet::internal::Domain};
 
 use super::Entry;
 
 /// The unit of a start time. Linux fixes it for programs, whatever its own clock is.
 const TICK: Duration = Duration::from_millis(10);
 
-/// None for a process that has ended, even if nobody has yet collected it.
+/// The table is this process's own only if it knows this process by its own id.
+pub fn own_domain() -> Option<Domain> {
+    let is_own_table = fs::read_link("/proc/self").ok()? == std::path::Path::new(&std::process::id().to_string());
+    let namespace = fs::read_link("/proc/self/ns/pid").ok().filter(|_| is_own_table)?;
+    Domain::of_linux(&fs::read_to_string("/etc/machine-id").unwrap_or_default(), namespace.to_str()?)
+}
+
 pub fn look(pid: u32) -> Option<Entry> {
     let mut buffer = [0; 1024];
     let length = File::open(format!("/proc/{pid}/stat")).ok()?.read(&mut buffer).ok()?;
     // The name, in brackets, may hold anything.
     let after_name = buffer[..length].rsplit(|byte| *byte == b')').next()?;
     let mut fields = std::str::from_utf8(after_name).ok()?.split_ascii_whitespace();
-    fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
-    let (parent, has_terminal) = (fields.next()?.parse().ok()?, Some(fields.nth(2)? != "0"));
-    Some(Entry { pid, parent, has_terminal, started: fields.nth(14)?.parse().ok()? })
+    let state = fields.next().filter(|state| !matches!(*state, "Z" | "X"))?;
+    let parent = fields.next()?.parse().ok()?;
+    let terminal = fields.nth(2)?.parse().ok().filter(|device| *device != 0);
+    Some(Entry { pid, parent, terminal, is_stopped: state == "T", started: fields.nth(14)?.parse().ok()? })
+}
+
+/// Whether a process exists that `/proc` does not show, as with `hidepid` for another user's.
+pub fn is_hidden(pid: u32) -> bool {
+    let pid = i32::try_from(pid).ok().and_then(rustix::process::Pid::from_raw);
+    pid.is_some_and(|pid| rustix::process::test_kill_process(pid) == Err(rustix::io::Errno::PERM))
 }
 
 fn strings(pid: u32, file: &str) -> Vec<String> {
@@ -32,7 +45,10 @@ fn strings(pid: u32, file: &str) -> Vec<String> {
 }
 
 pub fn arguments(pid: u32) -> Vec<String> {
-    strings(pid, "cmdline")
+    let mut words = strings(pid, "cmdline");
+    // A program that sets its title pads it.
+    while words.pop_if(|word| word.trim().is_empty()).is_some() {}
+    words
 }
 
 pub fn variable(pid: u32, name: &str) -> Option<String> {
@@ -48,8 +64,10 @@ pub fn terminal(pid: u32) -> Option<PathBuf> {
     streams.find(|path| path.starts_with("/dev/pts") || path.to_string_lossy().starts_with("/dev/tty"))
 }
 
+/// Each thread lists the children that it started.
 pub fn children(pid: u32) -> Vec<Entry> {
-    let listed = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children")).unwrap_or_default();
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let listed: String = threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
     listed.split_ascii_whitespace().filter_map(|child| look(child.parse().ok()?)).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mow_core::Timestamp;
+use mow_core::{Timestamp, fleet::internal::Domain};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use super::Entry;
@@ -18,7 +18,9 @@ fn entry(process: &Process) -> Option<Entry> {
         pid: process.pid().as_u32(),
         parent: process.parent().map_or(0, Pid::as_u32),
         started: process.start_time(),
-        has_terminal: None,
+        // `sysinfo` does not tell the terminal. A session leader stands in for it, since each terminal has its own.
+        terminal: Some(process.session_id().map_or(0, |leader| leader.as_u32().into())),
+        is_stopped: process.status() == ProcessStatus::Stop,
     })
 }
 
@@ -26,6 +28,14 @@ fn all(wanted: impl Fn(&Process) -> bool) -> Vec<Entry> {
     let mut system = System::new();
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
     system.processes().values().filter(|process| wanted(process)).filter_map(entry).collect()
+}
+
+pub fn own_domain() -> Option<Domain> {
+    Some(Domain::WHOLE_SYSTEM)
+}
+
+pub fn is_hidden(_: u32) -> bool {
+    false
 }
 
 pub fn look(pid: u32) -> Option<Entry> {

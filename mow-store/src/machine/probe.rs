@@ -1,0 +1,84 @@
+//! Looks at one session's process, children and transcript.
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
+};
+
+use mow_core::{
+    Timestamp,
+    fleet::{Probe, Session, Status},
+};
+
+use super::process::{self, Entry, Liveness};
+use crate::file;
+
+/// How much of a transcript's end is read.
+const TRANSCRIPT_BYTES: u64 = 64 * 1024;
+
+/// What a session's transcript tells that its hooks do not.
+pub(super) fn read_transcript(session: &Session) -> Option<Status> {
+    session.host().witness(&file::read_end(Path::new(session.transcript()?), TRANSCRIPT_BYTES)?)
+}
+
+/// When a session's transcript last grew, which is a sign of life.
+pub(super) fn transcript_time(session: &Session) -> Option<Timestamp> {
+    file::modified(Path::new(session.transcript_path()?))
+}
+
+/// What a transcript said, kept for as long as the file stays the same.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TranscriptCache(Arc<Mutex<Option<Reading>>>);
+
+#[derive(Debug)]
+struct Reading {
+    size_and_time: (u64, Option<SystemTime>),
+    status: Option<Status>,
+}
+
+impl TranscriptCache {
+    fn read(&self, session: &Session) -> Option<Status> {
+        let metadata = Path::new(session.transcript()?).metadata().ok()?;
+        let size_and_time = (metadata.len(), metadata.modified().ok());
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|reading| reading.size_and_time != size_and_time);
+        last.get_or_insert_with(|| Reading { size_and_time, status: read_transcript(session) }).status.clone()
+    }
+}
+
+/// All that can be seen of `session` now. `status` is what its status file says.
+pub(super) fn probe(session: &Session, status: Option<&Status>, transcript: &TranscriptCache, now: Timestamp) -> Probe {
+    let liveness = session.process().map_or(Liveness::Unknown, process::liveness);
+    let mut probe = Probe::new()
+        .with_alive(liveness.is_alive(session.has_shared_process()))
+        .with_suspended(liveness == Liveness::Stopped && session.runner() == session.process())
+        .with_status(status.cloned());
+    // A status file tells of the end of a turn, so the transcript adds something only while the turn runs.
+    if status.is_none() || session.finished().is_none() {
+        probe = probe.with_status(transcript.read(session));
+    }
+    let Some(witnesses) = session.host().adapter().map(|adapter| &adapter.witnesses) else { return probe };
+    if witnesses.yes_by_children && session.has_requests() {
+        let is_for_session = |child: &Entry| {
+            let thread = witnesses.session_variable.and_then(|name| process::variable(child.pid, name));
+            thread.is_none_or(|thread| session.has_thread(&thread))
+        };
+        probe = probe.with_commands(children(session, |_, child| is_for_session(child)));
+    }
+    if witnesses.hooks_by_children && session.may_be_closing(now) {
+        // Commands run in a terminal of their own or in none, and hooks in the host's.
+        let hooks = children(session, |host, child| child.terminal == host.terminal);
+        probe = probe.with_hooks_started(hooks.into_iter().map(|(started, _)| started).collect());
+    }
+    probe
+}
+
+/// The start and the command line of each `wanted` child of the session's host, leaving out mow's own hooks.
+fn children(session: &Session, wanted: impl Fn(&Entry, &Entry) -> bool) -> Vec<(Timestamp, String)> {
+    let Some(host) = session.runner().and_then(process::find) else { return Vec::new() };
+    let describe = |child: Entry| Some((process::started_at(child)?, process::arguments(child.pid).join(" ")));
+    let own_hook = format!("hook --host {}", session.host());
+    let children = process::children(host.pid).into_iter().filter(|child| wanted(&host, child));
+    children.filter_map(describe).filter(|(_, line)| !line.contains(&own_hook)).collect()
+}
