@@ -30,6 +30,7 @@ export type Agent = {
     pid: number | null;
     context_percent: number | null;
     cost_usd: number | null;
+    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null;
 };
 export type Waits = {
     version: 1;
@@ -69,6 +70,7 @@ export type Waits = {
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null} reason
  */
 /**
  * @typedef {object} Waits The reply of `mow waits --json`.
@@ -103,10 +105,10 @@ declare function reportAgent(report: {
 }): void;
 /**
  * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
- * @param {'claude' | 'codex' | 'gemini'} host
+ * @param {string} host One of those that `mow hook --host` takes.
  * @param {object} payload
  */
-declare function reportPayload(host: 'claude' | 'codex' | 'gemini', payload: object): void;
+declare function reportPayload(host: string, payload: object): void;
 /**
  * Clears an agent's requests and its failure.
  * @param {string} id Its name, or its id or the start of that.

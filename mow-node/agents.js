@@ -24,6 +24,7 @@ const { text, number, optionalNumber, textOrNumber, object, json, unwrap } = req
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null} reason
  */
 
 /**
@@ -58,7 +59,7 @@ function reportAgent(report) {
 
 /**
  * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
- * @param {'claude' | 'codex' | 'gemini'} host
+ * @param {string} host One of those that `mow hook --host` takes.
  * @param {object} payload
  */
 function reportPayload(host, payload) {

@@ -1,6 +1,7 @@
 //! The options and values that several commands take.
 
 use clap::Args;
+use mow_core::fleet::Host;
 use mow_render::MAX_WIDTH;
 
 use crate::{
@@ -25,6 +26,12 @@ impl Width {
 pub(crate) fn cells(text: &str) -> Result<usize, String> {
     let width = text.parse().ok().filter(|width| (1..=MAX_WIDTH).contains(width));
     width.ok_or_else(|| format!("it must be a whole number from 1 to {MAX_WIDTH}"))
+}
+
+/// The hosts that can be hooked, for a line of help.
+pub(crate) fn host_names() -> String {
+    let names: Vec<_> = Host::HOOKABLE.iter().map(|host| host.name()).collect();
+    format!("One of {}", names.join(", "))
 }
 
 pub(crate) fn not_empty(text: &str) -> Result<String, &'static str> {

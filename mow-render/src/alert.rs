@@ -1,6 +1,6 @@
 //! Escape sequences that call a person: the bell, the window's title, a desktop notification.
 
-use mow_core::{Dashboard, DesktopNotification, Fleet, Pin, dashboard::AttentionKind, fleet::State};
+use mow_core::{Dashboard, DesktopNotification, Fleet, Pin, dashboard::AttentionKind};
 
 use crate::Line;
 
@@ -86,9 +86,9 @@ pub fn title(dashboard: &Dashboard) -> String {
     title_of(dashboard.alerts().into_iter().map(Pin::headline).chain(verifications.map(|it| it.headline())))
 }
 
-/// [`title`], for those of a fleet who wait or have failed.
+/// [`title`], for those of a fleet who need the person.
 pub fn fleet_title(fleet: &Fleet) -> String {
-    title_of(fleet.agents().iter().filter(|agent| agent.state() <= State::Failed).map(|agent| agent.headline()))
+    title_of(fleet.agents().iter().filter(|agent| agent.needs_person()).map(|agent| agent.headline()))
 }
 
 fn title_of(mut headlines: impl Iterator<Item = String>) -> String {

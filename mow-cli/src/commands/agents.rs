@@ -95,7 +95,7 @@ impl Agents {
                 let fleet = context.fleet();
                 let agents = id.map_or(Ok(fleet.agents()), |id| fleet.find(&id).map(std::slice::from_ref))?;
                 let mut notes = Vec::new();
-                for agent in agents.iter().filter(|agent| agent.state() <= State::Failed) {
+                for agent in agents.iter().filter(|agent| agent.needs_person()) {
                     machine.dismiss(agent)?;
                     notes.push(format!("Dismissed {}", agent.name()));
                 }

@@ -53,6 +53,10 @@ impl Doctor {
         }
         machine.survey(&mut context.warnings);
         let mut findings = vec![("mow", own_path())];
+        if let Some(warning) = machine.check_state_folder() {
+            let fix = "make room there or make it writable, or set XDG_STATE_HOME to another folder".to_owned();
+            findings.push(("State", Finding::Bad(warning.to_string(), fix)));
+        }
         findings.extend(Host::HOOKABLE.iter().map(|host| (host.title(), of_host(*host, &machine, context))));
         findings.push(("Notifications", notifications(&config, &machine)));
         findings.extend(of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
@@ -90,8 +94,7 @@ fn of_host(host: Host, machine: &Machine, context: &Context) -> Finding {
         Err(Failure::Message(cause)) => return Finding::Bad(cause, format!("repair that file, then run: {setup}")),
         Err(_) => return Finding::Unused(installed.to_owned()),
     };
-    let is_hooked_here =
-        || host == Host::Claude && local_settings(&context.project()).is_ok_and(|local| hooks.are_in(&local.text));
+    let is_hooked_here = || local_settings(&context.project(), host).is_ok_and(|local| hooks.are_in(&local.text));
     match hooks.add_to(&file.text) {
         Err(problem) => {
             Finding::Bad(format!("{}: {problem}", file.path.display()), format!("repair that file, then run: {setup}"))

@@ -1,12 +1,19 @@
-use std::time::Duration;
+use std::{
+    process::{Command, Stdio},
+    time::Duration,
+};
 
 use clap::Args;
-use mow_core::{fleet::Host, reviews::LastWords};
+use mow_core::{
+    fleet::{Host, Report},
+    reviews::LastWords,
+};
 use mow_store::Machine;
 
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    options::host_names,
     stdin,
 };
 
@@ -19,29 +26,52 @@ const PAYLOAD_WITHIN: Duration = Duration::from_secs(1);
 Example:
   echo '{\"hook_event_name\":\"Stop\",\"session_id\":\"s1\"}' | mow hook")]
 pub(crate) struct Hook {
-    /// claude, codex, gemini, opencode or pi [default: claude]
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = format!("{} [default: {}]", host_names(), Host::DEFAULT), allow_hyphen_values = true)]
     host: Option<Host>,
     /// Also record the review verdicts of Claude Code's subagents
     #[arg(long)]
     reviews: bool,
+    /// Find the terminal of this session, which runs in a daemon
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    find_client: Option<String>,
 }
 
 impl Hook {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let host = self.host.unwrap_or(Host::Claude);
-        // Gemini CLI shows the person whatever a hook writes to either stream.
-        context.silent = host == Host::Gemini;
+        let machine = Machine::from_env();
+        if let Some(id) = &self.find_client {
+            return Ok(machine.find_client(id)?);
+        }
+        let host = self.host.unwrap_or(Host::DEFAULT);
+        let setup = host.adapter().map(|adapter| &adapter.setup);
+        context.silent = setup.is_some_and(|setup| setup.shows_hook_output);
         let text = stdin::first_value(PAYLOAD_WITHIN)?
             .ok_or_else(|| Failure::new("no hook payload came on standard input"))?;
         let report = host.report(&text)?;
         let cwd =
             report.as_ref().and_then(|report| report.cwd()).map_or(context.cwd.clone(), |cwd| context.cwd.join(cwd));
         let cwd = cwd.to_string_lossy();
-        let reported = report.map_or(Ok(()), |report| Machine::from_env().hook(report.with_cwd(&cwd)));
-        if let Some(words) = (self.reviews && host == Host::Claude).then(|| LastWords::parse(&text)).flatten() {
+        let reported = report.map_or(Ok(()), |report| take(&machine, report.with_cwd(&cwd)));
+        if self.reviews
+            && setup.is_some_and(|setup| setup.tells_reviews)
+            && let Some(words) = LastWords::parse(&text)
+        {
             mow_store::append_last_words(None, &cwd, &words)?;
         }
-        Ok(reported?)
+        reported
     }
+}
+
+fn take(machine: &Machine, report: Report) -> Outcome {
+    let started = report.is_a_start().then(|| report.id());
+    machine.hook(report)?;
+    // Finding a daemon's client takes a scan of every process, which the host should not wait for.
+    if let Some(id) = started.filter(|id| machine.lacks_client(id)) {
+        let mut finder = Command::new(std::env::current_exe()?);
+        finder.args(["hook", "--find-client", &id]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut finder, 0);
+        finder.spawn()?;
+    }
+    Ok(())
 }

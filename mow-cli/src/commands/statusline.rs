@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use clap::Args;
 use mow_core::{Timestamp, hosts::StatusLine};
+use mow_render::Line;
 use mow_store::{Machine, Project};
 
 use crate::{
@@ -34,6 +35,16 @@ fn input() -> Outcome<Option<StatusLine>> {
     Ok(stdin::first_value(PAYLOAD_WITHIN)?.map(|text| StatusLine::parse(&text)).transpose()?)
 }
 
+/// A project with planning files counts its phases, and any other repository its agents.
+fn project_line(project: &Project) -> Option<Line> {
+    if project.exists() {
+        return Some(mow_render::status_line(&project.dashboard(Timestamp::now(), &mut Vec::new())));
+    }
+    project.main_checkout()?;
+    let fleet = project.fleet(Timestamp::now(), &mut Vec::new());
+    (!fleet.agents().is_empty()).then(|| mow_render::fleet_status_line(&fleet))
+}
+
 impl Statusline {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let input = if self.tmux { Ok(None) } else { input() }.unwrap_or_else(|failure| {
@@ -44,17 +55,16 @@ impl Statusline {
         });
         // A prompt is no place for warnings; `mow doctor` and `mow dashboard render` show them.
         let (machine, warnings) = (Machine::from_env(), &mut Vec::new());
-        let _ = input.as_ref().and_then(StatusLine::report).map(|report| machine.report(report));
+        let _ = input.as_ref().and_then(StatusLine::report).map(|report| machine.hook(report));
         let line = if self.all {
             mow_render::fleet_status_line(&machine.fleet(Timestamp::now(), warnings))
         } else {
             let project =
                 Project::find(&context.cwd.join(input.as_ref().and_then(StatusLine::folder).unwrap_or_default()));
-            let dashboard = project.dashboard(Timestamp::now(), warnings);
-            if !project.exists() && (project.main_checkout().is_none() || dashboard.agents().is_empty()) {
-                return Ok(());
+            match project_line(&project) {
+                Some(line) => line,
+                None => return Ok(()),
             }
-            mow_render::status_line(&dashboard)
         };
         if self.tmux { context.print(&(line.paint_for_tmux() + "\n")) } else { context.print_lines(&[line]) }
     }

@@ -20,7 +20,7 @@ pub fn hook(sandbox: &Sandbox, folder: &str, mut payload: Value) {
 
 /// These keys of each agent.
 #[track_caller]
-fn listed(sandbox: &Sandbox, keys: &str) -> Vec<String> {
+pub fn listed(sandbox: &Sandbox, keys: &str) -> Vec<String> {
     let spell = |agent: &Value| {
         keys.split(' ').map(|key| agent[key].to_string().replace('"', "")).collect::<Vec<_>>().join(" ")
     };

@@ -60,7 +60,7 @@ fn any_agent_in_any_worktree_gets_a_row_without_mowism() {
 
     finish(sandbox.command("hook").env("MOW_PHASE", "07"), r#"{"hook_event_name":"Stop","session_id":"other"}"#).ok();
     assert_eq!(row(&sandbox, "7")["activity"], "idle, your turn");
-    assert_eq!(sandbox.run("statusline").ok().split('(').next().unwrap(), "2 phases active, 1 awaiting input ");
+    assert_eq!(sandbox.run("statusline").ok().split('(').next().unwrap(), "1 waiting ");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod dashboard;
 mod durability;
 mod hosts;
 mod jump;
+mod real_day;
 mod released;
 mod released_board;
 mod reviews;

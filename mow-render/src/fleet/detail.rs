@@ -3,7 +3,7 @@
 use mow_core::{Timestamp, fleet::Agent, time};
 
 use super::{
-    state::badge,
+    state::{badge, explained},
     table::{dollars, progress},
 };
 use crate::{Line, Style, pane};
@@ -29,8 +29,8 @@ pub(super) fn page(agent: &Agent, peek: &[String], now: Timestamp, width: usize,
             .styled(&format!("  {}, {}", request.kind(), age(request.since())), Style::DIM);
         lines.extend(labelled("Asks", asked, width));
     }
-    if agent.requests().is_empty() && !agent.detail().is_empty() {
-        lines.extend(labelled("Detail", Line::new().text(agent.detail()), width));
+    if agent.requests().is_empty() && !explained(agent).is_empty() {
+        lines.extend(labelled("Detail", Line::new().text(&explained(agent)), width));
     }
     lines.truncate(room);
 

@@ -6,7 +6,7 @@ mod status;
 mod table;
 mod view;
 
-use mow_core::Fleet;
+use mow_core::{Fleet, fleet::Host};
 
 pub(crate) use state::look;
 pub use status::fleet_status_line;
@@ -40,12 +40,14 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
 }
 
 fn empty(width: usize) -> Vec<Line> {
+    let others: Vec<_> =
+        Host::HOOKABLE.iter().filter(|host| **host != Host::DEFAULT).map(|host| host.title()).collect();
     let lines = [
         Line::new().styled("No agents are running.", Style::BOLD),
-        Line::new().text("Start Claude Code, and it shows here."),
+        Line::new().text(&format!("Start {}, and it shows here.", Host::DEFAULT.title())),
         Line::new()
             .styled("mow setup --write --user", Style::BOLD)
-            .text(" adds Codex, Gemini CLI, OpenCode and pi, and what each agent asks."),
+            .text(&format!(" adds {}, and what each agent asks.", others.join(", "))),
     ];
     lines.into_iter().flat_map(|line| line.wrap(width)).collect()
 }

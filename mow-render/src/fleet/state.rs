@@ -1,6 +1,8 @@
 //! How each state looks. Its mark alone tells it, so that colour is never needed.
 
-use mow_core::fleet::State;
+use std::borrow::Cow;
+
+use mow_core::fleet::{Agent, Reason, State};
 
 use crate::{Line, Style};
 
@@ -25,4 +27,17 @@ pub(super) fn mark(state: State) -> Line {
 pub(super) fn badge(state: State) -> Line {
     let (mark, style) = look(state);
     Line::new().styled(mark, style).styled(" ", style).styled(state.name(), style)
+}
+
+/// An agent's detail, after the reason for its state in words. The detail of a death gives its own reason.
+pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
+    let reason = match agent.reason() {
+        Some(Reason::Question) => "Asks",
+        Some(Reason::Looping) => "Fails again and again",
+        Some(Reason::Suspended) => "Suspended",
+        Some(Reason::Retrying) => "Retrying",
+        Some(Reason::Silent) => "No news",
+        _ => return agent.detail().into(),
+    };
+    if agent.detail().is_empty() { reason.into() } else { format!("{reason}: {}", agent.detail()).into() }
 }

@@ -13,7 +13,7 @@ pub fn fleet_status_line(fleet: &Fleet) -> Line {
     present(fleet).fold(Line::new(), |line, (state, count)| {
         let style = look(state).1;
         let line = if line.width() > 0 { line.text(", ") } else { line }.styled(&format!("{count} {state}"), style);
-        if state != first.state() || state > State::Failed {
+        if state != first.state() || !first.needs_person() {
             return line;
         }
         let waited = pane::duration(time::since(first.since(), fleet.now()));

@@ -8,7 +8,7 @@ use mow_core::{
     time,
 };
 
-use super::state::{BADGE_CELLS, badge, look, mark};
+use super::state::{BADGE_CELLS, badge, explained, look, mark};
 use crate::{Line, Style, pane};
 
 const GAP: &str = "  ";
@@ -95,7 +95,7 @@ impl<'a> Table<'a> {
         let has_hosts = agents.iter().any(|agent| agent.host() != agents[0].host());
         let is_used = Extra::ALL.map(|extra| if extra == Extra::Host { has_hosts } else { widest(extra) > 0 });
 
-        let detail_cells = agents.iter().map(|agent| agent.detail().len()).max().unwrap_or(0).min(LEAST_DETAIL);
+        let detail_cells = agents.iter().map(|agent| explained(agent).len()).max().unwrap_or(0).min(LEAST_DETAIL);
         let has_words = width >= BADGE_CELLS + name_cells + detail_cells + AGE_CELLS + 3 * GAP.len();
         let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 5], is_used, extras: Vec::new() };
         for extra in Extra::BY_WORTH.into_iter().filter(|extra| has_words && is_used[*extra as usize]) {
@@ -147,11 +147,11 @@ impl<'a> Table<'a> {
     pub(super) fn row(&self, index: usize, is_selected: bool) -> Line {
         let agent = &self.fleet.agents()[index];
         let (state, style) = (agent.state(), look(agent.state()).1);
-        let is_urgent = state <= State::Failed;
-        let detail = match (agent.detail(), state) {
+        let is_urgent = agent.needs_person();
+        let detail = match (&*explained(agent), state) {
             ("", State::Idle) => Line::new().styled("Your turn", Style::DIM),
             (detail, State::Waiting) => Line::new().styled(detail, Style::BOLD),
-            (detail, State::Failed) => Line::new().styled(detail, Style::BAD),
+            (detail, _) if is_urgent => Line::new().styled(detail, Style::BAD),
             (detail, State::Idle) => Line::new().text(detail),
             (detail, _) => Line::new().styled(detail, Style::DIM),
         };

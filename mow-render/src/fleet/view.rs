@@ -125,7 +125,7 @@ impl FleetView {
                 (self.page, self.peek) = (Page::Detail, Vec::new())
             }
             (Key::Enter | Key::Escape | Key::Char(' ' | 'b'), _) => self.page = Page::List,
-            (Key::Char('d' | 'x'), _) if agent.is_some_and(|agent| agent.state() <= State::Failed) => {
+            (Key::Char('d' | 'x'), _) if agent.is_some_and(Agent::needs_person) => {
                 return id.map(FleetAction::Dismiss);
             }
             (Key::Char('d' | 'x'), _) => self.notify("Nothing to dismiss here"),

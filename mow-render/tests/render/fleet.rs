@@ -50,10 +50,18 @@ fn the_cursor_follows_its_agent_and_a_key_never_falls_on_a_neighbour() {
 #[test]
 fn an_empty_board_says_what_to_do_and_no_row_has_an_empty_bar() {
     assert!(screen(&mut FleetView::new(), &fleet(&[]), 100, 24).contains("mow setup --write --user"));
-    let plain = fleet(&[Report::custom("a", State::Working)]);
-    assert!(!screen(&mut FleetView::new(), &plain, 120, 24).contains(['░', '%']));
-    let phased = fleet(&[Report::custom("a", State::Working).with_phase(Some(7.into()))]);
-    assert!(screen(&mut FleetView::new(), &phased.with_progress(|_| Some((2, 5))), 120, 24).contains("2/5"));
+    let row = |progress| {
+        let phased = fleet(&[Report::custom("a", State::Working).with_phase(Some(7.into()))]);
+        mow_render::fleet(&phased.with_progress(|_| progress), 40)[1].to_string()
+    };
+    assert_eq!(
+        [None, Some((0, 5)), Some((2, 5))].map(row),
+        [
+            "▸ working  a                 P7       3m",
+            "▸ working  a                P7 0/5    3m",
+            "▸ working  a          P7 ━━─── 2/5    3m",
+        ]
+    );
 }
 
 proptest! {

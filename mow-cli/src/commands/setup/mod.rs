@@ -11,6 +11,7 @@ pub(super) use settings_file::SettingsFile;
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    options::host_names,
     program::on_path,
 };
 
@@ -42,8 +43,7 @@ pub(crate) struct Setup {
     /// Change the user's own settings, which serve every repository
     #[arg(long)]
     user: bool,
-    /// claude, codex, gemini, opencode or pi
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, help = host_names(), allow_hyphen_values = true)]
     host: Option<Host>,
     /// Also record the review verdicts of Claude Code's subagents
     #[arg(long)]
@@ -58,19 +58,19 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let host = self.host.unwrap_or(Host::Claude);
+        let host = self.host.unwrap_or(Host::DEFAULT);
         match (self.write || self.undo, self.user) {
             _ if self.tmux => context.print(TMUX),
             (false, _) => context.print(&self.hooks(host).add_to("")?),
             (true, true) => self.for_user(context),
-            (true, false) if host != Host::Claude => {
+            (true, false) if project::file_of(host).is_none() => {
                 Err(Failure::new(format!("{} is hooked in the user's own settings; add --user", host.title())))
             }
-            (true, false) if self.undo => context.print_notes(&or_nothing(project::undo(&context.project())?)),
+            (true, false) if self.undo => context.print_notes(&or_nothing(project::undo(&context.project(), host)?)),
             (true, false) => {
-                let mut notes = project::write(&context.project(), self.hooks(host))?;
+                let mut notes = project::write(&context.project(), host, self.hooks(host))?;
                 notes.extend(missing_from_path());
-                notes.push("Restart Claude Code, then run `mow watch` in a spare terminal".to_owned());
+                notes.push(format!("{}, then run `mow watch` in a spare terminal", self.hooks(host).next_step()));
                 context.print_notes(&notes)
             }
         }
@@ -88,7 +88,7 @@ impl Setup {
             let folder = machine
                 .settings_folder(*host)
                 .ok_or_else(|| Failure::new("a custom agent needs no set-up; see `mow agents report`"))?;
-            if self.host.is_none() && *host != Host::Claude && !folder.is_dir() {
+            if self.host.is_none() && *host != Host::DEFAULT && !folder.is_dir() {
                 absent.push(host.title());
                 continue;
             }

@@ -1,26 +1,31 @@
-//! Claude Code's hooks for one project, in its `.claude/settings.local.json`.
+//! A host's hooks for one project, in a file of its checkout.
 
 use std::{fs, path::PathBuf};
 
 use mow_core::{fleet::Host, hosts::Hooks};
-use mow_store::Project;
+use mow_store::{Machine, Project};
 
 use super::{SettingsFile, exclude};
 use crate::failure::Outcome;
 
-fn folder(project: &Project) -> PathBuf {
-    project.main_checkout().unwrap_or(project.root()).join(".claude")
+/// The file in a checkout that hooks `host` for that project alone, if it has one.
+pub(super) fn file_of(host: Host) -> Option<&'static str> {
+    host.adapter()?.setup.project_file
 }
 
-pub(crate) fn local_settings(project: &Project) -> Outcome<SettingsFile> {
-    SettingsFile::read(folder(project).join("settings.local.json"))
+fn path(project: &Project, host: Host) -> PathBuf {
+    project.main_checkout().unwrap_or(project.root()).join(file_of(host).unwrap_or_default())
 }
 
-pub(super) fn write(project: &Project, hooks: Hooks) -> Outcome<Vec<String>> {
-    let local = local_settings(project)?;
-    let overridden = [folder(project), mow_store::claude_folder()].into_iter();
-    let overridden =
-        overridden.map(|folder| SettingsFile::read(folder.join("settings.json"))).collect::<Outcome<Vec<_>>>()?;
+pub(crate) fn local_settings(project: &Project, host: Host) -> Outcome<SettingsFile> {
+    SettingsFile::read(path(project, host))
+}
+
+pub(super) fn write(project: &Project, host: Host, hooks: Hooks) -> Outcome<Vec<String>> {
+    let local = local_settings(project, host)?;
+    // The project's shared settings and the user's own may have a status line, which the local file would override.
+    let users = Machine::from_env().settings_folder(host).unwrap_or_default().join(hooks.file());
+    let overridden = [SettingsFile::read(local.path.with_file_name(hooks.file()))?, SettingsFile::read(users)?];
     let mut other_line = None;
     for file in [&local].into_iter().chain(&overridden) {
         let has_one = Hooks::has_other_status_line(&file.text).map_err(|problem| file.malformed(&problem))?;
@@ -48,12 +53,12 @@ pub(super) fn write(project: &Project, hooks: Hooks) -> Outcome<Vec<String>> {
     Ok(notes)
 }
 
-pub(super) fn undo(project: &Project) -> Outcome<Vec<String>> {
-    let local = local_settings(project)?;
-    let changed = local.change(|text| Hooks::new(Host::Claude).remove_from(text))?.then_some(local.path);
+pub(super) fn undo(project: &Project, host: Host) -> Outcome<Vec<String>> {
+    let local = local_settings(project, host)?;
+    let changed = local.change(|text| Hooks::new(host).remove_from(text))?.then_some(local.path);
     let excluded = project.git_folder().map(|git| exclude::set(git, false)).transpose()?.flatten();
     // Only empty folders go.
-    let _ = changed.as_ref().map(|_| fs::remove_dir(folder(project)));
+    let _ = changed.as_ref().and_then(|path| path.parent()).map(fs::remove_dir);
     if project.git_folder().is_none() {
         let _ = fs::remove_dir(project.planning());
     }

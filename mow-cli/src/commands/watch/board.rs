@@ -1,5 +1,8 @@
 //! What the machine's board and a project's have in common, with a screen or without.
 
+use std::time::Duration;
+
+use mow_core::{Timestamp, alerts::Alerts, time};
 use mow_render::Line;
 
 use crate::{
@@ -14,6 +17,11 @@ pub(super) trait Board: App {
     fn news(&mut self) -> &mut News;
     /// What has happened since the last reload, for output that is no screen.
     fn plain_lines(&mut self) -> Vec<Line>;
+}
+
+/// The time from the look at `looked` to the next: a tick, or less if an alert falls due sooner.
+pub(super) fn until_next_look(tick: Duration, alerts: &Alerts, looked: Timestamp) -> Duration {
+    alerts.next_due().map_or(tick, |due| tick.min(time::since(looked, due) + Duration::from_millis(1)))
 }
 
 /// Warnings and failures, each to be shown once.

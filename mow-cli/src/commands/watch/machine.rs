@@ -69,7 +69,10 @@ impl Board for MachineBoard {
         };
         self.unprinted = alerts.iter().map(|alert| clock(alert_line(alert, MAX_WIDTH))).collect();
         let out = self.routes.send(&alerts, fleet_title(&self.fleet), &self.config, None);
-        self.news.note(self.agents.warnings.iter().map(ToString::to_string).collect(), &mut self.routes.failures);
+        self.news.note(
+            self.agents.trouble.iter().chain(&self.agents.warnings).map(ToString::to_string).collect(),
+            &mut self.routes.failures,
+        );
         out
     }
 
@@ -93,7 +96,7 @@ impl App for MachineBoard {
     }
 
     fn tick(&self) -> Duration {
-        self.agents.changes.tick()
+        super::board::until_next_look(self.agents.changes.tick(), &self.alerts, self.fleet.now())
     }
 
     fn press(&mut self, key: Key) -> bool {

@@ -98,9 +98,9 @@ impl Board for ProjectBoard {
     fn reload(&mut self) -> String {
         self.agents.reload();
         let (now, stall_after) = (Timestamp::now(), self.files.config().stall_after());
-        let [own, elsewhere] = [true, false].map(|inside| {
-            self.agents.survey.fleet_where(|place| self.project.holds(place) == inside, stall_after, now).into_agents()
-        });
+        let agents = self.agents.survey.fleet(stall_after, now).into_agents();
+        let (own, elsewhere): (Vec<_>, Vec<_>) =
+            agents.into_iter().partition(|agent| self.project.holds(agent.place()));
         if self.changes.take() || posts(&own) != self.posts {
             self.warnings.clear();
             (self.files, self.posts) = (self.project.files(&own, now, &mut self.warnings), posts(&own));
@@ -120,8 +120,13 @@ impl Board for ProjectBoard {
         );
 
         let root = format!("{}{}", self.project.root().display(), std::path::MAIN_SEPARATOR);
-        let warnings =
-            self.warnings.iter().chain(&self.agents.warnings).map(|warning| warning.to_string().replace(&root, ""));
+        let warnings = self
+            .agents
+            .trouble
+            .iter()
+            .chain(&self.warnings)
+            .chain(&self.agents.warnings)
+            .map(|warning| warning.to_string().replace(&root, ""));
         self.news.note(warnings.collect(), &mut self.routes.failures);
         out
     }
@@ -144,7 +149,11 @@ impl App for ProjectBoard {
     }
 
     fn tick(&self) -> Duration {
-        self.changes.tick().min(self.agents.changes.tick())
+        super::board::until_next_look(
+            self.changes.tick().min(self.agents.changes.tick()),
+            &self.alerts,
+            self.dashboard.now(),
+        )
     }
 
     fn press(&mut self, key: Key) -> bool {
