@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 
 const rounds = Number(process.argv[2]);
-/** @type {{ command: string[], folder: string, input: string, env: Record<string, string> }[]} */
+/** @type {{ command: string[], folder: string, input: string, after: string, env: Record<string, string> }[]} */
 const cases = JSON.parse(process.argv[3]);
 const samples = cases.map(() => /** @type {number[]} */ ([]));
 
@@ -11,12 +11,13 @@ for (let round = 0; round < rounds; round += 1) {
   // In a new order each round, since a command is slower after a heavy one.
   const order = cases.map((_, index) => [Math.random(), index]).sort(([a], [b]) => a - b);
   for (const [, index] of order) {
-    const { command: [program, ...rest], folder, input, env } = cases[index];
-    const options = { cwd: folder, input, env: { HOME: folder, CLAUDE_PID: String(process.pid), ...env } };
+    const { command: [program, ...rest], folder, input, after, env } = cases[index];
+    const options = { cwd: folder, input: input.replaceAll('{round}', `${round}`), env: { HOME: folder, CLAUDE_PID: String(process.pid), ...env } };
     const started = performance.now();
     const { status, stderr } = spawnSync(program, rest, options);
     samples[index].push((performance.now() - started) / 1000);
     if (status !== 0 || stderr.length > 0) throw new Error(`${program} ${rest.join(' ')} failed: ${stderr}`);
+    if (after) spawnSync(program, rest, { ...options, input: after.replaceAll('{round}', `${round}`) });
   }
 }
 console.log(JSON.stringify(samples.map((times) => times.sort((a, b) => a - b)[rounds >> 1])));

@@ -74,7 +74,26 @@ fn waits(home: &Path, count: usize) -> Result {
     if counted == count { Ok(()) } else { Err(format!("{counted} waits were counted").into()) }
 }
 
+/// A new session in one of the repositories where the others work. It ends after each round, so their number stays.
+fn first_hook(folder: &Path) -> Result {
+    let mut sleepers = Sleepers::default();
+    let mut cases = Vec::new();
+    for count in [100, 1000] {
+        let home = folder.join(format!("first-{count}"));
+        agents(&home, count, &mut sleepers)?;
+        cases.push(Started {
+            input: r#"{"hook_event_name":"SessionStart","session_id":"new-{round}","cwd":"project-0"}"#,
+            after: r#"{"hook_event_name":"SessionEnd","session_id":"new-{round}"}"#,
+            ..Started::new(&[mow()], "hook", &home)
+        });
+    }
+    let took = in_turns(300, &cases)?;
+    costs("a session's first `hook`, among 1,000 sessions", took[1], ("among 100", took[0]), 1.5);
+    Ok(())
+}
+
 pub fn run(folder: &Path) -> Result {
+    first_hook(folder)?;
     let [few, many, watched, waited, trees] = ["50", "500", "100", "waits", "trees"].map(|name| folder.join(name));
     let mut sleepers = Sleepers::default();
     [(&few, 50), (&many, 500), (&watched, 100)]

@@ -99,14 +99,17 @@ pub fn in_turns(rounds: usize, cases: &[Started]) -> Result<Vec<f64>> {
 pub struct Started {
     pub command: Vec<PathBuf>,
     pub folder: PathBuf,
+    /// `{round}` stands for the round's number.
     pub input: &'static str,
+    /// The input of a second run, which is not timed and takes back what the first did.
+    pub after: &'static str,
     pub env: BTreeMap<&'static str, String>,
 }
 
 impl Started {
     pub fn new(start: &[PathBuf], line: &str, folder: &Path) -> Self {
         let command = start.iter().cloned().chain(line.split_whitespace().map(PathBuf::from)).collect();
-        Self { command, folder: folder.to_owned(), input: "", env: BTreeMap::new() }
+        Self { command, folder: folder.to_owned(), input: "", after: "", env: BTreeMap::new() }
     }
 }
 
