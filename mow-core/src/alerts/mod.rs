@@ -18,7 +18,10 @@ mod cause;
 mod headline;
 mod memory;
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 pub use alert::Alert;
 use cause::Cause;
@@ -51,7 +54,7 @@ pub struct Alerts {
     memory: Memory,
     next_due: Option<Timestamp>,
     /// The agents with no hooks that were at work on the last board, each with when its work began.
-    unhooked_at_work: Vec<(String, Timestamp)>,
+    unhooked_at_work: HashMap<String, Timestamp>,
 }
 
 impl Alerts {
@@ -122,11 +125,18 @@ impl Alerts {
             self.memory.note(key, delivery);
         }
 
-        let at_work =
-            agents.iter().filter(|it| !it.is_hooked() && matches!(it.state(), State::Working | State::Stalled));
-        self.unhooked_at_work = at_work.map(|agent| (agent.id().to_owned(), agent.since())).collect();
+        self.note_unhooked_work(agents);
         self.has_seen_a_board = true;
         alerts
+    }
+
+    /// A turn goes on through its requests, so it keeps the time at which it was first seen.
+    fn note_unhooked_work(&mut self, agents: &[Agent]) {
+        let before = std::mem::take(&mut self.unhooked_at_work);
+        for agent in agents.iter().filter(|agent| !agent.is_hooked() && agent.state() != State::Idle) {
+            let began = before.get(agent.id()).copied().unwrap_or(agent.since());
+            self.unhooked_at_work.insert(agent.id().to_owned(), began);
+        }
     }
 
     /// What becomes of a cause that is seen for the first time. Each rule names a reason to skip it.
@@ -155,9 +165,8 @@ impl Alerts {
     /// A command such as `/clear` is busy too, but only for a moment.
     fn is_a_turn_that_was_not_seen(&self, cause: Cause<'_>) -> bool {
         let Cause::Turn(agent) = cause else { return false };
-        let was_at_work =
-            |(id, began): &(String, Timestamp)| id == agent.id() && time::since(*began, agent.since()) >= ALERT_HOLD;
-        agent.state() == State::Idle && !agent.is_hooked() && !self.unhooked_at_work.iter().any(was_at_work)
+        let lasted = |began: &Timestamp| time::since(*began, agent.since()) >= ALERT_HOLD;
+        agent.state() == State::Idle && !agent.is_hooked() && !self.unhooked_at_work.get(agent.id()).is_some_and(lasted)
     }
 
     /// What the first board has is old news.

@@ -155,7 +155,8 @@ fn a_command_that_the_persons_own_hook_allows_is_no_alert_and_no_wait() {
 fn clearing_is_no_alert_with_hooks_or_without() {
     let mut day = Day::new(Host::Claude);
     day.status("busy").status("idle").wait(1000).shows(&["idle: "], &[]);
-    day.status("busy").wait(2000).status("idle").wait(1000).shows(&["idle: "], &["idle: "]);
+    day.status("busy").status("waiting").wait(2000).status("busy").status("idle").wait(1000);
+    day.shows(&["idle: "], &["waiting: Permission prompt", "idle: "]);
     day.status("busy")
         .send("SessionStart", json!({"source": "clear"}))
         .status("idle")
