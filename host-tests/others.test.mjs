@@ -4,58 +4,8 @@ import path from 'node:path';
 import { after, describe, test } from 'node:test';
 import { Agent } from './support/agent.mjs';
 import { record } from './support/record.mjs';
+import { WAYS, open } from './support/ways.mjs';
 import { CHECKOUT, World, eventually } from './support/world.mjs';
-
-const exec = (input) => ({ name: 'exec', namespace: 'functions', input });
-
-/** How each host's model calls for things, and how the host asks the person. `late` says that only a witness shows it. */
-const WAYS = {
-  codex: {
-    asks: /Would you like/,
-    shell: (cmd) => exec(`await tools.exec_command(${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' })})`),
-    edit: exec('await tools.apply_patch("*** Begin Patch\\n*** Add File: notes.md\\n+hello\\n*** End Patch")'),
-    subagent: (message) => ({ name: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'look', message } }),
-    no: '3',
-    late: { failure: true },
-    quit: '/quit',
-  },
-  gemini: {
-    asks: /Allow once/,
-    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
-    edit: { name: 'write_file', input: { file_path: 'notes.md', content: 'hello' } },
-    question: { name: 'ask_user', input: { questions: [{ question: 'Which colour?', header: 'Colour', type: 'yesno' }] } },
-    subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
-    subagentEnd: { calls: [{ name: 'complete_task', input: { result: { response: 'Looked.' } } }] },
-    no: '3',
-    late: { yes: true, no: true, failure: true },
-    quit: '/quit',
-  },
-  opencode: {
-    asks: /Allow once/,
-    shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
-    edit: { name: 'write', input: { filePath: 'notes.md', content: 'hello' } },
-    question: { name: 'question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red', description: 'Red' }] }] } },
-    subagent: (prompt) => ({ name: 'task', input: { description: 'Look', subagent_type: 'general', prompt } }),
-    late: {},
-    quit: '/exit',
-  },
-  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), late: {}, quit: '/quit' },
-};
-
-/** pi asks no permissions itself, so another extension does. */
-const GUARD = `export default (pi) => pi.on('tool_call', async (event, context) =>
-  (await context.ui.confirm('Allow it?', event.input.command)) ? undefined : { block: true, reason: 'No' });`;
-
-async function open(agent) {
-  if (agent.host === 'pi') agent.world.write('.pi/agent/extensions/guard.js', GUARD);
-  await agent.hook().open();
-  if (agent.host !== 'codex') return agent;
-  await agent.shows(/Hooks need review/);
-  await agent.answer(/› 1\./, 'Down');
-  await agent.answer(/Hooks need review/, 'Enter');
-  await agent.shows(/for shortcuts|Ask Codex/);
-  return agent;
-}
 
 for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
   describe(host, async () => {
@@ -91,7 +41,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       await agent.ask({ calls: [shell(command)] }, { text: 'Ran it.' });
       await waits(asked(command));
       await agent.answer(asks, 'Enter');
-      await agent.is(host === 'codex' ? { state: 'waiting' } : { state: 'working', detail: `Bash: ${command}`, unseen: late.yes });
+      await agent.is({ state: 'working', detail: `Bash: ${command}`, unseen: late.yes });
       release();
       await finishes('Ran it.');
     });
@@ -123,6 +73,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         await agent.ask({ calls: [shell('touch c'), shell('touch d')] }, { text: 'Did both.' });
         const other = (await agent.is({ state: 'waiting' })).detail.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
         await agent.shows(asks);
+        const first = await alerts(host === 'codex' ? 1 : 2);
         if (host === 'gemini') {
           // It tells of neither answer until it has both.
           await agent.answer(/1 of 2/, 'Enter');
@@ -130,10 +81,11 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         } else {
           await agent.pressUntil('Enter', () => assert.deepEqual(agent.row().requests.map(({ detail }) => detail), [other]));
           await agent.is({ state: 'waiting', requests: [`permission ${other}`] });
+          first.push(...(await alerts(2 - first.length)));
         }
         await agent.answer(asks, 'Enter');
         await agent.is({ state: 'idle', detail: 'Did both.' });
-        assert.deepEqual((await alerts(3)).sort(), ['shop idle Did both.', 'shop waiting Bash: touch c', 'shop waiting Bash: touch d']);
+        assert.deepEqual([...first, ...(await alerts(1))].sort(), ['shop idle Did both.', 'shop waiting Bash: touch c', 'shop waiting Bash: touch d']);
       });
     }
 
@@ -152,9 +104,9 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         await agent.ask({ calls: [way.subagent(inner)] }, { text: 'It is back.' });
         await agent.is({ state: 'waiting', detail: /^Bash: touch b/ });
         assert.equal(world.agents().length, 1);
+        assert.match((await alerts(1)).join('\n'), /^shop waiting Bash: touch b[^\n]*$/);
         await agent.answer(asks, 'Enter');
-        await agent.is({ state: 'idle', detail: 'It is back.' });
-        assert.deepEqual((await alerts(2)).map((alert) => alert.split(' ')[1]).sort(), ['idle', 'waiting']);
+        await finishes('It is back.');
       });
     }
 

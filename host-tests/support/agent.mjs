@@ -1,17 +1,20 @@
 // One real host in a tmux pane, worked as a person would, and its row on the board.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { HOSTS } from './hosts.mjs';
 import { eventually } from './world.mjs';
 
-/** @typedef {{ state: string, detail?: string | RegExp, requests?: string[], unseen?: boolean }} Expected */
+/** @typedef {{ state: string, reason?: string, detail?: string | RegExp, requests?: string[], unseen?: boolean }} Expected */
 
 export class Agent {
   /** @type {(expected: Expected) => Promise<void>} Hears of each row that was as expected. */
   onSeen = async () => {};
   pane = '';
   gates = 0;
+  /** Several agents share its repository. */
+  isKnownByPane = false;
 
   /**
    * Makes its repository and its settings.
@@ -42,6 +45,23 @@ export class Agent {
     this.pane = this.world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', '-c', this.world.path(this.name), ...env, 'env', ...command).trim();
     await this.shows(this.launch.ready);
     return this;
+  }
+
+  /** A second client of the same host, in the same repository and with the same settings. */
+  neighbour() {
+    this.isKnownByPane = true;
+    return /** @type {Agent} */ (Object.assign(Object.create(Agent.prototype), this, { launch: structuredClone(this.launch), gates: 100 }));
+  }
+
+  /**
+   * Runs a command with the host's variables and no terminal, as a script would, and gives its exit code.
+   * @param {string[]} command
+   */
+  async script(...command) {
+    const env = Object.entries(this.launch.env).map((pair) => pair.join('='));
+    const child = this.world.spawn('env', '-C', this.world.path(this.name), ...env, ...command);
+    child.stdout.resume();
+    return (await once(child, 'exit'))[0];
   }
 
   screen() {
@@ -87,8 +107,9 @@ export class Agent {
   /**
    * Types a line. Enter follows once the host has drawn it and stopped drawing, since it takes a quick one for part of a paste.
    * @param {string} text
+   * @param {string} key The key that sends it.
    */
-  async type(text) {
+  async type(text, key = 'Enter') {
     this.press('-l', text);
     let drawn = 0;
     await eventually(() => {
@@ -96,7 +117,7 @@ export class Agent {
       drawn ||= Date.now();
       assert.ok(Date.now() - drawn > 500);
     });
-    this.press('Enter');
+    this.press(key);
   }
 
   /** @param {import('./model.mjs').Step[]} steps The model's replies. */
@@ -111,7 +132,7 @@ export class Agent {
   }
 
   row() {
-    return this.world.agents().find((row) => row.host === this.host && row.project === this.name);
+    return this.world.agents().find((row) => row.host === this.host && row.project === this.name && (!this.isKnownByPane || row.pane === this.pane));
   }
 
   /**
@@ -119,11 +140,12 @@ export class Agent {
    * @param {Expected} expected
    */
   async is(expected) {
-    const { state, detail, requests = state === 'waiting' ? undefined : [] } = expected;
+    const { state, reason, detail, requests = state === 'waiting' ? undefined : [] } = expected;
     const row = await eventually(() => {
       const row = this.row();
       const why = `${JSON.stringify(row)} is not ${state}, ${detail ?? requests}\n${this.screen().trimEnd()}`;
       assert.equal(row?.state ?? 'gone', state, why);
+      if (reason) assert.equal(row.reason, reason, why);
       if (detail) assert.ok(typeof detail === 'string' ? row.detail === detail : detail.test(row.detail), why);
       if (row && requests) assert.deepEqual(row.requests.map((/** @type {any} */ open) => `${open.kind} ${open.detail}`).sort(), requests, why);
       return row;

@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 
 /**
  * @typedef {{ name: string, input: object | string, namespace?: string }} Call A tool call. Text is a freeform input.
- * @typedef {{ text?: string, calls?: Call[], status?: number, after?: Promise<unknown> }} Step One reply of the model.
+ * @typedef {{ text?: string, calls?: Call[], status?: number, once?: boolean, after?: Promise<unknown> }} Step One reply of the model.
  * @typedef {(name: string | undefined, data: object) => void} Emit Sends one server-sent event.
  * @typedef {{ said(body: any): string[], reply(emit: Emit, step: Step, id: () => string): void }} Dialect
  */
@@ -61,7 +61,7 @@ const openai = {
 const gemini = {
   said: (body) => byUser(body.contents),
   reply(emit, { text, calls }) {
-    const parts = calls?.map(({ name, input }) => ({ functionCall: { name, args: input } })) ?? [{ text }];
+    const parts = [...(text ? [{ text }] : []), ...(calls ?? []).map(({ name, input }) => ({ functionCall: { name, args: input } }))];
     const usageMetadata = { promptTokenCount: 2000, candidatesTokenCount: 50, totalTokenCount: 2050 };
     emit(undefined, { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP', index: 0 }], usageMetadata });
   },
@@ -85,8 +85,8 @@ export async function startModel() {
     const isTurn = body.input ? !body.text?.format : body.tools?.length > 0;
     const task = [...dialect.said(body).join('\n').matchAll(/do task-(\d+)/g)].at(-1);
     const steps = (task && isTurn && tasks[Number(task[1])]) || [];
-    // A failure stays, since the host tries again.
-    const step = (steps[0]?.status ? steps[0] : steps.shift()) ?? { text: 'Nothing more to do.' };
+    // A failure stays, since the host tries again, unless it is to come only once.
+    const step = (steps[0]?.status && !steps[0].once ? steps[0] : steps.shift()) ?? { text: 'Nothing more to do.' };
     await step.after;
     if (step.status) {
       const error = { type: 'api_error', code: step.status, message: 'Scripted failure' };

@@ -1,4 +1,4 @@
-// With RECORD set, writes down what a host sent and what the board then said, for mow-core's tests to replay.
+// With RECORD set, writes down what a host sent and what the test then expected, for mow-core's tests to replay.
 
 import fs from 'node:fs';
 import path from 'node:path';
@@ -31,11 +31,11 @@ exec '${MOW}' "$@" <<< "$payload"
       statuses.add(text);
     }
   }, 20);
-  agent.onSeen = async ({ state, unseen }) => {
+  agent.onSeen = async ({ state, detail, requests, unseen }) => {
     // Only a moment in which nothing is on its way can be replayed.
     for (let before = -1; before !== world.lines('recording').length; await sleep(200)) before = world.lines('recording').length;
     const row = agent.row();
-    if (row?.state === state && !unseen) note({ board: { id: row.id, state, detail: row.detail, requests: row.requests.length } });
+    if (row?.state === state && !unseen) note({ board: { id: row.id, state, detail: typeof detail === 'string' ? detail : undefined, requests: requests?.length } });
   };
   world.endings.push(() => {
     clearInterval(timer);

@@ -12,7 +12,9 @@ export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const MOW = path.join(CHECKOUT, 'target/dist/mow');
 
 /** It only keeps a failure from hanging. */
-const DEADLINE_MS = 90_000;
+const DEADLINE_MS = Number(process.env.DEADLINE_MS || 90_000);
+/** Longer than any alert is held back. */
+const SETTLE_MS = 1200;
 
 /**
  * Tries `check` until it throws no more, and gives its result.
@@ -120,6 +122,28 @@ export class World {
       taken = all.length;
       return fresh;
     };
+  }
+
+  /**
+   * Starts a world that ends with a test, and a watcher in it.
+   * @param {import('node:test').TestContext} t
+   */
+  static async watched(t) {
+    const world = await World.start();
+    t.after(() => world.end());
+    const alerts = world.watch();
+    /**
+     * Checks that exactly these alerts have come since the last check. A further one would be out of its hold by then.
+     * @param {(string | RegExp)[]} wanted
+     */
+    const told = async (...wanted) => {
+      const found = await alerts(wanted.length);
+      await sleep(SETTLE_MS);
+      found.push(...(await alerts(0)));
+      const isWanted = found.length === wanted.length && wanted.every((it, index) => (typeof it === 'string' ? it === found[index] : it.test(found[index])));
+      if (!isWanted) throw new Error(`The alerts were ${JSON.stringify(found)}, not ${JSON.stringify(wanted.map(String))}`);
+    };
+    return { world, told };
   }
 
   async end() {
