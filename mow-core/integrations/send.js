@@ -1,4 +1,8 @@
 // Written by `mow setup`, which also replaces and removes it. It forwards events to `mow hook`, and decides nothing.
+// Revision 2.
+
+/** A host that was started from a desktop has a short PATH. `mow setup` fills in where else to look, with `$HOME`. */
+const FOLDERS = '';
 
 /** A `mow` that is slower than this is ended. */
 const PATIENCE_MS = 5000;
@@ -15,11 +19,12 @@ export function sender(host) {
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
   let queued = 0;
+  const path = [process.env.PATH, FOLDERS.replaceAll('$HOME', () => process.env.HOME ?? '')].filter(Boolean).join(':');
   /** @type {(payload: object) => Promise<void>} */
   const run = async (payload) => {
     const { spawn } = await import('node:child_process');
     const text = JSON.stringify({ ...payload, pid: process.pid });
-    const child = spawn('mow', ['hook', '--host', host], { stdio: ['pipe', 'ignore', 'ignore'] });
+    const child = spawn('mow', ['hook', '--host', host], { env: { ...process.env, PATH: path }, stdio: ['pipe', 'ignore', 'ignore'] });
     const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS).unref();
     child.unref();
     child.stdin.on('error', () => {}).end(text);

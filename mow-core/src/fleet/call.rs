@@ -1,6 +1,6 @@
 //! One call of a tool, as the board names it and tells it from another.
 
-use super::excerpt::{self, DETAIL_CHARS};
+use super::excerpt;
 use crate::text::stable_hash;
 
 /// The name under which every host's shell tool shows.
@@ -18,23 +18,22 @@ pub(crate) struct Call {
     pub(crate) input_hash: Option<u64>,
     /// A hash of the whole input where the subject is only a path. It tells two edits of one file apart.
     pub(crate) content_hash: Option<u64>,
-    /// The call is a shell command that is more than one program with plain arguments.
-    pub(crate) is_compound: bool,
+    /// The subject is a shell command to the letter: nothing was masked, cut or joined.
+    pub(crate) is_verbatim: bool,
 }
 
 impl Call {
     pub(crate) fn new(tool: &str, subject: Option<&str>) -> Self {
         let subject = subject.map(str::trim);
-        let is_compound = |command: &str| {
-            command.len() > DETAIL_CHARS || command.contains(['&', '|', ';', '<', '>', '`', '(', '\n', '$'])
-        };
+        let whole = subject.unwrap_or_default();
+        let shown = if tool == SHELL { excerpt::command(whole) } else { excerpt::detail(whole) };
         Self {
             id: None,
             tool: excerpt::name(tool),
-            subject: excerpt::detail(subject.unwrap_or_default()),
+            is_verbatim: tool == SHELL && !whole.is_empty() && shown == whole,
+            subject: shown,
             input_hash: subject.map(|subject| stable_hash(subject.as_bytes())),
             content_hash: None,
-            is_compound: tool == SHELL && subject.is_none_or(is_compound),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Foreign text as the board may store and show it.
 
-use super::mask;
+use super::mask::{mask, mask_command};
 use crate::text::first_chars;
 
 /// The most characters of a request, a reply or a cause.
@@ -10,12 +10,27 @@ pub(crate) const NAME_CHARS: usize = 128;
 
 /// The start of `text`: masked, on one line, and short.
 pub(crate) fn detail(text: &str) -> String {
-    first_chars(&one_line(text), DETAIL_CHARS).to_owned()
+    first_chars(&one_line(&mask(start(text))), DETAIL_CHARS).to_owned()
 }
 
-/// The start of `text`, masked and on one line. It is longer than a detail, so that no cut falls inside a secret.
-pub(super) fn one_line(text: &str) -> String {
-    mask(first_chars(text.trim_start(), 8 * DETAIL_CHARS)).split_whitespace().collect::<Vec<_>>().join(" ")
+/// The start of a shell command: masked, on one line, and short. A line break still shows, since it ends a command.
+pub(crate) fn command(text: &str) -> String {
+    first_chars(&whole_command(text), DETAIL_CHARS).to_owned()
+}
+
+/// [`command`], before its cut.
+pub(super) fn whole_command(text: &str) -> String {
+    let masked = mask_command(start(text)).replace("\\\n", " ");
+    masked.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ⏎ ")
+}
+
+/// More is masked than is kept, so that the cut cannot leave half of a secret unrecognized.
+fn start(text: &str) -> &str {
+    first_chars(text.trim_start(), 8 * DETAIL_CHARS)
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// An id or a name, cut short.

@@ -85,8 +85,8 @@ fn last_question(line: &str) -> Option<String> {
         let found = before.match_indices(end).map(move |(at, _)| at + end.len());
         found.filter(|next| !before[*next..].starts_with(char::is_lowercase) && !before[..*next].ends_with(".g. "))
     });
-    let question = before[sentence_ends.max().unwrap_or(0)..].replace("**", "");
-    question.contains(char::is_alphanumeric).then(|| question + mark)
+    let question = before[sentence_ends.max().unwrap_or(0)..].trim_start_matches('*');
+    question.contains(char::is_alphanumeric).then(|| [question, mark].concat())
 }
 
 #[cfg(test)]

@@ -33,7 +33,8 @@ impl Ask {
     }
 
     pub(crate) fn permission(call: Call) -> Self {
-        Self::new(RequestKind::Permission, &call.describe(), call)
+        // The call's subject is masked already, by the rules for its kind.
+        Self { detail: call.describe(), ..Self::new(RequestKind::Permission, "", call) }
     }
 
     pub(crate) fn question(call: Call) -> Self {

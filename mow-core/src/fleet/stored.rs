@@ -314,7 +314,7 @@ stored!(StoredCall for Call {
     #[serde(skip_serializing_if = "Option::is_none")]
     content: Option<u64> = content_hash,
     #[serde(default, skip_serializing_if = "is_default")]
-    compound: bool = is_compound,
+    verbatim: bool = is_verbatim,
 });
 
 #[derive(Serialize, Deserialize)]

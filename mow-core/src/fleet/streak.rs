@@ -20,9 +20,10 @@ impl Streak {
     /// The streak after `call` has failed.
     pub(super) fn after_failure(before: Option<Self>, call: &Call, now: Timestamp) -> Self {
         match before.filter(|streak| streak.call.is_repeated_by(call)) {
-            Some(streak) if streak.is_a_loop() => streak,
-            Some(streak) => Self { failures: streak.failures + 1, since: now, ..streak },
-            None => Self { call: Call { id: None, ..call.clone() }, failures: 1, since: now },
+            // Hooks that are installed twice tell of one failure twice.
+            Some(streak) if streak.is_a_loop() || (call.id.is_some() && streak.call.id == call.id) => streak,
+            Some(streak) => Self { call: call.clone(), failures: streak.failures + 1, since: now },
+            None => Self { call: call.clone(), failures: 1, since: now },
         }
     }
 

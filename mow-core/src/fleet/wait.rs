@@ -29,8 +29,8 @@ pub struct Wait {
     pub(crate) serial: u32,
     pub(crate) project: String,
     pub(crate) request: String,
-    /// It asked permission for a tool, or for one program with plain arguments.
-    pub(crate) is_plain: bool,
+    /// The shell command to the letter, if it asked permission for one program with plain arguments.
+    pub(crate) command: Option<String>,
     pub(crate) since: Timestamp,
     pub(crate) length: Duration,
     pub(crate) answer: Answer,
@@ -60,7 +60,7 @@ impl Wait {
 
 impl Ask {
     pub(super) fn group(&self) -> String {
-        let words = self.call.subject.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        let words = after_changes_of_folder(&self.call.subject).split(' ').take(2).collect::<Vec<_>>().join(" ");
         match (self.kind, &*self.call.tool) {
             (RequestKind::Permission, SHELL) if !words.is_empty() => format!("{SHELL}: {words}"),
             (RequestKind::Permission, "") => "A permission".to_owned(),
@@ -71,8 +71,24 @@ impl Ask {
         }
     }
 
-    pub(super) fn is_plain(&self) -> bool {
-        let pushes = self.call.tool == SHELL && self.call.subject.split(' ').any(|word| word == "push");
-        self.kind == RequestKind::Permission && !self.call.tool.is_empty() && !self.call.is_compound && !pushes
+    /// No character here means anything to a shell, or to a host's rules.
+    pub(super) fn exact_command(&self) -> Option<&str> {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_./:@+=, ".contains(c);
+        let command = &*self.call.subject;
+        (self.is_permission() && self.call.is_verbatim && command.chars().all(is_plain)).then_some(command)
     }
+}
+
+/// `command` without each `cd FOLDER &&` that it starts with, since those say only where it runs.
+fn after_changes_of_folder(mut command: &str) -> &str {
+    while let Some(folder_and_rest) = command.strip_prefix("cd ") {
+        let parts = ["&&", ";", "⏎"].into_iter().filter_map(|operator| folder_and_rest.split_once(operator));
+        match parts.min_by_key(|(folder, _)| folder.len()) {
+            Some((folder, rest)) if !folder.contains(['|', '`', '(']) && !rest.trim().is_empty() => {
+                command = rest.trim_start()
+            }
+            _ => break,
+        }
+    }
+    command
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::payload::Payload;
+use super::{
+    obstacles::{Obstacle, Settings},
+    payload::Payload,
+};
 use crate::{
     Problem,
     fleet::{Report, Role, Status, StatusFile},
@@ -19,8 +22,8 @@ pub struct Adapter {
     pub process: Processes,
     /// What can be seen of a session beside its hooks.
     pub witnesses: Witnesses,
-    /// The setting that allows a tool, or a shell command that starts with these words.
-    pub(crate) allow_rule: fn(&str, Option<&str>) -> Option<String>,
+    /// The setting that allows a shell command and no other, if the host can express that.
+    pub(crate) exact_rule: Option<fn(&str) -> String>,
 }
 
 /// How a host is made to report.
@@ -40,10 +43,20 @@ pub struct Setup {
     pub tells_reviews: bool,
     /// It shows the person whatever a hook writes to either stream.
     pub shows_hook_output: bool,
+    /// The oldest version that sends what mow needs.
+    pub oldest_version: &'static str,
+    /// Finds what in its settings keeps the hooks from running.
+    pub obstacles: fn(&Settings) -> Vec<Obstacle>,
 }
 
 impl Setup {
-    pub(super) const fn new(folder: Folder, file: &'static str, hookup: Hookup, next_step: &'static str) -> Self {
+    pub(super) const fn new(
+        folder: Folder,
+        file: &'static str,
+        hookup: Hookup,
+        next_step: &'static str,
+        oldest_version: &'static str,
+    ) -> Self {
         Self {
             folder,
             file,
@@ -53,6 +66,8 @@ impl Setup {
             has_status_line: false,
             tells_reviews: false,
             shows_hook_output: false,
+            oldest_version,
+            obstacles: |_| Vec::new(),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     },
     hosts::{
         adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, StatusFiles, Witnesses},
+        obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
     json::{self, Flag, List, Nested, Number, Part, Text},
@@ -41,11 +42,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
         project_file: Some(".claude/settings.local.json"),
         has_status_line: true,
         tells_reviews: true,
+        obstacles,
         ..Setup::new(
             Folder { in_home: ".claude", variable: "CLAUDE_CONFIG_DIR", in_variable: "" },
             "settings.json",
             Hookup::Hooks { events: EVENTS, timeout: 5, has_comments: false },
             "Restart Claude Code",
+            // Before this, an event that it did not know made it ignore the whole file.
+            "2.1.101",
         )
     },
     report,
@@ -55,11 +59,21 @@ pub(super) const ADAPTER: Adapter = Adapter {
         transcript: Some(read_transcript),
         ..Witnesses::NONE
     },
-    allow_rule: |tool, command| match command {
-        Some(words) => Some(format!(r#""Bash({words}:*)" under permissions.allow in Claude Code's settings"#)),
-        None => Some(format!(r#""{tool}" under permissions.allow in Claude Code's settings"#)),
-    },
+    exact_rule: Some(|command| format!(r#""Bash({command})" under permissions.allow in Claude Code's settings"#)),
 };
+
+/// The project's files override the user's, and the most local one that has the key decides.
+fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+    let local = [".claude/settings.local.json", ".claude/settings.json"]
+        .into_iter()
+        .filter_map(|name| settings.in_project(name));
+    let mut files = local.chain([settings.in_folder("settings.json")]);
+    let decider = files.find_map(|path| Some((settings.json(&path).get("disableAllHooks")?.clone(), path)));
+    match decider {
+        Some((json::Json::Bool(true), path)) => vec![Obstacle::setting("disableAllHooks", "true", &path)],
+        _ => Vec::new(),
+    }
+}
 
 /// Editors and programs on the SDK also run it with `--print`, but give it a way to ask a person.
 fn role(launch: &Launch) -> Role {

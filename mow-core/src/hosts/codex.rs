@@ -1,12 +1,14 @@
 //! Codex: hooks in Claude Code's shape, and a transcript that alone tells of a failure, an approver or an exit code.
 
 use serde::Deserialize;
+use sha2::{Digest, Sha256};
 
 use crate::{
     Problem,
     fleet::{Answer, Ask, Call, Host, LOOP_FAILURES, Reply, Report, Role, SHELL, Seen, Signal, Status},
     hosts::{
         adapter::{Adapter, Approver, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
     json::{Json, Nested, Number, Part, Text},
@@ -28,12 +30,17 @@ const EVENTS: &[&str] = &[
 
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "Codex",
-    setup: Setup::new(
-        Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" },
-        "hooks.json",
-        Hookup::Hooks { events: EVENTS, timeout: 3, has_comments: false },
-        "Restart Codex, and trust the new hooks when it asks; until then they do not run",
-    ),
+    setup: Setup {
+        obstacles,
+        ..Setup::new(
+            Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" },
+            "hooks.json",
+            Hookup::Hooks { events: EVENTS, timeout: 3, has_comments: false },
+            "Restart Codex, and trust the new hooks when it asks; until then they do not run",
+            // This brought the event `PermissionRequest`.
+            "0.122.0",
+        )
+    },
     report,
     process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
     witnesses: Witnesses {
@@ -43,11 +50,72 @@ pub(super) const ADAPTER: Adapter = Adapter {
         session_variable: Some("CODEX_THREAD_ID"),
         ..Witnesses::NONE
     },
-    allow_rule: |_, command| {
-        let pattern: Json = command?.split(' ').collect();
-        Some(format!(r#"prefix_rule(pattern = {pattern}, decision = "allow") in Codex's rules/default.rules"#))
-    },
+    // Its rules match the start of a command.
+    exact_rule: None,
 };
+
+/// Codex runs a hook only while `config.toml` holds the hash of it that the person trusted.
+fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+    let (config_path, hooks_path) = (settings.in_folder("config.toml"), settings.in_folder("hooks.json"));
+    let config: Json = toml::from_str(&settings.text(&config_path)).unwrap_or_default();
+    if let Some(key) =
+        ["hooks", "codex_hooks"].into_iter().find(|key| config.at(&["features", key]) == Some(&Json::Bool(false)))
+    {
+        return vec![Obstacle::setting(&format!("features.{key}"), "false", &config_path)];
+    }
+    let hooks = settings.json(&hooks_path);
+    let mut untrusted = Vec::new();
+    for event in EVENTS {
+        let key_name = snake_case(event);
+        for (group_index, group) in hooks.at(&["hooks", event]).map_or(&[][..], Json::items).iter().enumerate() {
+            for (index, hook) in group.get("hooks").map_or(&[][..], Json::items).iter().enumerate() {
+                let Some(command) = hook.str_at(&["command"]).filter(|command| command.contains("mow hook")) else {
+                    continue;
+                };
+                let key = format!("{}:{key_name}:{group_index}:{index}", hooks_path.display());
+                let state = config.at(&["hooks", "state", &key]).unwrap_or(&Json::Null);
+                // The hash of a hook that the person has changed may cover more than is known here.
+                let wanted = hook
+                    .get("timeout")
+                    .filter(|_| group.get("matcher").is_none())
+                    .map(|timeout| trust_hash(&key_name, command, timeout));
+                let is_trusted =
+                    state.str_at(&["trusted_hash"]).is_some_and(|hash| wanted.is_none_or(|wanted| hash == wanted));
+                if !is_trusted || state.get("enabled") == Some(&Json::Bool(false)) {
+                    untrusted.push(*event);
+                }
+            }
+        }
+    }
+    let which = match untrusted.len() {
+        0 => return Vec::new(),
+        count if count >= EVENTS.len() => "hooks".to_owned(),
+        _ => format!("hook for {}", untrusted.join(", ")),
+    };
+    let problem = format!("hooks.state in {} does not trust mow's {which}", config_path.display());
+    vec![Obstacle {
+        is_next_step: true,
+        ..Obstacle::new(problem, "start Codex and trust the hooks when it asks, or type /hooks in it")
+    }]
+}
+
+fn snake_case(name: &str) -> String {
+    let marked: String = name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c])).collect();
+    marked.trim_start_matches('_').to_lowercase()
+}
+
+/// Codex hashes a hook as compact JSON with its keys in order.
+fn trust_hash(event: &str, command: &str, timeout: &Json) -> String {
+    let hook = Json::object([
+        ("async", false.into()),
+        ("command", command.into()),
+        ("timeout", timeout.clone()),
+        ("type", "command".into()),
+    ]);
+    let identity = Json::object([("event_name", event.into()), ("hooks", Json::Array(vec![hook]))]);
+    let digits: String = Sha256::digest(identity.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+    format!("sha256:{digits}")
+}
 
 /// Terminal clients reach their daemon through a socket. An editor runs a server of its own, on a pipe.
 fn role(launch: &Launch) -> Role {

@@ -7,9 +7,10 @@ use crate::{
     fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status},
     hosts::{
         adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
-    json::{Nested, Text},
+    json::{Json, Nested, Text},
 };
 
 const EVENTS: &[&str] =
@@ -19,11 +20,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
     title: "Gemini CLI",
     setup: Setup {
         shows_hook_output: true,
+        obstacles,
         ..Setup::new(
             Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" },
             "settings.json",
             Hookup::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
             "Restart Gemini CLI",
+            // From this on, hooks are on by default.
+            "0.26.0",
         )
     },
     report,
@@ -34,11 +38,38 @@ pub(super) const ADAPTER: Adapter = Adapter {
         hooks_by_children: true,
         ..Witnesses::NONE
     },
-    allow_rule: |tool, command| match command {
-        Some(words) => Some(format!(r#""run_shell_command({words})" under tools.allowed in Gemini CLI's settings"#)),
-        None => Some(format!(r#""{tool}" under tools.allowed in Gemini CLI's settings"#)),
-    },
+    // Its rules match the start of a command, even those that are regular expressions.
+    exact_rule: None,
 };
+
+fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+    let own = settings.in_folder("settings.json");
+    let files: Vec<_> = settings
+        .in_project(".gemini/settings.json")
+        .into_iter()
+        .chain([own])
+        .map(|path| (settings.json(&path), path))
+        .collect();
+    // The project's file overrides the user's.
+    let deciding = |key: &[&str]| files.iter().find_map(|(json, path)| Some((json.at(key)?, path)));
+    let mut obstacles = Vec::new();
+    if let Some((Json::Bool(false), path)) = deciding(&["hooksConfig", "enabled"]) {
+        obstacles.push(Obstacle::setting("hooksConfig.enabled", "false", path));
+    }
+    for (json, path) in &files {
+        let disabled = json.at(&["hooksConfig", "disabled"]).map_or(&[][..], Json::items);
+        if disabled.iter().filter_map(Json::as_str).any(|hook| hook.contains("mow hook")) {
+            let problem = format!("hooksConfig.disabled in {} lists mow's hook", path.display());
+            obstacles.push(Obstacle::new(problem, "take it out of that list"));
+        }
+    }
+    if !matches!(deciding(&["security", "folderTrust", "enabled"]), Some((Json::Bool(false), _))) {
+        obstacles.push(Obstacle::caution(
+            "folder trust is on, so it runs no hooks in an untrusted folder; trust a folder when it asks",
+        ));
+    }
+    obstacles
+}
 
 fn role(launch: &Launch) -> Role {
     if launch.has(&["--acp", "--experimental-acp"]) {

@@ -13,8 +13,12 @@
 //! ```
 
 mod adapter;
+mod command;
+mod document;
 pub(crate) mod list;
+mod obstacles;
 mod payload;
+mod script;
 mod settings;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +37,11 @@ use crate::{
 #[doc(hidden)]
 pub mod internal {
     pub use super::adapter::{Adapter, Approver, Finding, Folder, Launch, Processes, Setup, StatusFiles, Witnesses};
+    pub use super::{
+        command::{LINK_FOLDER, usual_folders},
+        obstacles::{Obstacle, Settings},
+        script::ScriptAge,
+    };
 }
 
 impl Host {

@@ -19,14 +19,13 @@ pub(super) const ADAPTER: Adapter = Adapter {
         "plugins/mow.js",
         Hookup::Script(include_str!("../../integrations/opencode.js")),
         "Restart OpenCode",
+        // This brought the event `permission.asked`.
+        "1.1.1",
     ),
     report,
     process: Processes { finding: Finding::Payload, has_launcher: true, role },
     witnesses: Witnesses::NONE,
-    allow_rule: |tool, command| match command {
-        Some(words) => Some(format!(r#""{words} *": "allow" under permission.bash in opencode.json"#)),
-        None => Some(format!(r#""{tool}": "allow" under permission in opencode.json"#)),
-    },
+    exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in opencode.json"#)),
 };
 
 fn role(launch: &Launch) -> Role {

@@ -19,12 +19,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
         "extensions/mow.js",
         Hookup::Script(include_str!("../../integrations/pi.js")),
         "Restart pi, or type /reload in it",
+        // This brought the events for dialogs.
+        "0.84.4",
     ),
     report,
     process: Processes { finding: Finding::Payload, has_launcher: false, role },
     witnesses: Witnesses::NONE,
     // pi asks no permissions of its own.
-    allow_rule: |_, _| None,
+    exact_rule: None,
 };
 
 /// pi shows one dialog at a time, and gives it no id.

@@ -1,19 +1,37 @@
 //! mow's entries in a host's settings, added and removed without touching anything else.
 
-use jsonc_parser::{
-    ParseOptions,
-    cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode},
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject};
+
+use super::{
+    adapter::Hookup,
+    command::{self, REVIEW_FLAG, STATUS_LINE},
+    document::{self, command_of, entry, parse, remove_with_holders, status_line},
+    script::{self, ScriptAge},
 };
+use crate::{Problem, fleet::Host, json::Json};
 
-use super::adapter::Hookup;
-use crate::{Problem, fleet::Host, json::Json, limits};
-
-const STATUS_LINE: &str = "mow statusline";
 /// The event whose payload holds a subagent's last words.
 const REVIEW_EVENT: &str = "SubagentStop";
-const REVIEW_FLAG: &str = " --reviews";
-/// The start of each script that mow writes.
-const SCRIPT_MARK: &str = "// Written by `mow setup`";
+/// Earlier releases wrote the plain command that a person would write too, but always for at least this many events.
+const RELEASE_EVENTS: usize = 7;
+
+/// Who put a call of mow into a host's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Author {
+    Setup,
+    EarlierRelease,
+    Person,
+}
+
+/// One call of `mow hook` in a host's settings.
+struct Installed {
+    event: String,
+    entry: CstObject,
+    author: Author,
+    records_reviews: bool,
+    /// Its group has no matcher, so it runs for every such event.
+    is_unconditional: bool,
+}
 
 /// What makes a host report to mow: entries in its settings, or a script of mow's own. Both go by a file's text,
 /// which is empty where there is no file. Comments, order and other people's hooks stay.
@@ -21,19 +39,26 @@ const SCRIPT_MARK: &str = "// Written by `mow setup`";
 pub struct Hooks {
     host: Host,
     status_line: bool,
+    wraps_status_line: bool,
     reviews: bool,
 }
 
 impl Hooks {
     /// The hooks alone.
     pub fn new(host: Host) -> Self {
-        Self { host, status_line: false, reviews: false }
+        Self { host, status_line: false, wraps_status_line: false, reviews: false }
     }
 
     /// For Claude Code, also sets the status line if the file has none.
     #[must_use]
     pub fn with_status_line(self, wanted: bool) -> Self {
         Self { status_line: wanted && self.host.adapter().is_some_and(|it| it.setup.has_status_line), ..self }
+    }
+
+    /// For Claude Code, also gives mow a copy of the input of the person's own status line, which prints as before.
+    #[must_use]
+    pub fn wrapping_status_line(self, wanted: bool) -> Self {
+        Self { wraps_status_line: wanted && self.host.adapter().is_some_and(|it| it.setup.has_status_line), ..self }
     }
 
     /// For Claude Code, also records its subagents' review verdicts.
@@ -59,64 +84,90 @@ impl Hooks {
             .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
-    fn command(self) -> String {
-        if self.host == Host::DEFAULT { "mow hook".to_owned() } else { format!("mow hook --host {}", self.host) }
+    /// The shell command that set-up has the host run. A script of mow's finds the program in the same way.
+    pub fn command(self) -> String {
+        command::with_folders(&command::plain_hook(self.host))
     }
 
-    /// `text` with what is missing. It is the same text if nothing is.
+    /// `text` with what is missing, and with an earlier release's entries renewed. It is the same text if nothing is to do.
     ///
     /// # Errors
     ///
     /// When the text cannot be parsed, has another shape, or is someone else's script.
     pub fn add_to(self, text: &str) -> Result<String, Problem> {
         let (events, timeout, has_comments) = match *self.hookup()? {
-            Hookup::Script(script) => return own_script(text).map(|()| bundle(script)),
+            Hookup::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
+            Hookup::Script(script) => return script::check_own(text).map(|()| script::bundle(script)),
             Hookup::Hooks { events, timeout, has_comments } => (events, timeout, has_comments),
         };
         let (root, settings) = parse(text, has_comments)?;
+        let installed = self.installed(&settings);
         let hooks =
             settings.object_value_or_create("hooks").ok_or_else(|| Problem::new("\"hooks\" is not an object"))?;
         for event in events {
-            let groups = hooks
-                .array_value_or_create(event)
-                .ok_or_else(|| Problem::new(format!("\"hooks.{event}\" is not a list")))?;
-            let reviews = self.reviews && *event == REVIEW_EVENT;
-            let command = self.command() + if reviews { REVIEW_FLAG } else { "" };
-            match self.own_entries(&groups).first().and_then(|own| own.get("command")) {
-                None => {
-                    let entries = CstInputValue::Array(vec![entry(&command, "timeout", timeout)]);
-                    groups.append(CstInputValue::Object(vec![("hooks".to_owned(), entries)]));
-                }
-                Some(own) if reviews => own.set_value(command.into()),
-                Some(_) => {}
+            let present: Vec<_> = installed.iter().filter(|hook| hook.event == *event).collect();
+            let wants_reviews = self.reviews && *event == REVIEW_EVENT;
+            let command = |reviews: bool| self.command() + if reviews { REVIEW_FLAG } else { "" };
+            let persons_own_serves =
+                |hook: &&Installed| hook.is_unconditional && (hook.records_reviews || !wants_reviews);
+            if let Some(own) = present.iter().find(|hook| hook.author != Author::Person) {
+                set_command(&own.entry, &command(own.records_reviews || wants_reviews));
+            } else if !present.iter().any(persons_own_serves) {
+                let groups = hooks
+                    .array_value_or_create(event)
+                    .ok_or_else(|| Problem::new(format!("\"hooks.{event}\" is not a list")))?;
+                let entries = CstInputValue::Array(vec![entry(&command(wants_reviews), "timeout", timeout)]);
+                groups.append(CstInputValue::Object(vec![("hooks".to_owned(), entries)]));
             }
         }
-        if self.status_line && status_line(&settings).is_none() {
-            let line = entry(STATUS_LINE, "refreshInterval", 5);
-            match settings.get("statusLine") {
-                Some(null) => null.set_value(line),
-                None => drop(settings.append("statusLine", line)),
-            }
-        }
+        self.add_status_line(&settings, &installed);
         Ok(root.to_string())
     }
 
-    /// `text` without mow's entries, and without each list or object that held nothing else. It is empty if nothing is left.
+    fn add_status_line(self, settings: &CstObject, installed: &[Installed]) {
+        let own_command = command::with_folders(STATUS_LINE);
+        let Some(line) = status_line(settings) else {
+            if self.status_line {
+                let line = entry(&own_command, "refreshInterval", 5);
+                match settings.get("statusLine") {
+                    Some(null) => null.set_value(line),
+                    None => drop(settings.append("statusLine", line)),
+                }
+            }
+            return;
+        };
+        let (Some(object), Some(present)) = (line.as_object(), command_of(&line)) else { return };
+        if is_own_status_line(&line, installed) {
+            set_command(&object, &own_command);
+        } else if self.wraps_status_line && !present.contains(STATUS_LINE) && !present.trim().is_empty() {
+            set_command(&object, &command::wrapped(&present));
+        }
+    }
+
+    /// `text` without what set-up added, and without each list or object that held nothing else. It is empty if nothing is left.
+    /// A call of mow that the person wrote stays.
     ///
     /// # Errors
     ///
     /// When the text cannot be parsed, or is someone else's script.
     pub fn remove_from(self, text: &str) -> Result<String, Problem> {
         let Hookup::Hooks { has_comments, .. } = *self.hookup()? else {
-            return own_script(text).map(|()| String::new());
+            return script::check_own(text).map(|()| String::new());
         };
         let (root, settings) = parse(text, has_comments)?;
         let before = root.to_string();
-        let events = settings.object_value("hooks").map(|hooks| hooks.properties()).unwrap_or_default();
-        let lists = events.iter().filter_map(|event| event.array_value());
-        lists.flat_map(|groups| self.own_entries(&groups)).for_each(|own| remove_with_holders(own.into()));
-        if status_line(&settings).is_some_and(|line| command_of(&line).as_deref() == Some(STATUS_LINE)) {
-            settings.get("statusLine").into_iter().for_each(|line| line.remove());
+        let installed = self.installed(&settings);
+        if let Some(line) = status_line(&settings) {
+            let present = command_of(&line).unwrap_or_default();
+            if let Some((object, own)) = line.as_object().zip(command::unwrapped(&present)) {
+                set_command(&object, own);
+            } else if let Some(property) = settings.get("statusLine").filter(|_| is_own_status_line(&line, &installed))
+            {
+                property.remove();
+            }
+        }
+        for hook in installed.into_iter().filter(|hook| hook.author != Author::Person) {
+            remove_with_holders(hook.entry.into());
         }
         Ok(match root.to_string() {
             same if same == before => text.to_owned(),
@@ -125,10 +176,40 @@ impl Hooks {
         })
     }
 
-    /// Whether `text` has any of mow's entries, though perhaps not all that [`add_to`](Self::add_to) would add.
+    /// Whether `text` has any call of mow's hook, though perhaps not all that [`add_to`](Self::add_to) would add.
     pub fn are_in(self, text: &str) -> bool {
-        self.remove_from(text).is_ok_and(|rest| rest != text)
-            && (text.starts_with(SCRIPT_MARK) || text.contains(&self.command()))
+        !self.commands_in(text).is_empty()
+    }
+
+    /// Each different shell command by which `text` has the host call mow's hook.
+    #[doc(hidden)]
+    pub fn commands_in(self, text: &str) -> Vec<String> {
+        let mut commands = match self.hookup() {
+            Ok(Hookup::Hooks { has_comments, .. }) => {
+                let Ok((_root, settings)) = parse(text, *has_comments) else { return Vec::new() };
+                self.installed(&settings).into_iter().filter_map(|hook| command_of(&hook.entry.into())).collect()
+            }
+            _ => match self.script_age(text) {
+                Some(ScriptAge::Older) => vec![command::plain_hook(self.host)],
+                Some(_) => vec![self.command()],
+                None => Vec::new(),
+            },
+        };
+        commands.sort();
+        commands.dedup();
+        commands
+    }
+
+    /// How `text` compares with the script that this release writes, if it is one of mow's.
+    #[doc(hidden)]
+    pub fn script_age(self, text: &str) -> Option<ScriptAge> {
+        (self.is_a_script() && script::is_own(text)).then(|| script::age(text))
+    }
+
+    /// Whether the whole file is mow's own.
+    #[doc(hidden)]
+    pub fn is_a_script(self) -> bool {
+        matches!(self.hookup(), Ok(Hookup::Script(_)))
     }
 
     /// Whether Claude Code's settings have a status line that is not mow's.
@@ -138,89 +219,68 @@ impl Hooks {
     /// When the text cannot be parsed.
     pub fn has_other_status_line(text: &str) -> Result<bool, Problem> {
         let (_root, settings) = parse(text, false)?;
-        Ok(status_line(&settings).is_some_and(|line| command_of(&line).as_deref() != Some(STATUS_LINE)))
+        let is_mows = |command: String| command == STATUS_LINE || command == command::with_folders(STATUS_LINE);
+        Ok(status_line(&settings).is_some_and(|line| !command_of(&line).is_some_and(is_mows)))
     }
 
-    fn own_entries(self, groups: &CstArray) -> Vec<CstObject> {
-        let lists = groups.elements().into_iter().filter_map(|group| group.as_object()?.array_value("hooks"));
-        let is_own = |entry: &CstNode| {
-            command_of(entry)
-                .is_some_and(|command| command.strip_suffix(REVIEW_FLAG).unwrap_or(&command) == self.command())
-        };
-        lists.flat_map(|list| list.elements()).filter(is_own).filter_map(|entry| entry.as_object()).collect()
-    }
-}
-
-/// A script with the module that it imports, as one file. A host would take a second export for a second plugin.
-fn bundle(script: &str) -> String {
-    let module = include_str!("../../integrations/send.js").replace("export function", "function");
-    module + &script.replace("import { sender } from './send.js';\n", "")
-}
-
-fn own_script(text: &str) -> Result<(), Problem> {
-    let is_own = text.trim().is_empty() || text.starts_with(SCRIPT_MARK);
-    is_own.then_some(()).ok_or_else(|| Problem::new("mow did not write this file"))
-}
-
-/// The document, which must outlive its parts, and its top object.
-fn parse(text: &str, has_comments: bool) -> Result<(CstRootNode, CstObject), Problem> {
-    let text = if text.trim().is_empty() { "{}\n" } else { text };
-    if text.len() > 4 * limits::MESSAGE_BYTES {
-        return Err(Problem::new(format!("it is over the limit of {} bytes", 4 * limits::MESSAGE_BYTES)));
-    }
-    if has_comments { crate::json::check_size(text) } else { Json::parse(text).map(drop) }?;
-    let strict = ParseOptions {
-        allow_comments: true,
-        allow_loose_object_property_names: false,
-        allow_trailing_commas: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    let root = CstRootNode::parse(text, &strict).map_err(|error| Problem::new(format!("Invalid JSON: {error}")))?;
-    let settings = root.object_value().ok_or_else(|| Problem::new("not a JSON object"))?;
-    Ok((root, settings))
-}
-
-fn entry(command: &str, number_key: &str, number: u32) -> CstInputValue {
-    let members = [
-        ("type", "command".into()),
-        ("command", command.into()),
-        (number_key, CstInputValue::Number(number.to_string())),
-    ];
-    CstInputValue::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
-}
-
-fn command_of(entry: &CstNode) -> Option<String> {
-    entry.as_object()?.get("command")?.value()?.as_string_lit()?.decoded_value().ok()
-}
-
-fn status_line(settings: &CstObject) -> Option<CstNode> {
-    settings.get("statusLine")?.value().filter(|line| line.as_null_keyword().is_none())
-}
-
-/// Removes a node, or instead the outermost holder below the top object that has nothing else in it.
-fn remove_with_holders(mut node: CstNode) {
-    while let Some(holder) = node.parent().filter(|holder| holder.parent().is_some_and(|above| !above.is_root())) {
-        let has_more = holder.children_exclude_trivia_and_tokens().len() > 1 && !holder.is_object_prop();
-        if has_more || holder.children().iter().any(CstNode::is_comment) {
-            break;
+    /// Every call of this host's hook in the settings.
+    fn installed(self, settings: &CstObject) -> Vec<Installed> {
+        let mut all = Vec::new();
+        for property in settings.object_value("hooks").map(|hooks| hooks.properties()).unwrap_or_default() {
+            let event = property.name().and_then(|name| name.decoded_value().ok()).unwrap_or_default();
+            let groups = property.array_value().map(|groups| groups.elements()).unwrap_or_default();
+            for group in groups.iter().filter_map(CstNode::as_object) {
+                let entries = group.array_value("hooks").map(|entries| entries.elements()).unwrap_or_default();
+                all.extend(entries.iter().filter_map(|entry| self.recognize(&event, &group, entry)));
+            }
         }
-        node = holder.into();
+        if all.iter().filter(|hook| hook.author == Author::EarlierRelease).count() < RELEASE_EVENTS {
+            for hook in all.iter_mut().filter(|hook| hook.author == Author::EarlierRelease) {
+                hook.author = Author::Person;
+            }
+        }
+        all
     }
-    let holder = node.parent();
-    node.remove();
-    // A list that was on one line is so again.
-    let parts = holder.map(|holder| holder.children()).unwrap_or_default();
-    let is_blank = |part: &&CstNode| part.is_newline() || part.is_whitespace();
-    let blanks: Vec<_> = parts.iter().rev().skip(1).take_while(is_blank).cloned().collect();
-    if blanks.iter().any(CstNode::is_newline)
-        && !parts.iter().rev().skip(1 + blanks.len()).any(|part| part.is_newline() || part.is_comment())
-    {
-        blanks.into_iter().for_each(CstNode::remove);
+
+    fn recognize(self, event: &str, group: &CstObject, entry: &CstNode) -> Option<Installed> {
+        let whole = command_of(entry)?;
+        let command = whole.strip_suffix(REVIEW_FLAG).unwrap_or(&whole);
+        let plain = command::plain_hook(self.host);
+        let matcher = group.get("matcher").and_then(|it| it.value()?.as_string_lit()?.decoded_value().ok());
+        let has_release_form =
+            || matcher.is_none() && entry.as_object().is_some_and(|entry| entry.get("timeout").is_some());
+        let author = if command == self.command() {
+            Author::Setup
+        } else if command == plain && has_release_form() {
+            Author::EarlierRelease
+        } else if command.ends_with(&plain) {
+            Author::Person
+        } else {
+            return None;
+        };
+        Some(Installed {
+            event: event.to_owned(),
+            entry: entry.as_object()?,
+            author,
+            records_reviews: whole.ends_with(REVIEW_FLAG),
+            is_unconditional: matches!(matcher.as_deref(), None | Some("" | "*")),
+        })
+    }
+}
+
+/// An earlier release wrote the plain command, in one exact form, and only beside its hooks.
+fn is_own_status_line(line: &CstNode, installed: &[Installed]) -> bool {
+    let release_form =
+        Json::object([("type", "command".into()), ("command", STATUS_LINE.into()), ("refreshInterval", 5_u32.into())]);
+    let is_beside_release = installed.iter().any(|hook| hook.author == Author::EarlierRelease);
+    command_of(line) == Some(command::with_folders(STATUS_LINE))
+        || (is_beside_release && document::value(&line.to_string()) == release_form)
+}
+
+/// A command that is right already keeps its spelling.
+fn set_command(entry: &CstObject, command: &str) {
+    let is_right = command_of(&entry.clone().into()).as_deref() == Some(command);
+    if let Some(property) = entry.get("command").filter(|_| !is_right) {
+        property.set_value(command.into());
     }
 }

@@ -11,9 +11,8 @@ pub(super) struct Line<'a> {
     pub(super) answer: Answer,
     pub(super) agent: u64,
     pub(super) serial: u32,
-    /// The host, the project and the request, which few values are shared among.
+    /// The fields from the host on, which few values are shared among. [`Subject::read`] splits them.
     pub(super) subject: &'a str,
-    pub(super) is_plain: bool,
 }
 
 /// Its line in the record, with no line ending. The last field is one letter, so a torn line is known.
@@ -27,7 +26,11 @@ impl fmt::Display for Wait {
         let length = u32::try_from(self.length.as_millis()).unwrap_or(u32::MAX);
         let [project, request] = [&self.project, &self.request].map(|text| text.replace(char::is_control, " "));
         write!(f, "{}\t{length}\t{answer}\t{:x}\t{}\t", self.since.as_millisecond(), self.agent, self.serial)?;
-        write!(f, "{}\t{project}\t{request}\t{}", self.host, if self.is_plain { 'p' } else { 'c' })
+        write!(f, "{}\t{project}\t{request}\t", self.host)?;
+        match &self.command {
+            Some(command) => write!(f, "{command}\tx"),
+            None => f.write_str("c"),
+        }
     }
 }
 
@@ -47,15 +50,40 @@ impl<'a> Line<'a> {
             _ => Answer::Unknown,
         };
         let (agent, serial) = (u64::from_str_radix(field()?, 16).ok()?, field()?.parse().ok()?);
-        let (subject, is_plain) =
-            rest.strip_suffix("\tp").map(|it| (it, true)).or_else(|| Some((rest.strip_suffix("\tc")?, false)))?;
-        Some(Self { since, length, answer, agent, serial, subject, is_plain })
+        Some(Self { since, length, answer, agent, serial, subject: rest })
     }
 }
 
-/// The host, the project and the request of a line's subject.
-pub(super) fn split(subject: &str) -> Option<(Host, &str, &str)> {
-    let (host, rest) = subject.split_once('\t')?;
-    let (project, request) = rest.split_once('\t')?;
-    Some((host.parse().unwrap_or(Host::Custom), project, request))
+/// What the record knows of the command that a wait was for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Command<'a> {
+    /// One program with plain arguments, to the letter.
+    Exact(&'a str),
+    /// A plain command, of which format version 2 kept only the first two words.
+    Plain,
+    /// Anything else.
+    Other,
+}
+
+/// Whose a wait was, and for what.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Subject<'a> {
+    pub(super) host: Host,
+    pub(super) project: &'a str,
+    pub(super) request: &'a str,
+    pub(super) command: Command<'a>,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn read(fields: &'a str) -> Option<Self> {
+        let (host, rest) = fields.split_once('\t')?;
+        let (project, rest) = rest.split_once('\t')?;
+        let (request, rest) = rest.split_once('\t')?;
+        let command = match rest {
+            "p" => Command::Plain,
+            "c" => Command::Other,
+            _ => Command::Exact(rest.strip_suffix("\tx")?),
+        };
+        Some(Self { host: host.parse().unwrap_or(Host::Custom), project, request, command })
+    }
 }

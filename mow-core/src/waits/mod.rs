@@ -28,10 +28,10 @@ use std::{
 use indexmap::IndexSet;
 use jiff::{Span, Timestamp, civil::Date, tz::TimeZone};
 
-use line::Line;
+use line::{Command, Line, Subject};
 pub use summary::{ProjectWaits, RequestWaits, Summary};
 
-use crate::fleet::{Answer, Host};
+use crate::fleet::Answer;
 
 /// How many days of waits are kept.
 pub const KEPT_DAYS: u32 = 90;
@@ -47,7 +47,6 @@ struct Entry {
     length: u32,
     subject: u32,
     answer: Answer,
-    is_plain: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,7 +57,6 @@ struct Sum {
     own: Duration,
     approved: usize,
     refused: usize,
-    has_compound: bool,
 }
 
 /// Adds up the lines that [waits](crate::fleet::Wait) display as.
@@ -92,11 +90,11 @@ impl Ledger {
     /// Takes in whole lines. Those that are torn, or from before its first day, are skipped.
     pub fn read(&mut self, text: &str) {
         for line in text.lines().filter_map(Line::read).filter(|line| line.since >= self.days[0].1) {
-            let Line { since, length, answer, agent, serial, subject, is_plain } = line;
+            let Line { since, length, answer, agent, serial, subject } = line;
             let known = self.subjects.get_index_of(subject);
-            let added = || line::split(subject).map(|_| self.subjects.insert_full(subject.to_owned()).0);
+            let added = || Subject::read(subject).map(|_| self.subjects.insert_full(subject.to_owned()).0);
             if let Some(subject) = known.or_else(added) {
-                self.entries.push(Entry { agent, since, serial, length, subject: subject as u32, answer, is_plain });
+                self.entries.push(Entry { agent, since, serial, length, subject: subject as u32, answer });
             }
         }
     }
@@ -119,10 +117,9 @@ impl Ledger {
                     (sum.count + 1, sum.own + own, sum.whole + Duration::from_millis(wait.length.into()));
                 sum.approved += usize::from(wait.answer == Answer::Approved);
                 sum.refused += usize::from(wait.answer == Answer::Refused);
-                sum.has_compound |= !wait.is_plain;
             }
         }
-        let subjects: Vec<_> = self.subjects.iter().filter_map(|subject| line::split(subject)).zip(sums).collect();
+        let subjects: Vec<_> = self.subjects.iter().filter_map(|subject| Subject::read(subject)).zip(sums).collect();
         Summary {
             version: 1,
             days: self.days.len() as u32,
@@ -136,11 +133,11 @@ impl Ledger {
     }
 }
 
-type Subjects<'a> = [((Host, &'a str, &'a str), Sum)];
+type Subjects<'a> = [(Subject<'a>, Sum)];
 
 fn by_project(subjects: &Subjects<'_>) -> Vec<ProjectWaits> {
     let mut projects = BTreeMap::<_, ProjectWaits>::new();
-    for ((_, name, _), sum) in subjects {
+    for (Subject { project: name, .. }, sum) in subjects {
         let project = projects
             .entry(name)
             .or_insert_with(|| ProjectWaits { project: (*name).to_owned(), ..ProjectWaits::default() });
@@ -153,24 +150,43 @@ fn by_project(subjects: &Subjects<'_>) -> Vec<ProjectWaits> {
 
 fn by_request(subjects: &Subjects<'_>) -> Vec<RequestWaits> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    subjects.iter().for_each(|((host, _, request), sum)| groups.entry(*request).or_default().push((*host, sum)));
-    let group = |(request, sums): (&str, Vec<(Host, &Sum)>)| {
-        let count = |of: fn(&Sum) -> usize| sums.iter().map(|(_, sum)| of(sum)).sum();
-        let (approved, refused) = (count(|sum| sum.approved), count(|sum| sum.refused));
-        let is_routine = approved >= APPROVALS && refused == 0 && sums.iter().all(|(_, sum)| !sum.has_compound);
-        let hosts: BTreeSet<_> = sums.iter().map(|(host, _)| *host).filter(|_| is_routine).collect();
-        RequestWaits {
-            request: request.to_owned(),
-            count: count(|sum| sum.count),
-            total: sums.iter().map(|(_, sum)| sum.whole).sum(),
-            approved,
-            refused,
-            rules: hosts.into_iter().filter_map(|host| rule::allow_rule(host, request)).collect(),
-        }
+    for (subject, sum) in subjects {
+        groups.entry(subject.request).or_default().push((subject, sum));
+    }
+    let group = |(request, sums): (&str, Vec<(&Subject, &Sum)>)| RequestWaits {
+        request: request.to_owned(),
+        count: sums.iter().map(|(_, sum)| sum.count).sum(),
+        total: sums.iter().map(|(_, sum)| sum.whole).sum(),
+        approved: sums.iter().map(|(_, sum)| sum.approved).sum(),
+        refused: sums.iter().map(|(_, sum)| sum.refused).sum(),
+        rules: rules(&sums),
     };
     let mut requests: Vec<_> = groups.into_iter().map(group).collect();
     requests.sort_by_key(|request| Reverse(request.total));
     requests
+}
+
+/// The rules for each command of one group that was approved often enough and never refused.
+fn rules(group: &[(&Subject, &Sum)]) -> Vec<String> {
+    // A refusal whose exact command was not kept may have been of any of them.
+    if group.iter().any(|(subject, sum)| subject.command == Command::Plain && sum.refused > 0) {
+        return Vec::new();
+    }
+    let mut commands = BTreeMap::<&str, Vec<_>>::new();
+    for (subject, sum) in group {
+        if let Command::Exact(command) = subject.command {
+            commands.entry(command).or_default().push((subject.host, sum));
+        }
+    }
+    let mut rules = Vec::new();
+    for (command, sums) in commands {
+        let approved: usize = sums.iter().map(|(_, sum)| sum.approved).sum();
+        if approved >= APPROVALS && sums.iter().all(|(_, sum)| sum.refused == 0) {
+            let hosts: BTreeSet<_> = sums.iter().map(|(host, _)| *host).collect();
+            rules.extend(hosts.into_iter().filter_map(|host| rule::allow_rule(host, command)));
+        }
+    }
+    rules
 }
 
 fn median(mut lengths: Vec<u32>) -> Duration {

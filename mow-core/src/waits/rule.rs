@@ -1,8 +1,8 @@
 //! Which requests are safe to suggest a rule for.
 
-use crate::fleet::{Host, SHELL};
+use crate::fleet::Host;
 
-/// Programs that run whatever they are given, or that destroy. A rule for one would allow far more than was seen.
+/// Programs that run whatever they are given, or that destroy. The same words may do something else next time.
 const NEVER: &[&str] = &[
     "sh",
     "bash",
@@ -68,14 +68,11 @@ const NEVER_SECOND: &[&str] = &["push", "publish", "rm", "exec", "dlx", "x", "ev
 /// Programs whose `run` takes any program, not a script of the project's.
 const RUNNERS: &[&str] = &["uv", "poetry", "pipx", "pipenv", "conda", "docker", "podman", "go"];
 
-/// The host's setting that would allow a group of requests such as `Bash: npm test`, if one may be suggested.
-pub(super) fn allow_rule(host: Host, request: &str) -> Option<String> {
-    let rule = host.adapter()?.allow_rule;
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:@+ ".contains(c);
-    let Some((SHELL, words)) = request.split_once(": ") else {
-        return (request != SHELL && request.chars().all(is_plain)).then(|| rule(request, None))?;
-    };
-    let (path, second) = words.split_once(' ').unwrap_or((words, ""));
+/// The host's setting that allows exactly this command and nothing else, if one may be suggested.
+pub(super) fn allow_rule(host: Host, command: &str) -> Option<String> {
+    let rule = host.adapter()?.exact_rule?;
+    let mut words = command.split(' ');
+    let (path, second) = (words.next()?, words.next().unwrap_or_default());
     let program = path.rsplit('/').next()?.to_lowercase();
     let program = program.strip_suffix(".exe").unwrap_or(&program);
     let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
@@ -83,7 +80,11 @@ pub(super) fn allow_rule(host: Host, request: &str) -> Option<String> {
         || NEVER.contains(&unversioned)
         || NEVER_SECOND.contains(&second)
         || (second == "run" && RUNNERS.contains(&program))
-        // `git -C` and `git` alone could go on with `push`.
+        || command.split(' ').any(|word| word == "push")
+        // A variable before the program, or an option before the subcommand, hides what runs.
+        || path.contains('=')
         || (["git", "jj", "hg", "docker"].contains(&program) && (second.is_empty() || second.starts_with('-')));
-    (!is_unsafe && words.chars().all(is_plain)).then(|| rule(SHELL, Some(words)))?
+    // The record is a file that anything may have written to.
+    let is_plain = command.chars().all(|c| c.is_alphanumeric() || "-_./:@+=, ".contains(c));
+    (is_plain && !is_unsafe).then(|| rule(command))
 }

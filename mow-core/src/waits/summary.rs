@@ -73,7 +73,7 @@ impl RequestWaits {
         self.refused
     }
 
-    /// Each host's setting that would allow it, if it was approved five times or more, never refused, and is safe to suggest.
+    /// For each of its commands that was approved five times or more and never refused, the settings that allow exactly that.
     pub fn allow_rules(&self) -> &[String] {
         &self.rules
     }

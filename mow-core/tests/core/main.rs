@@ -6,6 +6,7 @@ mod board;
 mod discussion;
 mod fleet;
 mod library;
+mod masking;
 mod messages;
 mod planning;
 mod real_day;

@@ -66,7 +66,12 @@ fn a_rule_is_offered_only_for_a_plain_command_that_was_always_approved() {
         });
         summary(&record((0..).zip(reports))).requests()[0].allow_rules().join(" ")
     };
-    assert!(rules("npm test -- cart", &["yes"; 5]).contains("Bash(npm test"));
+    for command in ["npm test -- cart", "git reset --soft HEAD", "kubectl -n shop get pods"] {
+        assert_eq!(
+            rules(command, &["yes"; 5]),
+            format!("\"Bash({command})\" under permissions.allow in Claude Code's settings")
+        );
+    }
     assert_eq!(
         [rules("npm test", &["yes"; 4]), rules("npm test", &["yes", "yes", "no", "yes", "yes", "yes"])],
         ["", ""]
@@ -82,7 +87,54 @@ fn a_rule_is_offered_only_for_a_plain_command_that_was_always_approved() {
         "sudo make",
         "git push",
         "git -C x push",
+        "ls *.rs",
+        "deploy --token abc",
+        "make  all",
+        &"make all ".repeat(50),
     ] {
         assert_eq!(rules(command, &["yes"; 9]), "", "{command}");
     }
+}
+
+/// Five approvals of each call in `host`, with these events for the request and for its end.
+fn approved_five_times(host: Host, calls: &[(&str, &str)]) -> String {
+    let mut session = Session::new(&Report::note(host, "s"), at(0));
+    let events = calls.iter().flat_map(|call| [("PermissionRequest", call), ("PostToolUse", call)].repeat(5));
+    let mut record = String::new();
+    for ((event, (tool, command)), minute) in events.zip(0..) {
+        let payload =
+            json!({"hook_event_name": event, "session_id": "s", "tool_name": tool, "tool_input": {"command": command}});
+        let waits = session.apply(&host.report(&payload.to_string()).unwrap().unwrap(), at(minute));
+        record.extend(waits.iter().map(|wait| format!("{wait}\n")));
+    }
+    record
+}
+
+fn all_rules(record: &str) -> Vec<String> {
+    summary(record).requests().iter().flat_map(|request| request.allow_rules().to_vec()).collect()
+}
+
+#[test]
+fn no_rule_allows_a_whole_tool_or_the_start_of_a_command() {
+    let tools = [("PowerShell", "dir"), ("Monitor", "make"), ("Write", "a")];
+    assert_eq!(all_rules(&approved_five_times(Host::Claude, &tools)), [""; 0]);
+    assert_eq!(all_rules(&approved_five_times(Host::Codex, &[("Bash", "make all")])), [""; 0]);
+}
+
+#[test]
+fn a_change_of_folder_is_grouped_with_its_command_and_gets_no_rule() {
+    let record =
+        approved_five_times(Host::Claude, &[("Bash", "cd web && npm test"), ("Bash", "cd 'a b'; npm test -- x")]);
+    let groups: Vec<_> = summary(&record).requests().iter().map(|it| (it.request().to_owned(), it.count())).collect();
+    assert_eq!((groups, all_rules(&record)), (vec![("Bash: npm test".to_owned(), 10)], Vec::new()));
+}
+
+#[test]
+fn the_releases_record_gives_no_rule_and_its_refusals_still_count() {
+    let old = |answer: &str, serial| {
+        format!("{}\t900\t{answer}\tab\t{serial}\tclaude\tshop\tBash: make all\tp\n", at(1).as_millisecond())
+    };
+    assert_eq!(all_rules(&(0..9).map(|serial| old("y", serial)).collect::<String>()), [""; 0]);
+    let new = approved_five_times(Host::Claude, &[("Bash", "make all")]);
+    assert_eq!([all_rules(&new).len(), all_rules(&(new + &old("n", 0))).len()], [1, 0]);
 }

@@ -61,7 +61,7 @@ impl Session {
             serial: open.serial,
             project: self.place.as_ref().map(|place| place.project().to_owned()).unwrap_or_default(),
             request: open.ask.group(),
-            is_plain: open.ask.is_plain(),
+            command: open.ask.exact_command().map(str::to_owned),
             since: open.since,
             length: time::since(open.since, at),
             answer,

@@ -91,7 +91,7 @@ fn its_command_runs(facts: &Facts, open: &Open) -> bool {
     let unquoted = |text: &str| text.replace(['\'', '"', '\\'], "");
     let command = unquoted(&call.subject);
     facts.probe.commands.iter().filter(|(started, _)| *started > open.since).any(|(_, line)| {
-        let line = unquoted(&excerpt::one_line(line));
+        let line = unquoted(&excerpt::whole_command(line));
         line.contains(&command) || (line.contains(' ') && command.ends_with(&line))
     })
 }
