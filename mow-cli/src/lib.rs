@@ -19,7 +19,6 @@ mod live;
 mod notifier;
 mod options;
 mod panes;
-mod program;
 mod stdin;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -27,6 +26,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use commands::agents::custom_report;
 pub use context::{Context, color_level, default_width};
 use failure::Failure;
+use mow_store::program;
 
 const RAW: &str = "--raw";
 

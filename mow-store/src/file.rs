@@ -8,7 +8,9 @@ use std::{
 
 use mow_core::{Problem, limits::MESSAGE_BYTES, text};
 
-use crate::{Error, Warning};
+pub(crate) use crate::replace::{Durability, replace_through};
+pub use crate::replace::{link_private, replace, replace_if, replace_private};
+use crate::{Error, Warning, replace::sync_folder};
 
 /// The most bytes in a file that is read whole.
 pub const MAX_BYTES: u64 = 64 * 1024 * 1024;
@@ -93,24 +95,14 @@ pub(crate) fn read_start_checked(path: &Path, most: u64, warnings: &mut Vec<Warn
     Ok(text)
 }
 
-/// Replaces a person's own file in one step, keeping its permissions and any link to it.
-///
-/// # Errors
-///
-/// When it cannot be written. The old content then stays.
-pub fn replace(path: &Path, text: &str) -> Result<(), Error> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &path))?;
-    let mut temporary = path.clone().into_os_string();
-    temporary.push(format!(".{}.tmp", std::process::id()));
-    replace_through(Path::new(&temporary), &path, text, Durability::PowerCut)
-}
-
-/// What a write must survive.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Durability {
-    PowerCut,
-    Crash,
+/// A file's bytes; `None` if it does not exist.
+#[doc(hidden)]
+pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    let read = || match plain_size(path)? {
+        size if size > MAX_BYTES => Err(too_large("it", size, MAX_BYTES)),
+        _ => fs::read(path),
+    };
+    optional(read()).map_err(Error::to("read", path))
 }
 
 /// Whether others may write to a file at the same time.
@@ -119,37 +111,6 @@ pub(crate) enum Access<'a> {
     Shared,
     /// The caller holds a lock, which also covers this temporary file.
     Exclusive(&'a Path),
-}
-
-pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, durability: Durability) -> Result<(), Error> {
-    let write = || {
-        // What a killed writer left, or a planted link, is removed rather than written through.
-        let mut file = File::create_new(temporary).or_else(|error| {
-            fs::remove_file(temporary).map_err(|_| error)?;
-            File::create_new(temporary)
-        })?;
-        if let Ok(old) = fs::metadata(path) {
-            file.set_permissions(old.permissions())?;
-        }
-        file.write_all(text.as_bytes())?;
-        if durability == Durability::PowerCut {
-            file.sync_data()?;
-        }
-        drop(file);
-        fs::rename(temporary, path)?;
-        if durability == Durability::PowerCut {
-            sync_folder(path);
-        }
-        Ok(())
-    };
-    write().inspect_err(|_| drop(fs::remove_file(temporary))).map_err(Error::to("write", path))
-}
-
-/// Makes a new name durable. Not every system can sync a folder, and there it is not needed.
-fn sync_folder(path: &Path) {
-    if let Some(Ok(folder)) = path.parent().map(File::open) {
-        let _ = folder.sync_all();
-    }
 }
 
 /// Appends one line and syncs it. A torn last line is ended first.

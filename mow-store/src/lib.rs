@@ -21,12 +21,15 @@
 #![forbid(unsafe_code)]
 
 pub mod file;
+#[doc(hidden)]
+pub mod program;
 
 mod error;
 mod git;
 mod growing;
 mod machine;
 mod project;
+mod replace;
 mod reviews;
 mod zone;
 

@@ -21,13 +21,10 @@ impl Machine {
     pub(super) fn note_end(&self, host: Host, id: &str, now: Timestamp) -> Result<(), Error> {
         let path = self.ended_file();
         let line = format!("{host} {:016x} {}", stable_hash(id.as_bytes()), now.as_millisecond());
-        let note = || {
-            if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
-                private::replace(&path, &file::read_end(&path, MOST_BYTES / 2).unwrap_or_default())?;
-            }
-            private::append(&path, [line])
-        };
-        note().map_err(Error::to("write", &path))
+        if fs::metadata(&path).is_ok_and(|metadata| metadata.len() > MOST_BYTES) {
+            file::replace_private(&path, &file::read_end(&path, MOST_BYTES / 2).unwrap_or_default())?;
+        }
+        private::append(&path, [line]).map_err(Error::to("write", &path))
     }
 
     pub(super) fn ended(&self) -> Ended {

@@ -48,7 +48,7 @@ impl Locked {
             text.extend(std::iter::repeat_n(' ', self.bytes.len().saturating_sub(text.len())));
             self.write_at(0, &text)
         } else {
-            private::replace(&self.path, &text).map_err(Error::to("write", &self.path))
+            file::replace_private(&self.path, &text)
         }
     }
 

@@ -73,6 +73,11 @@ impl Machine {
         self.follows_env.then(|| folder_in(name))?
     }
 
+    /// The private folder that holds the sessions and the records.
+    pub fn state_folder(&self) -> &Path {
+        &self.state
+    }
+
     /// The folder of the user's own settings for `host`.
     pub fn settings_folder(&self, host: Host) -> Option<PathBuf> {
         host.settings_folder(&self.home, |name| self.folder_from_env(name))

@@ -1,10 +1,12 @@
 //! Files and folders that only their user may read.
 
 use std::{
-    fs::{self, DirBuilder, File, OpenOptions},
+    fs::{self, File, OpenOptions},
     io::{self, ErrorKind, Read, Write},
     path::Path,
 };
+
+use crate::replace::create_private_folder;
 
 /// Opens a file with mode 0600, and makes its folders with 0700 if they are missing.
 pub(super) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
@@ -12,10 +14,7 @@ pub(super) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File>
     std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
     match options.create(true).open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {
-            let mut folders = DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-            folders.recursive(true).create(path.parent().unwrap_or(path))?;
+            create_private_folder(path.parent().unwrap_or(path))?;
             options.open(path)
         }
         opened => opened,
@@ -26,14 +25,6 @@ pub(super) fn create(path: &Path, options: &mut OpenOptions) -> io::Result<File>
 pub(super) fn append(path: &Path, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
     let text: String = lines.into_iter().flat_map(|line| ["\n".to_owned(), line]).collect();
     create(path, File::options().append(true))?.write_all(text.as_bytes())
-}
-
-/// Replaces a file by rename.
-pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let temporary = path.with_extension(format!("{}.tmp", std::process::id()));
-    let written = create(&temporary, File::options().write(true).truncate(true))
-        .and_then(|mut file| file.write_all(text.as_bytes()));
-    written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
 /// Reads a small file into `buffer`, nearly always with one call. There can be hundreds to read in a millisecond.

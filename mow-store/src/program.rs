@@ -1,0 +1,61 @@
+//! Other programs: finding them, and running one that may hang.
+
+use std::{
+    io::{self, Read, Seek, Write},
+    path::PathBuf,
+    process::{Command, Stdio},
+    time::Duration,
+};
+
+use wait_timeout::ChildExt;
+
+/// How long a program may take that only answers a question.
+pub const PATIENCE: Duration = Duration::from_secs(3);
+/// What a program prints past this is dropped.
+const MOST_BYTES: u64 = 16 * 1024 * 1024;
+
+/// Where `program` is on `PATH`.
+pub fn on_path(program: &str) -> Option<PathBuf> {
+    which::which(program).ok()
+}
+
+/// What a command prints, or why it failed. One that takes more than a few seconds is ended.
+pub fn output(command: &mut Command) -> Result<String, String> {
+    output_for(command, "", PATIENCE)
+}
+
+/// [`output`], with text on the command's standard input and a time limit of one's own.
+pub fn output_for(command: &mut Command, input: &str, patience: Duration) -> Result<String, String> {
+    let name = command.get_program().to_string_lossy().into_owned();
+    // Files have no limit as pipes have, and nobody has to wait for a grandchild that keeps them open.
+    let mut run = || -> io::Result<_> {
+        let [mut given, printed, complained] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        given.write_all(input.as_bytes())?;
+        given.rewind()?;
+        let mut child =
+            command.stdin(Stdio::from(given)).stdout(printed.try_clone()?).stderr(complained.try_clone()?).spawn()?;
+        let status = child.wait_timeout(patience)?;
+        if status.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        Ok((status, text_of(printed)?, text_of(complained)?))
+    };
+    match run().map_err(|error| format!("cannot run {name}: {error}"))? {
+        (Some(status), printed, _) if status.success() => Ok(printed),
+        (Some(_), _, complaint) => Err(format!("{name}: {}", complaint.trim())),
+        (None, ..) => Err(format!("{name} does not answer")),
+    }
+}
+
+fn text_of(mut file: std::fs::File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// `word` as a shell reads it back.
+pub fn quoted(word: &str) -> String {
+    shlex::Quoter::new().allow_nul(true).quote(word).unwrap_or_default().into_owned()
+}
