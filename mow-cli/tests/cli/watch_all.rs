@@ -99,3 +99,12 @@ fn ctrl_z_gives_the_shell_back_and_fg_the_screen_and_keys() {
     shell.press("exit\r");
     assert_eq!(shell.ends(), 0);
 }
+
+#[test]
+fn the_projects_folder_is_cleaned_like_the_other_variables() {
+    let sandbox = Sandbox::bare();
+    let _terminal = watch(&sandbox, "--all --exec basename~\"$MOW_PROJECT\">>alerts");
+    sandbox.write("a\x1b[31mb/README", "");
+    hook(&sandbox, "a\x1b[31mb", payload("StopFailure", "s", ""));
+    alerted(&sandbox, "ab\n");
+}

@@ -2,7 +2,7 @@
 
 use mow_core::{
     Fleet, TimeZone,
-    fleet::{Agent, State},
+    fleet::{Agent, State, mask},
 };
 
 use super::{Table, detail, status::counts, table::dollars};
@@ -85,9 +85,9 @@ impl FleetView {
         fleet.agents().iter().find(|agent| self.page == Page::Detail && Some(agent.id()) == self.chosen.as_deref())
     }
 
-    /// Gives the text of that agent's terminal. Its last lines show, cleaned.
+    /// Gives the text of that agent's terminal. Its last lines show, masked and cleaned.
     pub fn peek(&mut self, text: &str) {
-        self.peek = text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect();
+        self.peek = mask(text).trim_end().lines().map(|line| line.trim_end().to_owned()).collect();
     }
 
     fn choose(&mut self, fleet: &Fleet, row: usize) {

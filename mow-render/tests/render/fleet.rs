@@ -52,16 +52,24 @@ fn an_empty_board_says_what_to_do_and_no_row_has_an_empty_bar() {
     assert!(screen(&mut FleetView::new(), &fleet(&[]), 100, 24).contains("mow setup --write --user"));
     let row = |progress| {
         let phased = fleet(&[Report::custom("a", State::Working).with_phase(Some(7.into()))]);
-        mow_render::fleet(&phased.with_progress(|_| progress), 40)[1].to_string()
+        mow_render::fleet(&phased.with_progress(|_| progress), 48)[1].to_string()
     };
     assert_eq!(
         [None, Some((0, 5)), Some((2, 5))].map(row),
         [
-            "▸ working  a                 P7       3m",
-            "▸ working  a                P7 0/5    3m",
-            "▸ working  a          P7 ━━─── 2/5    3m",
+            "▸ working  a                         P7       3m",
+            "▸ working  a                        P7 0/5    3m",
+            "▸ working  a                  P7 ━━─── 2/5    3m",
         ]
     );
+}
+
+#[test]
+fn the_peek_at_a_pane_is_masked() {
+    let (fleet, mut view) = (fleet(&[Report::custom("a", State::Working)]), FleetView::new());
+    view.press(Key::Enter, &fleet);
+    view.peek("it's running\n│ $ curl -u me:hunter2 x │\n");
+    assert!(screen(&mut view, &fleet, 80, 24).contains("it's running\n│ $ curl -u me:*** x │\n"));
 }
 
 proptest! {

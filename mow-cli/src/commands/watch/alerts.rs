@@ -97,9 +97,10 @@ impl Routes {
         let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
         let mut command = Command::new(shell);
         let root = root.or_else(|| Some(alert.agent()?.place().root()));
-        command.args([flag, script]).env("MOW_PROJECT", root.unwrap_or(Path::new("")));
+        command.args([flag, script]);
         let cut =
             |value: Option<String>| clean(&value.unwrap_or_default()).chars().take(VALUE_CHARS).collect::<String>();
+        command.env("MOW_PROJECT", cut(root.map(|root| root.to_string_lossy().into_owned())));
         command.envs(variables(alert).map(|(name, value)| (name, cut(value))));
         match start(&mut command) {
             Ok(child) => self.running.push(child),
