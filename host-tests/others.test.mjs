@@ -152,7 +152,7 @@ for (const host of ['opencode', 'pi']) {
     const world = await World.start();
     t.after(() => world.end());
     const agent = new Agent(world, host, 'shop').hook();
-    fs.rmSync(world.path('bin/mow'));
+    ['bin/mow', '.local/state/mow/bin/mow'].forEach((link) => fs.rmSync(world.path(link)));
     await (await agent.open()).ask({ text: 'Done without it.' });
     await agent.shows(/Done without it/);
     fs.writeFileSync(world.path('bin/mow'), '#!/bin/sh\necho >> ~/started\nexec sleep 600\n', { mode: 0o755 });

@@ -6,6 +6,9 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, finish};
 
+/// What each command starts with, so that a host with a short `PATH` finds mow.
+pub const FOLDERS: &str =
+    r#"PATH="$PATH:$HOME/.local/state/mow/bin:$HOME/.cargo/bin:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin""#;
 const LOCAL: &str = ".claude/settings.local.json";
 
 pub fn asks(sandbox: &Sandbox, folder: &str) -> String {
@@ -124,10 +127,13 @@ fn setup_merges_keeps_what_is_there_and_can_be_repeated_and_undone() {
 
     let written = sandbox.read(LOCAL);
     let (merged, printed): (Value, _) = (serde_json::from_str(&written).unwrap(), sandbox.run("setup").json());
-    assert_eq!(merged["statusLine"], json!({"type": "command", "command": "mow statusline", "refreshInterval": 5}));
+    assert_eq!(
+        merged["statusLine"],
+        json!({"type": "command", "command": format!("{FOLDERS} mow statusline"), "refreshInterval": 5})
+    );
     assert_eq!(
         merged["hooks"]["PermissionRequest"],
-        json!([{"hooks": [{"type": "command", "command": "mow hook", "timeout": 5}]}])
+        json!([{"hooks": [{"type": "command", "command": format!("{FOLDERS} mow hook"), "timeout": 5}]}])
     );
     assert_eq!(merged["hooks"]["Stop"], json!([{"hooks": [{"command": "say done"}]}, printed["hooks"]["Stop"][0]]));
     sandbox.add("error", "7", "x");

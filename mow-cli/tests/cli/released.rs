@@ -92,7 +92,9 @@ fn the_hooked_settings_are_known_and_can_be_undone() {
     let sandbox = version_1();
     sandbox.run("setup --write").ok();
     let settings: Value = serde_json::from_str(&sandbox.read(".claude/settings.local.json")).unwrap();
-    assert_holds(&settings, &serde_json::from_str(&frozen("project/settings.local.json")).unwrap());
+    let renewed = frozen("project/settings.local.json")
+        .replace("\"mow ", &format!("\"{} mow ", crate::hosts::FOLDERS.replace('"', "\\\"")));
+    assert_holds(&settings, &serde_json::from_str(&renewed).unwrap());
 
     let sandbox = version_1();
     sandbox.run("setup --undo").ok();

@@ -15,6 +15,18 @@ pub const MOW: &str = env!("CARGO_BIN_EXE_mow");
 pub const EVENTS: &str = ".planning/dashboard-events.ndjson";
 pub const STATE: &str = ".planning/dashboard-state.json";
 
+/// `PATH` as it is, but with a stand-in before any agent host that the machine has. Set-up asks a host for its version.
+static PATH: std::sync::LazyLock<std::ffi::OsString> = std::sync::LazyLock::new(|| {
+    let stand_ins = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hosts");
+    fs::create_dir_all(&stand_ins).unwrap();
+    for host in mow_core::fleet::Host::HOOKABLE.iter().filter(|host| mow_store::program::on_path(host.name()).is_some())
+    {
+        let _ = std::os::unix::fs::symlink(mow_store::program::on_path("false").unwrap(), stand_ins.join(host.name()));
+    }
+    std::env::join_paths([stand_ins].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())))
+        .unwrap()
+});
+
 pub struct Sandbox {
     _folder: tempfile::TempDir,
     pub home: PathBuf,
@@ -162,7 +174,7 @@ impl Sandbox {
 
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(&self.root).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        command.current_dir(&self.root).env_clear().env("PATH", &*PATH);
         command.env("HOME", &self.home).env("TZ", "UTC").env("TMUX_TMPDIR", &self.home).env("LANG", "C.UTF-8");
         command
     }

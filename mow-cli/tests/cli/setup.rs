@@ -1,8 +1,19 @@
 //! `mow setup --user` and `mow doctor`, for every host.
 
-use std::fs;
+use std::{
+    fs,
+    os::unix::fs::{MetadataExt, PermissionsExt, symlink},
+};
 
-use crate::sandbox::{Sandbox, finish};
+use serde_json::{Value, json};
+
+use crate::{
+    released_board::{SETTINGS, hooked_by_version_2},
+    sandbox::{Sandbox, eventually, finish},
+};
+
+const CLAUDE: &str = "../.claude/settings.json";
+const PLUGIN: &str = "../.pi/agent/extensions/mow.js";
 
 const GEMINI: &str = "../.gemini/settings.json";
 const OWN: &str = "{\r\n  // mine\r\n  \"z\": 1,\r\n  \"hooks\": {\r\n    \"AfterAgent\": [{\"hooks\": [{\"command\": \"say done\"}]}]\r\n  }\r\n}\r\n";
@@ -61,4 +72,158 @@ fn the_doctor_gives_the_command_that_fixes_a_host() {
     assert!(doctor().contains("hooked, has not reported yet"));
     finish(&mut sandbox.command("hook --host gemini"), r#"{"hook_event_name": "BeforeAgent", "session_id": "s"}"#).ok();
     assert!(doctor().contains("hooked, last reported") && !doctor().contains("--host gemini"));
+}
+
+#[test]
+fn undo_leaves_the_bytes_as_they_were() {
+    for own in [
+        "{}",
+        "",
+        "{ }\n",
+        "\u{feff}{\r\n\t\"a\": 1\r\n}\n",
+        r#"{"hooks": {}, "statusLine": null}"#,
+        r#"{"hooks":{"Stop":[]},"env":{"A":"b"}}"#,
+        r#"{"statusLine": {"type": "command", "command": "mow statusline", "refreshInterval": 5}}"#,
+        r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "mow hook", "timeout": 5}]}]}}"#,
+        r#"{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "mow hook"}]}]}}"#,
+        r#"{"statusLine": {"type": "command", "command": "echo \u00e9 \/ \"$(cat)\""}}"#,
+    ] {
+        let sandbox = Sandbox::bare();
+        sandbox.write(CLAUDE, own);
+        for line in ["setup --write --user", "setup --write --user --wrap-statusline --reviews"] {
+            sandbox.run(line).ok();
+            let written = sandbox.read(CLAUDE);
+            assert!(written.contains("SessionEnd") && written.starts_with('\u{feff}') == own.starts_with('\u{feff}'));
+        }
+        sandbox.run("setup --undo --user").ok();
+        assert_eq!((&*sandbox.read(CLAUDE), files(&sandbox)), (own, vec![CLAUDE.to_owned()]));
+    }
+}
+
+#[test]
+fn the_releases_hooks_are_renewed_and_none_is_doubled() {
+    let (old, fresh) = (hooked_by_version_2(), hooked_by_version_2());
+    let said = old.run("doctor").out;
+    assert_eq!([said.matches("out of date").count(), said.matches("older than this mow").count()], [3, 2], "{said}");
+    old.run("setup --write --user").ok();
+    fresh.run("setup --undo --user").ok();
+    fresh.run("setup --write --user --reviews").ok();
+    for (_, _, place) in SETTINGS {
+        assert_eq!(old.read(place), fresh.read(place));
+    }
+}
+
+#[test]
+fn a_hook_finds_mow_with_a_short_path_and_the_doctor_says_when_it_does_not() {
+    let sandbox = Sandbox::bare();
+    sandbox.run("setup --write --user").ok();
+    assert!(
+        !sandbox.read(CLAUDE).contains(sandbox.home.to_str().unwrap())
+            && sandbox.run("doctor").out.contains("✓ Claude Code")
+    );
+    let settings: Value = serde_json::from_str(&sandbox.read(CLAUDE)).unwrap();
+    let mut hook = sandbox.program("/bin/sh");
+    hook.args(["-c", settings["hooks"]["Stop"][0]["hooks"][0]["command"].as_str().unwrap()])
+        .env("PATH", "/usr/bin:/bin");
+    finish(&mut hook, r#"{"hook_event_name": "Stop", "session_id": "s"}"#).ok();
+    assert_eq!(crate::agents::listed(&sandbox, "id"), ["claude:s"]);
+
+    sandbox.write(CLAUDE, sandbox.read(CLAUDE).replacen("PATH=", "/nowhere/", 1));
+    assert!(sandbox.run("doctor").out.contains("✗ Claude Code   its hook fails"));
+}
+
+#[test]
+fn what_keeps_hooks_from_running_is_a_warning_and_a_cross() {
+    for (host, path, text, named) in [
+        ("claude", CLAUDE, r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("claude", ".claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("claude", CLAUDE, r#"{"hooks": {}, "hooks": {}}"#, "second \"hooks\" key"),
+        ("gemini", GEMINI, "{/* off */ \"hooksConfig\": {\"enabled\": false}}", "hooksConfig.enabled"),
+        ("codex", "../.codex/config.toml", "[features]\nhooks = false\n", "features.hooks"),
+        ("claude", "../bin/claude", "#!/bin/sh\necho '2.1.99 (Claude Code)'", "2.1.99 is too old"),
+    ] {
+        let sandbox = Sandbox::bare();
+        sandbox.write(path, text);
+        fs::set_permissions(sandbox.path(path), fs::Permissions::from_mode(0o755)).unwrap();
+        let run = |line: &str| finish(sandbox.command(line).env("PATH", sandbox.home.join("bin")), "");
+        let setup = run(&format!("setup --write --user --host {host}"));
+        assert!(setup.code == Some(0) && setup.err.starts_with("Warning") && setup.err.contains(named), "{setup:?}");
+        let said = run("doctor").ok();
+        assert!(
+            said.lines().any(|line| line.starts_with('✗') && line.contains(named)) && !said.contains(" hooked, "),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn the_doctor_tells_of_geminis_folder_trust_while_it_is_on() {
+    let sandbox = Sandbox::bare();
+    for (settings, is_told) in [("{}", true), (r#"{"security": {"folderTrust": {"enabled": false}}}"#, false)] {
+        sandbox.write(GEMINI, settings);
+        assert_eq!(sandbox.run("doctor").out.contains("untrusted folder"), is_told);
+    }
+}
+
+#[test]
+fn links_stay_links() {
+    let sandbox = Sandbox::bare();
+    for (link, target) in [(CLAUDE, "settings.json"), (PLUGIN, "mow.js")] {
+        fs::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
+        symlink(sandbox.path(target), sandbox.path(link)).unwrap();
+    }
+    sandbox.run("setup --write --user --host claude").fails_with("link to a file that does not exist");
+    sandbox.write("settings.json", "{}");
+    sandbox.write("mow.js", "");
+    sandbox.run("setup --write --user").ok();
+    let plugin = sandbox.read("mow.js");
+    sandbox.run("setup --write --user --host claude").ok();
+    fs::remove_dir_all(sandbox.home.join(".local")).unwrap();
+    let undone = sandbox.run("setup --undo --user");
+    assert!(undone.err.contains("mow.js: it is a link"), "{undone:?}");
+    assert_eq!([sandbox.read("settings.json"), sandbox.read("mow.js")], ["{}\n", &plugin]);
+    assert!(sandbox.path(CLAUDE).is_symlink() && sandbox.path(PLUGIN).is_symlink());
+}
+
+#[test]
+fn a_file_keeps_its_owner_and_its_mode() {
+    let sandbox = Sandbox::bare();
+    sandbox.write(CLAUDE, "{}");
+    fs::set_permissions(sandbox.path(CLAUDE), fs::Permissions::from_mode(0o640)).unwrap();
+    if rustix::process::geteuid().is_root() {
+        std::os::unix::fs::chown(sandbox.path(CLAUDE), Some(1234), Some(1234)).unwrap();
+    }
+    let identity = || fs::metadata(sandbox.path(CLAUDE)).map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
+    let before = identity();
+    sandbox.run("setup --write --user").ok();
+    assert_eq!(identity(), before);
+}
+
+#[test]
+fn a_wrapped_status_line_prints_as_before_whatever_mow_does() {
+    let sandbox = Sandbox::bare();
+    sandbox.write(
+        CLAUDE,
+        json!({"statusLine": {"type": "command", "command": "printf '[%s]' \"$(wc -c)\"; exit 3 # mine"}}).to_string(),
+    );
+    sandbox.run("setup --write --user --wrap-statusline").ok();
+    let settings: Value = serde_json::from_str(&sandbox.read(CLAUDE)).unwrap();
+    let input = "{\"session_id\": \"s\", \"cost\": {\"total_cost_usd\": 2.5}}\n";
+    let prints_as_before = || {
+        let mut line = sandbox.program("/bin/sh");
+        line.args(["-c", settings["statusLine"]["command"].as_str().unwrap()])
+            .env("PATH", format!("{}:/usr/bin:/bin", sandbox.root.display()));
+        let ran = finish(&mut line, input);
+        assert_eq!((ran.code, ran.out.replace(' ', ""), &*ran.err), (Some(3), format!("[{}]", input.len()), ""));
+    };
+    finish(&mut sandbox.command("hook"), r#"{"hook_event_name": "Stop", "session_id": "s"}"#).ok();
+    prints_as_before();
+    eventually(|| {
+        Some(crate::agents::listed(&sandbox, "cost_usd"))
+            .filter(|cost| cost != &["2.5"])
+            .map_or(Ok(()), |cost| Err(format!("{cost:?}")))
+    });
+    sandbox.write("mow", "#!/bin/sh\necho noise; echo noise >&2; exit 1");
+    fs::set_permissions(sandbox.path("mow"), fs::Permissions::from_mode(0o755)).unwrap();
+    prints_as_before();
 }

@@ -1,10 +1,14 @@
+pub(super) mod checks;
 mod exclude;
+mod install;
 mod project;
 mod settings_file;
+mod user;
+
+use std::path::Path;
 
 use clap::Args;
 use mow_core::{fleet::Host, hosts::Hooks};
-use mow_store::Machine;
 pub(super) use project::local_settings;
 pub(super) use settings_file::SettingsFile;
 
@@ -12,7 +16,6 @@ use crate::{
     Context,
     failure::{Failure, Outcome},
     options::host_names,
-    program::on_path,
 };
 
 const TMUX: &str = "\
@@ -48,6 +51,9 @@ pub(crate) struct Setup {
     /// Also record the review verdicts of Claude Code's subagents
     #[arg(long)]
     reviews: bool,
+    /// Keep your own status line, and give mow a copy of its input, for context use and cost
+    #[arg(long, requires = "user")]
+    wrap_statusline: bool,
     /// Print the lines for ~/.tmux.conf
     #[arg(long, conflicts_with_all = ["write", "undo", "user", "host"])]
     tmux: bool,
@@ -69,7 +75,8 @@ impl Setup {
             (true, false) if self.undo => context.print_notes(&or_nothing(project::undo(&context.project(), host)?)),
             (true, false) => {
                 let mut notes = project::write(&context.project(), host, self.hooks(host))?;
-                notes.extend(missing_from_path());
+                checks::link_program()?;
+                notes.extend(warn_of_obstacles(host, &local_settings(&context.project(), host)?.path, context));
                 notes.push(format!("{}, then run `mow watch` in a spare terminal", self.hooks(host).next_step()));
                 context.print_notes(&notes)
             }
@@ -77,69 +84,25 @@ impl Setup {
     }
 
     fn hooks(&self, host: Host) -> Hooks {
-        Hooks::new(host).with_status_line(true).with_reviews(self.reviews)
-    }
-
-    /// One host's file that cannot be changed does not stop the others.
-    fn for_user(&self, context: &mut Context) -> Outcome {
-        let machine = Machine::from_env();
-        let (mut notes, mut outcome, mut absent) = (Vec::new(), Ok(()), Vec::new());
-        for host in self.host.as_ref().map_or(Host::HOOKABLE, std::slice::from_ref) {
-            let folder = machine
-                .settings_folder(*host)
-                .ok_or_else(|| Failure::new("a custom agent needs no set-up; see `mow agents report`"))?;
-            if self.host.is_none() && *host != Host::DEFAULT && !folder.is_dir() {
-                absent.push(host.title());
-                continue;
-            }
-            let hooks = self.hooks(*host);
-            let file = SettingsFile::read(folder.join(hooks.file()));
-            let done = file.and_then(|file| if self.undo { undo(&file, hooks, &folder) } else { write(&file, hooks) });
-            match done {
-                Ok(done) => notes.extend(done.into_iter().map(|note| format!("{}: {note}", host.title()))),
-                Err(Failure::Message(cause)) => {
-                    context.complain("Error", &cause);
-                    outcome = Err(Failure::Exit(1));
-                }
-                Err(other) => return Err(other),
-            }
-        }
-        if self.undo && outcome.is_ok() {
-            notes = or_nothing(notes);
-        } else if !notes.is_empty() && !self.undo {
-            notes.extend(
-                (!absent.is_empty()).then(|| format!("Skipped, with no settings folder: {}", absent.join(", "))),
-            );
-            notes.extend(missing_from_path());
-            notes.push("Then run `mow watch --all` in a spare terminal".to_owned());
-        }
-        context.print_notes(&notes).and(outcome)
+        Hooks::new(host).with_status_line(true).wrapping_status_line(self.wrap_statusline).with_reviews(self.reviews)
     }
 }
 
-fn write(file: &SettingsFile, hooks: Hooks) -> Outcome<Vec<String>> {
-    let done = if file.change(|text| hooks.add_to(text))? { "added mow to" } else { "mow is already in" };
-    let mut notes = vec![format!("{done} {}. {}", file.path.display(), hooks.next_step())];
-    let keeps_line = file.text.contains("statusLine") && Hooks::has_other_status_line(&file.text) == Ok(true);
-    notes.extend(
-        keeps_line.then(|| {
-            "kept your status line; pass its input to `mow statusline` too, for context use and cost".to_owned()
-        }),
-    );
-    Ok(notes)
-}
-
-fn undo(file: &SettingsFile, hooks: Hooks, folder: &std::path::Path) -> Outcome<Vec<String>> {
-    let changed = file.change(|text| hooks.remove_from(text))?;
-    // Only an empty folder goes, and never the host's own.
-    let _ = file.path.parent().filter(|parent| changed && *parent != folder).map(std::fs::remove_dir);
-    Ok(Vec::from_iter(changed.then(|| format!("removed mow from {}", file.path.display()))))
+/// Warns of each obstacle to the hooks in the file at `hooked`, and returns the cautions as notes.
+fn warn_of_obstacles(host: Host, hooked: &Path, context: &Context) -> Vec<String> {
+    let mut cautions = Vec::new();
+    for obstacle in checks::obstacles(host, hooked, context.project().main_checkout().or(Some(&context.cwd))) {
+        match obstacle.fix {
+            Some(fix) if !obstacle.is_next_step => {
+                context.warn(format!("{}: {}; {fix}", host.title(), obstacle.problem))
+            }
+            Some(fix) => cautions.push(format!("{}; {fix}", obstacle.problem)),
+            None => cautions.push(obstacle.problem),
+        }
+    }
+    cautions
 }
 
 fn or_nothing(notes: Vec<String>) -> Vec<String> {
     if notes.is_empty() { vec!["Nothing to undo".to_owned()] } else { notes }
-}
-
-fn missing_from_path() -> Option<String> {
-    on_path("mow").is_none().then(|| "`mow` is not on your PATH, and the hooks need it there".to_owned())
 }

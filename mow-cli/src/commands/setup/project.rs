@@ -5,7 +5,7 @@ use std::{fs, path::PathBuf};
 use mow_core::{fleet::Host, hosts::Hooks};
 use mow_store::{Machine, Project};
 
-use super::{SettingsFile, exclude};
+use super::{SettingsFile, exclude, install};
 use crate::failure::Outcome;
 
 /// The file in a checkout that hooks `host` for that project alone, if it has one.
@@ -28,13 +28,13 @@ pub(super) fn write(project: &Project, host: Host, hooks: Hooks) -> Outcome<Vec<
     let overridden = [SettingsFile::read(local.path.with_file_name(hooks.file()))?, SettingsFile::read(users)?];
     let mut other_line = None;
     for file in [&local].into_iter().chain(&overridden) {
-        let has_one = Hooks::has_other_status_line(&file.text).map_err(|problem| file.malformed(&problem))?;
-        other_line = other_line.or(has_one.then_some(&file.path));
+        let has_one = Hooks::has_other_status_line(&file.text).map_err(|problem| file.refusal(&problem))?;
+        other_line = other_line.or(has_one.then(|| file.path.clone()));
     }
 
-    let changed = local.change(|text| hooks.with_status_line(other_line.is_none()).add_to(text))?;
-    let mut notes =
-        vec![format!("{} {}", if changed { "Added mow to" } else { "mow is already in" }, local.path.display())];
+    let path = local.path.clone();
+    let changed = install::add(local, hooks.with_status_line(other_line.is_none()))?;
+    let mut notes = vec![format!("{} {}", if changed { "Added mow to" } else { "mow is already in" }, path.display())];
     notes.extend(other_line.map(|path| {
         format!("Kept the status line in {}; call `mow statusline` from its command to see both", path.display())
     }));
@@ -55,7 +55,7 @@ pub(super) fn write(project: &Project, host: Host, hooks: Hooks) -> Outcome<Vec<
 
 pub(super) fn undo(project: &Project, host: Host) -> Outcome<Vec<String>> {
     let local = local_settings(project, host)?;
-    let changed = local.change(|text| Hooks::new(host).remove_from(text))?.then_some(local.path);
+    let changed = install::remove(local, Hooks::new(host))?.then(|| path(project, host));
     let excluded = project.git_folder().map(|git| exclude::set(git, false)).transpose()?.flatten();
     // Only empty folders go.
     let _ = changed.as_ref().and_then(|path| path.parent()).map(fs::remove_dir);

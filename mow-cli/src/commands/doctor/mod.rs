@@ -1,12 +1,13 @@
+mod hosts;
+
 use clap::Args;
-use mow_core::{Config, DesktopNotification, Timestamp, fleet::Host, hosts::Hooks, time};
+use mow_core::{Config, DesktopNotification, Timestamp, fleet::Host};
 use mow_render::{
     Line, Style,
     alert::{BELL, Notifier},
 };
 use mow_store::Machine;
 
-use super::setup::{SettingsFile, local_settings};
 use crate::{
     Context,
     context::{env, is_terminal},
@@ -52,64 +53,25 @@ impl Doctor {
             return trial(&config, context);
         }
         machine.survey(&mut context.warnings);
-        let mut findings = vec![("mow", own_path())];
+        let mut findings = vec![("mow", hosts::own_path())];
         if let Some(warning) = machine.check_state_folder() {
             let fix = "make room there or make it writable, or set XDG_STATE_HOME to another folder".to_owned();
             findings.push(("State", Finding::Bad(warning.to_string(), fix)));
         }
-        findings.extend(Host::HOOKABLE.iter().map(|host| (host.title(), of_host(*host, &machine, context))));
+        // Each host is asked for its version, which takes some of them seconds.
+        std::thread::scope(|scope| {
+            let (machine, context) = (&machine, &*context);
+            let checks: Vec<_> = Host::HOOKABLE
+                .iter()
+                .map(|host| (host, scope.spawn(move || hosts::check(*host, machine, context))))
+                .collect();
+            for (host, check) in checks {
+                findings.extend(check.join().unwrap_or_default().into_iter().map(|finding| (host.title(), finding)));
+            }
+        });
         findings.push(("Notifications", notifications(&config, &machine)));
         findings.extend(of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
         context.print_lines(&findings.into_iter().flat_map(lines).collect::<Vec<_>>())
-    }
-}
-
-fn own_path() -> Finding {
-    let folder =
-        std::env::current_exe().ok().and_then(|own| Some(own.parent()?.display().to_string())).unwrap_or_default();
-    match on_path("mow") {
-        Some(path) => Finding::Good(format!("on PATH, at {}", path.display())),
-        None => Finding::Bad(
-            "not on PATH, where the hooks look for it".to_owned(),
-            format!("export PATH={}:\"$PATH\"", crate::program::quoted(&folder)),
-        ),
-    }
-}
-
-fn of_host(host: Host, machine: &Machine, context: &Context) -> Finding {
-    let (hooks, folder) = (Hooks::new(host), machine.settings_folder(host).unwrap_or_default());
-    let installed = match (on_path(host.name()), folder.is_dir()) {
-        (Some(_), _) => "installed",
-        (None, true) => "has settings but is not on PATH",
-        (None, false) if machine.last_report(host).is_none() => return Finding::Unused("not installed".to_owned()),
-        (None, false) => "not on PATH",
-    };
-    let reported = match machine.last_report(host) {
-        Some(at) => format!("last reported {} ago", mow_render::duration(time::since(at, Timestamp::now()))),
-        None => "has not reported yet".to_owned(),
-    };
-    let setup = format!("mow setup --write --user --host {host}");
-    let file = match SettingsFile::read(folder.join(hooks.file())) {
-        Ok(file) => file,
-        Err(Failure::Message(cause)) => return Finding::Bad(cause, format!("repair that file, then run: {setup}")),
-        Err(_) => return Finding::Unused(installed.to_owned()),
-    };
-    let is_hooked_here = || local_settings(&context.project(), host).is_ok_and(|local| hooks.are_in(&local.text));
-    match hooks.add_to(&file.text) {
-        Err(problem) => {
-            Finding::Bad(format!("{}: {problem}", file.path.display()), format!("repair that file, then run: {setup}"))
-        }
-        Ok(whole) if whole == file.text && machine.last_report(host).is_none() => {
-            Finding::Good(format!("{installed}, hooked, {reported}. {}", hooks.next_step()))
-        }
-        Ok(whole) if whole == file.text => Finding::Good(format!("{installed}, hooked, {reported}")),
-        Ok(_) if hooks.are_in(&file.text) => {
-            Finding::Bad(format!("{installed}, but its hooks are out of date; {reported}"), setup)
-        }
-        Ok(_) if is_hooked_here() => {
-            Finding::Bad(format!("{installed}, hooked in this project alone; {reported}"), setup)
-        }
-        Ok(_) => Finding::Bad(format!("{installed}, not hooked; {reported}"), setup),
     }
 }
 

@@ -1,0 +1,82 @@
+//! Whether each host is installed, hooked, and able to run its hooks.
+
+use mow_core::{
+    Timestamp,
+    fleet::Host,
+    hosts::{Hooks, internal::ScriptAge},
+    time,
+};
+use mow_store::{
+    Machine,
+    program::{on_path, quoted},
+};
+
+use super::Finding;
+use crate::{
+    Context,
+    commands::setup::{SettingsFile, checks, local_settings},
+    failure::Failure,
+};
+
+pub(super) fn own_path() -> Finding {
+    let own = std::env::current_exe().unwrap_or_default();
+    let folder = own.parent().unwrap_or(&own).display().to_string();
+    match on_path("mow") {
+        Some(path) => Finding::Good(format!("on PATH, at {}", path.display())),
+        None => Finding::Bad("not on PATH".to_owned(), format!("export PATH={}:\"$PATH\"", quoted(&folder))),
+    }
+}
+
+pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Finding> {
+    let (hooks, folder) = (Hooks::new(host), machine.settings_folder(host).unwrap_or_default());
+    let last_report = machine.last_report(host);
+    let installed = match (on_path(host.name()), folder.is_dir()) {
+        (Some(_), _) => "installed",
+        (None, true) => "has settings but is not on PATH",
+        (None, false) if last_report.is_none() => return vec![Finding::Unused("not installed".to_owned())],
+        (None, false) => "not on PATH",
+    };
+    let reported = match last_report {
+        Some(at) => format!("last reported {} ago", mow_render::duration(time::since(at, Timestamp::now()))),
+        None => "has not reported yet".to_owned(),
+    };
+    let setup = format!("mow setup --write --user --host {host}");
+    let repair = format!("repair that file, then run: {setup}");
+    let file = match SettingsFile::read(folder.join(hooks.file())) {
+        Ok(file) => file,
+        Err(Failure::Message(cause)) => return vec![Finding::Bad(cause, repair)],
+        Err(_) => return vec![Finding::Unused(installed.to_owned())],
+    };
+
+    let project = context.project();
+    let is_hooked_here = || local_settings(&project, host).is_ok_and(|local| hooks.are_in(&local.text));
+    let lacks = |what: &str| Finding::Bad(format!("{installed}, {what}; {reported}"), setup.clone());
+    let mut findings = Vec::from_iter(match (hooks.add_to(&file.text), hooks.script_age(&file.text)) {
+        (Err(problem), _) => Some(Finding::Bad(format!("{}: {problem}", file.path.display()), repair)),
+        (_, Some(ScriptAge::Older)) => Some(lacks("but its plugin is older than this mow")),
+        (_, Some(ScriptAge::Newer)) => {
+            Some(Finding::Bad("its plugin is newer than this mow".to_owned(), "update mow".to_owned()))
+        }
+        (Ok(whole), _) if whole == file.text => None,
+        _ if hooks.are_in(&file.text) => Some(lacks("but its hooks are out of date")),
+        _ if is_hooked_here() => Some(lacks("hooked in this project alone")),
+        _ => Some(lacks("not hooked")),
+    });
+    if let Some(cause) = hooks.commands_in(&file.text).iter().find_map(|command| checks::try_hook(command).err()) {
+        let problem = format!("its hook fails when the host is started with a short PATH: {cause}");
+        findings.push(Finding::Bad(problem, format!("{setup}, and give mow's whole path in any hook that you wrote")));
+    }
+    let mut cautions = Vec::new();
+    for obstacle in checks::obstacles(host, &file.path, project.main_checkout().or(Some(&context.cwd))) {
+        match obstacle.fix {
+            Some(fix) => findings.push(Finding::Bad(obstacle.problem, fix)),
+            None => cautions.push(Finding::Unused(obstacle.problem)),
+        }
+    }
+    if findings.is_empty() {
+        let next_step = if last_report.is_none() { format!(". {}", hooks.next_step()) } else { String::new() };
+        findings.push(Finding::Good(format!("{installed}, hooked, {reported}{next_step}")));
+    }
+    findings.extend(cautions);
+    findings
+}
