@@ -30,7 +30,31 @@ export type Agent = {
     pid: number | null;
     context_percent: number | null;
     cost_usd: number | null;
-    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null;
+    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null;
+    /**
+     * What it was asked to do.
+     */
+    task: string | null;
+    /**
+     * It has finished a turn that the person has not seen.
+     */
+    unread: boolean;
+    muted: boolean;
+    /**
+     * When the usage limit that stopped it resets.
+     */
+    resumes_at: string | null;
+};
+export type Fleet = {
+    version: 1;
+    now: string;
+    agents: Agent[];
+    limits: {
+        host: string;
+        window: string;
+        used_percent: number;
+        resets_at: string;
+    }[];
 };
 export type Waits = {
     version: 1;
@@ -70,7 +94,18 @@ export type Waits = {
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null} reason
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null} reason
+ * @property {string | null} task What it was asked to do.
+ * @property {boolean} unread It has finished a turn that the person has not seen.
+ * @property {boolean} muted
+ * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ */
+/**
+ * @typedef {object} Fleet The reply of `mow agents --json`.
+ * @property {1} version
+ * @property {string} now
+ * @property {Agent[]} agents
+ * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
  */
 /**
  * @typedef {object} Waits The reply of `mow waits --json`.
@@ -85,13 +120,9 @@ export type Waits = {
 /**
  * Every agent on this machine, the most urgent first, as `mow agents --json` prints them.
  * @param {WarningOptions} [options]
- * @returns {{ version: 1, now: string, agents: Agent[] }}
+ * @returns {Fleet}
  */
-declare function listAgents(options?: WarningOptions): {
-    version: 1;
-    now: string;
-    agents: Agent[];
-};
+declare function listAgents(options?: WarningOptions): Fleet;
 /**
  * Gives a program of your own a row, as `mow agents report` does. With a `pid`, the row ends with that process.
  * @param {{ id: string | number, state: AgentState | 'gone', name?: string, detail?: string, pid?: number }} report
@@ -110,7 +141,7 @@ declare function reportAgent(report: {
  */
 declare function reportPayload(host: string, payload: object): void;
 /**
- * Clears an agent's requests and its failure.
+ * Clears an agent's requests and its failure, and marks its finished turn as seen.
  * @param {string} id Its name, or its id or the start of that.
  */
 declare function dismissAgent(id: string): void;

@@ -24,7 +24,19 @@ const { text, number, optionalNumber, textOrNumber, object, json, unwrap } = req
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | null} reason
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null} reason
+ * @property {string | null} task What it was asked to do.
+ * @property {boolean} unread It has finished a turn that the person has not seen.
+ * @property {boolean} muted
+ * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ */
+
+/**
+ * @typedef {object} Fleet The reply of `mow agents --json`.
+ * @property {1} version
+ * @property {string} now
+ * @property {Agent[]} agents
+ * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
  */
 
 /**
@@ -41,7 +53,7 @@ const { text, number, optionalNumber, textOrNumber, object, json, unwrap } = req
 /**
  * Every agent on this machine, the most urgent first, as `mow agents --json` prints them.
  * @param {WarningOptions} [options]
- * @returns {{ version: 1, now: string, agents: Agent[] }}
+ * @returns {Fleet}
  */
 function listAgents(options = {}) {
   object(options, 'options');
@@ -67,7 +79,7 @@ function reportPayload(host, payload) {
 }
 
 /**
- * Clears an agent's requests and its failure.
+ * Clears an agent's requests and its failure, and marks its finished turn as seen.
  * @param {string} id Its name, or its id or the start of that.
  */
 function dismissAgent(id) {

@@ -2,8 +2,8 @@ import { sender } from './send.js';
 
 /**
  * The parts of OpenCode's events that this reads.
- * @typedef {{ id: string, parentID?: string, agent?: string, role?: string }} Info
- * @typedef {{ type: string, messageID?: string, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
+ * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string }} Info
+ * @typedef {{ type: string, messageID?: string, synthetic?: boolean, ignored?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
  * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
  */
 
@@ -26,19 +26,21 @@ export const Mow = async ({ directory }) => {
       if (!id) return;
       const session = sessions.get(id) ?? {};
       sessions.set(id, session);
+      /** @type {(payload: object) => void} */
+      const forward = (payload) => send({ ...payload, cwd: directory, session_id: top(id), ...(top(id) !== id && { agent_id: id, agent_type: session.info?.agent }) });
+      const isRetitled = type === 'session.updated' && info?.title !== session.info?.title;
       if (type.startsWith('session.') && info) session.info = info;
+      if (isRetitled) return forward({ type, properties: { info: { title: info?.title } } });
       if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined });
       if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
+      else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text });
       // A tool's part comes again with each line of its output.
       const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
       if (status ? status === session.status : !FORWARDED.test(type)) return;
       session.status = status ?? session.status;
-      send({
+      forward({
         type,
         properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input, exit: part.state.metadata?.exit } } } : properties,
-        cwd: directory,
-        session_id: top(id),
-        ...(top(id) !== id && { agent_id: id, agent_type: session.info?.agent }),
         ...(type === 'session.idle' && { last_text: session.text }),
       });
       if (type === 'session.deleted') sessions.delete(id);

@@ -2,7 +2,7 @@ import { sender } from './send.js';
 
 /**
  * The parts of pi's extension API that this uses.
- * @typedef {{ type: string, messages?: object[], result?: unknown }} PiEvent
+ * @typedef {{ type: string, prompt?: string, messages?: object[], result?: unknown }} PiEvent
  * @typedef {{ getSessionId(): string, getSessionName(): string | undefined }} Sessions
  * @typedef {{ cwd: string, mode?: string, sessionManager: Sessions, isIdle(): boolean, getContextUsage(): { percent: number | null } | undefined }} Context
  */
@@ -18,6 +18,9 @@ export default function mow(pi) {
   const { send, flush } = sender('pi');
   /** @type {object | undefined} the last message of the last run */
   let message;
+  /** @type {string | undefined} the prompt that the next run is for */
+  let prompt;
+  pi.on('before_agent_start', async (event) => void (prompt = event.prompt));
   for (const name of FORWARDED) {
     pi.on(name, async (event, context) => {
       if (event.messages || name === 'agent_start') message = event.messages?.at(-1);
@@ -27,6 +30,7 @@ export default function mow(pi) {
         messages: undefined,
         result: undefined,
         message,
+        prompt,
         cwd: context.cwd,
         session_id: context.sessionManager.getSessionId(),
         session_title: context.sessionManager.getSessionName(),
@@ -34,6 +38,7 @@ export default function mow(pi) {
         mode: context.mode,
         context_percent: context.getContextUsage()?.percent,
       });
+      if (name === 'agent_start') prompt = undefined;
       if (name === 'session_shutdown') await flush();
     });
   }

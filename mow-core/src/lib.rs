@@ -32,6 +32,7 @@ pub mod fleet;
 pub mod hosts;
 pub mod json;
 pub mod limits;
+pub mod log;
 pub mod message;
 pub mod planning;
 pub mod reviews;

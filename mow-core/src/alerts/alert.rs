@@ -4,8 +4,30 @@ use jiff::Timestamp;
 
 use crate::{
     PhaseId, Pin,
-    fleet::{Agent, State},
+    fleet::{Agent, Limit, State},
 };
+
+/// Tells an alert from every other, in any process and after any restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AlertId {
+    pub(super) hash: u64,
+    /// Its cause has no time of its own, so the same id may stand for another a minute later.
+    pub(super) is_reused: bool,
+}
+
+impl AlertId {
+    /// Whether the same id may stand for another alert a minute later, as for a phase's verification.
+    pub fn is_reused(self) -> bool {
+        self.is_reused
+    }
+}
+
+/// Sixteen hexadecimal digits.
+impl std::fmt::Display for AlertId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.hash)
+    }
+}
 
 /// Something to tell a person, once.
 #[derive(Clone, Debug)]
@@ -17,9 +39,63 @@ pub struct Alert {
     pub(super) phase: Option<PhaseId>,
     pub(super) pin: Option<Pin>,
     pub(super) agent: Option<Agent>,
+    pub(super) id: AlertId,
+    /// The id that it shares on the desktop with other alerts of the same origin.
+    pub(super) desktop_id: AlertId,
+    pub(super) limit: Option<Limit>,
+    /// When it fell due, if that was before the first board.
+    pub(super) overdue_since: Option<Timestamp>,
 }
 
 impl Alert {
+    /// An alert that only tries the routes. Each moment gives another.
+    pub fn trial(now: Timestamp) -> Self {
+        let id = AlertId { hash: now.as_nanosecond() as u64, is_reused: false };
+        Self {
+            state: State::Waiting,
+            headline: "a trial alert".to_owned(),
+            detail: "If you see this, mow can reach you".to_owned(),
+            since: Some(now),
+            phase: None,
+            pin: None,
+            agent: None,
+            id,
+            desktop_id: id,
+            limit: None,
+            overdue_since: None,
+        }
+    }
+
+    /// Its id.
+    pub fn id(&self) -> AlertId {
+        self.id
+    }
+
+    /// Its id on the desktop. The agents that one usage limit stopped share one, and so one notification.
+    pub fn desktop_id(&self) -> AlertId {
+        self.desktop_id
+    }
+
+    /// The usage limit that it warns of, which is nearly full. Such an alert is for the desktop alone.
+    pub fn limit(&self) -> Option<&Limit> {
+        self.limit.as_ref()
+    }
+
+    /// When it fell due, if that was before the first board. Only [`Alerts::catching_up`](super::Alerts::catching_up) gives such alerts.
+    pub fn overdue_since(&self) -> Option<Timestamp> {
+        self.overdue_since
+    }
+
+    /// Whether its agent is among `agents`, not muted, and still in the same request or state. One with no agent always is.
+    pub fn is_still_open(&self, agents: &[Agent]) -> bool {
+        let Some(then) = &self.agent else { return true };
+        let Some(now) = agents.iter().find(|agent| agent.id() == then.id() && !agent.is_muted()) else { return false };
+        match self.state {
+            State::Waiting => now.requests().iter().any(|request| Some(request.since()) == self.since),
+            state => now.state() == state && Some(now.since()) == self.since,
+        }
+    }
+
     /// Its kind. A verification is `Waiting`, and a pinned error or blocker `Failed`.
     pub fn state(&self) -> State {
         self.state

@@ -1,14 +1,17 @@
 //! What an alert can be about, and how it is known again on the next board.
 
+use std::{collections::HashSet, time::Duration};
+
 use jiff::Timestamp;
 
-use super::Alert;
+use super::{Alert, AlertId};
 use crate::{
     PhaseId, Pin, PinKind,
     board::Identity,
     dashboard::{Attention, AttentionKind},
-    fleet::{Agent, Request, State},
+    fleet::{Agent, Fleet, Host, Limit, Reason, Request, State},
     text::stable_hash,
+    time,
 };
 
 #[derive(Clone, Copy)]
@@ -22,6 +25,14 @@ pub(super) enum Cause<'a> {
     /// An agent that has failed, finished a turn or stalled.
     Turn(&'a Agent),
     Attention(&'a Attention),
+    /// A usage limit that is nearly full.
+    Limit(&'a Limit),
+    /// The agents of one host that have not gone on, though their limit reset at this time.
+    StillStopped {
+        host: Host,
+        reset: Timestamp,
+        agents: &'a [Agent],
+    },
 }
 
 /// The identity of a cause. Its text is no part of it, so a request in the same words is a new one.
@@ -41,15 +52,79 @@ pub(super) enum Key {
     },
     Verification(PhaseId),
     Stall(PhaseId, Option<Timestamp>),
+    /// The hour of a reset tells a window from the next, since a host's figure for it may vary by seconds.
+    Limit {
+        host: Host,
+        window: String,
+        hour: i64,
+    },
+    StillStopped {
+        host: Host,
+        hour: i64,
+    },
+}
+
+/// From this much on, a limit is nearly full.
+const NEARLY_FULL: u8 = 90;
+/// A host that goes on by itself has done so this long after the reset.
+const RESUMPTION: Duration = Duration::from_secs(300);
+
+/// Resets fall on whole hours or minutes, so the hours are counted from a moment that is neither.
+fn hour_of(reset: Timestamp) -> i64 {
+    (reset.as_second() + 1830) / 3600
+}
+
+fn id_of(text: &str) -> AlertId {
+    AlertId { hash: stable_hash(text.as_bytes()), is_reused: false }
+}
+
+impl Key {
+    /// These texts are stored as hashes, so a change to one repeats the alerts that are open.
+    fn id(&self) -> AlertId {
+        let phase = |phase: Option<&PhaseId>| phase.map_or(String::new(), PhaseId::to_string);
+        let time = |time: &Option<Timestamp>| time.map_or(0, Timestamp::as_millisecond);
+        match self {
+            Self::Pin(pin) => id_of(&format!("pin {}", pin.describe())),
+            Self::Request { agent, serial, since } => {
+                id_of(&format!("request {agent} {} {}", serial.unwrap_or(0), since.as_millisecond()))
+            }
+            Self::Turn { agent, state, since } => id_of(&format!("turn {agent} {state} {}", since.as_millisecond())),
+            Self::Verification(of) => {
+                AlertId { is_reused: true, ..id_of(&format!("verification {}", phase(Some(of)))) }
+            }
+            Self::Stall(of, since) => id_of(&format!("stall {} {}", phase(Some(of)), time(since))),
+            Self::Limit { host, window, hour } => id_of(&format!("limit {host} {window} {hour}")),
+            Self::StillStopped { host, hour } => id_of(&format!("stopped {host} {hour}")),
+        }
+    }
+}
+
+fn is_stopped_until(agent: &Agent, host: Host, reset: Timestamp) -> bool {
+    !agent.is_muted() && agent.host() == host && agent.resumes_at().map(hour_of) == Some(hour_of(reset))
 }
 
 impl<'a> Cause<'a> {
     pub(super) fn of_agents(agents: &'a [Agent]) -> impl Iterator<Item = Self> {
-        agents.iter().flat_map(|agent| {
+        agents.iter().filter(|agent| !agent.is_muted()).flat_map(|agent| {
             let requests = agent.requests().iter().map(move |request| Self::Request(agent, request));
             let has_stopped = matches!(agent.state(), State::Failed | State::Idle | State::Stalled);
             requests.chain(has_stopped.then_some(Self::Turn(agent)))
         })
+    }
+
+    pub(super) fn of_limits(fleet: &'a Fleet) -> Vec<Self> {
+        let mut causes: Vec<_> =
+            fleet.limits().iter().filter(|it| it.used_percent().get() >= NEARLY_FULL).map(Self::Limit).collect();
+        let mut named = HashSet::new();
+        for agent in fleet.agents().iter().filter(|agent| !agent.is_muted()) {
+            let Some(reset) = agent.resumes_at().filter(|reset| time::since(*reset, fleet.now()) >= RESUMPTION) else {
+                continue;
+            };
+            if named.insert((agent.host(), hour_of(reset))) {
+                causes.push(Self::StillStopped { host: agent.host(), reset, agents: fleet.agents() });
+            }
+        }
+        causes
     }
 
     pub(super) fn key(self) -> Key {
@@ -62,6 +137,10 @@ impl<'a> Cause<'a> {
             Self::Turn(agent) => Key::Turn { agent: hash(agent), state: agent.state(), since: agent.since() },
             Self::Attention(it) if it.kind() == AttentionKind::Verification => Key::Verification(it.phase().clone()),
             Self::Attention(it) => Key::Stall(it.phase().clone(), it.since()),
+            Self::Limit(limit) => {
+                Key::Limit { host: limit.host(), window: limit.window().to_owned(), hour: hour_of(limit.resets_at()) }
+            }
+            Self::StillStopped { host, reset, .. } => Key::StillStopped { host, hour: hour_of(reset) },
         }
     }
 
@@ -69,10 +148,10 @@ impl<'a> Cause<'a> {
     pub(super) fn state(self) -> State {
         match self {
             Self::Pin { pin, .. } if pin.kind() == PinKind::InputNeeded => State::Waiting,
-            Self::Pin { .. } => State::Failed,
+            Self::Pin { .. } | Self::StillStopped { .. } => State::Failed,
             Self::Request(agent, _) | Self::Turn(agent) => agent.state(),
             Self::Attention(it) if it.kind() == AttentionKind::Verification => State::Waiting,
-            Self::Attention(_) => State::Stalled,
+            Self::Attention(_) | Self::Limit(_) => State::Stalled,
         }
     }
 
@@ -82,6 +161,8 @@ impl<'a> Cause<'a> {
             Self::Request(_, request) => Some(request.since()),
             Self::Turn(agent) => Some(agent.since()),
             Self::Attention(it) => it.since(),
+            Self::Limit(_) => None,
+            Self::StillStopped { reset, .. } => Some(time::after(reset, RESUMPTION)),
         }
     }
 
@@ -90,7 +171,7 @@ impl<'a> Cause<'a> {
         match self {
             Self::Pin { is_shown, .. } => is_shown,
             Self::Turn(agent) => agent.alert_from.is_some(),
-            Self::Request(..) | Self::Attention(_) => true,
+            _ => true,
         }
     }
 
@@ -99,23 +180,71 @@ impl<'a> Cause<'a> {
         match self {
             Self::Request(_, request) => Some(request.alert_from),
             Self::Turn(agent) => agent.alert_from,
-            Self::Pin { .. } | Self::Attention(_) => None,
+            _ => None,
+        }
+    }
+
+    /// Whether it is a finished turn that the person has seen.
+    pub(super) fn is_read(self) -> bool {
+        matches!(self, Self::Turn(agent) if agent.state() == State::Idle && agent.is_read)
+    }
+
+    fn words(self) -> (String, String) {
+        match self {
+            Self::Pin { pin, .. } => (pin.headline(), pin.short_detail().to_owned()),
+            Self::Request(agent, request) => (agent.headline(), request.detail().to_owned()),
+            Self::Turn(agent) => (agent.headline(), agent.detail().to_owned()),
+            Self::Attention(it) => (it.headline(), it.detail().to_owned()),
+            Self::Limit(limit) => {
+                let headline = format!(
+                    "{} has used {} of its {} limit",
+                    limit.host().title(),
+                    limit.used_percent(),
+                    limit.title()
+                );
+                (headline, String::new())
+            }
+            Self::StillStopped { host, reset, agents } => {
+                let names: Vec<_> =
+                    agents.iter().filter(|agent| is_stopped_until(agent, host, reset)).map(Agent::name).collect();
+                let headline =
+                    format!("{} {} still stopped", names.join(", "), if names.len() == 1 { "is" } else { "are" });
+                (headline, format!("The usage limit of {} has reset", host.title()))
+            }
         }
     }
 
     pub(super) fn alert(self) -> Alert {
-        let (headline, detail, phase) = match self {
-            Self::Pin { pin, .. } => (pin.headline(), pin.short_detail(), pin.phase().cloned()),
-            Self::Request(agent, request) => (agent.headline(), request.detail(), Some(agent.row())),
-            Self::Turn(agent) => (agent.headline(), agent.detail(), Some(agent.row())),
-            Self::Attention(it) => (it.headline(), it.detail(), Some(it.phase().clone())),
+        let (phase, pin, agent) = match self {
+            Self::Pin { pin, .. } => (pin.phase().cloned(), Some(pin.clone()), None),
+            Self::Request(agent, request) => {
+                (Some(agent.row()), Some(Pin::of_request(agent, request)), Some(agent.clone()))
+            }
+            Self::Turn(agent) => (Some(agent.row()), None, Some(agent.clone())),
+            Self::Attention(it) => (Some(it.phase().clone()), None, None),
+            Self::Limit(_) | Self::StillStopped { .. } => (None, None, None),
         };
-        let (pin, agent) = match self {
-            Self::Pin { pin, .. } => (Some(pin.clone()), None),
-            Self::Request(agent, request) => (Some(Pin::of_request(agent, request)), Some(agent.clone())),
-            Self::Turn(agent) => (None, Some(agent.clone())),
-            Self::Attention(_) => (None, None),
+        let id = self.key().id();
+        let desktop_id = match self {
+            Self::Turn(agent) if agent.reason() == Some(Reason::Limit) => {
+                id_of(&format!("stop {} {}", agent.host(), hour_of(agent.resumes_at().unwrap_or(agent.since()))))
+            }
+            _ => id,
         };
-        Alert { state: self.state(), headline, detail: detail.to_owned(), since: self.since(), phase, pin, agent }
+        let limit = if let Self::Limit(limit) = self { Some(limit.clone()) } else { None };
+        let (headline, detail) = self.words();
+        Alert {
+            state: self.state(),
+            headline,
+            detail,
+            since: self.since(),
+            phase,
+            pin,
+            agent,
+            id,
+            desktop_id,
+            limit,
+            overdue_since: None,
+        }
     }
 }

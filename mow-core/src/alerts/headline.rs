@@ -36,6 +36,7 @@ impl Agent {
             (State::Working, _) => format!("{name} is working"),
             (_, Some(Reason::Question)) => format!("{name} has a question"),
             (_, Some(Reason::Looping)) => format!("{name} is in a loop"),
+            (_, Some(Reason::Limit)) => format!("{name} has reached a usage limit"),
             (_, Some(Reason::Suspended)) => format!("{name} is suspended"),
             (state, _) => headline(name, state),
         }

@@ -66,6 +66,15 @@ impl Memory {
         known
     }
 
+    /// Moves every alert that is due to an earlier time, as the clock has been.
+    pub(super) fn set_back(&mut self, by: Duration) {
+        for delivery in self.present.values_mut().chain(self.gone.iter_mut().map(|gone| &mut gone.delivery)) {
+            if let Delivery::Due(due) = delivery {
+                *due = due.checked_sub(by).unwrap_or(Timestamp::MIN);
+            }
+        }
+    }
+
     pub(super) fn note(&mut self, key: Key, delivery: Delivery) {
         self.present.insert(key, delivery);
     }

@@ -15,6 +15,7 @@
 
 mod alert;
 mod cause;
+mod desk;
 mod headline;
 mod memory;
 
@@ -23,15 +24,16 @@ use std::{
     time::Duration,
 };
 
-pub use alert::Alert;
+pub use alert::{Alert, AlertId};
 use cause::Cause;
+pub use desk::{Desk, Notices, summary};
 use jiff::Timestamp;
 use memory::{Delivery, Memory};
 
 use crate::{
     Dashboard, Pin,
     dashboard::{Attention, AttentionKind},
-    fleet::{ALERT_HOLD, Agent, Fleet, Reason, State},
+    fleet::{ALERT_HOLD, Agent, Fleet, LONGEST_HOLD, Reason, State},
     time,
 };
 
@@ -50,7 +52,10 @@ enum Board {
 pub struct Alerts {
     kinds: Option<Vec<State>>,
     after: Duration,
-    has_seen_a_board: bool,
+    catches_up: bool,
+    tells_of_limits: bool,
+    /// The moment of the last board.
+    looked: Option<Timestamp>,
     memory: Memory,
     next_due: Option<Timestamp>,
     /// The agents with no hooks that were at work on the last board, each with when its work began.
@@ -75,6 +80,20 @@ impl Alerts {
         Self { after, ..self }
     }
 
+    /// Also alerts for what is open on the first board. It is for a program that writes down what it has sent,
+    /// as `mow_store::Route` does, and so sends after a restart what it missed.
+    #[must_use]
+    pub fn catching_up(self) -> Self {
+        Self { catches_up: true, ..self }
+    }
+
+    /// Also alerts when a usage limit passes 90%, and for the agents that are still stopped five minutes after its reset.
+    /// Those alerts have no [agent](Alert::agent).
+    #[must_use]
+    pub fn with_limits(self) -> Self {
+        Self { tells_of_limits: true, ..self }
+    }
+
     /// When the next alert that is held back or delayed falls due, if its cause lasts until then.
     pub fn next_due(&self) -> Option<Timestamp> {
         self.next_due
@@ -82,7 +101,25 @@ impl Alerts {
 
     /// The alerts that are due at this fleet's moment.
     pub fn of_fleet(&mut self, fleet: &Fleet) -> Vec<Alert> {
-        let causes = Cause::of_agents(fleet.agents()).collect();
+        self.of_fleet_and_outcomes(fleet, &[])
+    }
+
+    /// [`of_fleet`](Self::of_fleet), with the agents as they were in each outcome that fell due since the last board.
+    #[doc(hidden)]
+    pub fn of_fleet_and_outcomes(&mut self, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
+        // A delayed alert is only for what lasts.
+        let outcomes = if self.after.is_zero() { outcomes } else { &[] };
+        let is_shown = |then: &&Agent| {
+            fleet
+                .agents()
+                .iter()
+                .any(|now| (now.id(), now.state(), now.since()) == (then.id(), then.state(), then.since()))
+        };
+        let passed = outcomes.iter().filter(|then| !is_shown(then) && !then.is_muted()).map(Cause::Turn);
+        let mut causes: Vec<_> = passed.chain(Cause::of_agents(fleet.agents())).collect();
+        if self.tells_of_limits {
+            causes.extend(Cause::of_limits(fleet));
+        }
         self.update(causes, fleet.agents(), Board::Agents, fleet.now())
     }
 
@@ -104,6 +141,9 @@ impl Alerts {
     }
 
     fn update(&mut self, causes: Vec<Cause<'_>>, agents: &[Agent], board: Board, now: Timestamp) -> Vec<Alert> {
+        if let Some(looked) = self.looked.filter(|looked| *looked > now) {
+            self.memory.set_back(time::since(now, looked));
+        }
         let keys: Vec<_> = causes.iter().map(|cause| cause.key()).collect();
         let remembered = self.memory.recall(&keys, now);
         self.next_due = None;
@@ -113,10 +153,12 @@ impl Alerts {
             let mut delivery = remembered.unwrap_or_else(|| self.decide(cause, board, now));
             if let Delivery::Due(due) = delivery {
                 // A hold that ends further off than any can is from before the clock was set back.
-                let hold = cause.alert_from().filter(|from| time::since(now, *from) <= ALERT_HOLD);
+                let hold = cause.alert_from().filter(|from| time::since(now, *from) <= LONGEST_HOLD);
                 let due = hold.map_or(due, |hold| hold.max(due));
-                if due <= now {
-                    alerts.push(cause.alert());
+                if cause.is_read() && !self.after.is_zero() {
+                    delivery = Delivery::Skipped;
+                } else if due <= now {
+                    alerts.push(Alert { overdue_since: self.looked.is_none().then_some(due), ..cause.alert() });
                     delivery = Delivery::Sent;
                 } else {
                     self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
@@ -126,7 +168,7 @@ impl Alerts {
         }
 
         self.note_unhooked_work(agents);
-        self.has_seen_a_board = true;
+        self.looked = Some(now);
         alerts
     }
 
@@ -142,18 +184,20 @@ impl Alerts {
     /// What becomes of a cause that is seen for the first time. Each rule names a reason to skip it.
     fn decide(&self, cause: Cause<'_>, board: Board, now: Timestamp) -> Delivery {
         // On the first board, the delay counts from when the cause arose.
-        let began = if self.has_seen_a_board { now } else { cause.since().map_or(now, |since| since.min(now)) };
-        let due = time::after(began, self.after);
+        let began = if self.looked.is_some() { now } else { cause.since().map_or(now, |since| since.min(now)) };
+        // A warning of a limit is about no wait of the person's, so it has no delay.
+        let due = if matches!(cause, Cause::Limit(_)) { began } else { time::after(began, self.after) };
         let is_skipped = !cause.is_news()
             || !self.is_wanted(cause, board)
             || self.is_a_turn_that_was_not_seen(cause)
-            || self.was_due_before_the_first_board(due, now);
+            || self.is_old_news(cause, due, now);
         if is_skipped { Delivery::Skipped } else { Delivery::Due(due) }
     }
 
     /// A stall alerts only when asked for, unless it is a loop. In a project, so do an agent's failures and turns.
     fn is_wanted(&self, cause: Cause<'_>, board: Board) -> bool {
         match (&self.kinds, cause) {
+            (_, Cause::Limit(_)) => true,
             (Some(kinds), _) => kinds.contains(&cause.state()),
             (None, Cause::Turn(agent)) if agent.reason() == Some(Reason::Looping) => true,
             (None, Cause::Turn(_)) if board == Board::Project => false,
@@ -166,11 +210,16 @@ impl Alerts {
     fn is_a_turn_that_was_not_seen(&self, cause: Cause<'_>) -> bool {
         let Cause::Turn(agent) = cause else { return false };
         let lasted = |began: &Timestamp| time::since(*began, agent.since()) >= ALERT_HOLD;
-        agent.state() == State::Idle && !agent.is_hooked() && !self.unhooked_at_work.get(agent.id()).is_some_and(lasted)
+        agent.state() == State::Idle
+            && !agent.is_hooked()
+            && !agent.is_unread()
+            && !self.unhooked_at_work.get(agent.id()).is_some_and(lasted)
     }
 
-    /// What the first board has is old news.
-    fn was_due_before_the_first_board(&self, due: Timestamp, now: Timestamp) -> bool {
-        !self.has_seen_a_board && due <= now
+    /// What the first board has is old news. When catching up, it is so only if the person has seen it, or if its age is unknown.
+    fn is_old_news(&self, cause: Cause<'_>, due: Timestamp, now: Timestamp) -> bool {
+        let is_caught_up_on =
+            self.catches_up && !cause.is_read() && (cause.since().is_some() || matches!(cause, Cause::Limit(_)));
+        self.looked.is_none() && due <= now && !is_caught_up_on
     }
 }

@@ -195,11 +195,11 @@ impl Board {
         self.news.get(phase)
     }
 
-    /// Shows a pin for each open request of these agents, in place of those that it showed before.
+    /// Shows a pin for each open request of these agents, unless they are muted, in place of those that it showed before.
     /// They are not the log's, so save only a board that has none.
     pub fn show_requests(&mut self, agents: &[Agent]) {
         let pins = |agent| Agent::requests(agent).iter().map(move |request| Pin::of_request(agent, request));
-        self.requests = agents.iter().flat_map(pins).collect();
+        self.requests = agents.iter().filter(|agent| !agent.is_muted()).flat_map(pins).collect();
     }
 
     /// Drops the pins that `is_stale` picks.

@@ -196,6 +196,15 @@ pub(crate) struct Identity {
     ts: Option<Timestamp>,
 }
 
+impl Identity {
+    /// Its parts as text that stays the same from release to release.
+    pub(crate) fn describe(&self) -> String {
+        let phase = self.phase.as_ref().map_or(String::new(), PhaseId::to_string);
+        let time = self.ts.map_or(0, Timestamp::as_millisecond);
+        format!("{phase} {} {} {time}", self.kind.name(), self.agent.as_deref().unwrap_or_default())
+    }
+}
+
 /// An entry of `pinned`.
 #[derive(PartialEq, Serialize)]
 struct Entry<'a> {

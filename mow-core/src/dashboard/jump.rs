@@ -29,14 +29,14 @@ impl Dashboard {
     }
 
     /// Where a jump from the pane `from` should go, the best first: to those who wait for input, then to other pins and
-    /// failures, then to the idle. It walks on as [`Fleet::jump_order`](crate::Fleet::jump_order) does.
+    /// failures, then to the unread. It walks on as [`Fleet::jump_order`](crate::Fleet::jump_order) does.
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<Destination<'_>> {
         let age = |since: Option<_>| Reverse(since.map(|since| crate::time::since(since, self.now)));
         let pins = self.board().pins().into_iter().filter(|pin| !pin.is_request).map(|pin| {
             let state = if pin.kind() == PinKind::InputNeeded { State::Waiting } else { State::Failed };
             (state, age(pin.ts()), self.destination(pin))
         });
-        let agents = self.agents().iter().filter(|agent| agent.state() != State::Working);
+        let agents = self.agents().iter().filter(|agent| agent.needs_person());
         let agents = agents.map(|agent| (agent.state(), age(Some(agent.since())), Destination::Agent(agent)));
         let idle = self.rows.iter().filter(|row| row.state() == RowState::Idle && row.agents().is_empty());
         let idle =

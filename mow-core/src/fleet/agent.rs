@@ -5,7 +5,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
-use super::{Host, Multiplexer, Pane, Place, Process, Reason, RequestKind, State};
+use super::{Host, Limit, Multiplexer, Pane, Place, Process, Reason, RequestKind, State};
 use crate::{Percent, PhaseId, text::stable_hash, time};
 
 /// Something that an agent waits for a person to answer.
@@ -80,6 +80,14 @@ pub struct Agent {
     pub(super) process: Option<Process>,
     pub(super) context: Option<Percent>,
     pub(super) cost: Option<f64>,
+    pub(super) task: Option<String>,
+    pub(super) is_unread: bool,
+    /// The person has seen or dismissed it since it entered its state.
+    pub(crate) is_read: bool,
+    pub(super) is_muted: bool,
+    pub(super) resumes_at: Option<Timestamp>,
+    /// What its session last heard of its host's usage limits.
+    pub(super) limits: Vec<Limit>,
     pub(super) client: Client,
 }
 
@@ -129,6 +137,17 @@ impl Agent {
         self.progress
     }
 
+    /// Sets its [`progress`](Self::progress). More complete plans than there are count as all.
+    #[must_use]
+    pub fn with_progress(mut self, progress: Option<(usize, usize)>) -> Self {
+        self.set_progress(progress);
+        self
+    }
+
+    pub(super) fn set_progress(&mut self, progress: Option<(usize, usize)>) {
+        self.progress = progress.filter(|(_, total)| *total > 0).map(|(done, total)| (done.min(total), total));
+    }
+
     /// The dashboard's row that it belongs to: its phase's, else one of its own name.
     pub fn row(&self) -> PhaseId {
         self.phase.clone().unwrap_or_else(|| PhaseId::named(&self.name))
@@ -153,8 +172,44 @@ impl Agent {
     }
 
     /// Whether it cannot go on without the person: it waits, has failed, or is in a loop.
-    pub fn needs_person(&self) -> bool {
+    pub fn is_stuck(&self) -> bool {
         matches!(self.state, State::Waiting | State::Failed) || self.reason == Some(Reason::Looping)
+    }
+
+    /// Whether the person should go to it: it is [stuck](Self::is_stuck) or [unread](Self::is_unread), and not muted.
+    pub fn needs_person(&self) -> bool {
+        (self.is_stuck() || self.is_unread) && !self.is_muted
+    }
+
+    /// Whether it has finished a turn that the person has not seen.
+    pub fn is_unread(&self) -> bool {
+        self.is_unread
+    }
+
+    /// Whether the person has muted it. It then raises no alert, is not counted, and is not jumped to.
+    pub fn is_muted(&self) -> bool {
+        self.is_muted
+    }
+
+    /// What it was asked to do: the host's title for the session, else the start of its latest prompt.
+    pub fn task(&self) -> Option<&str> {
+        self.task.as_deref()
+    }
+
+    /// When the usage limit that stopped it resets.
+    pub fn resumes_at(&self) -> Option<Timestamp> {
+        self.resumes_at
+    }
+
+    /// The process that is its client alone. A server's sessions have none, and a script may give one process several rows.
+    pub(super) fn client_process(&self) -> Option<Process> {
+        self.process.filter(|_| self.host.adapter().is_some())
+    }
+
+    /// Where it comes in the list: by state, the unread questions and then the other unread first, and the muted last.
+    pub(super) fn rank(&self) -> impl Ord + '_ {
+        let is_an_unread_question = self.is_unread && self.reason == Some(Reason::Question);
+        (self.is_muted, self.state, !self.needs_person(), !is_an_unread_question, self.since, &self.id)
     }
 
     /// Since when.
@@ -221,6 +276,10 @@ struct Entry<'a> {
     context_percent: Option<Percent>,
     cost_usd: Option<f64>,
     reason: Option<Reason>,
+    task: Option<&'a str>,
+    unread: bool,
+    muted: bool,
+    resumes_at: Option<time::Iso>,
 }
 
 impl Serialize for Agent {
@@ -243,6 +302,10 @@ impl Serialize for Agent {
             context_percent: self.context,
             cost_usd: self.cost,
             reason: self.reason,
+            task: self.task(),
+            unread: self.is_unread,
+            muted: self.is_muted,
+            resumes_at: self.resumes_at.map(time::Iso),
         }
         .serialize(serializer)
     }

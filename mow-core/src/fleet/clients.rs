@@ -15,8 +15,7 @@ pub(super) fn rows(mut sessions: Vec<Agent>) -> Vec<Agent> {
 /// Some hosts never end a session when the person starts a new one in the same client. The old one keeps its row
 /// while it works or waits, and for a result that came after the person had moved on.
 fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
-    // A server's sessions name no process. A program of one's own may give one process several rows.
-    let client_of = |session: &Agent| session.process.filter(|_| session.host.adapter().is_some());
+    let client_of = Agent::client_process;
     let mut last_attended = HashMap::<Process, Timestamp>::new();
     for session in sessions.iter() {
         if let Some(client) = client_of(session) {
@@ -64,11 +63,13 @@ fn add_subagent(above: &mut Agent, run: Agent) {
     let is_quiet = above.state == State::Idle || above.reason == Some(super::Reason::Silent);
     if let Some(oldest) = above.requests.first() {
         above.state = State::Waiting;
+        above.is_unread = false;
         above.reason = None;
         above.since = oldest.since;
         above.detail = oldest.detail.clone();
     } else if run.state == State::Working && is_quiet {
         above.state = State::Working;
+        above.is_unread = false;
         above.reason = None;
         above.since = run.since;
         above.detail = named(if run.detail.is_empty() { "A subagent is at work" } else { &run.detail });

@@ -20,10 +20,13 @@ mod call;
 mod clients;
 pub(crate) mod excerpt;
 mod hear;
+mod limit;
 mod mask;
 mod merge;
+mod mutes;
 mod names;
 mod origin;
+mod outcome;
 mod pane;
 mod place;
 mod probe;
@@ -37,6 +40,7 @@ mod signal;
 mod stored;
 mod streak;
 mod subagents;
+mod task;
 mod upkeep;
 mod vocabulary;
 mod wait;
@@ -49,6 +53,7 @@ use serde::Serialize;
 pub use agent::{Agent, Request};
 pub(crate) use call::{Call, SHELL};
 pub(crate) use internal::{Merged, Origin, Role, StatusFile};
+pub use limit::Limit;
 pub use mask::mask;
 pub use pane::{Multiplexer, Pane};
 pub use place::Place;
@@ -71,7 +76,9 @@ use crate::{Config, Problem, text::quote, time};
 pub mod internal {
     pub use super::{
         merge::{Merged, StatusFile, Surroundings, merge},
+        mutes::Mutes,
         origin::{Origin, Role},
+        probe::Usage,
         process::Domain,
         stored::Unreadable,
         upkeep::{Candidate, client_of, is_from_second_client, is_late, may_be_removed},
@@ -82,6 +89,9 @@ pub mod internal {
 /// With the time that it takes to send, an alert still comes within half a second.
 pub(crate) const ALERT_HOLD: Duration = Duration::from_millis(400);
 
+/// No alert is held back for longer than this.
+pub(crate) const LONGEST_HOLD: Duration = Duration::from_millis(1500);
+
 /// The agents at one moment. It serializes as `mow agents --json` prints it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fleet {
@@ -89,6 +99,7 @@ pub struct Fleet {
     #[serde(serialize_with = "time::iso")]
     now: Timestamp,
     agents: Vec<Agent>,
+    limits: Vec<Limit>,
 }
 
 impl Fleet {
@@ -96,9 +107,9 @@ impl Fleet {
     pub fn new(agents: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut agents: Vec<_> = agents.into_iter().collect();
         names::tell_apart(&mut agents);
-        agents
-            .sort_unstable_by(|one, other| (one.state, one.since, &one.id).cmp(&(other.state, other.since, &other.id)));
-        Self { version: 1, now, agents }
+        agents.sort_unstable_by(|one, other| one.rank().cmp(&other.rank()));
+        let limits = limit::current(agents.iter().flat_map(|agent| &agent.limits), now);
+        Self { version: 1, now, agents, limits }
     }
 
     /// The fleet of these [settled](Session::settle) sessions. A session that its client has left gets no row,
@@ -129,9 +140,15 @@ impl Fleet {
     #[must_use]
     pub fn with_progress(mut self, mut progress: impl FnMut(&Agent) -> Option<(usize, usize)>) -> Self {
         for agent in self.agents.iter_mut().filter(|agent| agent.phase.is_some()) {
-            agent.progress = progress(agent).filter(|(_, total)| *total > 0);
+            agent.set_progress(progress(agent));
         }
         self
+    }
+
+    /// The same agents at a later moment, for a view whose ages go on while nothing changes.
+    #[must_use]
+    pub fn at(self, now: Timestamp) -> Self {
+        Self { now, ..self }
     }
 
     /// The moment that it shows.
@@ -139,7 +156,8 @@ impl Fleet {
         self.now
     }
 
-    /// The agents by state, and within a state the one that has been in it longest first.
+    /// The agents by state. Within a state the unread come first, and then the one that has been in it longest.
+    /// The muted come last.
     pub fn agents(&self) -> &[Agent] {
         &self.agents
     }
@@ -149,9 +167,19 @@ impl Fleet {
         self.agents
     }
 
-    /// How many agents are in `state`.
+    /// The hosts' usage limits, each window once. One that has reset is left out.
+    pub fn limits(&self) -> &[Limit] {
+        &self.limits
+    }
+
+    /// How many agents have a finished turn that the person has not seen, leaving out the muted.
+    pub fn count_unread(&self) -> usize {
+        self.agents.iter().filter(|agent| agent.is_unread && !agent.is_muted).count()
+    }
+
+    /// How many agents are in `state`, leaving out the muted.
     pub fn count(&self, state: State) -> usize {
-        self.agents.iter().filter(|agent| agent.state == state).count()
+        self.agents.iter().filter(|agent| agent.state == state && !agent.is_muted).count()
     }
 
     /// The agent with this id or name, or the only one whose id starts so, with or without its host.
@@ -179,10 +207,10 @@ impl Fleet {
         }
     }
 
-    /// Where a jump from the pane `from` should go, the best first: to each agent that does not just work.
+    /// Where a jump from the pane `from` should go, the best first: to each agent that needs the person.
     /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
-        let order = self.agents.iter().filter(|agent| agent.state != State::Working).map(|agent| (agent.state, agent));
+        let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
         walk_on(order.collect(), |agent| agent.is_in(from))
     }
 }

@@ -2,8 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::RequestKind;
-use crate::PhaseId;
+use super::{Limit, RequestKind};
+use crate::{Percent, PhaseId};
 
 /// What a host's own file shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub(crate) enum Seen {
     /// The person is at it, in a dialog of their own.
     Attended,
     Failed(String),
+    /// A usage limit stopped the turn, with this message.
+    Limited(String),
     /// The host tries a request to the API again, after this cause.
     Retrying(String),
     /// This call has failed again and again.
@@ -38,21 +40,30 @@ pub struct Status {
     pub(crate) seen: Seen,
     pub(crate) at: Timestamp,
     pub(crate) source: Source,
+    /// When the person last sent a prompt, where the file tells.
+    pub(crate) prompted: Option<Timestamp>,
 }
 
 impl Status {
     pub(crate) fn of_file(seen: Seen, at: Timestamp) -> Self {
-        Self { seen, at, source: Source::StatusFile }
+        Self { seen, at, source: Source::StatusFile, prompted: None }
     }
 
     pub(crate) fn of_transcript(seen: Seen, at: Timestamp) -> Self {
-        Self { seen, at, source: Source::Transcript }
+        Self { seen, at, source: Source::Transcript, prompted: None }
     }
 
     /// Since when it says so.
     pub fn at(&self) -> Timestamp {
         self.at
     }
+}
+
+/// What a transcript says of a session's usage.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub(crate) context: Option<Percent>,
+    pub(crate) limits: Vec<Limit>,
 }
 
 /// What a reader found when it looked at the machine, for [`Session::settle`](super::Session::settle).
@@ -66,6 +77,7 @@ pub struct Probe {
     pub(super) news: Option<Timestamp>,
     pub(super) commands: Vec<(Timestamp, String)>,
     pub(super) hooks_started: Vec<Timestamp>,
+    pub(super) usage: Usage,
     pub(super) branch: Option<String>,
     pub(super) phase: Option<PhaseId>,
 }
@@ -115,6 +127,13 @@ impl Probe {
     #[must_use]
     pub fn with_hooks_started(self, hooks_started: Vec<Timestamp>) -> Self {
         Self { hooks_started, ..self }
+    }
+
+    /// Adds what the transcript says of the session's usage.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_usage(self, usage: Usage) -> Self {
+        Self { usage, ..self }
     }
 
     /// Names the branch of its checkout.

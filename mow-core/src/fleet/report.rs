@@ -2,7 +2,9 @@
 
 use std::borrow::Borrow;
 
-use super::{Host, Origin, Pane, Place, Process, Role, Seen, Session, Signal, State, Status, Subagent, excerpt};
+use super::{
+    Agent, Host, Limit, Origin, Pane, Place, Process, Role, Seen, Session, Signal, State, Status, Subagent, excerpt,
+};
 use crate::{Percent, PhaseId};
 
 /// What stands between a session's id and the suffix that tells its second client from its first.
@@ -40,6 +42,11 @@ pub struct Report {
     pub(crate) transcript: Option<String>,
     pub(crate) context: Option<Percent>,
     pub(crate) cost: Option<f64>,
+    pub(crate) limits: Vec<Limit>,
+    /// The start of the prompt that the person has just sent, masked.
+    pub(crate) prompt: Option<String>,
+    /// The host's title for the session, masked.
+    pub(crate) title: Option<String>,
 }
 
 impl Report {
@@ -62,6 +69,9 @@ impl Report {
             transcript: None,
             context: None,
             cost: None,
+            limits: Vec::new(),
+            prompt: None,
+            title: None,
         }
     }
 
@@ -78,6 +88,21 @@ impl Report {
     /// Clears a session's requests and its failure.
     pub fn dismissed(host: Host, session: &str) -> Self {
         Self::new(host, session, Signal::Dismissed)
+    }
+
+    /// Clears an agent's requests and its failure, and marks its finished turn as seen.
+    pub fn dismissal_of(agent: &Agent) -> Self {
+        Self::about(agent, Signal::Dismissed)
+    }
+
+    /// Says that the person has seen the turn that `agent` shows as finished.
+    pub fn seen(agent: &Agent) -> Self {
+        Self::about(agent, Signal::Read(agent.since()))
+    }
+
+    fn about(agent: &Agent, signal: Signal) -> Self {
+        // The id is taken whole, since a suffix may have made it longer than a host's.
+        Self { session: agent.host_id().to_owned(), process: agent.process(), ..Self::new(agent.host(), "", signal) }
     }
 
     /// Changes no state, and only carries what is added to it.
@@ -98,6 +123,24 @@ impl Report {
     #[must_use]
     pub fn with_name(self, name: &str) -> Self {
         Self { name: Some(excerpt::name(&excerpt::detail(name))).filter(|name| !name.is_empty()), ..self }
+    }
+
+    /// Gives the prompt that the person has just sent, which becomes the agent's task. It is masked and cut.
+    #[must_use]
+    pub fn with_prompt(self, text: &str) -> Self {
+        Self { prompt: Some(excerpt::detail(text)).filter(|prompt| !prompt.is_empty()), ..self }
+    }
+
+    /// Gives the host's title for the session, which is its task whatever its prompts.
+    #[must_use]
+    pub fn with_title(self, text: &str) -> Self {
+        Self { title: Some(excerpt::name(&excerpt::detail(text))).filter(|title| !title.is_empty()), ..self }
+    }
+
+    /// Says how full the host's usage limits are.
+    #[must_use]
+    pub fn with_limits(self, limits: impl IntoIterator<Item = Limit>) -> Self {
+        Self { limits: limits.into_iter().take(8).collect(), ..self }
     }
 
     /// Says where it works. A session keeps the place where it started.
@@ -159,7 +202,7 @@ impl Report {
     #[doc(hidden)]
     #[must_use]
     pub fn with_last_status(self, status: Option<Status>) -> Self {
-        Self { last_failure: status.filter(|status| matches!(status.seen, Seen::Failed(_))), ..self }
+        Self { last_failure: status.filter(|status| matches!(status.seen, Seen::Failed(_) | Seen::Limited(_))), ..self }
     }
 
     /// The same news, for a second client that has this session open. Its id gets a suffix from its process.
@@ -190,6 +233,16 @@ impl Report {
     #[doc(hidden)]
     pub fn is_an_unattended_end(&self) -> bool {
         self.subagent.is_none() && self.signal == Signal::Ended
+    }
+
+    /// Whether it closes whatever came before it in the session: it starts a turn, ends the session or dismisses it.
+    #[doc(hidden)]
+    pub fn closes_a_chapter(&self) -> bool {
+        let closes = matches!(
+            self.signal,
+            Signal::Opened | Signal::Prompted | Signal::Closed | Signal::Ended | Signal::Dismissed
+        );
+        self.subagent.is_none() && (closes || matches!(self.signal, Signal::Stated(..)))
     }
 
     /// The id that its subagent would have as an agent, if it ends that subagent's own session.

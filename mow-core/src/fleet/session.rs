@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    Detour, Host, Origin, Pane, Place, Process, Report, Role, Signal, report::SUFFIX_MARK, requests::Requests,
-    streak::Streak, subagents::Subagents,
+    Detour, Host, Limit, Origin, Pane, Place, Process, Report, Role, Signal, outcome::Outcome, report::SUFFIX_MARK,
+    requests::Requests, streak::Streak, subagents::Subagents,
 };
 use crate::{Percent, PhaseId, time};
 
@@ -35,6 +35,13 @@ pub(super) enum Turn {
 pub(super) struct NameClaim {
     pub(super) name: String,
     pub(super) number: usize,
+}
+
+/// A usage limit has stopped the session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct LimitStop {
+    /// When the limit resets, once that is known.
+    pub(super) resumes_at: Option<Timestamp>,
 }
 
 /// All that is known of one session from its reports. It is made to be stored between them, through serde.
@@ -94,6 +101,16 @@ pub struct Session {
     pub(super) transcript: Option<String>,
     pub(super) context: Option<Percent>,
     pub(super) cost: Option<f64>,
+    pub(super) limits: Vec<Limit>,
+    /// The usage limit that is the cause of the failure.
+    pub(super) stop: Option<LimitStop>,
+    /// The start of the latest prompt that was more than a short reply.
+    pub(super) task: Option<String>,
+    /// The host's title for the session.
+    pub(super) title: Option<String>,
+    /// The person has seen the turns that finished until this time.
+    pub(super) read: Option<Timestamp>,
+    pub(super) passed: Vec<Outcome>,
 }
 
 impl Session {
@@ -130,6 +147,12 @@ impl Session {
             transcript: None,
             context: None,
             cost: None,
+            limits: Vec::new(),
+            stop: None,
+            task: None,
+            title: None,
+            read: None,
+            passed: Vec::new(),
         }
     }
 
@@ -261,7 +284,7 @@ impl Session {
     /// The name that it wants a number for. Runs with no row of their own, and programs that name themselves, want none.
     pub fn name_to_claim(&self) -> Option<&str> {
         let is_client = self.role() != Role::Headless && self.parent().is_none() && !self.lacks_client();
-        let is_claimed = self.claim.as_ref().is_some_and(|claim| claim.name == self.plain_name());
+        let is_claimed = self.claimed_number().is_some();
         let is_running = !matches!(self.turn, Turn::Unknown | Turn::Gone);
         (self.host.adapter().is_some() && is_client && is_running && !is_claimed).then(|| self.plain_name())
     }
@@ -269,6 +292,15 @@ impl Session {
     /// Gives it its number among the agents of its name.
     pub fn claim_name(&mut self, number: usize) {
         self.claim = Some(NameClaim { name: self.plain_name().to_owned(), number });
+    }
+
+    /// Its name, with the number that it has claimed.
+    pub fn shown_name(&self) -> String {
+        super::names::numbered(self.plain_name(), self.claimed_number().unwrap_or(1))
+    }
+
+    pub(super) fn claimed_number(&self) -> Option<usize> {
+        self.claim.as_ref().filter(|claim| claim.name == self.plain_name()).map(|claim| claim.number)
     }
 
     /// The name that the person gave it, else its worktree's or its project's.

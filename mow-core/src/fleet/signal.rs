@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use jiff::Timestamp;
+
 use super::{Answer, Call, Reply, RequestKind, State, excerpt};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -109,6 +111,8 @@ pub(crate) enum Signal {
     /// The person stopped the turn. The answer is what that means for its requests.
     Interrupted(Answer),
     Failed(String),
+    /// A usage limit stopped the turn, with this message. Some hosts tell when it resets.
+    Limited(String, Option<Timestamp>),
     SubagentStarted,
     SubagentEnded,
     /// The person ended the session, so they have seen all of it.
@@ -118,6 +122,8 @@ pub(crate) enum Signal {
     /// Only what comes with the report is news.
     Noted,
     Dismissed,
+    /// The person has seen the turn that finished at this time.
+    Read(Timestamp),
     /// A program says where it stands.
     Stated(State, String),
 }

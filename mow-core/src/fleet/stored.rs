@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 
 use super::{
-    Ask, Call, Detour, Host, Origin, Pane, Place, Process, RequestKind, Role, Session, Subagent,
+    Ask, Call, Detour, Host, Limit, Origin, Pane, Place, Process, RequestKind, Role, Session, Subagent,
+    outcome::Outcome,
     requests::{Notice, Open, Requests, Running},
-    session::{NameClaim, Turn},
+    session::{LimitStop, NameClaim, Turn},
     streak::Streak,
     subagents::Subagents,
 };
@@ -131,6 +132,18 @@ struct StoredSession {
     context: Option<Percent>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    limits: Vec<Limit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stop: Option<StoredStop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    read: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    passed: Vec<StoredOutcome>,
 }
 
 impl From<Session> for StoredSession {
@@ -168,6 +181,12 @@ impl From<Session> for StoredSession {
             transcript: session.transcript,
             context: session.context,
             cost: session.cost,
+            limits: session.limits,
+            stop: session.stop.map(Into::into),
+            task: session.task,
+            title: session.title,
+            read: session.read,
+            passed: convert(session.passed),
         }
     }
 }
@@ -209,6 +228,12 @@ impl From<StoredSession> for Session {
             transcript: stored.transcript,
             context: stored.context,
             cost: stored.cost,
+            limits: stored.limits,
+            stop: stored.stop.map(Into::into),
+            task: stored.task,
+            title: stored.title,
+            read: stored.read,
+            passed: convert(stored.passed),
         }
     }
 }
@@ -289,6 +314,16 @@ macro_rules! stored {
 stored!(StoredSubagent for Subagent {
     id: String = id,
     name: String = name,
+});
+
+stored!(StoredStop for LimitStop {
+    resumes_at: Option<Timestamp> = resumes_at,
+});
+
+stored!(StoredOutcome for Outcome {
+    failed: bool = has_failed,
+    since: Timestamp = since,
+    detail: String = detail,
 });
 
 stored!(StoredOrigin for Origin {

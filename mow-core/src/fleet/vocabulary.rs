@@ -35,6 +35,8 @@ crate::words::words! {
         Silent = "silent",
         /// It has failed, because its process died.
         Died = "died",
+        /// It has failed, because a usage limit stopped it.
+        Limit = "limit",
     }
 
     /// What a request asks for.

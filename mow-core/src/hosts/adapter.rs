@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Problem,
-    fleet::{Report, Role, Status, StatusFile},
+    fleet::{Report, Role, Status, StatusFile, internal::Usage},
 };
 
 /// All that mow knows of one host.
@@ -160,6 +160,8 @@ pub struct Witnesses {
     pub status_files: Option<StatusFiles>,
     /// Reads the end of its transcript for what its hooks leave out.
     pub transcript: Option<fn(&str) -> Option<Status>>,
+    /// Reads the end of its transcript for its context use and its usage limits.
+    pub usage: Option<fn(&str) -> Usage>,
     /// How its transcript tells that an approver, and not the person, decides its permissions.
     pub approver: Option<Approver>,
     /// It tells of a Yes only by running the command as a child process.
@@ -174,6 +176,7 @@ impl Witnesses {
     pub(super) const NONE: Self = Self {
         status_files: None,
         transcript: None,
+        usage: None,
         approver: None,
         yes_by_children: false,
         hooks_by_children: false,

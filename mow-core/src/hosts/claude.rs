@@ -1,13 +1,15 @@
 //! Claude Code: its hooks, its status line's input, its transcript, and the status file that it keeps for each process.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     fleet::{
-        Answer, Ask, Background, Call, Host, Pane, Process, Reply, Report, RequestKind, Role, Seen, Signal, Status,
-        StatusFile, excerpt, internal::Domain,
+        Answer, Ask, Background, Call, Host, Limit, Pane, Process, Reply, Report, RequestKind, Role, Seen, Signal,
+        Status, StatusFile, excerpt, internal::Domain,
     },
     hosts::{
         adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, StatusFiles, Witnesses},
@@ -159,13 +161,23 @@ fn other_signal(name: &str, event: &Event, payload: &Payload) -> Option<Signal> 
         }
         "Notification" => notification(event)?,
         "Stop" => Signal::TurnEnded(Reply::new(&event.last_assistant_message), background(event)),
-        "StopFailure" => Signal::Failed(payload::cause(event.last_assistant_message.get().unwrap_or(&event.error))),
+        "StopFailure" => {
+            let cause = payload::cause(event.last_assistant_message.get().unwrap_or(&event.error));
+            if is_a_usage_limit(&cause) { Signal::Limited(cause, None) } else { Signal::Failed(cause) }
+        }
         "Interrupt" if &*event.reason == "permission_denied" => Signal::Interrupted(Answer::Refused),
         "Interrupt" => Signal::Interrupted(Answer::Unknown),
         "SessionEnd" if matches!(&*event.reason, "clear" | "resume" | "logout" | "prompt_input_exit") => Signal::Closed,
         "SessionEnd" => Signal::Ended,
         _ => return None,
     })
+}
+
+/// A passing 429 has the same `error`, so only the words tell: `You've hit your 5-hour limit · resets 8:51am`.
+fn is_a_usage_limit(message: &str) -> bool {
+    let message = message.to_lowercase();
+    let is_reached = ["hit your", "usage limit", "limit reached"].iter().any(|words| message.contains(words));
+    is_reached && message.contains("limit") && !message.starts_with("api error") && !message.contains("context")
 }
 
 fn notification(event: &Event) -> Option<Signal> {
@@ -236,7 +248,8 @@ fn read_transcript(tail: &str) -> Option<Status> {
     let last = lines.next()?;
     let seen = match &*last.kind {
         "assistant" if last.is_api_error_message.0 => {
-            Seen::Failed(payload::cause(last.message.content.iter().next().map_or("", |block| &block.text)))
+            let cause = payload::cause(last.message.content.iter().next().map_or("", |block| &block.text));
+            if is_a_usage_limit(&cause) { Seen::Limited(cause) } else { Seen::Failed(cause) }
         }
         "system" => {
             Seen::Retrying(last.error.status.0.map_or("API error".to_owned(), |code| format!("API error {code}")))
@@ -264,6 +277,7 @@ struct StatusLineFields {
     workspace: Nested<Workspace>,
     context_window: Nested<Window>,
     cost: Nested<Cost>,
+    rate_limits: Nested<BTreeMap<String, Nested<Window>>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -277,6 +291,7 @@ struct Workspace {
 #[serde(default)]
 struct Window {
     used_percentage: Number,
+    resets_at: Number,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -303,13 +318,17 @@ impl StatusLine {
         self.0.workspace.current_dir.get().or(self.0.cwd.get())
     }
 
-    /// The session's name, context use and cost.
+    /// The session's name, context use, cost and usage limits.
     pub fn report(&self) -> Option<Report> {
         let fields = &self.0;
         let context = fields.context_window.used_percentage.0.map(|percent| Percent::clamped(percent.round()));
         let report = Report::note(Host::Claude, fields.session_id.get()?).with_name(&fields.session_name);
         let cwd = fields.workspace.project_dir.get().or(self.folder()).map(str::to_owned);
-        Some(Report { cwd, ..report.with_usage(context, fields.cost.total_cost_usd.0) })
+        let limits = fields
+            .rate_limits
+            .iter()
+            .filter_map(|(name, it)| Limit::from_numbers(Host::Claude, name, it.used_percentage.0, it.resets_at.0));
+        Some(Report { cwd, ..report.with_usage(context, fields.cost.total_cost_usd.0).with_limits(limits) })
     }
 }
 
@@ -332,6 +351,7 @@ struct StatusFields {
     waiting_for: Text,
     started_at: Number,
     status_updated_at: Number,
+    prompted_at: Number,
 }
 
 impl StatusFields {
@@ -368,15 +388,18 @@ impl StatusFile {
     /// Reads the text of Claude Code's status file. `None` if it is of another shape, or half written.
     pub fn parse(text: &str) -> Option<Self> {
         let fields: StatusFields = payload::read(text);
-        let at = fields.status_updated_at.0.or(fields.started_at.0);
-        let at = at.and_then(|count| Timestamp::from_millisecond(count as i64).ok());
+        let time = |count: Number| Timestamp::from_millisecond(count.0? as i64).ok();
+        let at = time(fields.status_updated_at).or(time(fields.started_at));
         // A name that Claude Code derived is not the person's.
         let name = if &*fields.name_source == "derived" { "" } else { &fields.name };
         let pane = fields.tmux.rsplit('.').next().and_then(|id| Pane::tmux(id, None));
         let report = Report::note(Host::Claude, fields.session_id.get()?).with_name(name).with_pane(pane);
         Some(Self {
             report: Report { cwd: fields.cwd.get().map(str::to_owned), ..report.with_process(Some(fields.process()?)) },
-            status: fields.seen().zip(at).map(|(seen, at)| Status::of_file(seen, at)),
+            status: fields
+                .seen()
+                .zip(at)
+                .map(|(seen, at)| Status { prompted: time(fields.prompted_at), ..Status::of_file(seen, at) }),
             may_be_headless: fields.entrypoint.starts_with("sdk"),
         })
     }

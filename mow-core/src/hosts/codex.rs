@@ -5,7 +5,10 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     Problem,
-    fleet::{Answer, Ask, Call, Host, LOOP_FAILURES, Reply, Report, Role, SHELL, Seen, Signal, Status},
+    fleet::{
+        Answer, Ask, Call, Host, LOOP_FAILURES, Limit, Reply, Report, Role, SHELL, Seen, Signal, Status,
+        internal::Usage,
+    },
     hosts::{
         adapter::{Adapter, Approver, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
         obstacles::{Obstacle, Settings},
@@ -45,6 +48,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
     witnesses: Witnesses {
         transcript: Some(read_transcript),
+        usage: Some(read_usage),
         approver: Some(Approver { mark: r#""turn_context""#, decides: names_an_approver }),
         yes_by_children: true,
         session_variable: Some("CODEX_THREAD_ID"),
@@ -190,12 +194,52 @@ struct Record {
     item: Nested<Item>,
     /// Of a `turn_context` line.
     approvals_reviewer: Text,
+    /// Of `token_count`.
+    rate_limits: Nested<RateLimits>,
+}
+
+/// An account may have only one of the windows, in either place.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RateLimits {
+    primary: Nested<Window>,
+    secondary: Nested<Window>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Window {
+    used_percent: Number,
+    window_minutes: Number,
+    resets_at: Number,
+}
+
+impl Window {
+    fn limit(&self) -> Option<Limit> {
+        let name = match (self.window_minutes.0? / 60.0).round() as u64 {
+            5 => "five_hour".to_owned(),
+            168 => "seven_day".to_owned(),
+            hours => format!("{hours}_hour"),
+        };
+        Limit::from_numbers(Host::Codex, &name, self.used_percent.0, self.resets_at.0)
+    }
+}
+
+fn read_usage(tail: &str) -> Usage {
+    let counts: Vec<TranscriptLine> = payload::last_lines(tail, &[r#""token_count""#]).take(4).collect();
+    let limits_of = |line: &TranscriptLine| {
+        let RateLimits { primary, secondary } = &*line.payload.rate_limits;
+        Some([primary, secondary].into_iter().filter_map(|window| window.limit()).collect::<Vec<_>>())
+            .filter(|all| !all.is_empty())
+    };
+    Usage { context: None, limits: counts.iter().find_map(limits_of).unwrap_or_default() }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Failure {
     message: Text,
+    codex_error_info: Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -241,6 +285,9 @@ fn read_transcript(tail: &str) -> Option<Status> {
     let line = lines.find(|line| matches!(&*line.payload.kind, "task_complete" | "task_started" | "turn_aborted"))?;
     let seen = match (&*line.payload.kind, line.payload.error.message.get()) {
         ("task_started", _) => Seen::Busy,
+        (_, Some(error)) if &*line.payload.error.codex_error_info == "usage_limit_exceeded" => {
+            Seen::Limited(payload::cause(error))
+        }
         (_, Some(error)) => Seen::Failed(payload::cause(error)),
         (_, None) => Seen::Idle,
     };

@@ -53,6 +53,8 @@ struct Event {
 struct Properties {
     /// Of `session.status`.
     status: Nested<SessionStatus>,
+    /// Of `session.updated`.
+    info: Nested<Info>,
     /// Of `session.error`.
     error: Nested<Failure>,
     /// Of `permission.asked` and `question.asked`.
@@ -76,6 +78,22 @@ struct SessionStatus {
     #[serde(rename = "type")]
     kind: Text,
     message: Text,
+    /// When the next attempt comes, in milliseconds since 1970.
+    next: Number,
+    action: Nested<Action>,
+}
+
+/// What the person could do about a retry.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Action {
+    reason: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Info {
+    title: Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -127,9 +145,10 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("session.created", _) if payload.is_subagents() => Signal::SubagentStarted,
         ("session.created", _) => Signal::Opened,
         ("session.status", "busy") => Signal::Working,
-        ("session.status", "retry") => {
-            Signal::DetourBegan(Detour::Retrying(payload::cause(&properties.status.message)))
-        }
+        ("session.status", "retry") => retry(&properties.status),
+        // The plugin sends this with the text of the person's message.
+        ("prompted", _) => Signal::Working,
+        ("session.updated", _) => Signal::Noted,
         ("session.idle", _) => Signal::Rested(Reply::new(&event.last_text)),
         ("session.error", _) => failure(&properties.error),
         ("session.deleted", _) => Signal::Closed,
@@ -154,7 +173,19 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         }
         _ => return Ok(None),
     };
-    Ok(Some(payload.report(Host::OpenCode, signal).with_process(payload.plugins_process())))
+    // A session has a title of this form until the model has given it one.
+    let title = properties.info.title.get().filter(|title| !title.starts_with("New session - ")).unwrap_or_default();
+    Ok(Some(payload.report(Host::OpenCode, signal).with_title(title).with_process(payload.plugins_process())))
+}
+
+/// At a usage limit it waits for hours, which is no longer work.
+fn retry(status: &SessionStatus) -> Signal {
+    let cause = payload::cause(&status.message);
+    if status.action.reason.contains("limit") {
+        Signal::Limited(cause, status.next.0.and_then(crate::time::from_epoch))
+    } else {
+        Signal::DetourBegan(Detour::Retrying(cause))
+    }
 }
 
 fn failure(error: &Failure) -> Signal {

@@ -31,6 +31,7 @@ pub(super) struct Common {
     pub(super) session_id: Text,
     pub(super) session_title: Text,
     pub(super) cwd: Text,
+    pub(super) prompt: Text,
     pub(super) transcript_path: Text,
     pub(super) agent_id: Text,
     pub(super) agent_type: Text,
@@ -99,11 +100,14 @@ impl<'a> Payload<'a> {
     pub(super) fn report(&self, host: Host, signal: Signal) -> Report {
         let common = &self.common;
         let path = |text: &Text| text.get().filter(|path| path.len() <= PATH_BYTES).map(str::to_owned);
+        // Some hosts repeat the prompt when the turn ends.
+        let prompt = if matches!(signal, Signal::Prompted | Signal::Working) { &common.prompt } else { "" };
+        let report = Report::new(host, common.session_id.get().unwrap_or("unknown"), signal);
         Report {
             subagent: subagent(&common.agent_id, &common.agent_type),
             cwd: path(&common.cwd),
             transcript: path(&common.transcript_path),
-            ..Report::new(host, common.session_id.get().unwrap_or("unknown"), signal).with_name(&common.session_title)
+            ..report.with_name(&common.session_title).with_title(&common.session_title).with_prompt(prompt)
         }
     }
 }

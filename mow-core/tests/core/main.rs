@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod attention;
 mod board;
 mod discussion;
 mod fleet;

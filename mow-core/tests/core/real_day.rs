@@ -237,7 +237,7 @@ fn a_new_session_takes_the_row_unless_the_old_one_still_waits() {
         .send("SessionStart", json!({"session_id": "u"}));
     day.wait(1000).shows(&["waiting: Read", "idle: "], &["waiting: Read"]);
     day.send("Stop", json!({"session_id": "t", "last_assistant_message": "Late."})).wait(1000);
-    day.shows(&["idle: ", "idle: Late."], &["idle: Late."]);
+    day.shows(&["idle: Late.", "idle: "], &["idle: Late."]);
 }
 
 #[test]

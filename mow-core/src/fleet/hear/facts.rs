@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::fleet::{Process, Report, Session, Signal, requests::Closed, session::Turn, subagents::Subagents};
+use crate::fleet::{Process, Report, Session, Signal, requests::Closed, session::Turn, subagents::Subagents, task};
 
 /// Keeps what is known, unless there is news.
 fn renew<T: Clone>(known: &mut Option<T>, news: &Option<T>) {
@@ -34,6 +34,13 @@ impl Session {
         renew(&mut self.phase, &report.phase);
         renew(&mut self.context, &report.context);
         renew(&mut self.cost, &report.cost);
+        if !report.limits.is_empty() {
+            self.limits.clone_from(&report.limits);
+        }
+        if report.subagent.is_none() {
+            renew(&mut self.title, &report.title);
+            self.task = task::after_prompt(self.task.take(), report.prompt.as_deref().unwrap_or_default());
+        }
         closed
     }
 
@@ -41,6 +48,8 @@ impl Session {
         let mut closed = Vec::new();
         match self.process {
             None => {}
+            // The person acts on a row that may be out of date.
+            Some(_) if matches!(report.signal, Signal::Dismissed | Signal::Read(_)) => return closed,
             Some(known) if known.may_be(process) && process.started().is_none() => return closed,
             Some(known) if known.may_be(process) => {}
             // A daemon reports for a session whose client is known.

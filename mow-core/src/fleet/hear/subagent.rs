@@ -11,6 +11,7 @@ impl Session {
             | Signal::Rested(_)
             | Signal::Interrupted(_)
             | Signal::Failed(_)
+            | Signal::Limited(..)
             | Signal::Closed
             | Signal::Ended => return self.end_subagent(subagent, now),
             Signal::SubagentStarted => {

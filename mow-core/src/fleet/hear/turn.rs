@@ -9,7 +9,7 @@ use crate::{
         Answer, Ask, Background, Call, Detour, Reply, Report, RequestKind, Role, Seen, Session, Signal, State, Status,
         Subagent,
         requests::{Closed, Open},
-        session::Turn,
+        session::{LimitStop, Turn},
         signal::is_same_agent,
         subagents::Subagents,
     },
@@ -40,6 +40,7 @@ impl Session {
             Signal::Reminded if self.is_at_work() => return self.stop_work(Turn::Resting, now),
             Signal::Interrupted(answer) => return self.interrupt(*answer, now),
             Signal::Failed(cause) => return self.fail(cause, now),
+            Signal::Limited(cause, resumes_at) => return self.stop_at_limit(cause, *resumes_at, now),
             Signal::Closed => return self.stop_everything(Turn::Gone, now),
             Signal::Ended => return self.end(report.last_failure.as_ref(), now),
             Signal::Stated(state, detail) => return self.take_statement(*state, detail, now),
@@ -58,6 +59,7 @@ impl Session {
         self.turn = turn;
         self.detail = detail.to_owned();
         self.is_question = false;
+        self.stop = None;
         self.was_refused = false;
     }
 
@@ -164,12 +166,20 @@ impl Session {
         self.requests.end_own_turn(now, Answer::Unknown)
     }
 
+    fn stop_at_limit(&mut self, cause: &str, resumes_at: Option<Timestamp>, now: Timestamp) -> Vec<Closed> {
+        let closed = self.fail(cause, now);
+        self.stop = Some(LimitStop { resumes_at });
+        closed
+    }
+
     /// A failure that nobody can have seen outlasts its session. Any other session is gone.
     fn end(&mut self, last_failure: Option<&Status>, now: Timestamp) -> Vec<Closed> {
         let is_headless = self.role() == Role::Headless;
         if self.is_at_work() {
             match last_failure.filter(|failure| failure.at >= self.worked) {
-                Some(Status { seen: Seen::Failed(cause), at, .. }) => self.enter(Turn::Failed, cause, *at),
+                Some(Status { seen: Seen::Failed(cause) | Seen::Limited(cause), at, .. }) => {
+                    self.enter(Turn::Failed, cause, *at)
+                }
                 _ if is_headless && self.turn == Turn::Working => self.enter(Turn::Failed, CUT_SHORT, now),
                 _ => {}
             }
@@ -180,9 +190,10 @@ impl Session {
             return self.stop_everything(Turn::Gone, now);
         }
         self.outlasts_end = true;
-        let cause = self.detail.clone();
+        let (cause, stop) = (self.detail.clone(), self.stop);
         let closed = self.stop_everything(Turn::Failed, now);
         self.detail = cause;
+        self.stop = stop;
         closed
     }
 

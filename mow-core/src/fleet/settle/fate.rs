@@ -50,7 +50,10 @@ fn the_session_is_over(facts: &Facts, _: &Standing) -> Option<Fate> {
 
 /// A failure shows until it is dismissed or a day has passed.
 fn the_failure_is_over(facts: &Facts, standing: &Standing) -> Option<Fate> {
-    if standing.state != State::Failed || !facts.has_expired(standing.since) {
+    // A weekly limit stops an agent for longer than a day.
+    let is_still_stopped = standing.resumes_at.is_some_and(|reset| since(reset, facts.now) < DAY)
+        && facts.session.dismissed < Some(standing.since);
+    if standing.state != State::Failed || !facts.has_expired(standing.since) || is_still_stopped {
         return None;
     }
     let is_gone = facts.probe.alive == Some(false) || facts.session.outlasts_end;

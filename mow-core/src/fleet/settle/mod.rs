@@ -34,11 +34,13 @@ struct Standing {
     detail: String,
     /// From when on the state is worth an alert. It never is if the person brought it about.
     alert_from: Option<Timestamp>,
+    /// When the usage limit that stopped the agent resets.
+    resumes_at: Option<Timestamp>,
 }
 
 impl Standing {
     fn new(state: State, since: Timestamp, detail: &str) -> Self {
-        Self { state, reason: None, since, detail: detail.to_owned(), alert_from: Some(since) }
+        Self { state, reason: None, since, detail: detail.to_owned(), alert_from: Some(since), resumes_at: None }
     }
 
     /// It is the person's turn, and they know.
@@ -52,11 +54,20 @@ impl Standing {
 }
 
 /// A detail with the name of the subagent that it is about.
-fn named(by: Option<&Subagent>, detail: &str) -> String {
+pub(super) fn named(by: Option<&Subagent>, detail: &str) -> String {
     match by {
         Some(subagent) => format!("{detail} ({})", subagent.name),
         None => detail.to_owned(),
     }
+}
+
+/// A status file shows a new session as idle too, so with no hooks only the time since the prompt tells of a turn.
+fn is_a_finished_turn(facts: &Facts, standing: &Standing) -> bool {
+    let prompted = facts.probe.status.as_ref().and_then(|status| status.prompted);
+    let has_worked = || prompted.is_some_and(|at| crate::time::since(at, standing.since) >= super::ALERT_HOLD);
+    standing.state == State::Idle
+        && standing.alert_from.is_some()
+        && (facts.session.turn != Turn::Unknown || has_worked())
 }
 
 impl Session {
@@ -76,16 +87,22 @@ impl Session {
             requests.clear();
         }
 
-        let number = self.claim.as_ref().filter(|claim| claim.name == self.plain_name()).map(|claim| claim.number);
+        let is_read = self.read.max(self.dismissed) >= Some(standing.since);
         let is_running = probe.alive != Some(false) && !self.outlasts_end;
         Some(Agent {
             id: self.id(),
             host: self.host,
-            name: super::names::numbered(self.plain_name(), number.unwrap_or(1)),
+            name: self.shown_name(),
             place: self.place.clone().unwrap_or_default(),
             branch: probe.branch.clone(),
             phase: probe.phase.as_ref().or(self.phase.as_ref()).map(|phase| phase.plain()),
             progress: None,
+            is_unread: !is_read && is_a_finished_turn(&facts, &standing),
+            is_read,
+            is_muted: false,
+            task: self.title.clone().or_else(|| self.task.clone()),
+            resumes_at: standing.resumes_at,
+            limits: if probe.usage.limits.is_empty() { &self.limits } else { &probe.usage.limits }.clone(),
             state: standing.state,
             reason: standing.reason,
             since: standing.since,
@@ -96,12 +113,12 @@ impl Session {
             is_hooked: self.turn != Turn::Unknown,
             pane: self.pane.clone(),
             process: self.process.filter(|_| !self.is_shared),
-            context: self.context,
+            context: probe.usage.context.or(self.context),
             cost: self.cost,
             client: Client {
                 opened: self.opened,
                 attended: self.attended,
-                holds_name: number.is_some() && is_running,
+                holds_name: self.claimed_number().is_some() && is_running,
                 is_running,
                 is_headless: self.role() == Role::Headless,
                 parent: self.parent(),

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::{Facts, Standing, named};
 use crate::{
-    fleet::{ALERT_HOLD, Detour, Reason, Role, Seen, State, Status, session::Turn},
+    fleet::{ALERT_HOLD, Detour, LONGEST_HOLD, Reason, Role, Seen, State, Status, limit, session::Turn},
     time::{after, since},
 };
 
@@ -54,8 +54,20 @@ impl Facts<'_> {
 
 /// Some hosts send no hook for a failure.
 fn the_transcript_shows_a_failure(facts: &Facts) -> Option<Standing> {
-    let Some(Status { seen: Seen::Failed(cause), at, .. }) = &facts.probe.transcript else { return None };
-    (*at >= facts.session.worked).then(|| Standing::new(State::Failed, *at, cause))
+    let Status { seen, at, .. } = facts.probe.transcript.as_ref().filter(|status| status.at >= facts.session.worked)?;
+    // A hook knows more of a failure, and its alert must not come twice.
+    match seen {
+        _ if facts.session.turn == Turn::Failed => None,
+        Seen::Failed(cause) => Some(Standing::new(State::Failed, *at, cause)),
+        Seen::Limited(cause) => Some(stopped_by_limit(*at, cause, limit::reset_after(&facts.probe.usage.limits, *at))),
+        _ => None,
+    }
+}
+
+/// The alert waits a moment for the time of the reset, by which agents that one limit stopped are known.
+fn stopped_by_limit(at: Timestamp, cause: &str, resumes_at: Option<Timestamp>) -> Standing {
+    let alert_from = Some(if resumes_at.is_some() { at } else { after(at, LONGEST_HOLD) });
+    Standing { alert_from, resumes_at, ..Standing::new(State::Failed, at, cause).because(Reason::Limit) }
 }
 
 /// A session with no hooks has only its status file.
@@ -98,6 +110,9 @@ fn the_turn_was_stopped_and_no_hook_told(facts: &Facts) -> Option<Standing> {
 
 /// The status file shows a failed turn as idle, so the hook's word stands.
 fn a_failure_or_a_stall_was_reported(facts: &Facts) -> Option<Standing> {
+    if let Some(stop) = facts.session.stop {
+        return Some(stopped_by_limit(facts.session.since, &facts.session.detail, stop.resumes_at));
+    }
     let state = match facts.session.turn {
         Turn::Failed => State::Failed,
         Turn::Stalled => State::Stalled,

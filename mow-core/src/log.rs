@@ -1,0 +1,147 @@
+//! What happened to the agents, for a person who was away.
+//!
+//! ```
+//! use mow_core::{Timestamp, fleet::{Report, Session, State}, log::Event};
+//!
+//! let (asks, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
+//! let (_waits, entries) = Session::new(&asks, now).apply_and_log(&asks, now);
+//! assert_eq!((entries[0].event(), entries[0].detail()), (Event::Asked, "Promote?"));
+//! ```
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    fleet::{Agent, State},
+    time,
+};
+
+/// How long entries are kept.
+pub const KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
+
+crate::words::words! {
+    /// What an entry tells of.
+    #[derive(PartialOrd, Ord, Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    #[non_exhaustive]
+    Event("the event") {
+        /// The agent got a prompt.
+        Prompted = "prompted",
+        /// It raised a request.
+        Asked = "asked",
+        /// A request ended. The detail starts with how.
+        Answered = "answered",
+        /// It finished a turn.
+        Finished = "finished",
+        /// It failed.
+        Failed = "failed",
+        /// Its session ended.
+        Ended = "ended",
+    }
+}
+
+/// One thing that happened. It serializes as an entry of `mow log --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(serialize_with = "time::iso")]
+    pub(crate) at: Timestamp,
+    pub(crate) agent: String,
+    pub(crate) name: String,
+    pub(crate) project: Option<String>,
+    pub(crate) event: Event,
+    pub(crate) detail: Option<String>,
+}
+
+impl Entry {
+    /// The entry for an agent's failure, if it has failed. No hook tells of a death, or of some hosts' failures.
+    pub fn of_failure(agent: &Agent) -> Option<Self> {
+        (agent.state() == State::Failed).then(|| Self {
+            at: time::to_millisecond(agent.since()),
+            agent: agent.id().to_owned(),
+            name: agent.name().to_owned(),
+            project: Some(agent.place().project().to_owned()).filter(|project| !project.is_empty()),
+            event: Event::Failed,
+            detail: Some(agent.detail().to_owned()).filter(|detail| !detail.is_empty()),
+        })
+    }
+
+    /// Gives it the name that its agent has claimed since.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_name(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// When it happened.
+    pub fn at(&self) -> Timestamp {
+        self.at
+    }
+
+    /// The agent's id.
+    pub fn agent(&self) -> &str {
+        &self.agent
+    }
+
+    /// The agent's name then.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The agent's project.
+    pub fn project(&self) -> Option<&str> {
+        self.project.as_deref()
+    }
+
+    /// What happened.
+    pub fn event(&self) -> Event {
+        self.event
+    }
+
+    /// What was prompted, asked or said, masked. It may be empty.
+    pub fn detail(&self) -> &str {
+        self.detail.as_deref().unwrap_or_default()
+    }
+}
+
+/// Entries, oldest first. It serializes as `mow log --json` prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Log {
+    version: u32,
+    entries: Vec<Entry>,
+}
+
+impl Log {
+    /// Sorts the entries. One that was written twice, as after a kill, counts once.
+    pub fn new(entries: impl IntoIterator<Item = Entry>) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by_key(|entry| entry.at);
+        let mut known = std::collections::HashSet::new();
+        let is_new: Vec<_> = entries
+            .iter()
+            .map(|it| known.insert((it.at, &it.agent, it.event, (it.event != Event::Failed).then_some(&it.detail))))
+            .collect();
+        let entries = entries.into_iter().zip(is_new).filter_map(|(entry, is_new)| is_new.then_some(entry)).collect();
+        Self { version: 1, entries }
+    }
+
+    /// Keeps the entries of the agent with this id or name, else of those whose ids start so, with or without the host.
+    #[must_use]
+    pub fn of_agent(mut self, id: &str) -> Self {
+        let ids =
+            |entry: &'_ Entry| [entry.agent.clone(), entry.agent.split_once(':').unwrap_or_default().1.to_owned()];
+        let is_named = |entry: &Entry| entry.name == id || ids(entry).iter().any(|own| own == id);
+        if self.entries.iter().any(is_named) {
+            self.entries.retain(is_named);
+        } else {
+            self.entries.retain(|entry| ids(entry).iter().any(|own| own.starts_with(id)));
+        }
+        self
+    }
+
+    /// The entries, oldest first.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+}
