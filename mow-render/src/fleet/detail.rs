@@ -1,14 +1,22 @@
 //! All that is known of one agent, and the end of its pane.
 
-use mow_core::{Timestamp, fleet::Agent, time};
+use mow_core::{TimeZone, Timestamp, fleet::Agent, log::Entry, time};
 
 use super::{
     state::{badge, explained},
     table::{dollars, progress},
 };
-use crate::{Line, Style, pane};
+use crate::{Line, Style, log::entry_line, pane};
 
 const LABEL_CELLS: usize = 9;
+
+/// What the program around the view has found out about the agent that is open.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    /// The lines of its terminal.
+    pub(super) peek: Vec<String>,
+    pub(super) log: Vec<Entry>,
+}
 
 fn labelled(label: &str, value: Line, width: usize) -> Vec<Line> {
     let parts = value.wrap(width.saturating_sub(LABEL_CELLS).max(1)).into_iter().enumerate();
@@ -16,39 +24,59 @@ fn labelled(label: &str, value: Line, width: usize) -> Vec<Line> {
     parts.map(|(index, part)| start(index).append(&part)).collect()
 }
 
-/// At most `room` lines. What it asks comes first, then its pane, then the other facts.
-pub(super) fn page(agent: &Agent, peek: &[String], now: Timestamp, width: usize, room: usize) -> Vec<Line> {
-    let age = |since| pane::duration(time::since(since, now));
-    let title = badge(agent.state())
-        .styled(&format!(" for {}  ", age(agent.since())), Style::DIM)
-        .styled(agent.name(), Style::BOLD);
-    let mut lines = vec![title];
+/// What an agent asks or says, whole, and then its task.
+pub(super) fn gist(agent: &Agent, now: Timestamp, width: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
     for request in agent.requests() {
+        let age = pane::duration(time::since(request.since(), now));
         let asked = Line::new()
             .styled(request.detail(), Style::BOLD)
-            .styled(&format!("  {}, {}", request.kind(), age(request.since())), Style::DIM);
+            .styled(&format!("  {}, {age}", request.kind()), Style::DIM);
         lines.extend(labelled("Asks", asked, width));
     }
     if agent.requests().is_empty() && !explained(agent).is_empty() {
         lines.extend(labelled("Detail", Line::new().text(&explained(agent)), width));
     }
+    lines.extend(agent.task().into_iter().flat_map(|task| labelled("Task", Line::new().text(task), width)));
+    lines
+}
+
+/// A heading and the last of `lines`, in at most `room` lines.
+fn section(title: &str, lines: &[Line], width: usize, room: usize) -> Vec<Line> {
+    let shown = lines.len().min(room.saturating_sub(1));
+    if shown == 0 {
+        return Vec::new();
+    }
+    let heading = Line::new().styled(&format!("── {title} "), Style::DIM);
+    let rule = pane::rule(width.saturating_sub(heading.width()));
+    [&[heading.append(&rule)], &lines[lines.len() - shown..]].concat()
+}
+
+/// At most `room` lines. What it asks has the first claim on them, then its pane, the other facts, and its log.
+pub(super) fn page(
+    agent: &Agent,
+    found: &Findings,
+    now: Timestamp,
+    zone: &TimeZone,
+    width: usize,
+    room: usize,
+) -> Vec<Line> {
+    let age = pane::duration(time::since(agent.since(), now));
+    let title = badge(agent.state()).styled(&format!(" for {age}  "), Style::DIM).styled(agent.name(), Style::BOLD);
+    let mut lines = vec![title.styled(if agent.is_muted() { "  muted" } else { "" }, Style::DIM)];
+    lines.extend(gist(agent, now, width));
     lines.truncate(room);
 
-    let peeked: Vec<_> = peek.iter().flat_map(|line| Line::new().text(line).wrap(width)).collect();
+    let peeked: Vec<_> = found.peek.iter().flat_map(|line| Line::new().text(line).wrap(width)).collect();
     let left = room - lines.len();
-    let for_peek = if peeked.is_empty() { 0 } else { (peeked.len() + 1).min(left.saturating_sub(4).max(left * 2 / 3)) };
-    lines.extend(
-        facts(agent)
-            .into_iter()
-            .filter(|(_, value)| value.width() > 0)
-            .flat_map(|(label, value)| labelled(label, value, width))
-            .take(left - for_peek),
-    );
-    if for_peek > 1 {
-        let heading = Line::new().styled("── its terminal ", Style::DIM);
-        lines.push(heading.clone().append(&pane::rule(width.saturating_sub(heading.width()))));
-        lines.extend_from_slice(&peeked[peeked.len() + 1 - for_peek..]);
-    }
+    let for_the_rest = 4 + found.log.len().min(4) + usize::from(!found.log.is_empty());
+    let terminal = section("its terminal", &peeked, width, left.saturating_sub(for_the_rest).max(left / 2));
+    let known = facts(agent).into_iter().filter(|(_, value)| value.width() > 0);
+    lines.extend(known.flat_map(|(label, value)| labelled(label, value, width)).take(left - terminal.len()));
+    let latest = &found.log[found.log.len().saturating_sub(room)..];
+    let logged: Vec<_> = latest.iter().map(|entry| entry_line(entry, &Line::new(), zone)).collect();
+    lines.extend(section("its log", &logged, width, room - lines.len() - terminal.len()));
+    lines.extend(terminal);
     lines
 }
 

@@ -15,7 +15,7 @@ pub use view::{FleetAction, FleetView};
 
 use crate::{Line, MAX_WIDTH, Style};
 
-/// The whole board, printed once: the counts, a row for each agent, and what to do if it is empty or lacks detail.
+/// The whole board, printed once: the counts, the usage limits, one line for each agent, and what to do if it is empty or lacks detail.
 ///
 /// ```
 /// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
@@ -31,10 +31,8 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     }
     let table = Table::new(fleet, width);
     let mut lines = vec![status::counts(fleet, width)];
-    for index in 0..fleet.agents().len() {
-        lines.push(table.row(index, false));
-        lines.extend(table.rest(index));
-    }
+    lines.extend(status::limits(fleet).map(|limits| limits.fit(width)));
+    lines.extend((0..fleet.agents().len()).map(|index| table.row(index, false)));
     lines.extend(hint(fleet).into_iter().flat_map(|hint| hint.wrap(width)));
     lines
 }

@@ -37,6 +37,7 @@ pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
         Some(Reason::Suspended) => "Suspended",
         Some(Reason::Retrying) => "Retrying",
         Some(Reason::Silent) => "No news",
+        Some(Reason::Limit) => "Usage limit",
         _ => return agent.detail().into(),
     };
     if agent.detail().is_empty() { reason.into() } else { format!("{reason}: {}", agent.detail()).into() }

@@ -1,7 +1,35 @@
-use mow_core::{Fleet, fleet::State, time};
+use mow_core::{
+    Fleet,
+    fleet::{Limit, State},
+    time,
+};
 
 use super::look;
-use crate::{Line, pane};
+use crate::{Line, Style, pane};
+
+/// From this much use on, a limit is about to stop its agents.
+const NEARLY_FULL: u8 = 90;
+
+/// How many are in a state, in words: `3 working`, `2 idle (1 unread)`.
+fn count_in_words(fleet: &Fleet, state: State, count: usize) -> String {
+    match fleet.count_unread() {
+        unread if unread > 0 && state == State::Idle => format!("{count} {state} ({unread} unread)"),
+        _ => format!("{count} {state}"),
+    }
+}
+
+/// Each host's fullest window of its usage limit, and when that resets.
+pub(super) fn limits(fleet: &Fleet) -> Option<Line> {
+    let hosts = fleet.limits().chunk_by(|one, next| one.host() == next.host());
+    let fullest = hosts.filter_map(|windows| windows.iter().max_by_key(|limit| limit.used_percent()));
+    let line = |limit: &Limit| {
+        let left = pane::duration(time::since(fleet.now(), limit.resets_at()));
+        let text =
+            format!("{} {} limit {}, resets in {left}", limit.host().title(), limit.title(), limit.used_percent());
+        Line::new().styled(&text, if limit.used_percent().get() >= NEARLY_FULL { Style::WARN } else { Style::DIM })
+    };
+    fullest.map(line).reduce(|all, next| all.styled(" · ", Style::DIM).append(&next))
+}
 
 fn present(fleet: &Fleet) -> impl Iterator<Item = (State, usize)> {
     State::ALL.iter().map(|state| (*state, fleet.count(*state))).filter(|(_, count)| *count > 0)
@@ -10,10 +38,14 @@ fn present(fleet: &Fleet) -> impl Iterator<Item = (State, usize)> {
 /// The whole machine in one line: `2 waiting (fix-login, 12m), 1 idle, 3 working`.
 pub fn fleet_status_line(fleet: &Fleet) -> Line {
     let Some(first) = fleet.agents().first() else { return Line::new().text("No agents") };
+    if first.is_muted() {
+        return Line::new().styled(&format!("{} muted", fleet.agents().len()), Style::DIM);
+    }
     present(fleet).fold(Line::new(), |line, (state, count)| {
         let style = look(state).1;
-        let line = if line.width() > 0 { line.text(", ") } else { line }.styled(&format!("{count} {state}"), style);
-        if state != first.state() || !first.needs_person() {
+        let line =
+            if line.width() > 0 { line.text(", ") } else { line }.styled(&count_in_words(fleet, state, count), style);
+        if state != first.state() || !first.is_stuck() {
             return line;
         }
         let waited = pane::duration(time::since(first.since(), fleet.now()));
@@ -28,7 +60,11 @@ pub(super) fn counts(fleet: &Fleet, width: usize) -> Line {
     let line = |worded: usize| {
         present(fleet).enumerate().fold(Line::new(), |line, (index, (state, count))| {
             let (mark, style) = look(state);
-            let text = if index < worded { format!("{mark} {count} {state}") } else { format!("{mark}{count}") };
+            let text = if index < worded {
+                format!("{mark} {}", count_in_words(fleet, state, count))
+            } else {
+                format!("{mark}{count}")
+            };
             line.text(match index {
                 0 => "",
                 _ if index <= worded => "  ",

@@ -16,6 +16,8 @@ const AGE_CELLS: usize = 5;
 const BAR_CELLS: usize = 5;
 /// No further column is shown that would leave the detail fewer cells than this.
 const LEAST_DETAIL: usize = 24;
+/// A request gets this many cells before any further column, if it needs them.
+const MOST_REQUEST: usize = 64;
 /// From this much context on, an agent is about to lose some.
 const NEARLY_FULL: u8 = 80;
 
@@ -24,19 +26,23 @@ const NEARLY_FULL: u8 = 80;
 enum Extra {
     Place,
     Host,
+    Task,
     Progress,
     Context,
     Cost,
 }
 
 impl Extra {
-    const ALL: [Self; 5] = [Self::Place, Self::Host, Self::Progress, Self::Context, Self::Cost];
-    const BY_WORTH: [Self; 5] = [Self::Place, Self::Context, Self::Cost, Self::Progress, Self::Host];
+    const ALL: [Self; 6] = [Self::Place, Self::Host, Self::Task, Self::Progress, Self::Context, Self::Cost];
+    const BY_WORTH: [Self; 6] = [Self::Task, Self::Place, Self::Context, Self::Cost, Self::Progress, Self::Host];
+    /// How many of them stand to the left of the detail.
+    const ON_THE_LEFT: usize = 3;
 
     fn cell(self, agent: &Agent) -> Line {
         match self {
             Self::Place => place(agent),
             Self::Host => Line::new().styled(agent.host().name(), Style::DIM),
+            Self::Task => Line::new().text(agent.task().unwrap_or_default()),
             Self::Progress => progress(agent),
             Self::Context => agent.context_percent().map_or_else(Line::new, |used| {
                 Line::new().styled(&used.to_string(), if used.get() >= NEARLY_FULL { Style::WARN } else { Style::DIM })
@@ -48,7 +54,7 @@ impl Extra {
     }
 
     fn title(self) -> &'static str {
-        ["PROJECT", "HOST", "PLANS", "CTX", "COST"][self as usize]
+        ["PROJECT", "HOST", "TASK", "PLANS", "CTX", "COST"][self as usize]
     }
 }
 
@@ -66,10 +72,31 @@ pub(super) fn progress(agent: &Agent) -> Line {
     let Some(phase) = agent.phase().filter(|phase| phase.is_numbered()) else { return Line::new() };
     let line = Line::new().styled(&format!("P{}", phase.short()), Style::of(phase));
     let Some((done, total)) = agent.progress() else { return line };
-    let filled = (done * BAR_CELLS / total).max(1);
+    let filled = (done.saturating_mul(BAR_CELLS) / total).clamp(1, BAR_CELLS);
     let bar =
         |line: Line| line.text(" ").repeat('━', filled, Style::of(phase)).repeat('─', BAR_CELLS - filled, Style::DIM);
     if done > 0 { bar(line) } else { line }.styled(&format!(" {done}/{total}"), Style::DIM)
+}
+
+/// A request that is too long gives up its leading change of folder, which says the least.
+fn request(text: &str, cells: usize) -> Line {
+    let whole = Line::new().styled(text, Style::BOLD);
+    let parts = text.strip_prefix("Bash: cd ").and_then(|rest| rest.split_once(" && "));
+    let is_only_a_folder = |folder: &str| !folder.contains([';', '|', '&', '`', '(', '>', '<', '⏎']);
+    match parts {
+        Some((folder, command)) if whole.width() > cells && is_only_a_folder(folder) => {
+            Line::new().styled(&format!("Bash: … && {command}"), Style::BOLD)
+        }
+        _ => whole,
+    }
+}
+
+/// How many requests an agent has besides the one that shows.
+fn more(agent: &Agent) -> Line {
+    match agent.requests().len() {
+        ..2 => Line::new(),
+        count => Line::new().styled(&format!(" +{}", count - 1), look(agent.state()).1),
+    }
 }
 
 pub(super) struct Table<'a> {
@@ -79,10 +106,10 @@ pub(super) struct Table<'a> {
     names: Vec<Line>,
     name_cells: usize,
     /// Each agent's extras, and the cells of each column: zero for one that is not shown.
-    extras: Vec<[Line; 5]>,
-    cells: [usize; 5],
+    extras: Vec<[Line; 6]>,
+    cells: [usize; 6],
     /// Whether some agent has something to show in each column.
-    is_used: [bool; 5],
+    is_used: [bool; 6],
 }
 
 impl<'a> Table<'a> {
@@ -97,7 +124,11 @@ impl<'a> Table<'a> {
 
         let detail_cells = agents.iter().map(|agent| explained(agent).len()).max().unwrap_or(0).min(LEAST_DETAIL);
         let has_words = width >= BADGE_CELLS + name_cells + detail_cells + AGE_CELLS + 3 * GAP.len();
-        let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 5], is_used, extras: Vec::new() };
+        // A request matters most, so no further column may cut one.
+        let asking = agents.iter().filter(|agent| agent.state() == State::Waiting && !agent.is_muted());
+        let request_cells = asking.map(|agent| Line::new().text(agent.detail()).width() + more(agent).width()).max();
+        let detail_cells = detail_cells.max(request_cells.unwrap_or(0).min(MOST_REQUEST));
+        let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 6], is_used, extras: Vec::new() };
         for extra in Extra::BY_WORTH.into_iter().filter(|extra| has_words && is_used[*extra as usize]) {
             let cells = widest(extra).max(extra.title().len()).min(width / 4);
             if table.detail_cells() >= detail_cells + GAP.len() + cells {
@@ -121,11 +152,11 @@ impl<'a> Table<'a> {
             extras.iter().map(|extra| (*extra, self.cells[*extra as usize])).filter(|(_, cells)| *cells > 0)
         };
         let mut line = state.exactly(self.state_cells()).append(&name.exactly(self.name_cells)).text(GAP);
-        for (which, cells) in shown(&Extra::ALL[..2]) {
+        for (which, cells) in shown(&Extra::ALL[..Extra::ON_THE_LEFT]) {
             line = line.append(&extra(which).exactly(cells)).text(GAP);
         }
         line = line.append(&detail.exactly(self.detail_cells()));
-        for (which, cells) in shown(&Extra::ALL[2..]) {
+        for (which, cells) in shown(&Extra::ALL[Extra::ON_THE_LEFT..]) {
             let cell = extra(which).fit(cells);
             line = line.text(GAP).append(&if which == Extra::Progress {
                 cell.pad_end(cells)
@@ -144,32 +175,56 @@ impl<'a> Table<'a> {
         self.has_words.then(|| self.lay_out(title("STATE"), name, detail, |extra| title(extra.title()), title("FOR")))
     }
 
+    fn detail(&self, agent: &Agent) -> Line {
+        let text = match agent.resumes_at().filter(|reset| *reset > self.fleet.now()) {
+            Some(reset) => {
+                format!("Usage limit, resets in {}", pane::duration(time::since(self.fleet.now(), reset))).into()
+            }
+            None => explained(agent),
+        };
+        let detail = match (&*text, agent.state()) {
+            ("", State::Idle) => Line::new().styled("Your turn", Style::DIM),
+            (text, State::Waiting) => request(text, self.detail_cells()),
+            (text, _) if agent.is_stuck() => Line::new().styled(text, Style::BAD),
+            (text, _) if agent.is_unread() => Line::new().text(text),
+            (text, _) => Line::new().styled(text, Style::DIM),
+        };
+        // With no column for it, the task stands first in each row that has no news for the person.
+        let has_no_column = self.cells[Extra::Task as usize] == 0;
+        let task = agent
+            .task()
+            .filter(|_| has_no_column && !agent.is_stuck() && !agent.is_unread() && agent.reason().is_none());
+        let parts = [
+            Line::new().text(if agent.is_muted() { "Muted" } else { "" }),
+            Line::new().text(task.unwrap_or_default()).fit(self.detail_cells() * 2 / 3),
+            detail,
+        ];
+        let whole = parts
+            .into_iter()
+            .filter(|part| part.width() > 0)
+            .reduce(|all, next| all.styled(" · ", Style::DIM).append(&next));
+        let more = more(agent);
+        whole.unwrap_or_default().fit(self.detail_cells().saturating_sub(more.width())).append(&more)
+    }
+
     pub(super) fn row(&self, index: usize, is_selected: bool) -> Line {
         let agent = &self.fleet.agents()[index];
-        let (state, style) = (agent.state(), look(agent.state()).1);
-        let is_urgent = agent.needs_person();
-        let detail = match (&*explained(agent), state) {
-            ("", State::Idle) => Line::new().styled("Your turn", Style::DIM),
-            (detail, State::Waiting) => Line::new().styled(detail, Style::BOLD),
-            (detail, _) if is_urgent => Line::new().styled(detail, Style::BAD),
-            (detail, State::Idle) => Line::new().text(detail),
-            (detail, _) => Line::new().styled(detail, Style::DIM),
-        };
-        let detail = match agent.requests().len() {
-            ..2 => detail,
-            count => {
-                let more = Line::new().styled(&format!(" +{}", count - 1), style);
-                detail.fit(self.detail_cells().saturating_sub(more.width())).append(&more)
-            }
-        };
+        let (state, is_urgent) = (agent.state(), agent.needs_person());
         let age = pane::duration(time::since(agent.since(), self.fleet.now()));
-        self.lay_out(
-            if self.has_words { badge(state) } else { mark(state) },
+        let badge = match (self.has_words, agent.is_unread()) {
+            (false, _) => mark(state),
+            (true, false) => badge(state),
+            (true, true) => mark(state).styled(" unread", look(state).1.bold()),
+        };
+        let row = self.lay_out(
+            badge,
             self.names[index].clone().restyle(if is_urgent || is_selected { Style::BOLD } else { Style::PLAIN }),
-            detail,
+            self.detail(agent),
             |extra| self.extras[index][extra as usize].clone(),
-            Line::new().styled(&age, if is_urgent { style } else { Style::DIM }),
-        )
+            Line::new().styled(&age, if is_urgent { look(state).1 } else { Style::DIM }),
+        );
+        let is_done_with = agent.is_muted() || (state == State::Idle && !agent.is_unread());
+        if is_done_with && !is_selected { row.restyle(Style::DIM) } else { row }
     }
 
     /// A second line, with what the row had no room for.
@@ -177,7 +232,7 @@ impl<'a> Table<'a> {
         let left_out = Extra::BY_WORTH
             .into_iter()
             .map(|extra| extra as usize)
-            .filter(|extra| self.is_used[*extra] && self.cells[*extra] == 0);
+            .filter(|extra| self.is_used[*extra] && self.cells[*extra] == 0 && *extra != Extra::Task as usize);
         let mut cells = left_out.map(|extra| &self.extras[index][extra]).filter(|cell| cell.width() > 0);
         let first = Line::new().pad_end(self.state_cells()).append(cells.next()?);
         Some(cells.fold(first, |line, cell| line.text(GAP).append(cell)).fit(self.width))

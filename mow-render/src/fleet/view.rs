@@ -3,20 +3,32 @@
 use mow_core::{
     Fleet, TimeZone,
     fleet::{Agent, State, mask},
+    log::Log,
 };
 
-use super::{Table, detail, status::counts, table::dollars};
+use super::{
+    Table,
+    detail::{self, Findings},
+    status::{counts, limits},
+    table::dollars,
+};
 use crate::{
     Key, Line, MAX_WIDTH, Style,
     pane::{self, GUTTER, gutter},
 };
 
-const HELP: [(&str, &str); 8] = [
+/// Up to this many agents get a second line, for what their row has no room for.
+const FEW: usize = 5;
+/// The most lines that the agent under the cursor gets below the list.
+const GIST_LINES: usize = 12;
+
+const HELP: [(&str, &str); 9] = [
     ("j k ↓ ↑", "move"),
     ("g G", "the most urgent, the last"),
     ("enter", "the agent's detail, and the end of its terminal"),
     ("t", "jump to its terminal"),
-    ("d", "dismiss its requests or its failure"),
+    ("d", "dismiss its requests, its failure or its unread turn"),
+    ("m", "mute it, or unmute it"),
     ("esc", "back"),
     ("?", "this help"),
     ("q", "quit"),
@@ -32,6 +44,10 @@ pub enum FleetAction {
     Dismiss(String),
     /// Go to the terminal of the agent with this id.
     Jump(String),
+    /// Mute the agent with this id.
+    Mute(String),
+    /// Unmute the agent with this id.
+    Unmute(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +76,7 @@ pub struct FleetView {
     row: usize,
     picks: bool,
     notice: Option<String>,
-    peek: Vec<String>,
+    found: Findings,
 }
 
 impl FleetView {
@@ -87,7 +103,12 @@ impl FleetView {
 
     /// Gives the text of that agent's terminal. Its last lines show, masked and cleaned.
     pub fn peek(&mut self, text: &str) {
-        self.peek = mask(text).trim_end().lines().map(|line| line.trim_end().to_owned()).collect();
+        self.found.peek = mask(text).trim_end().lines().map(|line| line.trim_end().to_owned()).collect();
+    }
+
+    /// Gives that agent's part of the log. Its last entries show.
+    pub fn show_log(&mut self, log: Log) {
+        self.found.log = log.entries().to_vec();
     }
 
     fn choose(&mut self, fleet: &Fleet, row: usize) {
@@ -122,13 +143,15 @@ impl FleetView {
             (Key::Escape, Page::List) if self.picks => return Some(FleetAction::Quit),
             (Key::Escape, Page::List) => self.choose(fleet, 0),
             (Key::Enter | Key::Char(' '), Page::List) if id.is_some() => {
-                (self.page, self.peek) = (Page::Detail, Vec::new())
+                (self.page, self.found) = (Page::Detail, Findings::default())
             }
             (Key::Enter | Key::Escape | Key::Char(' ' | 'b'), _) => self.page = Page::List,
-            (Key::Char('d' | 'x'), _) if agent.is_some_and(Agent::needs_person) => {
+            (Key::Char('d' | 'x'), _) if agent.is_some_and(|agent| agent.is_stuck() || agent.is_unread()) => {
                 return id.map(FleetAction::Dismiss);
             }
             (Key::Char('d' | 'x'), _) => self.notify("Nothing to dismiss here"),
+            (Key::Char('m'), _) if agent.is_some_and(Agent::is_muted) => return id.map(FleetAction::Unmute),
+            (Key::Char('m'), _) => return id.map(FleetAction::Mute),
             (Key::PageDown, _) => self.choose(fleet, self.row + 10),
             (Key::PageUp, _) => self.choose(fleet, self.row.saturating_sub(10)),
             _ => self.choose(fleet, pane::moved(self.row, fleet.agents().len(), key).unwrap_or(self.row)),
@@ -144,7 +167,7 @@ impl FleetView {
         let needed = if self.page == Page::List { waiting + usize::from(self.row >= waiting) } else { 1 };
         let has_header = height > needed.min(2);
         let has_footer = height > needed + 1 || (height > 2 && self.notice.is_some()) || height > 8;
-        let has_rule = height >= needed + 7;
+        let has_rule = height >= needed + if fleet.limits().is_empty() { 7 } else { 4 };
         let room = height.saturating_sub([has_header, has_footer, has_rule].into_iter().map(usize::from).sum());
 
         let mut hidden = 0;
@@ -152,13 +175,13 @@ impl FleetView {
             (Page::Help, _) => {
                 HELP.iter().map(|(keys, does)| Line::new().styled(keys, Style::BOLD).exactly(10).text(does)).collect()
             }
-            (_, Some(agent)) => detail::page(agent, &self.peek, fleet.now(), width, room),
+            (_, Some(agent)) => detail::page(agent, &self.found, fleet.now(), zone, width, room),
             _ if fleet.agents().is_empty() => super::empty(width),
             _ => self.list(fleet, width, room, &mut hidden),
         };
         body.resize(room, Line::new());
         let header =
-            has_header.then(|| header(fleet, zone, width)).into_iter().chain(has_rule.then(|| pane::rule(width)));
+            has_header.then(|| header(fleet, zone, width)).into_iter().chain(has_rule.then(|| rule(fleet, width)));
         header.chain(body).chain(has_footer.then(|| self.footer(hidden, width))).map(|line| line.fit(width)).collect()
     }
 
@@ -167,7 +190,10 @@ impl FleetView {
         let table = Table::new(fleet, width.saturating_sub(GUTTER));
         let indented = |line: Line| gutter(Line::new(), false).append(&line);
         let mut lines = Vec::from_iter(table.titles().filter(|_| room > count.min(waiting + 8)).map(indented));
-        let room = room - lines.len();
+        let whole_room = room;
+        // The cursor's agent may take the room of those who do not wait, but not of all.
+        let gist = self.gist(fleet, &table, width, room.saturating_sub(lines.len() + count.min(waiting + 4)));
+        let room = room - lines.len() - gist.len();
         // Those who wait stay on top, and the others scroll below them.
         let fixed = pane::window(
             if self.row < waiting { self.row } else { 0 },
@@ -178,14 +204,31 @@ impl FleetView {
         *hidden = count - fixed.len() - scrolled.len();
         for index in fixed.chain(scrolled.map(|index| index + waiting)) {
             lines.push(gutter(Line::new(), index == self.row).append(&table.row(index, index == self.row)));
-            lines.extend((2 * count <= room).then(|| table.rest(index)).flatten().map(indented));
+            lines.extend((2 * count <= room && count <= FEW).then(|| table.rest(index)).flatten().map(indented));
         }
         let hint = super::hint(fleet).map(|hint| hint.wrap(width.saturating_sub(GUTTER))).unwrap_or_default();
         if !hint.is_empty() && lines.len() + hint.len() < room {
             lines.push(Line::new());
             lines.extend(hint.into_iter().map(indented));
         }
+        lines.resize(whole_room - gist.len(), Line::new());
+        lines.extend(gist);
         lines
+    }
+
+    /// The task and the whole request of the agent under the cursor, below a rule, if its row does not tell them.
+    fn gist(&self, fleet: &Fleet, table: &Table<'_>, width: usize, room: usize) -> Vec<Line> {
+        let Some(agent) = fleet.agents().get(self.row) else { return Vec::new() };
+        let row = table.row(self.row, true).to_string();
+        let mut texts = agent.requests().iter().map(|request| request.detail()).chain(agent.task());
+        if room < 2 || texts.all(|text| row.contains(text)) {
+            return Vec::new();
+        }
+        [pane::rule(width)]
+            .into_iter()
+            .chain(detail::gist(agent, fleet.now(), width))
+            .take(room.min(GIST_LINES))
+            .collect()
     }
 
     fn footer(&self, hidden: usize, width: usize) -> Line {
@@ -194,9 +237,15 @@ impl FleetView {
             Page::List if self.picks => {
                 &[("enter", "jump"), ("j/k", "move"), ("space", "open"), ("d", "dismiss"), ("q", "quit")]
             }
-            Page::List => {
-                &[("?", "help"), ("t", "jump"), ("enter", "open"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")]
-            }
+            Page::List => &[
+                ("?", "help"),
+                ("t", "jump"),
+                ("enter", "open"),
+                ("d", "dismiss"),
+                ("m", "mute"),
+                ("j/k", "move"),
+                ("q", "quit"),
+            ],
             Page::Detail => &[("esc", "back"), ("t", "jump"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")],
             Page::Help => &[("esc", "back"), ("q", "quit")],
         };
@@ -205,6 +254,14 @@ impl FleetView {
             None => pane::hints(keys, width.saturating_sub(more.width() + 2)).with_right(&more, width),
         }
     }
+}
+
+/// The rule below the header, which carries the usage limits.
+fn rule(fleet: &Fleet, width: usize) -> Line {
+    let Some(limits) = limits(fleet) else { return pane::rule(width) };
+    let start = pane::rule(2).text(" ").append(&limits).text(" ");
+    let rest = pane::rule(width.saturating_sub(start.width()));
+    start.append(&rest)
 }
 
 fn header(fleet: &Fleet, zone: &TimeZone, width: usize) -> Line {
