@@ -42,6 +42,8 @@ enum Command {
     Agents(commands::agents::Agents),
     /// Go to the terminal of the agent that needs you most
     Jump(commands::jump::Jump),
+    /// Tell what happened while you were away
+    Log(commands::log::Log),
     /// Say how long your agents waited for you, and for what
     Waits(commands::waits::Waits),
     /// Print who needs you as one line, for Claude Code, tmux or a shell prompt
@@ -87,6 +89,7 @@ impl Command {
             #[cfg(feature = "screen")]
             Self::Watch(command) => command.run(context),
             Self::Agents(command) => command.run(context),
+            Self::Log(command) => command.run(context),
             Self::Waits(command) => command.run(context),
             Self::Doctor(command) => command.run(context),
             Self::Jump(command) => command.run(context),

@@ -10,15 +10,14 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod alerting;
 mod args;
 mod commands;
 mod context;
 mod failure;
 #[cfg(feature = "screen")]
 mod live;
-mod notifier;
 mod options;
-mod panes;
 mod stdin;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

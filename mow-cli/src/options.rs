@@ -1,5 +1,7 @@
 //! The options and values that several commands take.
 
+use std::time::Duration;
+
 use clap::Args;
 use mow_core::fleet::Host;
 use mow_render::MAX_WIDTH;
@@ -26,6 +28,11 @@ impl Width {
 pub(crate) fn cells(text: &str) -> Result<usize, String> {
     let width = text.parse().ok().filter(|width| (1..=MAX_WIDTH).contains(width));
     width.ok_or_else(|| format!("it must be a whole number from 1 to {MAX_WIDTH}"))
+}
+
+pub(crate) fn length(text: &str) -> Result<Duration, &'static str> {
+    let days = || text.strip_suffix('d')?.parse::<u32>().ok().map(|days| Duration::from_secs(86_400) * days);
+    days().or_else(|| mow_core::time::parse_duration(text)).ok_or("it must be a length of time, such as 30s, 2m or 1h")
 }
 
 /// The hosts that can be hooked, for a line of help.

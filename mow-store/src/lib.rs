@@ -21,13 +21,26 @@
 #![forbid(unsafe_code)]
 
 pub mod file;
+
+/// What mow's other crates need of this one. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        changes::{Changed, Changes},
+        notifier::PROGRAM as NOTIFIER,
+        panes::tmux,
+    };
+}
 #[doc(hidden)]
 pub mod program;
 
+mod changes;
 mod error;
 mod git;
 mod growing;
 mod machine;
+mod notifier;
+mod panes;
 mod project;
 mod replace;
 mod reviews;
@@ -35,7 +48,9 @@ mod zone;
 
 pub use error::{Error, Warning};
 pub use growing::{GrowingFile, Growth};
-pub use machine::{Machine, Survey};
+pub use machine::{Machine, Route, Stopper, Survey, Update, WatchOptions, Watcher};
+pub use notifier::notify;
+pub use panes::{Arrival, Focus, PaneError, current_pane};
 pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};
 pub use reviews::{Reviews, agents_folder, append_last_words, append_review, claude_folder, read_drift, repository_of};
 pub use zone::system_zone;

@@ -4,13 +4,14 @@ use std::{
     io::{self, Read, Seek, Write},
     path::PathBuf,
     process::{Command, Stdio},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use wait_timeout::ChildExt;
 
 /// How long a program may take that only answers a question.
 pub const PATIENCE: Duration = Duration::from_secs(3);
+const STEP: Duration = Duration::from_millis(20);
 /// What a program prints past this is dropped.
 const MOST_BYTES: u64 = 16 * 1024 * 1024;
 
@@ -34,7 +35,11 @@ pub fn output_for(command: &mut Command, input: &str, patience: Duration) -> Res
         given.rewind()?;
         let mut child =
             command.stdin(Stdio::from(given)).stdout(printed.try_clone()?).stderr(complained.try_clone()?).spawn()?;
-        let status = child.wait_timeout(patience)?;
+        // Node may take over the signal that ends a wait early, so the wait is made in short steps.
+        let (started, mut status) = (Instant::now(), None);
+        while status.is_none() && started.elapsed() < patience {
+            status = child.wait_timeout(STEP)?;
+        }
         if status.is_none() {
             child.kill()?;
             child.wait()?;

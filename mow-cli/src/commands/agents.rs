@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use clap::{Args, Subcommand};
 use mow_core::{
     Timestamp,
@@ -9,7 +11,7 @@ use crate::{
     Context,
     context::env,
     failure::{Failure, Outcome},
-    options::{Width, not_empty},
+    options::{Width, length, not_empty},
 };
 
 #[derive(Args)]
@@ -18,6 +20,7 @@ Examples:
   mow agents
   mow agents --json
   mow agents dismiss fix-login
+  mow agents mute fix-login --for 1h
   mow agents report --id deploy --state waiting --detail 'Promote to production?' --pid $$")]
 pub(crate) struct Agents {
     /// Print the list as JSON
@@ -31,10 +34,23 @@ pub(crate) struct Agents {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Clear an agent's requests and failure, or everyone's
+    /// Clear an agent's requests, failure or unread turn, or everyone's
     Dismiss {
         /// Its name, or its id or the start of that [default: all]
         id: Option<String>,
+    },
+    /// Keep an agent's row, but let it raise no alert
+    Mute {
+        /// Its name, or its id or the start of that
+        id: String,
+        /// For how long, such as 30m or 1h [default: until it is unmuted]
+        #[arg(long = "for", value_name = "TIME", value_parser = length, allow_hyphen_values = true)]
+        length: Option<Duration>,
+    },
+    /// Let a muted agent alert again
+    Unmute {
+        /// Its name, or its id or the start of that
+        id: String,
     },
     /// Give a program of your own a row
     Report {
@@ -95,12 +111,25 @@ impl Agents {
                 let fleet = context.fleet();
                 let agents = id.map_or(Ok(fleet.agents()), |id| fleet.find(&id).map(std::slice::from_ref))?;
                 let mut notes = Vec::new();
-                for agent in agents.iter().filter(|agent| agent.needs_person()) {
+                for agent in agents.iter().filter(|agent| agent.is_stuck() || agent.is_unread()) {
                     machine.dismiss(agent)?;
                     notes.push(format!("Dismissed {}", agent.name()));
                 }
                 notes.extend(notes.is_empty().then(|| "Nothing to dismiss".to_owned()));
                 context.print_notes(&notes)
+            }
+            Some(Action::Mute { id, length }) => {
+                let fleet = context.fleet();
+                let agent = fleet.find(&id)?;
+                machine.mute(agent, length)?;
+                let length = length.map(|length| format!(" for {}", mow_render::duration(length)));
+                context.print_notes(&[format!("Muted {}{}", agent.name(), length.unwrap_or_default())])
+            }
+            Some(Action::Unmute { id }) => {
+                let fleet = context.fleet();
+                let agent = fleet.find(&id)?;
+                machine.unmute(agent)?;
+                context.print_notes(&[format!("Unmuted {}", agent.name())])
             }
             None if self.json => {
                 let fleet = context.fleet();

@@ -1,10 +1,10 @@
 use clap::Args;
 use mow_core::{Dashboard, Timestamp, dashboard::Destination, fleet::Agent};
+use mow_store::{Arrival, Machine, internal::tmux};
 
 use crate::{
     Context,
     failure::{Failure, Outcome},
-    panes::{self, Arrival},
 };
 
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub(crate) struct Jump {
 
 impl Jump {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let from = panes::current();
+        let from = mow_store::current_pane();
         if let Some(project) = context.enclosing_project().filter(|_| !self.all && self.id.is_none()) {
             let dashboard: Dashboard = project.dashboard(Timestamp::now(), &mut Vec::new());
             return go(dashboard.jump_order(from.as_ref()), context);
@@ -48,15 +48,15 @@ fn go(order: Vec<Destination<'_>>, context: &mut Context) -> Outcome {
     let mut arrival = None;
     for destination in order {
         let (who, outcome) = match destination {
-            Destination::Agent(agent) => match panes::show(agent) {
-                Some(outcome) => (agent.name().to_owned(), outcome),
-                None => {
-                    notes.push(panes::whereabouts(agent));
+            Destination::Agent(agent) => match Machine::from_env().jump(agent) {
+                Ok(Arrival::Elsewhere(whereabouts)) => {
+                    notes.push(whereabouts);
                     continue;
                 }
+                outcome => (agent.name().to_owned(), outcome.map_err(|cause| cause.to_string())),
             },
             Destination::Row(row, Some(pane)) => {
-                (row.map_or("An agent".to_owned(), |row| row.label()), panes::show_id(pane))
+                (row.map_or("An agent".to_owned(), |row| row.label()), tmux::show_id(pane))
             }
             _ => continue,
         };

@@ -9,6 +9,7 @@ pub(crate) mod doctor;
 pub(crate) mod format;
 pub(crate) mod hook;
 pub(crate) mod jump;
+pub(crate) mod log;
 pub(crate) mod message;
 pub(crate) mod reviews;
 #[cfg(feature = "server")]

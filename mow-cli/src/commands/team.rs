@@ -16,7 +16,7 @@ use mow_store::{GrowingFile, Growth, file};
 use crate::{
     Context,
     failure::{Failure, Outcome},
-    live::{self, App, Changes, Inbox},
+    live::{self, App, Inbox},
     options::Width,
     stdin,
 };
@@ -152,7 +152,7 @@ impl TeamCommand {
                 let (shared, waker) = (shared.clone(), inbox.waker.clone());
                 thread::Builder::new().spawn(move || read_feed(&shared, || waker.refresh()))?;
             }
-            let changes = Changes::new(&inbox.waker, files.0.is_empty());
+            let changes = inbox.waker.on_changes(files.0.is_empty());
             let (zone, width) = (mow_store::system_zone(), self.width.width);
             live::show(
                 &mut Monitor { shared: &shared, view: TeamView::new(), files, changes, zone, width, missing: None },
@@ -183,7 +183,7 @@ struct Monitor<'a> {
     shared: &'a Mutex<Shared>,
     view: TeamView,
     files: Files,
-    changes: Changes,
+    changes: mow_store::internal::Changes,
     zone: TimeZone,
     width: Option<usize>,
     /// Why a file could not be read at the last look. It may yet come.

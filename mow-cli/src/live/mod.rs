@@ -1,6 +1,5 @@
 //! What the live commands share: the full screen, and waking when files change.
 
-mod changes;
 mod output;
 mod screen;
 
@@ -14,8 +13,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use changes::Changes;
 use mow_render::Key;
+use mow_store::internal::Changes;
 pub(crate) use output::Output;
 pub(crate) use screen::{App, show};
 
@@ -59,6 +58,12 @@ impl Waker {
         if !self.queued.swap(true, Ordering::SeqCst) {
             self.send(Wake::Refresh);
         }
+    }
+
+    /// Watches files, and asks for a refresh when they change.
+    pub(crate) fn on_changes(&self, poll: bool) -> Changes {
+        let waker = self.clone();
+        Changes::new(move || waker.refresh(), poll)
     }
 
     fn send(&self, wake: Wake) {

@@ -91,19 +91,25 @@ impl Machine {
             return held.remove();
         }
         let mut session = held.session.clone().unwrap_or_else(|| Session::new(&report, now));
+        let logged_before = if report.closes_a_chapter() { self.log_unreported_failure(&session, now) } else { Ok(()) };
         let was_hooked = session.last_report().is_some();
         let report = complete(report, &mut session);
         let report = with_what_files_tell(report, &session);
 
         // A kill before the save records a wait twice, which its reader knows.
-        let recorded = self.record(&session.apply(&report, now), now);
+        let (waits, entries) = session.apply_and_log(&report, now);
+        let recorded = self.record(&waits, now);
         // A name that cannot be claimed is still told apart when it is read, so that costs no report.
         let claimed = self.claim_name(&mut session, now);
+        let entries: Vec<_> = entries.into_iter().map(|entry| entry.with_name(&session.shown_name())).collect();
+        let logged = logged_before.and(self.add_to_log(&entries, now));
         if let Some(child) = report.ended_child_id() {
             self.note_end(report.host(), &child, now)?;
         }
         if session.has_ended() {
             self.note_end(report.host(), &report.id(), now)?;
+        }
+        if session.has_left_nothing() {
             held.remove()?;
         } else if held.session.as_ref() != Some(&session) {
             held.save(&session)?;
@@ -113,7 +119,7 @@ impl Machine {
         if !was_hooked && session.last_report().is_some() {
             self.sweep_and_migrate(&session, now)?;
         }
-        recorded.and(claimed)
+        recorded.and(claimed).and(logged)
     }
 
     /// What is done once for a session: some old files are removed, and so is what release 0.1 noted of it in its project.

@@ -57,6 +57,11 @@ impl Locked {
         written.map_err(Error::to("write", &self.path))
     }
 
+    /// Sets the time of its last change, as far as that can be done.
+    pub(super) fn touch(&self, time: std::time::SystemTime) {
+        let _ = self.file.set_modified(time);
+    }
+
     pub(super) fn remove(self) -> Result<(), Error> {
         file::remove(&self.path).map(drop)
     }

@@ -1,32 +1,38 @@
 //! What is under the user's state folder, and what can be seen of the agents on the machine.
 
+mod attention;
 mod checkouts;
 mod daemon;
 mod ended;
 mod health;
 mod intake;
 mod locked;
+mod log;
 mod names;
 mod origin;
 mod private;
 mod probe;
 mod process;
+mod route;
 mod sessions;
 mod status_files;
 mod survey;
 mod sweep;
 mod waits;
+mod watch;
 
 use std::path::{Path, PathBuf};
 
 use mow_core::{
     Config, Fleet, Timestamp,
-    fleet::{Agent, Host, Pane, Process, Report, Session},
+    fleet::{Agent, Host, Pane, Process, Session},
 };
+pub use route::Route;
 use sessions::Sessions;
 pub use survey::Survey;
+pub use watch::{Stopper, Update, WatchOptions, Watcher};
 
-use crate::{Error, Warning, error::or_warn, file};
+use crate::{Warning, error::or_warn, file};
 
 /// Every agent that one user runs on this machine. No daemon is needed: a hook writes down what it heard,
 /// and a reader sets that beside the processes and the hosts' own files. Reading changes nothing.
@@ -109,15 +115,6 @@ impl Machine {
     /// Every agent at `now`.
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         self.survey(warnings).fleet(self.config(warnings).stall_after(), now)
-    }
-
-    /// Clears an agent's requests and its failure.
-    ///
-    /// # Errors
-    ///
-    /// As [`report`](Self::report).
-    pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
-        if agent.needs_person() { self.report(Report::dismissed(agent.host(), agent.host_id())) } else { Ok(()) }
     }
 
     /// When `host`'s hooks last reported, as far as is still known.

@@ -45,3 +45,10 @@ pub(super) fn files(folder: &Path, ending: &str) -> impl Iterator<Item = std::pa
     let plain = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())).map(|entry| entry.path());
     plain.filter(|path| path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes()))
 }
+
+/// Removes the files beside `first` whose names end so, and sort before its own.
+pub(super) fn remove_before(first: &Path, ending: &str) {
+    files(first.parent().unwrap_or(first), ending)
+        .filter(|path| path < first)
+        .for_each(|path| drop(fs::remove_file(path)));
+}

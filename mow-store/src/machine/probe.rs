@@ -8,7 +8,7 @@ use std::{
 
 use mow_core::{
     Timestamp,
-    fleet::{Probe, Session, Status},
+    fleet::{Probe, Session, Status, internal::Usage},
 };
 
 use super::process::{self, Entry, Liveness};
@@ -35,15 +35,21 @@ pub(super) struct TranscriptCache(Arc<Mutex<Option<Reading>>>);
 struct Reading {
     size_and_time: (u64, Option<SystemTime>),
     status: Option<Status>,
+    usage: Usage,
 }
 
 impl TranscriptCache {
-    fn read(&self, session: &Session) -> Option<Status> {
-        let metadata = Path::new(session.transcript()?).metadata().ok()?;
+    fn read(&self, session: &Session, path: &str) -> Option<(Option<Status>, Usage)> {
+        let metadata = Path::new(path).metadata().ok()?;
         let size_and_time = (metadata.len(), metadata.modified().ok());
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         last.take_if(|reading| reading.size_and_time != size_and_time);
-        last.get_or_insert_with(|| Reading { size_and_time, status: read_transcript(session) }).status.clone()
+        let reading = last.get_or_insert_with(|| {
+            let tail = file::read_end(Path::new(path), TRANSCRIPT_BYTES).unwrap_or_default();
+            let usage = session.host().adapter().and_then(|adapter| adapter.witnesses.usage).map(|read| read(&tail));
+            Reading { size_and_time, status: session.host().witness(&tail), usage: usage.unwrap_or_default() }
+        });
+        Some((reading.status.clone(), reading.usage.clone()))
     }
 }
 
@@ -54,11 +60,14 @@ pub(super) fn probe(session: &Session, status: Option<&Status>, transcript: &Tra
         .with_alive(liveness.is_alive(session.has_shared_process()))
         .with_suspended(liveness == Liveness::Stopped && session.runner() == session.process())
         .with_status(status.cloned());
-    // A status file tells of the end of a turn, so the transcript adds something only while the turn runs.
-    if status.is_none() || session.finished().is_none() {
-        probe = probe.with_status(transcript.read(session));
-    }
     let Some(witnesses) = session.host().adapter().map(|adapter| &adapter.witnesses) else { return probe };
+    // A status file tells of the end of a turn, so beside one the transcript adds something only while the turn runs.
+    let may_tell_state = session.transcript().is_some() && (status.is_none() || session.finished().is_none());
+    if let Some(path) = session.transcript_path().filter(|_| may_tell_state || witnesses.usage.is_some())
+        && let Some((status, usage)) = transcript.read(session, path)
+    {
+        probe = probe.with_status(status.filter(|_| may_tell_state)).with_usage(usage);
+    }
     if witnesses.yes_by_children && session.has_requests() {
         let is_for_session = |child: &Entry| {
             let thread = witnesses.session_variable.and_then(|name| process::variable(child.pid, name));

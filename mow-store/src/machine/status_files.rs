@@ -37,9 +37,11 @@ impl StatusFolder {
         Some(Self { host, settings: settings.to_owned(), path: settings.join(status_files_of(host)?.folder) })
     }
 
-    pub(super) fn read_all(&self) -> Vec<StatusFile> {
+    pub(super) fn read_all(&self) -> Vec<(PathBuf, StatusFile)> {
         let mut buffer = Vec::new();
-        private::files(&self.path, ".json").filter_map(|path| self.read(&path, &mut buffer)).collect()
+        private::files(&self.path, ".json")
+            .filter_map(|path| self.read(&path, &mut buffer).map(|file| (path, file)))
+            .collect()
     }
 
     pub(super) fn read(&self, path: &Path, buffer: &mut Vec<u8>) -> Option<StatusFile> {

@@ -6,7 +6,7 @@ use mow_core::{
     Fleet, PhaseId, Timestamp,
     fleet::{
         Agent, Place, Reason,
-        internal::{Merged, merge},
+        internal::{Merged, Mutes, merge},
     },
 };
 
@@ -21,12 +21,26 @@ use crate::Warning;
 
 /// One session, with what its host's status file and its checkout said.
 #[derive(Clone, Debug)]
-struct Found {
-    merged: Merged,
+pub(super) struct Found {
+    pub(super) merged: Merged,
     branch: Option<String>,
     phase: Option<PhaseId>,
     progress: Option<(usize, usize)>,
     transcript: TranscriptCache,
+}
+
+/// When silence is a stall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Silence {
+    pub(super) stall_after: Option<Duration>,
+    /// The machine's last sleep, in which no agent could send news.
+    pub(super) sleep: Option<Sleep>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sleep {
+    pub(super) from: Timestamp,
+    pub(super) until: Timestamp,
 }
 
 /// What the files said of every session when they were read. A [`fleet`](Self::fleet) can be taken of it again
@@ -34,6 +48,7 @@ struct Found {
 #[derive(Clone, Debug)]
 pub struct Survey {
     found: Vec<Found>,
+    mutes: Mutes,
     folders: Vec<PathBuf>,
 }
 
@@ -48,20 +63,33 @@ impl Machine {
         let stored = self.sessions.all(warnings);
         let status_folders = self.status_folders(&stored);
         let files: Vec<_> = status_folders.iter().flat_map(StatusFolder::read_all).collect();
-        let mut all = merge(stored, &Vec::from_iter(&files), &Lookups::new(self));
+        let mut all = merge(stored, &Vec::from_iter(files.iter().map(|(_, file)| file)), &Lookups::new(self));
         all.retain(|merged| !merged.is_replaced);
         // A run that an agent started counts for that agent, wherever each of them works.
         if all.iter().all(|merged| merged.session.parent().is_none()) {
             all.retain(|merged| wanted(merged.session.place().unwrap_or(&Place::default())));
         }
-        add_clients(&mut all);
-
-        let mut checkouts = Checkouts::default();
         let folders = status_folders.into_iter().map(|folder| folder.path);
         Survey {
-            found: all.into_iter().map(|merged| Found::new(merged, &mut checkouts)).collect(),
+            mutes: if all.is_empty() { Mutes::default() } else { self.mutes() },
+            found: complete(all),
             folders: [self.sessions.folder.clone()].into_iter().chain(folders).collect(),
         }
+    }
+}
+
+/// Adds what the machine knows of each session beside its files: its client, its branch and its phase.
+pub(super) fn complete(mut all: Vec<Merged>) -> Vec<Found> {
+    add_clients(&mut all);
+    let mut checkouts = Checkouts::default();
+    all.into_iter().map(|merged| Found::new(merged, &mut checkouts)).collect()
+}
+
+/// Reads the planning files of each session that has a phase, for its progress.
+pub(super) fn read_progress(all: &mut [Found]) {
+    let progress = checkouts::progress(&Vec::from_iter(all.iter().filter_map(Found::post)));
+    for (found, progress) in all.iter_mut().filter(|found| found.post().is_some()).zip(progress) {
+        found.progress = progress;
     }
 }
 
@@ -81,7 +109,7 @@ fn add_clients(all: &mut [Merged]) {
 }
 
 impl Found {
-    fn new(merged: Merged, checkouts: &mut Checkouts) -> Self {
+    pub(super) fn new(merged: Merged, checkouts: &mut Checkouts) -> Self {
         let place = merged.session.place();
         Self {
             branch: place.and_then(|place| checkouts.branch(place)),
@@ -97,16 +125,28 @@ impl Found {
         self.merged.session.place().zip(self.phase.as_ref().or(self.merged.session.phase()))
     }
 
-    fn settle(&self, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
+    /// Whether its files say the same as those of `other`.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (&self.merged, &self.branch, &self.phase, self.progress)
+            == (&other.merged, &other.branch, &other.phase, other.progress)
+    }
+
+    pub(super) fn settle(&self, silence: Silence, now: Timestamp) -> Option<Agent> {
         let session = &self.merged.session;
         let probe = probe::probe(session, self.merged.status.as_ref(), &self.transcript, now)
             .with_branch(self.branch.clone())
             .with_phase(self.phase.clone());
-        let agent = session.settle(&probe, stall_after, now)?;
-        if agent.reason() != Some(Reason::Silent) {
-            return Some(agent);
+        let mut agent = session.settle(&probe, silence.stall_after, now)?;
+        if agent.reason() == Some(Reason::Silent) {
+            // Waking counts as news, unless the agent had stalled before the sleep.
+            let woke = silence.sleep.filter(|sleep| agent.since() > sleep.from).map(|sleep| sleep.until);
+            agent = session.settle(
+                &probe.with_news(probe::transcript_time(session).max(woke)),
+                silence.stall_after,
+                now,
+            )?;
         }
-        session.settle(&probe.with_news(probe::transcript_time(session)), stall_after, now)
+        Some(agent.with_progress(self.progress))
     }
 }
 
@@ -123,22 +163,15 @@ impl Survey {
 
     /// Also reads the planning files of each agent that has a phase, for its progress.
     pub fn read_progress(&mut self) {
-        let posts: Vec<_> = self.found.iter().filter_map(Found::post).collect();
-        let progress = checkouts::progress(&posts);
-        for (found, progress) in self.found.iter_mut().filter(|found| found.post().is_some()).zip(progress) {
-            found.progress = progress;
-        }
+        read_progress(&mut self.found);
     }
 
     /// The agents at `now`.
     pub fn fleet(&self, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
-        let progress: HashMap<_, _> = self
-            .found
-            .iter()
-            .filter_map(|found| found.progress.map(|progress| (found.merged.session.id(), progress)))
-            .collect();
-        let sessions = self.found.iter().filter_map(|found| found.settle(stall_after, now));
-        Fleet::of_sessions(sessions, now).with_progress(|agent| progress.get(agent.id()).copied())
+        let silence = Silence { stall_after, sleep: None };
+        let mut sessions: Vec<_> = self.found.iter().filter_map(|found| found.settle(silence, now)).collect();
+        self.mutes.apply(&mut sessions, now);
+        Fleet::of_sessions(sessions, now)
     }
 
     /// The agents at the places that are `wanted`.

@@ -48,7 +48,13 @@ impl Machine {
             return Ok(());
         }
         let held = Held::open(path, Duration::ZERO)?;
-        if self.is_over(held.session.clone(), held.path(), now) { held.remove() } else { Ok(()) }
+        if !self.is_over(held.session.clone(), held.path(), now) {
+            return Ok(());
+        }
+        if let Some(session) = &held.session {
+            self.log_unreported_failure(session, now)?;
+        }
+        held.remove()
     }
 
     fn is_over(&self, session: Option<mow_core::fleet::Session>, path: &Path, now: Timestamp) -> bool {

@@ -37,10 +37,7 @@ impl Machine {
     fn forget_old_waits(&self, now: Timestamp) {
         let first =
             now.checked_sub(Duration::from_secs(u64::from(KEPT_DAYS) * 24 * 3600)).unwrap_or(Timestamp::UNIX_EPOCH);
-        let oldest = self.waits_folder().join(name(first));
-        private::files(&self.waits_folder(), ENDING)
-            .filter(|path| *path < oldest)
-            .for_each(|path| drop(fs::remove_file(path)));
+        private::remove_before(&self.waits_folder().join(name(first)), ENDING);
     }
 
     /// What waiting cost in the last `days` days of `zone`, today included.

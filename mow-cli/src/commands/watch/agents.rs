@@ -1,50 +1,80 @@
-//! The machine's agents, read again when their files change.
+//! The library's watcher on a thread of its own, so that keys and changes wake the same loop.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, mpsc},
+    thread,
+    time::Duration,
+};
 
-use mow_store::{Machine, Survey, Warning};
+use mow_core::{Fleet, Timestamp, alerts::Alert, fleet::Agent, time};
+use mow_store::{Arrival, Machine, Stopper, Update, WatchOptions};
 
-use crate::live::{Changes, Waker};
+use crate::{
+    failure::{Failure, Outcome},
+    live::Waker,
+};
 
-/// How often the state folder is tried.
-const CHECK_GAP: Duration = Duration::from_secs(10);
+/// The ages on the screen may lag by this much.
+const STALE: Duration = Duration::from_millis(250);
 
 pub(super) struct Agents {
     pub(super) machine: Machine,
-    pub(super) survey: Survey,
-    pub(super) changes: Changes,
-    pub(super) warnings: Vec<Warning>,
-    /// Why agents cannot report.
-    pub(super) trouble: Option<Warning>,
-    checked: Option<Instant>,
+    pub(super) latest: Update,
+    /// The latest fleet, as of about now.
+    pub(super) fleet: Arc<Fleet>,
+    alerts: Vec<Alert>,
+    updates: mpsc::Receiver<Update>,
+    stopper: Stopper,
 }
 
 impl Agents {
-    pub(super) fn new(waker: &Waker, poll: bool) -> Self {
-        let machine = Machine::from_env();
-        Self {
-            survey: machine.survey(&mut Vec::new()),
-            changes: Changes::new(waker, poll),
-            warnings: Vec::new(),
-            trouble: None,
-            checked: None,
-            machine,
+    pub(super) fn start(machine: &Machine, options: WatchOptions, waker: Waker) -> Outcome<Self> {
+        let mut watcher = machine.watch_with(options)?;
+        let stopper = watcher.stopper();
+        let first = watcher.next().ok_or_else(|| Failure::new("the watcher ended before its first look"))?;
+        let (sender, updates) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            for update in watcher {
+                // The receiver is gone only once the watcher has been stopped.
+                let _ = sender.send(update);
+                waker.refresh();
+            }
+        })?;
+        let (fleet, alerts) = (first.shared_fleet(), first.alerts().to_vec());
+        Ok(Self { machine: machine.clone(), latest: first, fleet, alerts, updates, stopper })
+    }
+
+    /// Takes in the updates that have come, and returns their alerts.
+    pub(super) fn reload(&mut self) -> Vec<Alert> {
+        for update in self.updates.try_iter() {
+            self.alerts.extend_from_slice(update.alerts());
+            self.fleet = update.shared_fleet();
+            self.latest = update;
+        }
+        std::mem::take(&mut self.alerts)
+    }
+
+    /// Brings the fleet's moment up to now, for a screen.
+    pub(super) fn keep_time(&mut self) {
+        let now = Timestamp::now();
+        if now < self.fleet.now() || time::since(self.fleet.now(), now) > STALE {
+            self.fleet = Arc::new(Fleet::clone(&self.fleet).at(now));
         }
     }
 
-    /// Reads the files if they may have changed, and says whether it did.
-    pub(super) fn reload(&mut self) -> bool {
-        let is_due = self.changes.take();
-        if is_due {
-            self.warnings.clear();
-            self.survey = self.machine.survey(&mut self.warnings);
-            self.changes.watch(self.survey.folders().iter().cloned());
+    /// Jumps to an agent, and returns what to tell the person if they are not there now.
+    pub(super) fn go_to(&self, agent: &Agent) -> Option<String> {
+        match self.machine.jump(agent) {
+            Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
+            Ok(Arrival::Elsewhere(whereabouts)) => Some(whereabouts),
+            Ok(_) => None,
+            Err(cause) => Some(format!("{}: {cause}", agent.name())),
         }
-        // A hook that cannot write changes no file, so this goes by the clock.
-        if self.checked.is_none_or(|checked| checked.elapsed() >= CHECK_GAP) {
-            self.trouble = self.machine.check_state_folder();
-            self.checked = Some(Instant::now());
-        }
-        is_due
+    }
+}
+
+impl Drop for Agents {
+    fn drop(&mut self) {
+        self.stopper.stop();
     }
 }

@@ -1,9 +1,7 @@
 //! What the machine's board and a project's have in common, with a screen or without.
 
-use std::time::Duration;
-
-use mow_core::{Timestamp, alerts::Alerts, time};
-use mow_render::Line;
+use mow_core::{TimeZone, Timestamp, alerts::Alert};
+use mow_render::{Line, MAX_WIDTH, alert_line};
 
 use crate::{
     Context,
@@ -19,9 +17,10 @@ pub(super) trait Board: App {
     fn plain_lines(&mut self) -> Vec<Line>;
 }
 
-/// The time from the look at `looked` to the next: a tick, or less if an alert falls due sooner.
-pub(super) fn until_next_look(tick: Duration, alerts: &Alerts, looked: Timestamp) -> Duration {
-    alerts.next_due().map_or(tick, |due| tick.min(time::since(looked, due) + Duration::from_millis(1)))
+/// An alert after the time of day, for output that is no screen.
+pub(super) fn timed_line(alert: &Alert, zone: &TimeZone) -> Line {
+    let clock = zone.to_datetime(Timestamp::now()).strftime("%H:%M ").to_string();
+    Line::new().text(&clock).append(&alert_line(alert, MAX_WIDTH))
 }
 
 /// Warnings and failures, each to be shown once.

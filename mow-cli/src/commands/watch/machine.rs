@@ -2,77 +2,102 @@
 
 use std::time::{Duration, Instant};
 
-use mow_core::{Config, Fleet, TimeZone, Timestamp, alerts::Alerts};
-use mow_render::{FleetAction, FleetView, Key, Line, MAX_WIDTH, alert::fleet_title, alert_line};
+use mow_core::{TimeZone, Timestamp};
+use mow_render::{FleetAction, FleetView, Key, Line, alert::fleet_title};
 
-use super::{Agents, Board, News, Routes};
+use super::{Agents, Board, News, board::timed_line};
 use crate::{
-    live::{App, Waker},
-    panes,
+    alerting::Routes,
+    live::{self, App},
 };
 
-/// A pane is looked into at most this often.
+/// A pane is looked into this often.
 const PEEK_GAP: Duration = Duration::from_millis(500);
+/// The ages on the screen go on this often.
+const TICK: Duration = Duration::from_secs(1);
+/// How far back an agent's detail shows its log.
+const LOGGED: Duration = Duration::from_secs(24 * 3600);
 
 pub(super) struct MachineBoard {
     agents: Agents,
-    config: Config,
-    fleet: Fleet,
     view: FleetView,
     zone: TimeZone,
-    alerts: Alerts,
-    routes: Routes,
+    /// A picker has none. It is open for a moment, beside whatever else already alerts.
+    routes: Option<Routes>,
     news: News,
-    waker: Waker,
-    picks: bool,
     peeked: Instant,
+    /// The agent whose log the view has, and when that agent was last heard of.
+    logged: Option<(String, Timestamp)>,
     /// With no screen, the alerts that have not been printed.
     unprinted: Vec<Line>,
 }
 
 impl MachineBoard {
-    pub(super) fn new(agents: Agents, alerts: Alerts, routes: Routes, waker: Waker, picks: bool) -> Self {
+    pub(super) fn new(agents: Agents, routes: Option<Routes>) -> Self {
         Self {
-            config: Config::default(),
-            fleet: Fleet::new([], Timestamp::now()),
-            view: FleetView::new().picking(picks),
+            view: FleetView::new().picking(routes.is_none()),
             zone: mow_store::system_zone(),
             news: News::default(),
             peeked: Instant::now(),
+            logged: None,
             unprinted: Vec::new(),
             agents,
-            alerts,
             routes,
-            waker,
-            picks,
         }
     }
 
-    fn peek(&mut self) {
-        let Some(agent) = self.view.opened(&self.fleet) else { return };
+    /// Fills in the detail of the agent that is open, whose turn the person has then seen.
+    fn look_into_opened(&mut self) {
+        let Agents { machine, fleet, .. } = &self.agents;
+        let Some(agent) = self.view.opened(fleet) else {
+            self.logged = None;
+            return;
+        };
         self.peeked = Instant::now();
-        self.view.peek(&panes::peek(agent).map(|text| text.unwrap_or_else(|cause| cause)).unwrap_or_default());
+        self.view.peek(&machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default());
+        let shown = Some((agent.id().to_owned(), agent.heard()));
+        if self.logged != shown {
+            let log = machine.log_beside(std::slice::from_ref(agent), fleet.now() - LOGGED, &mut Vec::new());
+            self.view.show_log(log.of_agent(agent.id()));
+            self.logged = shown;
+        }
+        if let Err(error) = machine.mark_seen(agent) {
+            self.view.notify(error.to_string());
+        }
+    }
+
+    /// Does what a key has asked for, and returns what to tell the person.
+    fn act(&self, action: &FleetAction) -> Option<String> {
+        let (machine, find) = (&self.agents.machine, |id| self.agents.fleet.find(id).ok());
+        let done = match action {
+            FleetAction::Jump(id) => return self.agents.go_to(find(id)?),
+            FleetAction::Dismiss(id) => machine.dismiss(find(id)?),
+            FleetAction::Mute(id) => machine.mute(find(id)?, None),
+            FleetAction::Unmute(id) => machine.unmute(find(id)?),
+            _ => Ok(()),
+        };
+        done.err().map(|error| error.to_string())
     }
 }
 
 impl Board for MachineBoard {
     fn reload(&mut self) -> String {
-        if self.agents.reload() {
-            self.config = self.agents.machine.config(&mut self.agents.warnings);
-            self.agents.survey.read_progress();
-        }
-        self.fleet = self.agents.survey.fleet(self.config.stall_after(), Timestamp::now());
-        // A picker is open for a moment, beside whatever else already alerts.
-        let alerts = if self.picks { Vec::new() } else { self.alerts.of_fleet(&self.fleet) };
-        let clock = |line: Line| {
-            Line::new().text(&self.zone.to_datetime(self.fleet.now()).strftime("%H:%M ").to_string()).append(&line)
+        let alerts = self.agents.reload();
+        let Agents { fleet, latest, .. } = &self.agents;
+        let warnings = latest.warnings().iter().map(ToString::to_string).collect();
+        let Some(routes) = &mut self.routes else {
+            self.news.note(warnings, &mut Vec::new());
+            return String::new();
         };
-        self.unprinted = alerts.iter().map(|alert| clock(alert_line(alert, MAX_WIDTH))).collect();
-        let out = self.routes.send(&alerts, fleet_title(&self.fleet), &self.config, None);
-        self.news.note(
-            self.agents.trouble.iter().chain(&self.agents.warnings).map(ToString::to_string).collect(),
-            &mut self.routes.failures,
-        );
+        let mut out = String::new();
+        if live::has_screen() {
+            out = routes.set_title(fleet_title(fleet), latest.config());
+        } else {
+            let news = alerts.iter().filter(|alert| routes.is_news(alert));
+            self.unprinted = news.map(|alert| timed_line(alert, &self.zone)).collect();
+        }
+        out.push_str(&routes.send(alerts, fleet.agents(), latest.config()));
+        self.news.note(warnings, &mut routes.failures);
         out
     }
 
@@ -88,36 +113,32 @@ impl Board for MachineBoard {
 impl App for MachineBoard {
     fn refresh(&mut self) -> String {
         let out = self.reload();
+        self.agents.keep_time();
         self.news.notice().into_iter().for_each(|notice| self.view.notify(notice));
         if self.peeked.elapsed() >= PEEK_GAP {
-            self.peek();
+            self.look_into_opened();
         }
         out
     }
 
     fn tick(&self) -> Duration {
-        super::board::until_next_look(self.agents.changes.tick(), &self.alerts, self.fleet.now())
+        let own = if self.logged.is_some() { PEEK_GAP } else { TICK };
+        self.routes.as_ref().map_or(own, |routes| own.min(routes.tick()))
     }
 
     fn press(&mut self, key: Key) -> bool {
-        match self.view.press(key, &self.fleet) {
+        match self.view.press(key, &self.agents.fleet) {
             Some(FleetAction::Quit) => return false,
-            Some(FleetAction::Dismiss(id)) => {
-                if let Ok(Err(error)) = self.fleet.find(&id).map(|agent| self.agents.machine.dismiss(agent)) {
-                    self.view.notify(error.to_string());
-                }
-                self.waker.refresh();
-            }
-            Some(FleetAction::Jump(id)) => match self.fleet.find(&id).ok().and_then(panes::go_to) {
+            Some(action) => match self.act(&action) {
                 Some(notice) => self.view.notify(notice),
-                None => return !self.picks,
+                None => return self.routes.is_some() || !matches!(action, FleetAction::Jump(_)),
             },
-            _ => self.peek(),
+            None => self.look_into_opened(),
         }
         true
     }
 
     fn lines(&mut self, width: usize, height: usize) -> Vec<Line> {
-        self.view.lines(&self.fleet, &self.zone, width, height)
+        self.view.lines(&self.agents.fleet, &self.zone, width, height)
     }
 }

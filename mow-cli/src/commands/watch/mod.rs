@@ -1,5 +1,4 @@
 mod agents;
-mod alerts;
 mod board;
 mod machine;
 mod project;
@@ -7,17 +6,19 @@ mod project;
 use std::time::Duration;
 
 use agents::Agents;
-use alerts::Routes;
 use board::{Board, News};
 use clap::Args;
 use machine::MachineBoard;
 use mow_core::{alerts::Alerts, fleet::State};
+use mow_store::{Machine, Project, WatchOptions};
 use project::ProjectBoard;
 
 use crate::{
     Context,
+    alerting::{Exec, Routes},
     failure::{Failure, Outcome},
     live::{self, Inbox},
+    options::length,
 };
 
 #[derive(Args)]
@@ -55,10 +56,6 @@ fn kind(text: &str) -> Result<State, &'static str> {
     text.parse().ok().filter(|state| *state != State::Working).ok_or("it must be waiting, failed, idle or stalled")
 }
 
-fn length(text: &str) -> Result<Duration, &'static str> {
-    mow_core::time::parse_duration(text).ok_or("it must be a length of time, such as 30s, 2m or 1h")
-}
-
 impl Watch {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         if self.pick && !live::has_screen() {
@@ -66,11 +63,24 @@ impl Watch {
         }
         let inbox = Inbox::new();
         let waker = inbox.waker.clone();
-        let alerts = self.on.into_iter().fold(Alerts::new(), Alerts::on).after(self.after.unwrap_or_default());
-        let (agents, routes) = (Agents::new(&waker, self.poll), Routes::new(self.exec));
-        let mut board: Box<dyn Board> = match context.enclosing_project().filter(|_| !self.all && !self.pick) {
-            Some(project) => Box::new(ProjectBoard::new(project, agents, alerts, routes, waker, self.poll)),
-            None => Box::new(MachineBoard::new(agents, alerts, routes, waker, self.pick)),
+        let machine = Machine::from_env();
+        let project = context.enclosing_project().filter(|_| !self.all && !self.pick);
+        let mut kinds = self.on.clone();
+        kinds.iter_mut().for_each(|kinds| kinds.sort());
+        let after = self.after.unwrap_or_default();
+        let (chosen, root) = (format!("{kinds:?} {after:?}"), project.as_ref().map(Project::root));
+        // The routes are opened before the first look, so that no alert falls between the two.
+        let routes = if self.pick {
+            None
+        } else {
+            let exec = self.exec.map(|script| Exec::new(&machine, script, &chosen, root));
+            Some(Routes::new(&machine, exec, &machine.config(&mut Vec::new()), waker.clone())?)
+        };
+        let alerts = self.on.into_iter().fold(Alerts::new(), Alerts::on).after(after).catching_up().with_limits();
+        let options = WatchOptions::new().with_alerts(alerts).with_polling(self.poll);
+        let mut board: Box<dyn Board> = match (project, routes) {
+            (Some(project), Some(routes)) => Box::new(ProjectBoard::new(project, &machine, options, routes, waker)?),
+            (_, routes) => Box::new(MachineBoard::new(Agents::start(&machine, options, waker)?, routes)),
         };
         if live::has_screen() {
             live::show(&mut *board, inbox, context)

@@ -2,19 +2,25 @@
 
 use std::time::Duration;
 
-use mow_core::{Dashboard, Event, PhaseId, TimeZone, Timestamp, alerts::Alerts, fleet::Agent};
-use mow_render::{Key, Line, MAX_WIDTH, WatchAction, WatchView, alert, alert_line, event_line};
-use mow_store::{EventFollower, Project, ProjectFiles, Warning};
+use mow_core::{Dashboard, Event, PhaseId, TimeZone, Timestamp, alerts::Alerts, fleet::Agent, time};
+use mow_render::{Key, Line, MAX_WIDTH, WatchAction, WatchView, alert, event_line};
+use mow_store::{
+    Arrival, EventFollower, Machine, Project, ProjectFiles, Warning, WatchOptions,
+    internal::{Changed, Changes, tmux},
+};
 
-use super::{Agents, Board, News, Routes};
+use super::{Agents, Board, News, board::timed_line};
 use crate::{
-    live::{self, App, Changes, Waker},
-    panes::{self, Arrival},
+    alerting::Routes,
+    failure::Outcome,
+    live::{self, App, Waker},
 };
 
 pub(super) struct ProjectBoard {
     project: Project,
     agents: Agents,
+    /// What `agents` was started with.
+    options: WatchOptions,
     files: ProjectFiles,
     /// The agents' worktrees and phases when the files were read, since those decide which are.
     posts: Vec<(Option<String>, PhaseId)>,
@@ -44,30 +50,42 @@ fn posts(agents: &[Agent]) -> Vec<(Option<String>, PhaseId)> {
 impl ProjectBoard {
     pub(super) fn new(
         project: Project,
-        agents: Agents,
-        alerts: Alerts,
+        machine: &Machine,
+        options: WatchOptions,
         routes: Routes,
         waker: Waker,
-        poll: bool,
-    ) -> Self {
+    ) -> Outcome<Self> {
         let (follower, now) = ((!live::has_screen()).then(|| project.follow_events()), Timestamp::now());
         let files = project.files(&[], now, &mut Vec::new());
-        Self {
+        let options = options.with_stall_after(files.config().stall_after().unwrap_or_default());
+        Ok(Self {
+            agents: Agents::start(machine, options.clone(), waker.clone())?,
+            alerts: options.alerts().clone(),
             dashboard: files.clone().dashboard(Vec::new(), Vec::new(), now),
             posts: Vec::new(),
-            changes: Changes::new(&waker, poll),
+            changes: waker.on_changes(options.is_polling()),
             warnings: Vec::new(),
             view: WatchView::new(),
             zone: mow_store::system_zone(),
             news: News::default(),
             unprinted: Vec::new(),
             project,
-            agents,
+            options,
             files,
-            alerts,
             routes,
             waker,
             follower,
+        })
+    }
+
+    /// The project's own stall time holds here, so a change to it starts another watcher.
+    fn follow_stall_time(&mut self) {
+        let stall_after = self.files.config().stall_after().unwrap_or_default();
+        let options = self.options.clone().with_stall_after(stall_after);
+        if options.stall_after() != self.options.stall_after()
+            && let Ok(agents) = Agents::start(&self.agents.machine, options.clone(), self.waker.clone())
+        {
+            (self.agents, self.options) = (agents, options);
         }
     }
 
@@ -83,10 +101,10 @@ impl ProjectBoard {
                 self.waker.refresh();
                 done.err().map(|error| error.to_string())
             }
-            (_, Some(agent)) => panes::go_to(agent),
-            (WatchAction::Jump(pane), None) => match panes::show_id(&pane) {
-                Ok(Arrival::There) => None,
+            (_, Some(agent)) => self.agents.go_to(agent),
+            (WatchAction::Jump(pane), None) => match tmux::show_id(&pane) {
                 Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
+                Ok(_) => None,
                 Err(cause) => Some(cause),
             },
             _ => None,
@@ -96,36 +114,36 @@ impl ProjectBoard {
 
 impl Board for ProjectBoard {
     fn reload(&mut self) -> String {
-        self.agents.reload();
-        let (now, stall_after) = (Timestamp::now(), self.files.config().stall_after());
-        let agents = self.agents.survey.fleet(stall_after, now).into_agents();
+        self.follow_stall_time();
+        // The dashboard raises its own alerts, since it knows the agents' phases.
+        let limits = self.agents.reload().into_iter().filter(|alert| alert.limit().is_some());
+        let (now, agents) = (Timestamp::now(), self.agents.fleet.agents().to_vec());
         let (own, elsewhere): (Vec<_>, Vec<_>) =
             agents.into_iter().partition(|agent| self.project.holds(agent.place()));
-        if self.changes.take() || posts(&own) != self.posts {
+        if !matches!(self.changes.take(), Changed::Nothing) || posts(&own) != self.posts {
             self.warnings.clear();
             (self.files, self.posts) = (self.project.files(&own, now, &mut self.warnings), posts(&own));
             self.changes.watch(self.files.folders().iter().cloned());
         }
         self.dashboard = self.files.clone().dashboard(own, elsewhere, Timestamp::now());
 
-        let alerts = self.alerts.of_dashboard(&self.dashboard);
-        let unlogged = alerts.iter().filter(|alert| alert.agent().is_some() || alert.pin().is_none());
-        let clock = self.zone.to_datetime(now).strftime("%H:%M ").to_string();
-        self.unprinted = unlogged.map(|alert| Line::new().text(&clock).append(&alert_line(alert, MAX_WIDTH))).collect();
-        let out = self.routes.send(
-            &alerts,
-            alert::title(&self.dashboard),
-            self.dashboard.config(),
-            Some(self.project.root()),
-        );
+        let alerts: Vec<_> = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(limits).collect();
+        if !live::has_screen() {
+            let unlogged = alerts.iter().filter(|alert| alert.agent().is_some() || alert.pin().is_none());
+            let news = unlogged.filter(|alert| self.routes.is_news(alert));
+            self.unprinted = news.map(|alert| timed_line(alert, &self.zone)).collect();
+        }
+        let config = self.dashboard.config();
+        let mut out = self.routes.set_title(alert::title(&self.dashboard), config);
+        out.push_str(&self.routes.send(alerts, self.agents.fleet.agents(), config));
 
         let root = format!("{}{}", self.project.root().display(), std::path::MAIN_SEPARATOR);
         let warnings = self
             .agents
-            .trouble
+            .latest
+            .warnings()
             .iter()
             .chain(&self.warnings)
-            .chain(&self.agents.warnings)
             .map(|warning| warning.to_string().replace(&root, ""));
         self.news.note(warnings.collect(), &mut self.routes.failures);
         out
@@ -149,11 +167,9 @@ impl App for ProjectBoard {
     }
 
     fn tick(&self) -> Duration {
-        super::board::until_next_look(
-            self.changes.tick().min(self.agents.changes.tick()),
-            &self.alerts,
-            self.dashboard.now(),
-        )
+        let tick = self.changes.tick().min(self.routes.tick());
+        let until = |due| time::since(self.dashboard.now(), due) + Duration::from_millis(1);
+        self.alerts.next_due().map_or(tick, |due| tick.min(until(due)))
     }
 
     fn press(&mut self, key: Key) -> bool {

@@ -1,25 +1,29 @@
 //! tmux, always through the server that a pane belongs to.
 
-use std::{path::Path, process::Command};
+use std::{path::Path, process::Command, time::Duration};
 
 use mow_core::fleet::Pane;
 
-use super::Arrival;
-use crate::{
-    context::env,
-    program::{output, quoted},
-};
+use super::{Arrival, variable};
+use crate::program::{output, output_for, quoted};
+
+/// A question that is asked in passing must not hold up an alert.
+const IN_PASSING: Duration = Duration::from_millis(300);
 
 fn tmux(server: Option<&str>, arguments: &[&str]) -> Result<String, String> {
+    output(&mut command(server, arguments))
+}
+
+fn command(server: Option<&str>, arguments: &[&str]) -> Command {
     let mut command = Command::new("tmux");
     command.arg("-u").args(server.into_iter().flat_map(|socket| ["-S", socket])).args(arguments);
-    output(&mut command)
+    command
 }
 
 /// The pane that the person is in, when this runs in tmux.
 pub(super) fn current() -> Option<Pane> {
-    let server = env("TMUX")?;
-    let id = env("TMUX_PANE").or_else(|| tmux(None, &["display-message", "-p", "#{pane_id}"]).ok())?;
+    let server = variable("TMUX")?;
+    let id = variable("TMUX_PANE").or_else(|| tmux(None, &["display-message", "-p", "#{pane_id}"]).ok())?;
     Pane::tmux(id.trim(), Some(&server))
 }
 
@@ -47,7 +51,7 @@ pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, Stri
     on_its_server("select-pane")?;
     // A client of another server cannot be moved; from outside tmux, the client that was used last is.
     let is_elsewhere =
-        env("TMUX").and_then(|own| Pane::tmux("%0", Some(&own))).is_some_and(|own| own.server() != Some(&socket));
+        variable("TMUX").and_then(|own| Pane::tmux("%0", Some(&own))).is_some_and(|own| own.server() != Some(&socket));
     if !is_elsewhere && on_its_server("switch-client").is_ok() {
         return Ok(Arrival::There);
     }
@@ -55,12 +59,40 @@ pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, Stri
     Ok(Arrival::ByHand(format!("{outside}tmux -S {} attach -t {}", quoted(&socket), pane.id())))
 }
 
-#[cfg(feature = "screen")]
 pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, String> {
     tmux(Some(&find(pane, terminal)?), &["capture-pane", "-p", "-J", "-t", pane.id()])
 }
 
+/// Goes to a pane that only an event named.
+pub fn show_id(id: &str) -> Result<Arrival, String> {
+    show(&Pane::tmux(id, None).ok_or_else(|| format!("'{id}' is not a tmux pane id"))?, None)
+}
+
+/// The active pane of each client whose terminal has the focus.
+///
+/// tmux calls every client focused unless it has asked the terminal to tell, and the terminal can.
+pub(super) fn in_front(server: &str) -> Vec<Pane> {
+    let format = "#{pane_id} #{pid} #{focus-events} #{client_flags} #{client_termfeatures}";
+    let listed =
+        output_for(&mut command(Some(server), &["list-clients", "-F", format]), "", IN_PASSING).unwrap_or_default();
+    let has = |list: &str, wanted| list.split(',').any(|item| item == wanted);
+    let pane = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
+        [id, pid, "1" | "on", flags, features] if has(flags, "focused") && has(features, "focus") => {
+            Pane::tmux(id, Some(&format!("{server},{pid},0")))
+        }
+        _ => None,
+    };
+    listed.lines().filter_map(pane).collect()
+}
+
 /// An option of the server that this runs in.
-pub(crate) fn option(name: &str) -> Option<String> {
+pub fn option(name: &str) -> Option<String> {
     tmux(None, &["display-message", "-p", &format!("#{{{name}}}")]).ok().map(|value| value.trim().to_owned())
+}
+
+/// Whether the tmux here has `allow-passthrough all`, which came with 3.4.
+pub fn knows_passthrough_for_all() -> bool {
+    let version = crate::program::output(std::process::Command::new("tmux").arg("-V")).unwrap_or_default();
+    let mut numbers = version.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());
+    (numbers.next(), numbers.next()) >= (Some(3), Some(4))
 }

@@ -1,0 +1,53 @@
+//! One step of a watch.
+
+use std::sync::Arc;
+
+use mow_core::{Config, Fleet, alerts::Alert};
+
+use crate::Warning;
+
+/// The board after a change, and what is worth telling the person of it. A [`Watcher`](crate::Watcher) gives them.
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub(super) fleet: Arc<Fleet>,
+    pub(super) alerts: Vec<Alert>,
+    pub(super) warnings: Vec<Warning>,
+    pub(super) config: Config,
+}
+
+impl Update {
+    /// Every agent, the most urgent first.
+    pub fn fleet(&self) -> &Fleet {
+        &self.fleet
+    }
+
+    /// The alerts that have fallen due since the last update. Each comes once.
+    pub fn alerts(&self) -> &[Alert] {
+        &self.alerts
+    }
+
+    /// What cannot be read or written at present.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The user's own settings as they stand.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The fleet, to keep without a copy.
+    #[doc(hidden)]
+    pub fn shared_fleet(&self) -> Arc<Fleet> {
+        self.fleet.clone()
+    }
+
+    /// Whether it tells anything that `last` did not.
+    pub(super) fn is_news_after(&self, last: &Self) -> bool {
+        !self.alerts.is_empty()
+            || self.fleet.agents() != last.fleet.agents()
+            || self.fleet.limits() != last.fleet.limits()
+            || self.warnings != last.warnings
+            || self.config != last.config
+    }
+}
