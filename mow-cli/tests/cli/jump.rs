@@ -23,7 +23,7 @@ impl<'a> Tmux<'a> {
         command
     }
 
-    fn run(&self, line: &str) -> String {
+    pub fn run(&self, line: &str) -> String {
         finish(self.command().args(words(line)), "").out.trim().to_owned()
     }
 
@@ -32,20 +32,20 @@ impl<'a> Tmux<'a> {
     }
 
     /// `mow`, as if run in this pane.
-    fn mow(&self, pane: &str, line: &str) -> Command {
+    pub fn mow(&self, pane: &str, line: &str) -> Command {
         let mut command = self.0.command(line);
         command.env("TMUX", self.run("display-message -p #{socket_path},#{pid},0")).env("TMUX_PANE", pane);
         command
     }
 
     /// A new pane, in which an agent of this name waits.
-    fn agent(&self, name: &str) -> String {
+    pub fn agent(&self, name: &str) -> String {
         let pane = self.run("new-window -d -P -F #{pane_id} cat");
         finish(&mut self.mow(&pane, &format!("agents report --id {name} --state waiting")), "").ok();
         pane
     }
 
-    fn attach(&self) -> Terminal {
+    pub fn attach(&self) -> Terminal {
         let terminal = Terminal::start(self.command().arg("attach"), 100, 30);
         terminal.shows("[0]");
         terminal

@@ -3,8 +3,10 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod attention;
 mod commands;
 mod dashboard;
+mod delivery;
 mod durability;
 mod hosts;
 mod jump;

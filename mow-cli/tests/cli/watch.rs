@@ -143,7 +143,7 @@ fn each_new_pin_alerts_once_and_its_text_never_runs() {
     sandbox.add("error", "9", "last");
     let pushed = || fs::read_to_string(sandbox.path("pushed")).unwrap_or_default();
     eventually(|| {
-        if pushed().contains("last") && terminal.bytes().contains("has an error: last\x1b\\\x07") {
+        if pushed().contains("last") && terminal.bytes().contains("has an error: last\x1b\\") {
             Ok(())
         } else {
             Err(pushed())

@@ -1,0 +1,182 @@
+//! Each alert comes once by each route, whatever becomes of the watchers.
+
+use std::{fs, os::unix::fs::PermissionsExt, process::Stdio, thread, time::Duration};
+
+use proptest::{
+    prelude::Rng,
+    test_runner::{RngAlgorithm, TestRng},
+};
+
+use crate::{
+    jump::Tmux,
+    sandbox::{MOW, Sandbox, eventually, finish},
+    server::Owned,
+    terminal::Terminal,
+};
+
+const NOTE: &str = "echo~$MOW_AGENT_NAME>>alerts";
+
+fn lines(sandbox: &Sandbox, file: &str) -> Vec<String> {
+    let mut lines: Vec<_> =
+        fs::read_to_string(sandbox.path(file)).unwrap_or_default().lines().map(str::to_owned).collect();
+    lines.sort();
+    lines
+}
+
+#[track_caller]
+fn comes_to(sandbox: &Sandbox, file: &str, wanted: &[&str]) {
+    eventually(|| {
+        Some(lines(sandbox, file)).filter(|found| found != wanted).map_or(Ok(()), |found| Err(found.join("|")))
+    });
+}
+
+fn ask(sandbox: &Sandbox, id: &str) {
+    sandbox.run(&format!("agents report --id {id} --state waiting")).ok();
+}
+
+fn board(sandbox: &Sandbox, flags: &str) -> Terminal {
+    let terminal = Terminal::start(&sandbox.command(&format!("watch --all {flags}")), 100, 24);
+    terminal.shows("q quit");
+    terminal
+}
+
+/// Makes a `notify-send` that notes each title in `notes`, and gives the `PATH` that has it.
+fn notifier(sandbox: &Sandbox) -> String {
+    sandbox.write("bin/notify-send", format!("#!/bin/sh\necho \"$3\" >> {}\n", sandbox.path("notes").display()));
+    fs::set_permissions(sandbox.path("bin/notify-send"), fs::Permissions::from_mode(0o755)).unwrap();
+    format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap())
+}
+
+#[test]
+fn a_new_route_starts_from_now_and_a_restart_sends_only_what_it_missed() {
+    let (sandbox, flags) = (Sandbox::bare(), format!("--exec {NOTE}"));
+    ask(&sandbox, "before");
+    let first = board(&sandbox, &flags);
+    ask(&sandbox, "live");
+    comes_to(&sandbox, "alerts", &["live"]);
+    drop(first);
+    for id in ["answered", "missed"] {
+        ask(&sandbox, id);
+    }
+    sandbox.run("agents report --id answered --state working").ok();
+    let _second = board(&sandbox, &flags);
+    ask(&sandbox, "next");
+    comes_to(&sandbox, "alerts", &["live", "missed", "next"]);
+}
+
+#[test]
+fn watchers_share_the_desktop_and_a_command_and_one_with_no_desktop_takes_nothing() {
+    let sandbox = Sandbox::bare();
+    let path = notifier(&sandbox);
+    let with_desktop = |exec: &str| {
+        let terminal =
+            Terminal::start(sandbox.command(&format!("watch --all --exec {exec}")).env("PATH", &path), 100, 24);
+        terminal.shows("q quit");
+        terminal
+    };
+    let blind = Terminal::start(sandbox.command("watch --all").env("PATH", "/nowhere"), 100, 24);
+    blind.shows("q quit");
+    let _boards = [with_desktop(NOTE), with_desktop(NOTE), with_desktop("echo~$MOW_AGENT_NAME>>other")];
+    for (count, id) in [(1, "a"), (2, "b")] {
+        ask(&sandbox, id);
+        comes_to(&sandbox, "notes", &["mow: a needs input", "mow: b needs input"][..count]);
+    }
+    comes_to(&sandbox, "alerts", &["a", "b"]);
+    comes_to(&sandbox, "other", &["a", "b"]);
+}
+
+#[test]
+fn watchers_that_are_killed_at_random_lose_no_request_and_repeat_at_most_one_each() {
+    const KILLS: usize = 12;
+    let (sandbox, flags) = (Sandbox::bare(), format!("--exec {NOTE}"));
+    let start = || Owned(sandbox.command(&format!("watch --all {flags}")).stdout(Stdio::null()).spawn().unwrap());
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[19; 32]);
+    drop(board(&sandbox, &flags));
+    let mut asked = Vec::new();
+    for round in 0..KILLS {
+        let watcher = start();
+        for request in 0..random.next_u32() % 5 {
+            asked.push(format!("r{round}-{request}"));
+            ask(&sandbox, &asked[asked.len() - 1]);
+        }
+        thread::sleep(Duration::from_micros((random.next_u32() % 30_000).into()));
+        drop(watcher);
+    }
+    let _last = start();
+    eventually(|| {
+        asked
+            .iter()
+            .find(|id| !lines(&sandbox, "alerts").contains(id))
+            .map_or(Ok(()), |id| Err(format!("{id} is lost")))
+    });
+    assert!(lines(&sandbox, "alerts").len() <= asked.len() + KILLS);
+}
+
+#[test]
+fn a_failure_that_comes_and_goes_between_two_looks_still_alerts() {
+    let sandbox = Sandbox::bare();
+    let watcher = board(&sandbox, "--exec echo~$MOW_AGENT_STATE>>alerts");
+    watcher.signal(rustix::process::Signal::STOP);
+    for state in ["working", "failed", "working", "idle", "working"] {
+        sandbox.run(&format!("agents report --id job --state {state}")).ok();
+    }
+    watcher.signal(rustix::process::Signal::CONT);
+    comes_to(&sandbox, "alerts", &["failed", "idle"]);
+}
+
+#[test]
+fn commands_that_hang_are_at_most_64_and_the_rest_wait_their_turn() {
+    let sandbox = Sandbox::bare();
+    sandbox.write("hang", "echo $MOW_AGENT_NAME >> alerts; while [ -e gate ]; do sleep 1; done");
+    sandbox.write("gate", "");
+    let terminal = board(&sandbox, "--exec sh~hang");
+    (0..70).for_each(|id| ask(&sandbox, &id.to_string()));
+    let have_run = |count| {
+        eventually(|| {
+            Some(lines(&sandbox, "alerts").len()).filter(|ran| *ran != count).map_or(Ok(()), |ran| Err(ran.to_string()))
+        })
+    };
+    terminal.shows("later alerts wait");
+    have_run(64);
+    fs::remove_file(sandbox.path("gate")).unwrap();
+    have_run(70);
+}
+
+#[test]
+fn in_tmux_the_systems_notifier_tells_of_all_but_the_pane_in_front() {
+    let sandbox = Sandbox::bare();
+    let (tmux, path) = (Tmux::start(&sandbox, "one"), notifier(&sandbox));
+    tmux.run("set -g focus-events on");
+    let mut client = tmux.attach();
+    client.press("\x1b[I");
+    let board = format!(
+        "env DISPLAY=:none KITTY_WINDOW_ID=1 PATH='{path}' {MOW} watch --all --exec 'echo $MOW_AGENT_NAME>>alerts'"
+    );
+    let pane = finish(tmux.command().args(["new-window", "-d", "-P", "-F", "#{pane_id}", &board]), "").out;
+    eventually(|| {
+        Some(tmux.run(&format!("capture-pane -p -t {}", pane.trim())))
+            .filter(|text| !text.contains("q quit"))
+            .map_or(Ok(()), Err)
+    });
+    let report = |id: &str, state: &str| {
+        finish(&mut tmux.mow("%0", &format!("agents report --id {id} --state {state}")), "").ok()
+    };
+    let unread = || crate::agents::listed(&sandbox, "name unread");
+
+    report("front", "working");
+    report("front", "idle");
+    comes_to(&sandbox, "alerts", &["front"]);
+    eventually(|| {
+        Some(unread()).filter(|found| found != &["front false"]).map_or(Ok(()), |found| Err(found.join("|")))
+    });
+    tmux.agent("behind");
+    comes_to(&sandbox, "notes", &["mow: behind needs input"]);
+
+    // The terminal loses the focus, so the same pane is no longer in front of the person.
+    client.press("\x1b[O");
+    eventually(|| {
+        Some(tmux.run("list-clients -F #{client_flags}")).filter(|flags| flags.contains("focused")).map_or(Ok(()), Err)
+    });
+    report("front", "waiting");
+    comes_to(&sandbox, "notes", &["mow: behind needs input", "mow: front needs input"]);
+}
