@@ -74,6 +74,8 @@ const DIALECTS = { '/messages': anthropic, '/responses': openai, ':streamGenerat
 export async function startModel() {
   /** @type {Step[][]} */
   const tasks = [];
+  /** @type {Record<string, string>} Every reply has these, as a subscription's have its usage. */
+  const headers = {};
   let ids = 0;
   const server = http.createServer(async (request, response) => {
     const route = request.url?.split('?')[0] ?? '';
@@ -90,15 +92,16 @@ export async function startModel() {
     await step.after;
     if (step.status) {
       const error = { type: 'api_error', code: step.status, message: 'Scripted failure' };
-      return void response.writeHead(step.status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }));
+      return void response.writeHead(step.status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ type: 'error', error }));
     }
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
     dialect.reply((name, data) => response.write(`${name ? `event: ${name}\n` : ''}data: ${JSON.stringify(data)}\n\n`), step, () => String(++ids));
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     server,
+    headers,
     url: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`,
     /**
      * The prompt that makes the model give these replies, in order.
