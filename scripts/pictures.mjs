@@ -59,7 +59,7 @@ async function capture(command, cols, rows, seconds) {
 execFileSync('cargo', ['build', '--quiet', '--package', 'mow-examples'], { cwd: repository, stdio: 'inherit' });
 const browser = await launch();
 for (const { name, command, cols, rows, seconds } of [
-  { name: 'agents', command: 'PAUSE=7 examples/agents', cols: 132, rows: 12, seconds: 46 },
+  { name: 'agents', command: 'PAUSE=3 examples/agents', cols: 132, rows: 16, seconds: 34 },
   { name: 'watch', command: 'examples/tmux/demo', cols: 100, rows: 24, seconds: 8 },
   { name: 'team', command: 'discussion --fast | mow team -', cols: 152, rows: 22, seconds: 2 },
 ]) {

@@ -3,6 +3,7 @@
 mod fixtures;
 mod fleet;
 mod library;
+mod log;
 mod measure;
 mod process;
 mod reviews;
@@ -16,9 +17,10 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 6] = [
+const SUITES: [(&str, Suite); 7] = [
     ("process", process::run),
     ("fleet", fleet::run),
+    ("log", log::run),
     ("library", library::run),
     ("watch", watch::run),
     ("team", team::run),
