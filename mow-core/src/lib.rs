@@ -1,7 +1,28 @@
-//! What a team of coding agents says and where it stands, as plain values.
+//! Which of my coding agents needs me now? The agents board, and every rule behind it, as plain values.
 //!
+//! ```
+//! use std::time::Duration;
+//! use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::Host};
+//!
+//! let (now, mut alerts) = (Timestamp::UNIX_EPOCH, Alerts::new());
+//! alerts.of_fleet(&Fleet::new([], now));
+//!
+//! // What a host gives its hook becomes a report, and reports add up to the fleet.
+//! let payload = r#"{"hook_event_name": "PermissionRequest", "session_id": "s1",
+//!                   "tool_name": "Bash", "tool_input": {"command": "npm test"}}"#;
+//! let report = Host::Claude.report(payload)?.unwrap().with_name("fix-login");
+//! let fleet = Fleet::from_reports([(&report, now)], now + Duration::from_secs(1));
+//!
+//! let alert = alerts.of_fleet(&fleet).remove(0);
+//! assert_eq!((alert.headline(), alert.detail()), ("fix-login needs input", "Bash: npm test"));
+//! # Ok::<(), mow_core::Problem>(())
+//! ```
+//!
+//! Start with [`Fleet`], [`alerts::Alerts`] and, for a host of your own, [`fleet::OwnAgent`].
 //! This crate reads no file, clock or environment: text and times come in as arguments.
-//! `mow-store` has the files, and `mow-render` the terminal views.
+//! `mow-store` follows a real machine, and `mow-render` has the terminal views.
+//!
+//! It also has what a team of agents says to its orchestrator:
 //!
 //! ```
 //! use mow_core::{Board, Message, PhaseId, Timestamp};
@@ -23,6 +44,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+#[deprecated(note = "use `fleet`, or `mow_store::Machine::hook`")]
 pub mod agents;
 pub mod alerts;
 pub mod board;

@@ -1,4 +1,25 @@
-//! The files behind mow: where they are, locks, atomic writes and limits.
+//! The agents board of a real machine: list it, follow it, jump to an agent, and tell the person.
+//!
+//! ```
+//! use mow_core::fleet::{Report, State};
+//! use mow_store::Machine;
+//!
+//! let machine = Machine::from_env();
+//! # let home = tempfile::tempdir()?;
+//! # let machine = Machine::in_home(home.path());
+//! for update in machine.watch()? {
+//!     println!("{} waiting", update.fleet().count(State::Waiting));
+//!     for alert in update.alerts() {
+//!         println!("{}: {}", alert.headline(), alert.detail());
+//!     }
+//! #   if !update.alerts().is_empty() { break }
+//! #   machine.report(Report::custom("deploy", State::Waiting))?;
+//! }
+//! # Ok::<(), mow_store::Error>(())
+//! ```
+//!
+//! Start with [`Machine`]. A [`Route`] sends each alert once across restarts, and [`notify`] raises it on the desktop.
+//! A [`Project`] has the files of the phase dashboard.
 //!
 //! Any number of processes may write at once, and any may be killed. What a call has acknowledged
 //! stays. Readers never wait, and what they cannot read becomes a [`Warning`].

@@ -6,6 +6,7 @@ use crate::{
 /// A Claude Code hook payload that says something about an agent: a [`Report`] under its earlier name.
 ///
 /// ```
+/// # #![allow(deprecated)]
 /// use mow_core::agents::HookPayload;
 ///
 /// let known = r#"{"hook_event_name": "Stop", "session_id": "s1", "cwd": "/shop"}"#;

@@ -29,7 +29,15 @@ impl std::fmt::Display for AlertId {
     }
 }
 
-/// Something to tell a person, once.
+/// Something to tell a person, once. It serializes as `{id, state, headline, detail, since, agent}`.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::{Report, State}};
+///
+/// let (report, now) = (Report::custom("backup", State::Failed), Timestamp::UNIX_EPOCH);
+/// let alerts = Alerts::new().catching_up().of_fleet(&Fleet::from_reports([(&report, now)], now));
+/// assert_eq!((alerts[0].state(), alerts[0].headline()), (State::Failed, "backup has failed"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Alert {
     pub(super) state: State,
@@ -45,6 +53,24 @@ pub struct Alert {
     pub(super) limit: Option<Limit>,
     /// When it fell due, if that was before the first board.
     pub(super) overdue_since: Option<Timestamp>,
+}
+
+impl serde::Serialize for Alert {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Listed<'a> {
+            id: String,
+            state: State,
+            headline: &'a str,
+            detail: &'a str,
+            since: Option<crate::time::Iso>,
+            agent: Option<&'a Agent>,
+        }
+        let Self { id, state, headline, detail, since, agent, .. } = self;
+        let since = since.map(crate::time::Iso);
+        Listed { id: id.to_string(), state: *state, headline, detail, since, agent: agent.as_ref() }
+            .serialize(serializer)
+    }
 }
 
 impl Alert {

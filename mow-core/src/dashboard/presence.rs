@@ -1,4 +1,5 @@
 //! An agent as a row sees it, whether the fleet or a roster tells of it.
+#![allow(deprecated, reason = "what the deprecated roster saved must still be read")]
 
 use jiff::Timestamp;
 

@@ -1,3 +1,5 @@
+#![allow(deprecated, reason = "what the deprecated roster saved must still be read")]
+
 use std::collections::BTreeMap;
 
 use crate::{Board, Config, Event, PhaseId, agents::Roster, fleet::Agent, planning::Planning};

@@ -1,25 +1,19 @@
 //! One agent as it stands at one moment.
 
-use std::path::Path;
-
 use jiff::Timestamp;
-use serde::{Serialize, Serializer};
 
 use super::{Host, Limit, Multiplexer, Pane, Place, Process, Reason, RequestKind, State};
-use crate::{Percent, PhaseId, text::stable_hash, time};
+use crate::{Percent, PhaseId, text::stable_hash};
 
 /// Something that an agent waits for a person to answer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     pub(super) kind: RequestKind,
     pub(super) detail: String,
-    #[serde(serialize_with = "time::iso")]
     pub(super) since: Timestamp,
     /// Its number in its session; none if only the host's status file told of it.
-    #[serde(skip)]
     pub(crate) serial: Option<u32>,
     /// From when on it is worth an alert.
-    #[serde(skip)]
     pub(crate) alert_from: Timestamp,
 }
 
@@ -57,7 +51,31 @@ pub(super) struct Client {
     pub(super) runner: Option<Process>,
 }
 
-/// A running client of a host, as it stands. It serializes as an entry of `mow agents --json`.
+impl Client {
+    /// A client of which only the row is known, whose name is settled.
+    pub(super) fn named(since: Timestamp) -> Self {
+        Self {
+            opened: since,
+            attended: since,
+            holds_name: true,
+            is_running: true,
+            is_headless: false,
+            parent: None,
+            runner: None,
+        }
+    }
+}
+
+/// A running client of a host, as it stands. It serializes as an entry of `mow agents --json`, and is read back from one.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
+///
+/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
+/// let agent = Fleet::from_reports([(&report, now)], now).into_agents().remove(0);
+/// assert!(agent.needs_person());
+/// assert_eq!((agent.name(), agent.requests()[0].detail()), ("deploy", "Promote?"));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     pub(super) id: String,
@@ -99,7 +117,13 @@ impl Agent {
 
     /// The host's id for the session.
     pub fn host_id(&self) -> &str {
-        &self.id[self.host.name().len() + 1..]
+        self.id.split_once(':').map_or("", |(_, own)| own)
+    }
+
+    /// Its host's name. For a [host of a program's own](super::OwnAgent), or one that a later release knows,
+    /// [`host`](Self::host) is `Custom`, and this tells which it is.
+    pub fn host_name(&self) -> &str {
+        self.id.split_once(':').map_or("", |(host, _)| host)
     }
 
     /// Four characters that come from its id, to tell it from one with a like name.
@@ -255,58 +279,5 @@ impl Agent {
     /// What it has cost, in US dollars.
     pub fn cost_usd(&self) -> Option<f64> {
         self.cost
-    }
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    id: &'a str,
-    host: Host,
-    name: &'a str,
-    project: Option<&'a str>,
-    folder: Option<&'a str>,
-    branch: Option<&'a str>,
-    phase: Option<&'a PhaseId>,
-    state: State,
-    since: time::Iso,
-    detail: Option<&'a str>,
-    requests: &'a [Request],
-    pane: Option<String>,
-    pid: Option<u32>,
-    context_percent: Option<Percent>,
-    cost_usd: Option<f64>,
-    reason: Option<Reason>,
-    task: Option<&'a str>,
-    unread: bool,
-    muted: bool,
-    resumes_at: Option<time::Iso>,
-}
-
-impl Serialize for Agent {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let known = |text: &&str| !text.is_empty();
-        Entry {
-            id: &self.id,
-            host: self.host,
-            name: &self.name,
-            project: Some(self.place.project()).filter(known),
-            folder: Path::to_str(self.place.folder()).filter(known),
-            branch: self.branch(),
-            phase: self.phase(),
-            state: self.state,
-            since: time::Iso(self.since),
-            detail: Some(self.detail()).filter(known),
-            requests: &self.requests,
-            pane: self.pane().map(Pane::to_string),
-            pid: self.process.map(Process::pid),
-            context_percent: self.context,
-            cost_usd: self.cost,
-            reason: self.reason,
-            task: self.task(),
-            unread: self.is_unread,
-            muted: self.is_muted,
-            resumes_at: self.resumes_at.map(time::Iso),
-        }
-        .serialize(serializer)
     }
 }

@@ -21,12 +21,14 @@ mod clients;
 pub(crate) mod excerpt;
 mod hear;
 mod limit;
+mod listed;
 mod mask;
 mod merge;
 mod mutes;
 mod names;
 mod origin;
 mod outcome;
+mod own;
 mod pane;
 mod place;
 mod probe;
@@ -55,6 +57,7 @@ pub(crate) use call::{Call, SHELL};
 pub(crate) use internal::{Merged, Origin, Role, StatusFile};
 pub use limit::Limit;
 pub use mask::mask;
+pub use own::OwnAgent;
 pub use pane::{Multiplexer, Pane};
 pub use place::Place;
 pub(crate) use probe::Seen;
@@ -92,7 +95,15 @@ pub(crate) const ALERT_HOLD: Duration = Duration::from_millis(400);
 /// No alert is held back for longer than this.
 pub(crate) const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
-/// The agents at one moment. It serializes as `mow agents --json` prints it.
+/// The agents at one moment. It serializes as `mow agents --json` prints it, and is read back from that.
+///
+/// ```
+/// let json = r#"{"version": 1, "now": "2026-02-20T10:05:00Z", "agents": [
+///     {"id": "claude:6f1c", "host": "claude", "name": "shop", "state": "failed", "since": "2026-02-20T10:00:00Z"}]}"#;
+/// let fleet: mow_core::Fleet = serde_json::from_str(json)?;
+/// assert_eq!(fleet.find("shop")?.headline(), "shop has failed");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fleet {
     version: u32,
@@ -126,10 +137,11 @@ impl Fleet {
     }
 
     /// The fleet that these reports, each with its time, add up to with no look at the machine.
+    /// One that fails its [check](Report::check) is left out.
     pub fn from_reports<'a>(reports: impl IntoIterator<Item = (&'a Report, Timestamp)>, now: Timestamp) -> Self {
         let mut sessions = BTreeMap::<_, Session>::new();
-        for (report, at) in reports {
-            let report = report.clone().among(|| sessions.values());
+        for (report, at) in reports.into_iter().filter(|(report, _)| report.check().is_ok()) {
+            let report = report.clone().with_whole_id(|| sessions.values());
             sessions.entry(report.id()).or_insert_with(|| Session::new(&report, at)).apply(&report, at);
         }
         let stall_after = Config::default().stall_after();

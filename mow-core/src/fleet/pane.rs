@@ -39,6 +39,14 @@ fn is_number(text: &str) -> bool {
 }
 
 impl Pane {
+    /// Whether its id is one that its multiplexer could have given. An id goes into commands.
+    pub(super) fn is_well_formed(&self) -> bool {
+        match self.multiplexer {
+            Multiplexer::Tmux => self.id.strip_prefix('%').is_some_and(is_number),
+            Multiplexer::Kitty => is_number(&self.id) && self.server().is_some_and(|it| it.starts_with("unix:")),
+        }
+    }
+
     /// The tmux pane with an id such as `%3`. `server` is the value of `TMUX` there.
     pub fn tmux(id: &str, server: Option<&str>) -> Option<Self> {
         // The socket's path may have commas of its own.

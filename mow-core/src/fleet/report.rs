@@ -4,8 +4,9 @@ use std::borrow::Borrow;
 
 use super::{
     Agent, Host, Limit, Origin, Pane, Place, Process, Role, Seen, Session, Signal, State, Status, Subagent, excerpt,
+    own,
 };
-use crate::{Percent, PhaseId};
+use crate::{Percent, PhaseId, Problem};
 
 /// What stands between a session's id and the suffix that tells its second client from its first.
 pub(super) const SUFFIX_MARK: char = '~';
@@ -23,7 +24,11 @@ pub(super) const SUFFIX_MARK: char = '~';
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     pub(crate) host: Host,
+    /// The name of a host of a program's own.
+    pub(crate) own_host: Option<String>,
     pub(crate) session: String,
+    /// A program gave an id that is empty or too long.
+    pub(crate) has_bad_id: bool,
     /// `session` is only the start of the id.
     pub(crate) has_short_id: bool,
     pub(crate) signal: Signal,
@@ -53,6 +58,8 @@ impl Report {
     pub(crate) fn new(host: Host, session: &str, signal: Signal) -> Self {
         Self {
             host,
+            own_host: None,
+            has_bad_id: host == Host::Custom && !own::is_an_id(session),
             session: excerpt::name(session),
             has_short_id: false,
             signal,
@@ -80,6 +87,20 @@ impl Report {
         Self::new(Host::Custom, id, Signal::Stated(state, String::new()))
     }
 
+    /// Names the host of a program's own that it comes from.
+    pub(super) fn of_host_named(self, name: &str) -> Self {
+        Self { own_host: Some(name.to_owned()).filter(|name| name != self.host.name()), ..self }
+    }
+
+    /// Checks the id that a program gave it. A store refuses a report that fails.
+    ///
+    /// # Errors
+    ///
+    /// When that is empty, or longer than 128 characters.
+    pub fn check(&self) -> Result<(), Problem> {
+        if self.has_bad_id { Err(own::bad_id("the id")) } else { Ok(()) }
+    }
+
     /// Takes a session off the board.
     pub fn ended(host: Host, session: &str) -> Self {
         Self::new(host, session, Signal::Closed)
@@ -102,7 +123,8 @@ impl Report {
 
     fn about(agent: &Agent, signal: Signal) -> Self {
         // The id is taken whole, since a suffix may have made it longer than a host's.
-        Self { session: agent.host_id().to_owned(), process: agent.process(), ..Self::new(agent.host(), "", signal) }
+        let report = Self::new(agent.host(), agent.host_id(), signal).of_host_named(agent.host_name());
+        Self { session: agent.host_id().to_owned(), process: agent.process(), ..report }
     }
 
     /// Changes no state, and only carries what is added to it.
@@ -253,8 +275,16 @@ impl Report {
     }
 
     /// Finds its session among the `known`, where its host gave only the start of the id. They are asked for only then.
+    #[deprecated(note = "a store and `Fleet::from_reports` do this by themselves")]
     #[must_use]
-    pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(mut self, known: impl FnOnce() -> I) -> Self {
+    pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(self, known: impl FnOnce() -> I) -> Self {
+        self.with_whole_id(known)
+    }
+
+    /// Completes an id of which its host gave only the start, from the sessions that are `known`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_whole_id<S: Borrow<Session>, I: IntoIterator<Item = S>>(mut self, known: impl FnOnce() -> I) -> Self {
         let is_its = |known: &S| known.borrow().host == self.host && known.borrow().session.starts_with(&self.session);
         if let Some(own) = self.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
             self.session = own.borrow().native_id().to_owned();
@@ -270,7 +300,7 @@ impl Report {
 
     /// The agent's id: the host, a colon, and the host's id for the session.
     pub fn id(&self) -> String {
-        [self.host.name(), ":", &self.session].concat()
+        [self.own_host.as_deref().unwrap_or(self.host.name()), ":", &self.session].concat()
     }
 
     /// The host's id for the session.
@@ -295,7 +325,11 @@ impl Report {
 
     /// Whether it opens a session or a turn. Any other report about a session that has just ended is only late.
     pub fn is_a_start(&self) -> bool {
-        self.subagent.is_none()
-            && matches!(self.signal, Signal::Opened | Signal::Prompted | Signal::Working | Signal::Stated(..))
+        match self.signal {
+            Signal::Opened | Signal::Prompted | Signal::Working | Signal::Stated(..) => self.subagent.is_none(),
+            // A program's own reports are in order.
+            Signal::Asked(_) | Signal::TurnEnded(..) => self.host == Host::Custom,
+            _ => false,
+        }
     }
 }

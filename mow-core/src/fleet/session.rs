@@ -62,6 +62,8 @@ pub(super) struct LimitStop {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
     pub(super) host: Host,
+    /// The name of a host of a program's own.
+    pub(super) own_host: Option<String>,
     pub(super) session: String,
     pub(super) turn: Turn,
     /// When the turn entered its state.
@@ -119,6 +121,7 @@ impl Session {
         let now = time::to_millisecond(now);
         Self {
             host: report.host,
+            own_host: report.own_host.clone(),
             session: report.session.clone(),
             turn: Turn::Unknown,
             since: now,
@@ -163,7 +166,7 @@ impl Session {
 
     /// The agent's id: the host, a colon, and the host's id for the session.
     pub fn id(&self) -> String {
-        [self.host.name(), ":", &self.session].concat()
+        [self.own_host.as_deref().unwrap_or(self.host.name()), ":", &self.session].concat()
     }
 
     /// The host's id for it.
@@ -192,8 +195,9 @@ impl Session {
     }
 
     /// Whether it would take the place of `report`. Finding a place costs time, so ask first.
+    #[deprecated(note = "give the report its place or its folder; a session keeps the one where it started")]
     pub fn wants_place(&self, report: &Report) -> bool {
-        self.place.is_none() || report.signal == Signal::Opened
+        self.takes_place_of(report)
     }
 
     /// The phase that it reported.
@@ -234,6 +238,23 @@ impl Session {
     /// The host's id for it, without the suffix of a second client.
     pub fn native_id(&self) -> &str {
         self.session.rsplit_once(SUFFIX_MARK).map_or(&self.session, |(native, _)| native)
+    }
+
+    /// Whether it would take the place of `report`. Finding a place costs time, so a store asks first.
+    pub fn takes_place_of(&self, report: &Report) -> bool {
+        self.place.is_none() || report.signal == Signal::Opened
+    }
+
+    /// The latest open request of each of its agents, by the session's id or `session/subagent`.
+    pub(crate) fn latest_asks(&self) -> std::collections::BTreeMap<String, super::Ask> {
+        let asker =
+            |by: Option<&super::Subagent>| by.map_or(self.session.clone(), |by| format!("{}/{}", self.session, by.id));
+        self.requests.open.iter().map(|open| (asker(open.by.as_ref()), open.ask.clone())).collect()
+    }
+
+    /// Whether its own agent has stopped.
+    pub(crate) fn has_stopped(&self) -> bool {
+        !matches!(self.turn, Turn::Unknown | Turn::Working)
     }
 
     /// How its client was started, if a hook has looked.

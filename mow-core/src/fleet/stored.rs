@@ -83,6 +83,8 @@ struct StoredSession {
     #[serde(default)]
     version: u32,
     host: Host,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    own_host: Option<String>,
     session: String,
     #[serde(with = "StoredTurn")]
     turn: Turn,
@@ -181,6 +183,7 @@ impl From<Session> for StoredSession {
             transcript: session.transcript,
             context: session.context,
             cost: session.cost,
+            own_host: session.own_host,
             limits: session.limits,
             stop: session.stop.map(Into::into),
             task: session.task,
@@ -228,6 +231,7 @@ impl From<StoredSession> for Session {
             transcript: stored.transcript,
             context: stored.context,
             cost: stored.cost,
+            own_host: stored.own_host,
             limits: stored.limits,
             stop: stored.stop.map(Into::into),
             task: stored.task,

@@ -1,3 +1,5 @@
+#![allow(deprecated)]
+
 use mow_core::{
     Board, Dashboard, Event,
     agents::{HookPayload, Post, Roster},

@@ -7,6 +7,7 @@ mod board;
 mod discussion;
 mod fleet;
 mod library;
+mod listed;
 mod masking;
 mod messages;
 mod planning;

@@ -24,7 +24,7 @@ fn replay(host: Host, reads_status: bool, change: impl Fn(&mut Value)) -> Vec<(V
         if let Some(payload) = line.get_mut("hook") {
             change(payload);
             let Some(report) = host.report(&payload.to_string()).unwrap() else { continue };
-            let report = report.among(|| sessions.values());
+            let report = report.with_whole_id(|| sessions.values());
             let session = sessions.entry(report.id()).or_insert_with(|| Session::new(&report, now));
             session.apply(&report, now);
             // As between two hooks.

@@ -106,7 +106,9 @@ fn facts(agent: &Agent) -> [(&'static str, Line); 5] {
         (
             "Runs in",
             joined(&[
-                Some(agent.host().title().to_owned()),
+                Some(
+                    if agent.host().adapter().is_some() { agent.host().title() } else { agent.host_name() }.to_owned(),
+                ),
                 agent.pane().map(|pane| format!("pane {pane}")),
                 agent.process().map(|process| format!("process {}", process.pid())),
             ]),

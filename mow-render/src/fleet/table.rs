@@ -41,7 +41,7 @@ impl Extra {
     fn cell(self, agent: &Agent) -> Line {
         match self {
             Self::Place => place(agent),
-            Self::Host => Line::new().styled(agent.host().name(), Style::DIM),
+            Self::Host => Line::new().styled(agent.host_name(), Style::DIM),
             Self::Task => Line::new().text(agent.task().unwrap_or_default()),
             Self::Progress => progress(agent),
             Self::Context => agent.context_percent().map_or_else(Line::new, |used| {
@@ -119,7 +119,7 @@ impl<'a> Table<'a> {
         let name_cells = names.iter().map(Line::width).max().unwrap_or(0);
         let extras: Vec<_> = agents.iter().map(|agent| Extra::ALL.map(|extra| extra.cell(agent))).collect();
         let widest = |extra: Extra| extras.iter().map(|cells| cells[extra as usize].width()).max().unwrap_or(0);
-        let has_hosts = agents.iter().any(|agent| agent.host() != agents[0].host());
+        let has_hosts = agents.iter().any(|agent| agent.host_name() != agents[0].host_name());
         let is_used = Extra::ALL.map(|extra| if extra == Extra::Host { has_hosts } else { widest(extra) > 0 });
 
         let detail_cells = agents.iter().map(|agent| explained(agent).len()).max().unwrap_or(0).min(LEAST_DETAIL);

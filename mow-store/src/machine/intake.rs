@@ -18,7 +18,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// When the session's file cannot be changed.
+    /// When the report fails its [check](Report::check), or the session's file cannot be changed.
     pub fn report(&self, report: Report) -> Result<(), Error> {
         let report = self.with_whole_id(report);
         let process = report.process().map(process::identify);
@@ -52,10 +52,12 @@ impl Machine {
     }
 
     fn with_whole_id(&self, report: Report) -> Report {
-        report.among(|| self.sessions.all(&mut Vec::new()))
+        report.with_whole_id(|| self.sessions.all(&mut Vec::new()))
     }
 
     fn hold(&self, report: &Report) -> Result<Held, Error> {
+        let refused = |problem| std::io::Error::new(std::io::ErrorKind::InvalidInput, problem);
+        report.check().map_err(refused).map_err(Error::to("add a report to", &self.sessions.folder))?;
         Held::open(&self.sessions.path(&report.id()), PATIENCE)
     }
 
@@ -135,7 +137,7 @@ impl Machine {
 
 /// Adds the place, the approver and the last failure, each only when the report needs it.
 fn with_what_files_tell(mut report: Report, session: &Session) -> Report {
-    if let Some(cwd) = report.cwd().filter(|_| session.wants_place(&report) && report.place().is_none()) {
+    if let Some(cwd) = report.cwd().filter(|_| session.takes_place_of(&report) && report.place().is_none()) {
         let place = Project::find(Path::new(cwd)).place();
         report = report.with_place(place);
     }

@@ -212,6 +212,7 @@ impl Project {
         let roster = self.roster(now);
         let visited = RefCell::new(Vec::new());
         let (folder, config) = self.active_folder(&visited, warnings);
+        #[allow(deprecated, reason = "what the deprecated roster saved must still be read")]
         let of_roster = roster.iter().filter_map(|(_, agent)| Some((agent.worktree()?, agent.phase())));
         let posts: Vec<_> = agents
             .iter()

@@ -1,4 +1,5 @@
 //! The heartbeats that release 0.1, and programs that call [`Project::observe`], keep in the project.
+#![allow(deprecated, reason = "what the deprecated roster saved must still be read")]
 
 use std::path::PathBuf;
 

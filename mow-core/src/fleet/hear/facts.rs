@@ -14,7 +14,7 @@ fn renew<T: Clone>(known: &mut Option<T>, news: &Option<T>) {
 impl Session {
     /// Takes in the facts, and returns the requests that ended with an earlier process.
     pub(super) fn take_facts(&mut self, report: &Report, now: Timestamp) -> Vec<Closed> {
-        if self.wants_place(report) {
+        if self.takes_place_of(report) {
             renew(&mut self.place, &report.place);
         }
         let closed = match report.process {

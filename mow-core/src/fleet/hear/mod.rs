@@ -44,6 +44,10 @@ impl Session {
             Signal::Dismissed => closed.extend(self.dismiss(now)),
             _ => closed.extend(self.hear(report, now)),
         }
+        // A program of one's own asks only what a person must answer, however quickly they do.
+        if self.host.adapter().is_none() {
+            closed.iter_mut().for_each(|closed| closed.is_timed = false);
+        }
         if !closed.is_empty() {
             self.requests.closed = Some(now);
             if self.turn == Turn::Working {

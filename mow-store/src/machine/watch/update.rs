@@ -7,12 +7,24 @@ use mow_core::{Config, Fleet, alerts::Alert};
 use crate::Warning;
 
 /// The board after a change, and what is worth telling the person of it. A [`Watcher`](crate::Watcher) gives them.
+/// It serializes as `{fleet, alerts}`.
 #[derive(Clone, Debug)]
 pub struct Update {
     pub(super) fleet: Arc<Fleet>,
     pub(super) alerts: Vec<Alert>,
     pub(super) warnings: Vec<Warning>,
     pub(super) config: Config,
+}
+
+impl serde::Serialize for Update {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+
+        let mut update = serializer.serialize_struct("Update", 2)?;
+        update.serialize_field("fleet", self.fleet())?;
+        update.serialize_field("alerts", self.alerts())?;
+        update.end()
+    }
 }
 
 impl Update {
