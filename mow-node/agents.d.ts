@@ -3,6 +3,11 @@ export { reportAgent };
 export { reportPayload };
 export { dismissAgent };
 export { readWaits };
+export { watchAgents };
+export { jumpToAgent };
+export { muteAgent };
+export { unmuteAgent };
+export { readLog };
 export type AgentState = 'waiting' | 'failed' | 'idle' | 'stalled' | 'working';
 export type WarningOptions = {
     onWarning?: (warning: string) => void;
@@ -123,17 +128,100 @@ export type Waits = {
  * @returns {Fleet}
  */
 declare function listAgents(options?: WarningOptions): Fleet;
+export type Alert = {
+    /**
+     * The same in every process, and after a restart.
+     */
+    id: string;
+    state: AgentState;
+    /**
+     * Who, and why: `fix-login needs input`.
+     */
+    headline: string;
+    detail: string;
+    since: string | null;
+    agent: Agent | null;
+};
 /**
- * Gives a program of your own a row, as `mow agents report` does. With a `pid`, the row ends with that process.
- * @param {{ id: string | number, state: AgentState | 'gone', name?: string, detail?: string, pid?: number }} report
+ * @typedef {object} Alert Something to tell the person, once.
+ * @property {string} id The same in every process, and after a restart.
+ * @property {AgentState} state
+ * @property {string} headline Who, and why: `fix-login needs input`.
+ * @property {string} detail
+ * @property {string | null} since
+ * @property {Agent | null} agent
  */
-declare function reportAgent(report: {
+/**
+ * Follows every agent. The first update comes at once, and what is open by then is no alert. A loop that is slow gets
+ * the latest fleet with every alert that it has missed. The loop ends quietly when `signal` aborts.
+ * @param {WarningOptions & { signal?: AbortSignal }} [options]
+ * @returns {AsyncGenerator<{ fleet: Fleet, alerts: Alert[] }, void, undefined>}
+ */
+declare function watchAgents(options?: WarningOptions & {
+    signal?: AbortSignal;
+}): AsyncGenerator<{
+    fleet: Fleet;
+    alerts: Alert[];
+}, void, undefined>;
+export type AgentReport = {
     id: string | number;
-    state: AgentState | 'gone';
+    /**
+     * The name of your host; `custom` by default.
+     */
+    host?: string;
     name?: string;
+    /**
+     * What it asks or does.
+     */
     detail?: string;
+    /**
+     * The row ends with this process.
+     */
     pid?: number;
-}): void;
+    /**
+     * Where it stands. This ends its open requests.
+     */
+    state?: AgentState | 'gone';
+    /**
+     * It begins a turn with this.
+     */
+    prompt?: string;
+    /**
+     * It opens the request with this id, beside any others.
+     */
+    request?: string | number;
+    /**
+     * That request's kind.
+     */
+    kind?: 'permission' | 'question' | 'plan' | 'other';
+    /**
+     * Closes that request instead.
+     */
+    answer?: 'yes' | 'no';
+    /**
+     * It ends its turn with this.
+     */
+    reply?: string;
+};
+/**
+ * @typedef {object} AgentReport One of `state`, `prompt`, `request` and `reply` says what has happened.
+ * @property {string | number} id
+ * @property {string} [host] The name of your host; `custom` by default.
+ * @property {string} [name]
+ * @property {string} [detail] What it asks or does.
+ * @property {number} [pid] The row ends with this process.
+ * @property {AgentState | 'gone'} [state] Where it stands. This ends its open requests.
+ * @property {string} [prompt] It begins a turn with this.
+ * @property {string | number} [request] It opens the request with this id, beside any others.
+ * @property {'permission' | 'question' | 'plan' | 'other'} [kind] That request's kind.
+ * @property {'yes' | 'no'} [answer] Closes that request instead.
+ * @property {string} [reply] It ends its turn with this.
+ */
+/**
+ * Gives a program of your own a row, as `mow agents report` does.
+ * @param {AgentReport} report
+ */
+declare function reportAgent(report: AgentReport): void;
 /**
  * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
  * @param {string} host One of those that `mow hook --host` takes.
@@ -145,6 +233,60 @@ declare function reportPayload(host: string, payload: object): void;
  * @param {string} id Its name, or its id or the start of that.
  */
 declare function dismissAgent(id: string): void;
+/**
+ * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
+ * @param {string} id Its name, or its id or the start of that.
+ * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
+ */
+declare function muteAgent(id: string, options?: {
+    forMs?: number;
+}): void;
+/**
+ * Lets a muted agent alert again.
+ * @param {string} id
+ */
+declare function unmuteAgent(id: string): void;
+/**
+ * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
+ * @param {string} id Its name, or its id or the start of that.
+ * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
+ */
+declare function jumpToAgent(id: string): {
+    arrived: boolean;
+    hint: string | null;
+};
+export type LogEntry = {
+    at: string;
+    /**
+     * Its id.
+     */
+    agent: string;
+    name: string;
+    project: string | null;
+    event: 'prompted' | 'asked' | 'answered' | 'finished' | 'failed' | 'ended';
+    detail: string | null;
+};
+/**
+ * @typedef {object} LogEntry
+ * @property {string} at
+ * @property {string} agent Its id.
+ * @property {string} name
+ * @property {string | null} project
+ * @property {'prompted' | 'asked' | 'answered' | 'finished' | 'failed' | 'ended'} event
+ * @property {string | null} detail
+ */
+/**
+ * What happened, oldest first, as `mow log --json` prints it.
+ * @param {WarningOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
+ * @returns {{ version: 1, entries: LogEntry[] }}
+ */
+declare function readLog(options?: WarningOptions & {
+    sinceMs?: number;
+    agent?: string;
+}): {
+    version: 1;
+    entries: LogEntry[];
+};
 /**
  * How long the agents waited, and for what.
  * @param {WarningOptions & { days?: number }} [options] 7 days by default

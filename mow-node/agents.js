@@ -2,7 +2,7 @@
 // The agents on the machine.
 
 const { native } = require('./binding.js');
-const { text, number, optionalNumber, textOrNumber, object, json, unwrap } = require('./convert.js');
+const { text, optionalText, number, optionalNumber, textOrNumber, object, json, unwrap } = require('./convert.js');
 
 /** @typedef {'waiting' | 'failed' | 'idle' | 'stalled' | 'working'} AgentState */
 /** @typedef {{ onWarning?: (warning: string) => void }} WarningOptions */
@@ -61,12 +61,85 @@ function listAgents(options = {}) {
 }
 
 /**
- * Gives a program of your own a row, as `mow agents report` does. With a `pid`, the row ends with that process.
- * @param {{ id: string | number, state: AgentState | 'gone', name?: string, detail?: string, pid?: number }} report
+ * @typedef {object} Alert Something to tell the person, once.
+ * @property {string} id The same in every process, and after a restart.
+ * @property {AgentState} state
+ * @property {string} headline Who, and why: `fix-login needs input`.
+ * @property {string} detail
+ * @property {string | null} since
+ * @property {Agent | null} agent
+ */
+
+/**
+ * Follows every agent. The first update comes at once, and what is open by then is no alert. A loop that is slow gets
+ * the latest fleet with every alert that it has missed. The loop ends quietly when `signal` aborts.
+ * @param {WarningOptions & { signal?: AbortSignal }} [options]
+ * @returns {AsyncGenerator<{ fleet: Fleet, alerts: Alert[] }, void, undefined>}
+ */
+async function* watchAgents(options = {}) {
+  const { signal } = object(options, 'options');
+  /** @type {{ fleet: Fleet, alerts: Alert[] }[]} It holds one update at most. */
+  const pending = [];
+  /** @type {string[]} */
+  let standing = [];
+  /** @type {string[]} */
+  const unshown = [];
+  let wake = () => {};
+  const watch = new native.AgentWatch(({ text: reply, warnings }) => {
+    const { fleet, alerts } = JSON.parse(reply);
+    pending.push({ fleet, alerts: [...(pending.pop()?.alerts ?? []), ...alerts] });
+    unshown.push(...warnings.filter((warning) => !standing.includes(warning)));
+    standing = warnings;
+    wake();
+  });
+  const stop = () => {
+    watch.stop();
+    wake();
+  };
+  try {
+    signal?.addEventListener('abort', stop);
+    while (!signal?.aborted) {
+      unwrap({ text: '', warnings: unshown.splice(0) }, options);
+      const update = pending.pop();
+      if (update) yield update;
+      else await new Promise((resolve) => (wake = () => resolve(undefined)));
+    }
+  } finally {
+    watch.stop();
+    signal?.removeEventListener('abort', stop);
+  }
+}
+
+/**
+ * @typedef {object} AgentReport One of `state`, `prompt`, `request` and `reply` says what has happened.
+ * @property {string | number} id
+ * @property {string} [host] The name of your host; `custom` by default.
+ * @property {string} [name]
+ * @property {string} [detail] What it asks or does.
+ * @property {number} [pid] The row ends with this process.
+ * @property {AgentState | 'gone'} [state] Where it stands. This ends its open requests.
+ * @property {string} [prompt] It begins a turn with this.
+ * @property {string | number} [request] It opens the request with this id, beside any others.
+ * @property {'permission' | 'question' | 'plan' | 'other'} [kind] That request's kind.
+ * @property {'yes' | 'no'} [answer] Closes that request instead.
+ * @property {string} [reply] It ends its turn with this.
+ */
+
+/**
+ * Gives a program of your own a row, as `mow agents report` does.
+ * @param {AgentReport} report
  */
 function reportAgent(report) {
-  const { id, state, name = '', detail = '', pid } = object(report, 'report');
-  native.reportAgent(textOrNumber(id, 'id'), text(state, 'state'), text(name, 'name'), text(detail, 'detail'), optionalNumber(pid, 'pid'), process.cwd());
+  const { id, request, pid, state, prompt, reply } = object(report, 'report');
+  const words = /** @type {const} */ (['host', 'name', 'detail', 'state', 'prompt', 'kind', 'answer', 'reply']);
+  const statement = {
+    id: textOrNumber(id, 'id'),
+    request: request === undefined ? undefined : textOrNumber(request, 'request'),
+    pid: optionalNumber(pid, 'pid'),
+    ...Object.fromEntries(words.map((key) => [key, optionalText(report[key], key)])),
+  };
+  if ((request ?? prompt ?? reply) === undefined) text(state, 'state');
+  native.reportAgent(json(statement, 'report'), statement.pid, process.cwd());
 }
 
 /**
@@ -87,6 +160,53 @@ function dismissAgent(id) {
 }
 
 /**
+ * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
+ * @param {string} id Its name, or its id or the start of that.
+ * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
+ */
+function muteAgent(id, options = {}) {
+  native.muteAgent(text(id, 'id'), optionalNumber(object(options, 'options').forMs, 'forMs'));
+}
+
+/**
+ * Lets a muted agent alert again.
+ * @param {string} id
+ */
+function unmuteAgent(id) {
+  native.unmuteAgent(text(id, 'id'));
+}
+
+/**
+ * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
+ * @param {string} id Its name, or its id or the start of that.
+ * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
+ */
+function jumpToAgent(id) {
+  const hint = native.jumpToAgent(text(id, 'id')) ?? null;
+  return { arrived: hint === null, hint };
+}
+
+/**
+ * @typedef {object} LogEntry
+ * @property {string} at
+ * @property {string} agent Its id.
+ * @property {string} name
+ * @property {string | null} project
+ * @property {'prompted' | 'asked' | 'answered' | 'finished' | 'failed' | 'ended'} event
+ * @property {string | null} detail
+ */
+
+/**
+ * What happened, oldest first, as `mow log --json` prints it.
+ * @param {WarningOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
+ * @returns {{ version: 1, entries: LogEntry[] }}
+ */
+function readLog(options = {}) {
+  const { sinceMs = 86_400_000, agent } = object(options, 'options');
+  return JSON.parse(unwrap(native.readLog(number(sinceMs, 'sinceMs'), optionalText(agent, 'agent')), options));
+}
+
+/**
  * How long the agents waited, and for what.
  * @param {WarningOptions & { days?: number }} [options] 7 days by default
  * @returns {Waits}
@@ -100,3 +220,8 @@ exports.reportAgent = reportAgent;
 exports.reportPayload = reportPayload;
 exports.dismissAgent = dismissAgent;
 exports.readWaits = readWaits;
+exports.watchAgents = watchAgents;
+exports.jumpToAgent = jumpToAgent;
+exports.muteAgent = muteAgent;
+exports.unmuteAgent = unmuteAgent;
+exports.readLog = readLog;

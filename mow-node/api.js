@@ -3,10 +3,12 @@
 
 const { native } = require('./binding.js');
 const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
-const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits } = require('./agents.js');
+const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog } = require('./agents.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
 /** @typedef {import('./agents.js').Agent} Agent */
+/** @typedef {import('./agents.js').Fleet} Fleet */
+/** @typedef {import('./agents.js').Alert} Alert */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 
 /**
@@ -383,6 +385,11 @@ exports.reportAgent = reportAgent;
 exports.reportPayload = reportPayload;
 exports.dismissAgent = dismissAgent;
 exports.readWaits = readWaits;
+exports.watchAgents = watchAgents;
+exports.jumpToAgent = jumpToAgent;
+exports.muteAgent = muteAgent;
+exports.unmuteAgent = unmuteAgent;
+exports.readLog = readLog;
 exports.renderEvents = renderEvents;
 exports.foldEvents = foldEvents;
 exports.readReviewDrift = readReviewDrift;

@@ -23,13 +23,20 @@ export { reportAgent };
 export { reportPayload };
 export { dismissAgent };
 export { readWaits };
+export { watchAgents };
+export { jumpToAgent };
+export { muteAgent };
+export { unmuteAgent };
+export { readLog };
 export { renderEvents };
 export { foldEvents };
 export { readReviewDrift };
 export { TeamMonitor };
-import { listAgents, reportAgent, reportPayload, dismissAgent, readWaits } from './agents.js';
+import { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog } from './agents.js';
 import { TeamMonitor } from './team-monitor.js';
 export type Agent = import('./agents.js').Agent;
+export type Fleet = import('./agents.js').Fleet;
+export type Alert = import('./agents.js').Alert;
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -93,6 +100,8 @@ export type ParsedMessage = {
     warnings: string[];
 };
 /** @typedef {import('./agents.js').Agent} Agent */
+/** @typedef {import('./agents.js').Fleet} Fleet */
+/** @typedef {import('./agents.js').Alert} Alert */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 /**
  * @typedef {object} DashboardEvent One line of the event log.

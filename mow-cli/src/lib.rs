@@ -22,7 +22,7 @@ mod stdin;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use commands::agents::custom_report;
+pub use commands::report::Statement;
 pub use context::{Context, color_level, default_width};
 use failure::Failure;
 use mow_store::program;

@@ -1,7 +1,14 @@
 //! The agents on the machine.
 
-use mow_core::{Timestamp, fleet::Host, waits::KEPT_DAYS};
-use mow_store::Machine;
+use std::time::Duration;
+
+use mow_core::{
+    Timestamp,
+    fleet::{Agent, Host},
+    log::KEPT,
+    waits::KEPT_DAYS,
+};
+use mow_store::{Arrival, Machine};
 use napi::Result;
 use napi_derive::napi;
 
@@ -18,17 +25,10 @@ pub fn list_agents() -> Reply {
 }
 
 #[napi(catch_unwind)]
-pub fn report_agent(
-    id: String,
-    state: String,
-    name: String,
-    detail: String,
-    pid: Option<f64>,
-    cwd: String,
-) -> Result<(), Code> {
-    let pid = pid.map(|pid| convert::whole("pid", pid, 1..=u32::MAX as usize)).transpose()?;
-    let report = mow_cli::custom_report(&id, &state, &name, &detail, pid.map(|pid| pid as u32), &cwd);
-    Machine::from_env().report(report.map_err(|cause| invalid("report", cause))?).map_err(failed)
+pub fn report_agent(statement: String, pid: Option<f64>, cwd: String) -> Result<(), Code> {
+    pid.map(|pid| convert::whole("pid", pid, 1..=u32::MAX as usize)).transpose()?;
+    let statement: mow_cli::Statement = serde_json::from_str(&statement).map_err(|cause| invalid("report", cause))?;
+    Machine::from_env().report(statement.report(&cwd).map_err(|cause| invalid("report", cause))?).map_err(failed)
 }
 
 #[napi(catch_unwind)]
@@ -38,11 +38,50 @@ pub fn report_payload(host: String, payload: String) -> Result<(), Code> {
     report.map_or(Ok(()), |report| Machine::from_env().report(report).map_err(failed))
 }
 
+fn find(id: &str) -> Result<Agent, Code> {
+    let fleet = Machine::from_env().fleet(Timestamp::now(), &mut Vec::new());
+    fleet.find(id).cloned().map_err(|problem| invalid("id", problem))
+}
+
+fn length(name: &str, milliseconds: f64) -> Result<Duration, Code> {
+    let out_of_range = |_| {
+        napi::Error::new("ERR_OUT_OF_RANGE", format!("{name} must be a number of milliseconds, not {milliseconds}"))
+    };
+    Duration::try_from_secs_f64(milliseconds / 1e3).map_err(out_of_range)
+}
+
 #[napi(catch_unwind)]
 pub fn dismiss_agent(id: String) -> Result<(), Code> {
-    let machine = Machine::from_env();
-    let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
-    machine.dismiss(fleet.find(&id).map_err(|problem| invalid("id", problem))?).map_err(failed)
+    Machine::from_env().dismiss(&find(&id)?).map_err(failed)
+}
+
+#[napi(catch_unwind)]
+pub fn mute_agent(id: String, for_ms: Option<f64>) -> Result<(), Code> {
+    let length = for_ms.map(|milliseconds| length("forMs", milliseconds)).transpose()?;
+    Machine::from_env().mute(&find(&id)?, length).map_err(failed)
+}
+
+#[napi(catch_unwind)]
+pub fn unmute_agent(id: String) -> Result<(), Code> {
+    Machine::from_env().unmute(&find(&id)?).map_err(failed)
+}
+
+/// Returns how to get there by hand, unless the person is there now.
+#[napi(catch_unwind)]
+pub fn jump_to_agent(id: String) -> Result<Option<String>, Code> {
+    match Machine::from_env().jump(&find(&id)?) {
+        Ok(Arrival::ByHand(command)) => Ok(Some(format!("To get there, run: {command}"))),
+        Ok(Arrival::Elsewhere(whereabouts)) => Ok(Some(whereabouts)),
+        Ok(_) => Ok(None),
+        Err(cause) => Err(napi::Error::new("ERR_MOW_PANE", cause.to_string())),
+    }
+}
+
+#[napi(catch_unwind)]
+pub fn read_log(since_ms: f64, agent: Option<String>) -> Result<Reply, Code> {
+    let (since, mut warnings) = (Timestamp::now() - length("sinceMs", since_ms)?.min(KEPT), Vec::new());
+    let log = agent.iter().fold(Machine::from_env().log(since, &mut warnings), |log, agent| log.of_agent(agent));
+    Ok(Reply::new(serde_json::to_string(&log).unwrap_or_default(), &warnings))
 }
 
 #[napi(catch_unwind)]

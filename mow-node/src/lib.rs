@@ -10,6 +10,7 @@ pub mod fleet;
 pub mod render;
 pub mod reviews;
 pub mod team;
+pub mod watch;
 
 use napi_derive::napi;
 

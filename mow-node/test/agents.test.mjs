@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import Ajv from 'ajv/dist/2020.js';
 import { node, repository, scratch } from './helpers.mjs';
 
 /** What `body` returns in a process whose HOME is `dir`. */
@@ -23,6 +24,67 @@ test('a program feeds the board, lists it, dismisses, and reads the waits', (t) 
   assert.deepEqual(before, ['claude:s waiting Bash: npm test', 'custom:7 working make']);
   assert.match(after[0], /^claude:s idle/);
   assert.deepEqual(waits.map(({ request, count }) => [request, count]), [['Bash: npm test', 1]]);
+});
+
+/** What the async `body` gives in a process whose HOME is `dir`. It returns only if the process ends by itself. */
+function runAsync(dir, body) {
+  const { status, stdout, stderr } = node(dir, '-e', `(${body})(require(${JSON.stringify(path.join(repository, 'mow-node'))})).then((it) => console.log(JSON.stringify(it)))`);
+  assert.deepEqual([status, stderr], [0, '']);
+  return JSON.parse(stdout);
+}
+
+test('a watch gives the first update at once, keeps the alerts of a slow loop, and lets the process end', (t) => {
+  const told = runAsync(scratch(t), async (mow) => {
+    const told = [];
+    for await (const { fleet, alerts } of mow.watchAgents()) {
+      told.push(...alerts.map(({ headline, agent }) => `${headline} ${agent.id}`));
+      if (told.length === 2) break;
+      if (fleet.agents.length > 0) continue;
+      for (const id of ['a', 'b']) {
+        mow.reportAgent({ host: 'bot', id, request: 1, kind: 'question', detail: 'Which?' });
+        await new Promise((done) => setTimeout(done, 100));
+      }
+    }
+    return told;
+  });
+  assert.deepEqual(told, ['a needs input bot:a', 'b needs input bot:b']);
+});
+
+test("a signal ends many watches that wait, and they hold up none of Node's own work", (t) => {
+  const counts = runAsync(scratch(t), async (mow) => {
+    const stop = new AbortController();
+    const count = async () => {
+      const updates = [];
+      for await (const update of mow.watchAgents({ signal: stop.signal })) updates.push(update);
+      return updates.length;
+    };
+    const watches = Array.from({ length: 8 }, count);
+    await require('node:fs/promises').readdir('.');
+    setTimeout(() => stop.abort(), 500);
+    return [Math.max(...(await Promise.all(watches))), await count()];
+  });
+  assert.deepEqual(counts, [1, 0]);
+});
+
+test('a program mutes, jumps and reads the log, and the list fits its schema to the key', (t) => {
+  const [fleet, jump, log, unmuted] = run(scratch(t), (mow) => {
+    mow.reportAgent({ id: 'deploy', request: 'a', kind: 'plan', detail: 'Go?', pid: process.pid });
+    mow.reportPayload('claude', { hook_event_name: 'Stop', session_id: 's', last_assistant_message: 'Shall I?' });
+    mow.muteAgent('deploy', { forMs: 60_000 });
+    const muted = mow.listAgents();
+    mow.unmuteAgent('deploy');
+    return [muted, mow.jumpToAgent('deploy'), mow.readLog({ agent: 'deploy' }).entries, mow.listAgents().agents[0]];
+  });
+  assert.deepEqual([fleet.agents[1].muted, unmuted.name, unmuted.muted, jump.arrived], [true, 'deploy', false, false]);
+  assert.match(jump.hint, /^deploy is in /);
+  assert.deepEqual(log.map(({ event, detail }) => `${event} ${detail}`), ['asked Go?']);
+
+  // The schema allows later keys. Here none is allowed, so that each key of today's must be in it.
+  const closed = (_, value) => (value?.properties ? { ...value, additionalProperties: false } : value);
+  const schema = JSON.parse(fs.readFileSync(path.join(repository, 'docs/agents.schema.json'), 'utf8'), closed);
+  const fits = new Ajv({ allowUnionTypes: true, formats: { 'date-time': /^\d{4}-.*T.*Z$/ } }).compile(schema);
+  assert.ok(fits(fleet), JSON.stringify(fits.errors));
+  assert.ok(!fits({ ...fleet, agents: [{ ...unmuted, state: 'asleep' }] }));
 });
 
 test('the example lists its own row', (t) => {

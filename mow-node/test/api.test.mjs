@@ -150,5 +150,5 @@ test('a hook records reviews and reads their metrics', (t) => {
 test('the binding links neither the server nor the full screen', () => {
   const tree = execFileSync('cargo', ['tree', '--locked', '--package', 'mow-node', '--edges', 'normal'], { cwd: repository, env, encoding: 'utf8' });
   assert.match(tree, /mow-store/);
-  assert.doesNotMatch(tree, /axum|tokio|crossterm|notify/);
+  assert.doesNotMatch(tree, /axum|tokio|crossterm/);
 });

@@ -1,31 +1,33 @@
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use mow_core::{
-    Timestamp,
-    fleet::{Host, Pane, Process, Report, State},
-};
-use mow_store::Machine;
+use mow_core::Timestamp;
+use mow_store::{Machine, WatchOptions};
 
+use super::{follow::follow, report::Statement};
 use crate::{
     Context,
-    context::env,
     failure::{Failure, Outcome},
-    options::{Width, length, not_empty},
+    options::{Width, length},
 };
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   mow agents
-  mow agents --json
+  mow agents --follow --json
   mow agents dismiss fix-login
   mow agents mute fix-login --for 1h
-  mow agents report --id deploy --state waiting --detail 'Promote to production?' --pid $$")]
+  mow agents report --id deploy --state waiting --detail 'Promote to production?' --pid $$
+  mow agents report --host bot --id 7 --request db --kind permission --detail 'Bash: make migrate'
+  mow agents report --host bot --id 7 --request db --answer yes")]
 pub(crate) struct Agents {
     /// Print the list as JSON
     #[arg(long)]
     json: bool,
+    /// With --json, print the list again on each change, and at least every 5 seconds
+    #[arg(long, requires = "json")]
+    follow: bool,
     #[command(flatten)]
     width: Width,
     #[command(subcommand)]
@@ -53,59 +55,15 @@ enum Action {
         id: String,
     },
     /// Give a program of your own a row
-    Report {
-        /// Any text that stays the same for it
-        #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]
-        id: String,
-        /// waiting, failed, idle, stalled or working; gone takes the row away
-        #[arg(long, allow_hyphen_values = true)]
-        state: String,
-        /// Its name [default: its id]
-        #[arg(long, allow_hyphen_values = true)]
-        name: Option<String>,
-        /// What it asks or does
-        #[arg(long, allow_hyphen_values = true)]
-        detail: Option<String>,
-        /// Its process, so that the row ends with that
-        #[arg(long, value_parser = clap::value_parser!(u32).range(1..), allow_hyphen_values = true)]
-        pid: Option<u32>,
-    },
-}
-
-/// The report of a program that runs here, in `cwd`.
-pub fn custom_report(
-    id: &str,
-    state: &str,
-    name: &str,
-    detail: &str,
-    pid: Option<u32>,
-    cwd: &str,
-) -> Result<Report, String> {
-    let id = id.strip_prefix("custom:").unwrap_or(id);
-    if id.trim().is_empty() || id.chars().count() > 128 {
-        return Err("the id must have 1 to 128 characters".to_owned());
-    }
-    if state.eq_ignore_ascii_case("gone") {
-        return Ok(Report::ended(Host::Custom, id));
-    }
-    let state: State = state.parse().map_err(|problem| format!("{problem}; or gone"))?;
-    let report =
-        Report::custom(id, state).with_name(name).with_detail(detail).with_cwd(cwd).with_pane(Pane::from_env(env));
-    Ok(report
-        .with_process(pid.map(|pid| Process::new(pid, None)))
-        .with_phase(env("MOW_PHASE").and_then(|phase| phase.parse().ok())))
+    Report(Box<Statement>),
 }
 
 impl Agents {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let machine = Machine::from_env();
         match self.action {
-            Some(Action::Report { id, state, name, detail, pid }) => {
-                let [name, detail] = [name, detail].map(Option::unwrap_or_default);
-                Ok(machine.report(
-                    custom_report(&id, &state, &name, &detail, pid, &context.cwd.to_string_lossy())
-                        .map_err(Failure::new)?,
-                )?)
+            Some(Action::Report(statement)) => {
+                Ok(machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?)?)
             }
             Some(Action::Dismiss { id }) => {
                 let fleet = context.fleet();
@@ -131,6 +89,7 @@ impl Agents {
                 machine.unmute(agent)?;
                 context.print_notes(&[format!("Unmuted {}", agent.name())])
             }
+            None if self.follow => follow(&machine, WatchOptions::new(), context),
             None if self.json => {
                 let fleet = context.fleet();
                 context.print_json_line(serde_json::to_string(&fleet)?)

@@ -6,11 +6,13 @@ pub(crate) mod chat;
 pub(crate) mod completions;
 pub(crate) mod dashboard;
 pub(crate) mod doctor;
+pub(crate) mod follow;
 pub(crate) mod format;
 pub(crate) mod hook;
 pub(crate) mod jump;
 pub(crate) mod log;
 pub(crate) mod message;
+pub(crate) mod report;
 pub(crate) mod reviews;
 #[cfg(feature = "server")]
 pub(crate) mod serve;

@@ -8,6 +8,7 @@ mod commands;
 mod dashboard;
 mod delivery;
 mod durability;
+mod follow;
 mod hosts;
 mod jump;
 mod real_day;
