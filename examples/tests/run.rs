@@ -85,3 +85,12 @@ fn the_manual_lists_each_message_type_with_its_fields() {
         assert!(include_str!("../../docs/messages.md").contains(&row), "{row}");
     }
 }
+
+#[test]
+fn the_own_host_leaves_its_waits_and_its_log() {
+    let home = tempfile::tempdir().unwrap();
+    assert!(output_in(env!("CARGO_BIN_EXE_own_host"), home.path()).contains("Roll out to all?"));
+    let log = mow_store::Machine::in_home(home.path()).log(mow_core::Timestamp::UNIX_EPOCH, &mut Vec::new());
+    let events: Vec<_> = log.entries().iter().map(|entry| entry.event().name()).collect();
+    assert_eq!(events, ["prompted", "asked", "asked", "answered", "answered", "finished", "ended"]);
+}
