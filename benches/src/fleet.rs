@@ -22,7 +22,7 @@ use crate::{
 
 /// Processes for the agents to have, since mow looks each one up.
 #[derive(Default)]
-struct Sleepers(Vec<Child>);
+pub struct Sleepers(pub Vec<Child>);
 
 impl Drop for Sleepers {
     fn drop(&mut self) {
@@ -38,7 +38,7 @@ fn report(event: &str, session: usize, command: &str) -> Result<Report> {
 }
 
 /// Agents in ten repositories, of which one in five waits.
-fn agents(home: &Path, count: usize, sleepers: &mut Sleepers) -> Result {
+pub fn agents(home: &Path, count: usize, sleepers: &mut Sleepers) -> Result {
     for index in 0..count {
         let root = home.join(format!("project-{}", index % 10));
         fs::create_dir_all(root.join(".git"))?;

@@ -2,6 +2,7 @@
 
 mod fixtures;
 mod fleet;
+mod follow;
 mod library;
 mod log;
 mod measure;
@@ -17,9 +18,10 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 7] = [
+const SUITES: [(&str, Suite); 8] = [
     ("process", process::run),
     ("fleet", fleet::run),
+    ("follow", follow::run),
     ("log", log::run),
     ("library", library::run),
     ("watch", watch::run),

@@ -65,9 +65,17 @@ impl Screen {
     /// How much of a core it takes while nothing happens.
     pub fn idle_percent(&self) -> Result<f64> {
         thread::sleep(Duration::from_secs(1));
-        let before = self.cpu_seconds()?;
-        thread::sleep(IDLE);
-        Ok((self.cpu_seconds()? - before) / IDLE.as_secs_f64() * 100.0)
+        self.percent_while(|| {
+            thread::sleep(IDLE);
+            Ok(())
+        })
+    }
+
+    /// How much of a core it takes while `work` goes on.
+    pub fn percent_while(&self, work: impl FnOnce() -> Result) -> Result<f64> {
+        let (before, started) = (self.cpu_seconds()?, std::time::Instant::now());
+        work()?;
+        Ok((self.cpu_seconds()? - before) / started.elapsed().as_secs_f64() * 100.0)
     }
 
     pub fn megabytes(&self) -> Result<f64> {
