@@ -49,6 +49,14 @@ export type Agent = {
      * When the usage limit that stopped it resets.
      */
     resumes_at: string | null;
+    /**
+     * The other machine that it runs on.
+     */
+    machine: string | null;
+    /**
+     * That machine is out of reach, so this is only how it was last heard of.
+     */
+    stale: boolean;
 };
 export type Fleet = {
     version: 1;
@@ -59,6 +67,12 @@ export type Fleet = {
         window: string;
         used_percent: number;
         resets_at: string;
+    }[];
+    machines: {
+        name: string;
+        state: 'connecting' | 'connected' | 'unreachable';
+        detail: string | null;
+        heard: string | null;
     }[];
 };
 export type Waits = {
@@ -104,6 +118,8 @@ export type Waits = {
  * @property {boolean} unread It has finished a turn that the person has not seen.
  * @property {boolean} muted
  * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ * @property {string | null} machine The other machine that it runs on.
+ * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
  */
 /**
  * @typedef {object} Fleet The reply of `mow agents --json`.
@@ -111,6 +127,7 @@ export type Waits = {
  * @property {string} now
  * @property {Agent[]} agents
  * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
+ * @property {{ name: string, state: 'connecting' | 'connected' | 'unreachable', detail: string | null, heard: string | null }[]} machines
  */
 /**
  * @typedef {object} Waits The reply of `mow waits --json`.
@@ -123,7 +140,7 @@ export type Waits = {
  * @property {{ request: string, count: number, seconds: number, approved: number, refused: number }[]} requests
  */
 /**
- * Every agent on this machine, the most urgent first, as `mow agents --json` prints them.
+ * Every agent, the most urgent first, as `mow agents --json` prints them. It waits up to 3 seconds for any other machines.
  * @param {WarningOptions} [options]
  * @returns {Fleet}
  */

@@ -29,6 +29,8 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {boolean} unread It has finished a turn that the person has not seen.
  * @property {boolean} muted
  * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ * @property {string | null} machine The other machine that it runs on.
+ * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
  */
 
 /**
@@ -37,6 +39,7 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {string} now
  * @property {Agent[]} agents
  * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
+ * @property {{ name: string, state: 'connecting' | 'connected' | 'unreachable', detail: string | null, heard: string | null }[]} machines
  */
 
 /**
@@ -51,7 +54,7 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  */
 
 /**
- * Every agent on this machine, the most urgent first, as `mow agents --json` prints them.
+ * Every agent, the most urgent first, as `mow agents --json` prints them. It waits up to 3 seconds for any other machines.
  * @param {WarningOptions} [options]
  * @returns {Fleet}
  */

@@ -140,6 +140,17 @@ impl Log {
         self
     }
 
+    /// What another machine has sent of `agent`'s log, under this machine's id and clock.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_remote(mut self, agent: &Agent) -> Self {
+        for entry in &mut self.entries {
+            (entry.at, entry.agent) = (agent.on_this_clock(entry.at), agent.id().to_owned());
+            entry.detail = entry.detail.as_deref().map(crate::fleet::excerpt::detail);
+        }
+        self
+    }
+
     /// The entries, oldest first.
     pub fn entries(&self) -> &[Entry] {
         &self.entries

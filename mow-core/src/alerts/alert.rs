@@ -116,9 +116,10 @@ impl Alert {
     pub fn is_still_open(&self, agents: &[Agent]) -> bool {
         let Some(then) = &self.agent else { return true };
         let Some(now) = agents.iter().find(|agent| agent.id() == then.id() && !agent.is_muted()) else { return false };
+        let is_its_time = |time| Some(now.on_own_clock(time)) == self.since.map(|since| then.on_own_clock(since));
         match self.state {
-            State::Waiting => now.requests().iter().any(|request| Some(request.since()) == self.since),
-            state => now.state() == state && Some(now.since()) == self.since,
+            State::Waiting => now.requests().iter().any(|request| is_its_time(request.since())),
+            state => now.state() == state && is_its_time(now.since()),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::{
     PhaseId, Pin, PinKind,
     board::Identity,
     dashboard::{Attention, AttentionKind},
-    fleet::{Agent, Fleet, Host, Limit, Reason, Request, State},
+    fleet::{Agent, Fleet, Host, Limit, LinkState, MachineStatus, Reason, Request, State},
     text::stable_hash,
     time,
 };
@@ -27,6 +27,8 @@ pub(super) enum Cause<'a> {
     Attention(&'a Attention),
     /// A usage limit that is nearly full.
     Limit(&'a Limit),
+    /// Another machine that has been out of reach for a while, with agents at work or waiting.
+    Unreachable(&'a MachineStatus),
     /// The agents of one host that have not gone on, though their limit reset at this time.
     StillStopped {
         host: Host,
@@ -51,6 +53,8 @@ pub(super) enum Key {
         since: Timestamp,
     },
     Verification(PhaseId),
+    /// A machine, and when it was last heard.
+    Unreachable(String, Option<Timestamp>),
     Stall(PhaseId, Option<Timestamp>),
     /// The hour of a reset tells a window from the next, since a host's figure for it may vary by seconds.
     Limit {
@@ -68,6 +72,9 @@ pub(super) enum Key {
 const NEARLY_FULL: u8 = 90;
 /// A host that goes on by itself has done so this long after the reset.
 const RESUMPTION: Duration = Duration::from_secs(300);
+
+/// A link that is back within this time is no news.
+const OUTAGE: Duration = Duration::from_secs(60);
 
 /// Resets fall on whole hours or minutes, so the hours are counted from a moment that is neither.
 fn hour_of(reset: Timestamp) -> i64 {
@@ -92,6 +99,8 @@ impl Key {
             Self::Verification(of) => {
                 AlertId { is_reused: true, ..id_of(&format!("verification {}", phase(Some(of)))) }
             }
+            // Two watchers last heard it at different moments.
+            Self::Unreachable(name, _) => AlertId { is_reused: true, ..id_of(&format!("unreachable {name}")) },
             Self::Stall(of, since) => id_of(&format!("stall {} {}", phase(Some(of)), time(since))),
             Self::Limit { host, window, hour } => id_of(&format!("limit {host} {window} {hour}")),
             Self::StillStopped { host, hour } => id_of(&format!("stopped {host} {hour}")),
@@ -127,19 +136,38 @@ impl<'a> Cause<'a> {
         causes
     }
 
+    pub(super) fn of_machines(fleet: &'a Fleet) -> impl Iterator<Item = Self> {
+        let is_busy = |agent: &Agent| !agent.is_muted() && !matches!(agent.state(), State::Idle | State::Failed);
+        let matters = move |status: &&MachineStatus| {
+            status.state() == LinkState::Unreachable
+                && status.heard().is_some_and(|heard| time::since(heard, fleet.now()) >= OUTAGE)
+                && fleet.agents().iter().any(|agent| agent.machine() == Some(status.name()) && is_busy(agent))
+        };
+        fleet.machines().iter().filter(matters).map(Self::Unreachable)
+    }
+
+    /// Whether it is about an agent of another machine, and arose before `then`.
+    pub(super) fn is_remote_from_before(self, then: Timestamp) -> bool {
+        matches!(self, Self::Request(agent, _) | Self::Turn(agent) if agent.machine().is_some())
+            && self.since() < Some(then)
+    }
+
     pub(super) fn key(self) -> Key {
         let hash = |agent: &Agent| stable_hash(agent.id().as_bytes());
         match self {
             Self::Pin { pin, .. } => Key::Pin(pin.identity()),
             Self::Request(agent, request) => {
-                Key::Request { agent: hash(agent), serial: request.serial, since: request.since() }
+                Key::Request { agent: hash(agent), serial: request.serial, since: agent.on_own_clock(request.since()) }
             }
-            Self::Turn(agent) => Key::Turn { agent: hash(agent), state: agent.state(), since: agent.since() },
+            Self::Turn(agent) => {
+                Key::Turn { agent: hash(agent), state: agent.state(), since: agent.on_own_clock(agent.since()) }
+            }
             Self::Attention(it) if it.kind() == AttentionKind::Verification => Key::Verification(it.phase().clone()),
             Self::Attention(it) => Key::Stall(it.phase().clone(), it.since()),
             Self::Limit(limit) => {
                 Key::Limit { host: limit.host(), window: limit.window().to_owned(), hour: hour_of(limit.resets_at()) }
             }
+            Self::Unreachable(status) => Key::Unreachable(status.name().to_owned(), status.heard()),
             Self::StillStopped { host, reset, .. } => Key::StillStopped { host, hour: hour_of(reset) },
         }
     }
@@ -148,7 +176,7 @@ impl<'a> Cause<'a> {
     pub(super) fn state(self) -> State {
         match self {
             Self::Pin { pin, .. } if pin.kind() == PinKind::InputNeeded => State::Waiting,
-            Self::Pin { .. } | Self::StillStopped { .. } => State::Failed,
+            Self::Pin { .. } | Self::StillStopped { .. } | Self::Unreachable(_) => State::Failed,
             Self::Request(agent, _) | Self::Turn(agent) => agent.state(),
             Self::Attention(it) if it.kind() == AttentionKind::Verification => State::Waiting,
             Self::Attention(_) | Self::Limit(_) => State::Stalled,
@@ -162,6 +190,7 @@ impl<'a> Cause<'a> {
             Self::Turn(agent) => Some(agent.since()),
             Self::Attention(it) => it.since(),
             Self::Limit(_) => None,
+            Self::Unreachable(status) => status.heard(),
             Self::StillStopped { reset, .. } => Some(time::after(reset, RESUMPTION)),
         }
     }
@@ -195,6 +224,9 @@ impl<'a> Cause<'a> {
             Self::Request(agent, request) => (agent.headline(), request.detail().to_owned()),
             Self::Turn(agent) => (agent.headline(), agent.detail().to_owned()),
             Self::Attention(it) => (it.headline(), it.detail().to_owned()),
+            Self::Unreachable(status) => {
+                (format!("{} is unreachable", status.name()), status.detail().unwrap_or_default().to_owned())
+            }
             Self::Limit(limit) => {
                 let headline = format!(
                     "{} has used {} of its {} limit",
@@ -222,7 +254,7 @@ impl<'a> Cause<'a> {
             }
             Self::Turn(agent) => (Some(agent.row()), None, Some(agent.clone())),
             Self::Attention(it) => (Some(it.phase().clone()), None, None),
-            Self::Limit(_) | Self::StillStopped { .. } => (None, None, None),
+            Self::Limit(_) | Self::StillStopped { .. } | Self::Unreachable(_) => (None, None, None),
         };
         let id = self.key().id();
         let desktop_id = match self {

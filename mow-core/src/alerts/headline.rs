@@ -31,7 +31,7 @@ impl Pin {
 impl Agent {
     /// The agent in a few words: `fix-login needs input`.
     pub fn headline(&self) -> String {
-        let name = self.name();
+        let name = &self.machine().map_or(self.name().to_owned(), |machine| format!("{} on {machine}", self.name()));
         match (self.state(), self.reason()) {
             (State::Working, _) => format!("{name} is working"),
             (_, Some(Reason::Question)) => format!("{name} has a question"),

@@ -56,6 +56,8 @@ pub struct Alerts {
     tells_of_limits: bool,
     /// The moment of the last board.
     looked: Option<Timestamp>,
+    /// The moment of the first board.
+    began: Option<Timestamp>,
     memory: Memory,
     next_due: Option<Timestamp>,
     /// The agents with no hooks that were at work on the last board, each with when its work began.
@@ -116,7 +118,8 @@ impl Alerts {
                 .any(|now| (now.id(), now.state(), now.since()) == (then.id(), then.state(), then.since()))
         };
         let passed = outcomes.iter().filter(|then| !is_shown(then) && !then.is_muted()).map(Cause::Turn);
-        let mut causes: Vec<_> = passed.chain(Cause::of_agents(fleet.agents())).collect();
+        let mut causes: Vec<_> =
+            passed.chain(Cause::of_agents(fleet.agents())).chain(Cause::of_machines(fleet)).collect();
         if self.tells_of_limits {
             causes.extend(Cause::of_limits(fleet));
         }
@@ -143,6 +146,7 @@ impl Alerts {
     fn update(&mut self, causes: Vec<Cause<'_>>, agents: &[Agent], board: Board, now: Timestamp) -> Vec<Alert> {
         if let Some(looked) = self.looked.filter(|looked| *looked > now) {
             self.memory.set_back(time::since(now, looked));
+            self.began = self.began.and_then(|began| began.checked_sub(time::since(now, looked)).ok());
         }
         let keys: Vec<_> = causes.iter().map(|cause| cause.key()).collect();
         let remembered = self.memory.recall(&keys, now);
@@ -158,7 +162,8 @@ impl Alerts {
                 if cause.is_read() && !self.after.is_zero() {
                     delivery = Delivery::Skipped;
                 } else if due <= now {
-                    alerts.push(Alert { overdue_since: self.looked.is_none().then_some(due), ..cause.alert() });
+                    alerts
+                        .push(Alert { overdue_since: self.was_there_at_first(cause).then_some(due), ..cause.alert() });
                     delivery = Delivery::Sent;
                 } else {
                     self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
@@ -169,7 +174,13 @@ impl Alerts {
 
         self.note_unhooked_work(agents);
         self.looked = Some(now);
+        self.began.get_or_insert(now);
         alerts
+    }
+
+    /// Whether a cause was open at the first board. Another machine tells of those only once it has answered.
+    fn was_there_at_first(&self, cause: Cause<'_>) -> bool {
+        self.began.is_none_or(|began| cause.is_remote_from_before(began))
     }
 
     /// A turn goes on through its requests, so it keeps the time at which it was first seen.
@@ -184,7 +195,8 @@ impl Alerts {
     /// What becomes of a cause that is seen for the first time. Each rule names a reason to skip it.
     fn decide(&self, cause: Cause<'_>, board: Board, now: Timestamp) -> Delivery {
         // On the first board, the delay counts from when the cause arose.
-        let began = if self.looked.is_some() { now } else { cause.since().map_or(now, |since| since.min(now)) };
+        let began =
+            if self.was_there_at_first(cause) { cause.since().map_or(now, |since| since.min(now)) } else { now };
         // A warning of a limit is about no wait of the person's, so it has no delay.
         let due = if matches!(cause, Cause::Limit(_)) { began } else { time::after(began, self.after) };
         let is_skipped = !cause.is_news()
@@ -220,6 +232,6 @@ impl Alerts {
     fn is_old_news(&self, cause: Cause<'_>, due: Timestamp, now: Timestamp) -> bool {
         let is_caught_up_on =
             self.catches_up && !cause.is_read() && (cause.since().is_some() || matches!(cause, Cause::Limit(_)));
-        self.looked.is_none() && due <= now && !is_caught_up_on
+        self.was_there_at_first(cause) && due <= now && !is_caught_up_on
     }
 }

@@ -1,5 +1,7 @@
 //! One agent as it stands at one moment.
 
+use std::borrow::Cow;
+
 use jiff::Timestamp;
 
 use super::{Host, Limit, Multiplexer, Pane, Place, Process, Reason, RequestKind, State};
@@ -107,10 +109,15 @@ pub struct Agent {
     /// What its session last heard of its host's usage limits.
     pub(super) limits: Vec<Limit>,
     pub(super) client: Client,
+    pub(super) machine: Option<String>,
+    pub(super) is_stale: bool,
+    /// How far its times were moved, from its own machine's clock to this one's.
+    pub(super) clock_offset: jiff::SignedDuration,
 }
 
 impl Agent {
     /// The host, a colon, and the host's id for the session. A second client of one session has a suffix too.
+    /// On another machine, that machine's name and a slash come first.
     pub fn id(&self) -> &str {
         &self.id
     }
@@ -123,7 +130,38 @@ impl Agent {
     /// Its host's name. For a [host of a program's own](super::OwnAgent), or one that a later release knows,
     /// [`host`](Self::host) is `Custom`, and this tells which it is.
     pub fn host_name(&self) -> &str {
-        self.id.split_once(':').map_or("", |(host, _)| host)
+        self.local_id().split_once(':').map_or("", |(host, _)| host)
+    }
+
+    /// The other machine that it runs on. It is `None` for this one.
+    pub fn machine(&self) -> Option<&str> {
+        self.machine.as_deref()
+    }
+
+    /// Its id on its own machine.
+    pub fn local_id(&self) -> &str {
+        self.machine().and_then(|name| self.id.strip_prefix(name)?.strip_prefix('/')).unwrap_or(&self.id)
+    }
+
+    /// Its name, after that of any other machine that it runs on: `server/shop`. In a fleet no two are the same.
+    pub fn label(&self) -> Cow<'_, str> {
+        self.machine().map_or(self.name().into(), |machine| format!("{machine}/{}", self.name).into())
+    }
+
+    /// Whether its machine is out of reach, so that this is only how it was last heard of.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    /// One of its times as its own machine's clock had it, which is the same for every watcher.
+    #[doc(hidden)]
+    pub fn on_own_clock(&self, time: Timestamp) -> Timestamp {
+        super::remote::shifted(time, -self.clock_offset)
+    }
+
+    /// A time of its own machine's on this one's clock.
+    pub(crate) fn on_this_clock(&self, time: Timestamp) -> Timestamp {
+        super::remote::shifted(time, self.clock_offset)
     }
 
     /// Four characters that come from its id, to tell it from one with a like name.
@@ -136,7 +174,7 @@ impl Agent {
         self.host
     }
 
-    /// The name that the person gave it, else its worktree's or project's. In a fleet no two are the same.
+    /// The name that the person gave it, else its worktree's or project's. On a machine no two are the same.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -178,7 +216,7 @@ impl Agent {
     }
 
     pub(crate) fn is_in(&self, pane: Option<&Pane>) -> bool {
-        self.pane().zip(pane).is_some_and(|(own, pane)| own.may_be(pane))
+        self.machine.is_none() && self.pane().zip(pane).is_some_and(|(own, pane)| own.may_be(pane))
     }
 
     pub(crate) fn tmux_pane(&self) -> Option<&str> {

@@ -91,6 +91,9 @@ struct Particulars<'a> {
     root: Option<Cow<'a, Path>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     progress: Option<(usize, usize)>,
+    /// In milliseconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock_offset: Option<i64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,6 +124,9 @@ struct ListedAgent<'a> {
     #[serde(default)]
     muted: bool,
     resumes_at: Option<Time>,
+    machine: Option<Cow<'a, str>>,
+    #[serde(default)]
+    stale: bool,
     #[serde(default)]
     internal: Known<Particulars<'a>>,
 }
@@ -141,6 +147,7 @@ impl Serialize for Agent {
             worktree: self.place.worktree().map(Cow::Borrowed),
             root: Some(self.place.root()).filter(|root| *root != self.place.folder()).map(Cow::Borrowed),
             progress: self.progress,
+            clock_offset: self.machine().map(|_| self.clock_offset.as_millis() as i64),
         };
         let listed = ListedAgent {
             id: self.id().into(),
@@ -163,6 +170,8 @@ impl Serialize for Agent {
             unread: self.is_unread,
             muted: self.is_muted,
             resumes_at: self.resumes_at.map(Time),
+            machine: self.machine().map(Cow::Borrowed),
+            stale: self.is_stale,
             internal: Known(Some(particulars)),
         };
         listed.serialize(serializer)
@@ -181,6 +190,7 @@ impl ListedAgent<'_> {
             process: self.pid.map(|pid| Process::new(pid, None)),
             worktree: None,
             root: None,
+            clock_offset: None,
             progress: None,
         }
     }
@@ -222,6 +232,9 @@ impl<'de> Deserialize<'de> for Agent {
             is_muted: listed.muted,
             resumes_at: listed.resumes_at.map(|reset| reset.0),
             limits: Vec::new(),
+            machine: listed.machine.map(Cow::into_owned),
+            is_stale: listed.stale,
+            clock_offset: jiff::SignedDuration::from_millis(own.clock_offset.unwrap_or(0)),
             client: Client::named(listed.since.0),
         };
         Ok(agent.with_progress(own.progress))
@@ -234,12 +247,15 @@ struct ListedFleet {
     agents: Vec<Agent>,
     #[serde(default)]
     limits: Vec<Known<Limit>>,
+    #[serde(default)]
+    machines: Vec<Known<super::MachineStatus>>,
 }
 
 impl<'de> Deserialize<'de> for Fleet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let listed = ListedFleet::deserialize(deserializer)?;
         let limits = listed.limits.into_iter().filter_map(|limit| limit.0).collect();
-        Ok(Self { limits, ..Self::new(listed.agents, listed.now) })
+        let machines = listed.machines.into_iter().filter_map(|machine| machine.0).collect();
+        Ok(Self { limits, machines, ..Self::new(listed.agents, listed.now) })
     }
 }

@@ -33,6 +33,7 @@ mod pane;
 mod place;
 mod probe;
 mod process;
+mod remote;
 mod reply;
 mod report;
 mod requests;
@@ -63,6 +64,7 @@ pub use place::Place;
 pub(crate) use probe::Seen;
 pub use probe::{Probe, Status};
 pub use process::Process;
+pub use remote::{LinkState, MachineStatus};
 pub(crate) use reply::Reply;
 pub use report::Report;
 pub use session::Session;
@@ -83,6 +85,7 @@ pub mod internal {
         origin::{Origin, Role},
         probe::Usage,
         process::Domain,
+        remote::{Heard, Remote},
         stored::Unreadable,
         upkeep::{Candidate, client_of, is_from_second_client, is_late, may_be_removed},
     };
@@ -111,6 +114,7 @@ pub struct Fleet {
     now: Timestamp,
     agents: Vec<Agent>,
     limits: Vec<Limit>,
+    machines: Vec<MachineStatus>,
 }
 
 impl Fleet {
@@ -118,9 +122,25 @@ impl Fleet {
     pub fn new(agents: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut agents: Vec<_> = agents.into_iter().collect();
         names::tell_apart(&mut agents);
-        agents.sort_unstable_by(|one, other| one.rank().cmp(&other.rank()));
         let limits = limit::current(agents.iter().flat_map(|agent| &agent.limits), now);
-        Self { version: 1, now, agents, limits }
+        let mut fleet = Self { version: 1, now, agents, limits, machines: Vec::new() };
+        fleet.sort();
+        fleet
+    }
+
+    fn sort(&mut self) {
+        // An agent is large, so the order is found first and each is moved once.
+        let mut ranks: Vec<_> = self.agents.iter().map(Agent::rank).zip(0..).collect();
+        ranks.sort_unstable();
+        let mut places = vec![0; ranks.len()];
+        ranks.into_iter().enumerate().for_each(|(place, (_, index)): (usize, (_, usize))| places[index] = place);
+        for index in 0..places.len() {
+            while places[index] != index {
+                let place = places[index];
+                self.agents.swap(index, place);
+                places.swap(index, place);
+            }
+        }
     }
 
     /// The fleet of these [settled](Session::settle) sessions. A session that its client has left gets no row,
@@ -195,6 +215,7 @@ impl Fleet {
     }
 
     /// The agent with this id or name, or the only one whose id starts so, with or without its host.
+    /// A name may start with its machine, as in `server/shop`; without one, this machine's agent comes first.
     ///
     /// # Errors
     ///
@@ -205,6 +226,7 @@ impl Fleet {
                 .filter(|all| !all.is_empty())
         };
         let found = fitting(&|agent| agent.id == id)
+            .or_else(|| fitting(&|agent| agent.label() == id))
             .or_else(|| fitting(&|agent| agent.host_id() == id || agent.name == id))
             .or_else(|| fitting(&|agent| agent.id.starts_with(id) || agent.host_id().starts_with(id)));
         match found.unwrap_or_default()[..] {

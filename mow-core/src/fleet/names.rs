@@ -13,8 +13,9 @@ pub(super) fn numbered(name: &str, number: usize) -> String {
 }
 
 /// Renames each agent whose name another has a better right to: by a claim, and then by age.
+/// Another machine has told its own apart.
 pub(super) fn tell_apart(agents: &mut [Agent]) {
-    let mut by_right: Vec<usize> = (0..agents.len()).collect();
+    let mut by_right: Vec<usize> = (0..agents.len()).filter(|index| agents[*index].machine.is_none()).collect();
     by_right.sort_by_key(|index| (!agents[*index].client.holds_name, agents[*index].client.opened, &agents[*index].id));
 
     let mut taken = HashSet::with_capacity(agents.len());

@@ -13,6 +13,7 @@ mod messages;
 mod planning;
 mod real_day;
 mod recordings;
+mod remote;
 mod reviews;
 mod shapes;
 mod squad;

@@ -62,7 +62,10 @@ pub(super) fn page(
     room: usize,
 ) -> Vec<Line> {
     let age = pane::duration(time::since(agent.since(), now));
-    let title = badge(agent.state()).styled(&format!(" for {age}  "), Style::DIM).styled(agent.name(), Style::BOLD);
+    let title = badge(agent.state())
+        .styled(&format!(" for {age}  "), Style::DIM)
+        .styled(&agent.label(), Style::BOLD)
+        .styled(if agent.is_stale() { "  stale" } else { "" }, Style::DIM);
     let mut lines = vec![title.styled(if agent.is_muted() { "  muted" } else { "" }, Style::DIM)];
     lines.extend(gist(agent, now, width));
     lines.truncate(room);

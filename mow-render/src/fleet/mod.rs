@@ -1,6 +1,7 @@
 //! The agents board: its list, an agent's detail, and its status line.
 
 mod detail;
+mod machines;
 mod state;
 mod status;
 mod table;
@@ -8,6 +9,7 @@ mod view;
 
 use mow_core::{Fleet, fleet::Host};
 
+pub use machines::machines;
 pub(crate) use state::look;
 pub use status::fleet_status_line;
 use table::Table;
@@ -26,13 +28,15 @@ use crate::{Line, MAX_WIDTH, Style};
 /// ```
 pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
+    let troubles = machines::troubles(fleet, width, usize::MAX);
     if fleet.agents().is_empty() {
-        return empty(width);
+        return [empty(width), troubles].concat();
     }
     let table = Table::new(fleet, width);
     let mut lines = vec![status::counts(fleet, width)];
     lines.extend(status::limits(fleet).map(|limits| limits.fit(width)));
     lines.extend((0..fleet.agents().len()).map(|index| table.row(index, false)));
+    lines.extend(troubles);
     lines.extend(hint(fleet).into_iter().flat_map(|hint| hint.wrap(width)));
     lines
 }

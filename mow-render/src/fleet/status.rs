@@ -50,7 +50,7 @@ pub fn fleet_status_line(fleet: &Fleet) -> Line {
         }
         let waited = pane::duration(time::since(first.since(), fleet.now()));
         line.styled(" (", style)
-            .append(&Line::new().styled(first.name(), style).fit(32))
+            .append(&Line::new().styled(&first.label(), style).fit(32))
             .styled(&format!(", {waited})"), style)
     })
 }

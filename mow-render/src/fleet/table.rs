@@ -195,6 +195,7 @@ impl<'a> Table<'a> {
             .task()
             .filter(|_| has_no_column && !agent.is_stuck() && !agent.is_unread() && agent.reason().is_none());
         let parts = [
+            Line::new().text(if agent.is_stale() { "Stale" } else { "" }),
             Line::new().text(if agent.is_muted() { "Muted" } else { "" }),
             Line::new().text(task.unwrap_or_default()).fit(self.detail_cells() * 2 / 3),
             detail,
@@ -223,7 +224,7 @@ impl<'a> Table<'a> {
             |extra| self.extras[index][extra as usize].clone(),
             Line::new().styled(&age, if is_urgent { look(state).1 } else { Style::DIM }),
         );
-        let is_done_with = agent.is_muted() || (state == State::Idle && !agent.is_unread());
+        let is_done_with = agent.is_muted() || agent.is_stale() || (state == State::Idle && !agent.is_unread());
         if is_done_with && !is_selected { row.restyle(Style::DIM) } else { row }
     }
 
@@ -241,7 +242,7 @@ impl<'a> Table<'a> {
 
 /// The names in at most `cells` each. Those that a cut would make alike end in their tags.
 fn names(agents: &[Agent], cells: usize) -> Vec<Line> {
-    let cut: Vec<_> = agents.iter().map(|agent| Line::new().text(agent.name()).fit(cells)).collect();
+    let cut: Vec<_> = agents.iter().map(|agent| Line::new().text(&agent.label()).fit(cells)).collect();
     let mut bearers = HashMap::<_, usize>::new();
     cut.iter().for_each(|name| *bearers.entry(name.to_string()).or_default() += 1);
     let told_apart = |(name, agent): (Line, &Agent)| match bearers[&name.to_string()] {

@@ -170,6 +170,9 @@ impl FleetView {
         let has_rule = height >= needed + if fleet.limits().is_empty() { 7 } else { 4 };
         let room = height.saturating_sub([has_header, has_footer, has_rule].into_iter().map(usize::from).sum());
 
+        let troubles = super::machines::troubles(fleet, width, room.saturating_sub(needed).min(room / 3));
+        let room = room - troubles.len();
+
         let mut hidden = 0;
         let mut body = match (self.page, self.opened(fleet)) {
             (Page::Help, _) => {
@@ -180,6 +183,7 @@ impl FleetView {
             _ => self.list(fleet, width, room, &mut hidden),
         };
         body.resize(room, Line::new());
+        body.extend(troubles);
         let header =
             has_header.then(|| header(fleet, zone, width)).into_iter().chain(has_rule.then(|| rule(fleet, width)));
         header.chain(body).chain(has_footer.then(|| self.footer(hidden, width))).map(|line| line.fit(width)).collect()

@@ -91,6 +91,9 @@ impl Session {
         let is_running = probe.alive != Some(false) && !self.outlasts_end;
         Some(Agent {
             id: self.id(),
+            machine: None,
+            is_stale: false,
+            clock_offset: jiff::SignedDuration::ZERO,
             host: self.host,
             name: self.shown_name(),
             place: self.place.clone().unwrap_or_default(),
