@@ -42,6 +42,8 @@ enum Command {
     Agents(commands::agents::Agents),
     /// Go to the terminal of the agent that needs you most
     Jump(commands::jump::Jump),
+    /// List, add or remove the other machines on the board
+    Machines(commands::machines::Machines),
     /// Tell what happened while you were away
     Log(commands::log::Log),
     /// Say how long your agents waited for you, and for what
@@ -59,7 +61,7 @@ enum Command {
     Team(commands::team::TeamCommand),
     /// Answer "has my REVISE rate dropped?", or record a review
     Reviews(commands::reviews::ReviewsCommand),
-    /// Serve the review trends page on 127.0.0.1
+    /// Serve the agents page and the review trends on 127.0.0.1
     #[cfg(feature = "server")]
     Serve(commands::serve::Serve),
     /// Log events, and print the dashboard
@@ -89,6 +91,7 @@ impl Command {
             #[cfg(feature = "screen")]
             Self::Watch(command) => command.run(context),
             Self::Agents(command) => command.run(context),
+            Self::Machines(command) => command.run(context),
             Self::Log(command) => command.run(context),
             Self::Waits(command) => command.run(context),
             Self::Doctor(command) => command.run(context),

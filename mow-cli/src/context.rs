@@ -83,8 +83,13 @@ impl Context {
         Some(self.project()).filter(|project| project.exists() || project.main_checkout().is_some())
     }
 
-    pub(crate) fn fleet(&mut self) -> Fleet {
-        Machine::from_env().fleet(Timestamp::now(), &mut self.warnings)
+    /// The fleet in which to find `id`. Where that names an agent of this machine, no other is asked.
+    pub(crate) fn fleet(&mut self, machine: &Machine, id: Option<&str>) -> Fleet {
+        let own = machine.clone().local().fleet(Timestamp::now(), &mut self.warnings);
+        if own.agents().iter().any(|agent| id == Some(agent.id()) || id == Some(agent.name())) {
+            return own;
+        }
+        machine.with_other_machines(own, &mut self.warnings)
     }
 
     pub(crate) fn print(&mut self, text: &str) -> Outcome {

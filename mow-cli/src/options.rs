@@ -5,11 +5,26 @@ use std::time::Duration;
 use clap::Args;
 use mow_core::fleet::Host;
 use mow_render::MAX_WIDTH;
+use mow_store::Machine;
 
 use crate::{
     context::default_width,
     failure::{Failure, Outcome},
 };
+
+// The `--local` option.
+#[derive(Args)]
+pub(crate) struct Local {
+    /// Leave out the other machines
+    #[arg(long, global = true)]
+    local: bool,
+}
+
+impl Local {
+    pub(crate) fn machine(&self) -> Machine {
+        if self.local { Machine::from_env().local() } else { Machine::from_env() }
+    }
+}
 
 // The `--width` option.
 #[derive(Args)]

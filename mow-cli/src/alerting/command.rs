@@ -96,7 +96,7 @@ impl Exec {
     }
 }
 
-fn variables(alert: &Alert) -> [(&'static str, Option<String>); 13] {
+fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
     let (pin, agent) = (alert.pin(), alert.agent());
     let of_agent = |read: fn(&Agent) -> &str| agent.map(|agent| read(agent).to_owned());
     let kind = match alert.state() {
@@ -119,6 +119,7 @@ fn variables(alert: &Alert) -> [(&'static str, Option<String>); 13] {
         ),
         ("MOW_AGENT_ID", of_agent(Agent::id)),
         ("MOW_AGENT_NAME", of_agent(Agent::name)),
+        ("MOW_AGENT_MACHINE", agent.and_then(Agent::machine).map(str::to_owned)),
         ("MOW_AGENT_STATE", of_agent(|agent| agent.state().name())),
         ("MOW_AGENT_PROJECT", of_agent(|agent| agent.place().project())),
         ("MOW_AGENT_DETAIL", agent.map(|_| alert.detail().to_owned())),

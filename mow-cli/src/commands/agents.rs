@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use mow_core::Timestamp;
-use mow_store::{Machine, WatchOptions};
+use mow_store::WatchOptions;
 
 use super::{follow::follow, report::Statement};
 use crate::{
     Context,
     failure::{Failure, Outcome},
-    options::{Width, length},
+    options::{Local, Width, length},
 };
 
 #[derive(Args)]
@@ -30,6 +30,8 @@ pub(crate) struct Agents {
     follow: bool,
     #[command(flatten)]
     width: Width,
+    #[command(flatten)]
+    local: Local,
     #[command(subcommand)]
     action: Option<Action>,
 }
@@ -56,49 +58,54 @@ enum Action {
     },
     /// Give a program of your own a row
     Report(Box<Statement>),
+    /// Do what mow on another machine asks about an agent here
+    #[command(hide = true)]
+    Act { id: String, act: String },
 }
 
 impl Agents {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        let machine = Machine::from_env();
+        let machine = self.local.machine();
         match self.action {
             Some(Action::Report(statement)) => {
                 Ok(machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?)?)
             }
             Some(Action::Dismiss { id }) => {
-                let fleet = context.fleet();
+                let fleet = context.fleet(&machine, id.as_deref());
                 let agents = id.map_or(Ok(fleet.agents()), |id| fleet.find(&id).map(std::slice::from_ref))?;
                 let mut notes = Vec::new();
                 for agent in agents.iter().filter(|agent| agent.is_stuck() || agent.is_unread()) {
                     machine.dismiss(agent)?;
-                    notes.push(format!("Dismissed {}", agent.name()));
+                    notes.push(format!("Dismissed {}", agent.label()));
                 }
                 notes.extend(notes.is_empty().then(|| "Nothing to dismiss".to_owned()));
                 context.print_notes(&notes)
             }
             Some(Action::Mute { id, length }) => {
-                let fleet = context.fleet();
+                let fleet = context.fleet(&machine, Some(&id));
                 let agent = fleet.find(&id)?;
                 machine.mute(agent, length)?;
                 let length = length.map(|length| format!(" for {}", mow_render::duration(length)));
-                context.print_notes(&[format!("Muted {}{}", agent.name(), length.unwrap_or_default())])
+                context.print_notes(&[format!("Muted {}{}", agent.label(), length.unwrap_or_default())])
             }
             Some(Action::Unmute { id }) => {
-                let fleet = context.fleet();
+                let fleet = context.fleet(&machine, Some(&id));
                 let agent = fleet.find(&id)?;
                 machine.unmute(agent)?;
-                context.print_notes(&[format!("Unmuted {}", agent.name())])
+                context.print_notes(&[format!("Unmuted {}", agent.label())])
             }
+            Some(Action::Act { id, act }) => context.print_json_line(machine.act_for_peer(&id, &act)),
             None if self.follow => follow(&machine, WatchOptions::new(), context),
             None if self.json => {
-                let fleet = context.fleet();
+                let fleet = context.fleet(&machine, None);
                 context.print_json_line(serde_json::to_string(&fleet)?)
             }
             None => {
                 let stall_after = machine.config(&mut context.warnings).stall_after();
                 let mut survey = machine.survey(&mut context.warnings);
                 survey.read_progress();
-                let fleet = survey.fleet(stall_after, Timestamp::now());
+                let fleet =
+                    machine.with_other_machines(survey.fleet(stall_after, Timestamp::now()), &mut context.warnings);
                 context.print_lines(&mow_render::fleet(&fleet, self.width.get()))
             }
         }

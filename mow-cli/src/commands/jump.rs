@@ -5,6 +5,7 @@ use mow_store::{Arrival, Machine, internal::tmux};
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    options::Local,
 };
 
 #[derive(Args)]
@@ -21,6 +22,8 @@ pub(crate) struct Jump {
     /// Choose among every agent on the machine
     #[arg(long, conflicts_with = "id")]
     all: bool,
+    #[command(flatten)]
+    local: Local,
 }
 
 impl Jump {
@@ -30,7 +33,7 @@ impl Jump {
             let dashboard: Dashboard = project.dashboard(Timestamp::now(), &mut Vec::new());
             return go(dashboard.jump_order(from.as_ref()), context);
         }
-        let fleet = context.fleet();
+        let fleet = context.fleet(&self.local.machine(), self.id.as_deref());
         let agents: Vec<&Agent> = match &self.id {
             Some(id) => vec![fleet.find(id)?],
             None => fleet.jump_order(from.as_ref()),
@@ -53,7 +56,7 @@ fn go(order: Vec<Destination<'_>>, context: &mut Context) -> Outcome {
                     notes.push(whereabouts);
                     continue;
                 }
-                outcome => (agent.name().to_owned(), outcome.map_err(|cause| cause.to_string())),
+                outcome => (agent.label().into_owned(), outcome.map_err(|cause| cause.to_string())),
             },
             Destination::Row(row, Some(pane)) => {
                 (row.map_or("An agent".to_owned(), |row| row.label()), tmux::show_id(pane))

@@ -11,6 +11,7 @@ pub(crate) mod format;
 pub(crate) mod hook;
 pub(crate) mod jump;
 pub(crate) mod log;
+pub(crate) mod machines;
 pub(crate) mod message;
 pub(crate) mod report;
 pub(crate) mod reviews;

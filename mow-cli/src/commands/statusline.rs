@@ -57,7 +57,7 @@ impl Statusline {
         let (machine, warnings) = (Machine::from_env(), &mut Vec::new());
         let _ = input.as_ref().and_then(StatusLine::report).map(|report| machine.hook(report));
         let line = if self.all {
-            mow_render::fleet_status_line(&machine.fleet(Timestamp::now(), warnings))
+            mow_render::fleet_status_line(&machine.fleet_as_heard(Timestamp::now(), warnings))
         } else {
             let project =
                 Project::find(&context.cwd.join(input.as_ref().and_then(StatusLine::folder).unwrap_or_default()));

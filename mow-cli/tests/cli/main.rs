@@ -11,6 +11,7 @@ mod durability;
 mod follow;
 mod hosts;
 mod jump;
+mod machines;
 mod real_day;
 mod released;
 mod released_board;

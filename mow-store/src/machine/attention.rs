@@ -8,19 +8,26 @@ use mow_core::{
 };
 
 use super::{
-    Machine,
+    Act, Machine,
     locked::{Locked, PATIENCE},
     process,
 };
 use crate::{Error, file};
 
 impl Machine {
+    fn act_remotely(&self, agent: &Agent, act: &Act) -> Result<(), Error> {
+        self.ask_remote(agent, act).map_err(std::io::Error::other).map_err(Error::to("change", agent.id().as_ref()))
+    }
+
     /// Clears an agent's requests, its failure or its loop, and marks its finished turn as seen.
     ///
     /// # Errors
     ///
     /// As [`report`](Self::report).
     pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Dismiss(agent.on_own_clock(agent.since())));
+        }
         if agent.is_stuck() { self.report(Report::dismissal_of(agent)) } else { self.mark_seen(agent) }
     }
 
@@ -30,7 +37,11 @@ impl Machine {
     ///
     /// As [`report`](Self::report).
     pub fn mark_seen(&self, agent: &Agent) -> Result<(), Error> {
-        if agent.is_unread() { self.report(Report::seen(agent)) } else { Ok(()) }
+        match agent.machine() {
+            _ if !agent.is_unread() => Ok(()),
+            None => self.report(Report::seen(agent)),
+            Some(_) => self.act_remotely(agent, &Act::Seen(agent.on_own_clock(agent.since()))),
+        }
     }
 
     /// Mutes an agent for a time, or until it is unmuted. The mute goes with its client, so it lasts through `/clear`.
@@ -51,6 +62,9 @@ impl Machine {
     ///
     /// When the list of mutes cannot be changed.
     pub fn mute(&self, agent: &Agent, length: Option<Duration>) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Mute(length));
+        }
         let until = length.and_then(|length| Timestamp::now().checked_add(length).ok());
         self.change_mutes(|mutes| mutes.add(agent, until))
     }
@@ -61,6 +75,9 @@ impl Machine {
     ///
     /// As that.
     pub fn unmute(&self, agent: &Agent) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Unmute);
+        }
         self.change_mutes(|mutes| mutes.remove(agent))
     }
 

@@ -53,7 +53,7 @@ impl Machine {
         self.add_to_log(failed(&probe).as_slice(), now)
     }
 
-    /// What has happened since `since`, oldest first. It reaches back seven days at most.
+    /// What has happened on this machine since `since`, oldest first. It reaches back seven days at most.
     ///
     /// ```
     /// use mow_core::{Timestamp, fleet::{Report, State}, log::Event};
@@ -66,7 +66,7 @@ impl Machine {
     /// # Ok::<(), mow_store::Error>(())
     /// ```
     pub fn log(&self, since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
-        let fleet = self.fleet(Timestamp::now(), warnings);
+        let fleet = self.own_fleet(Timestamp::now(), warnings);
         self.log_beside(fleet.agents(), since, warnings)
     }
 

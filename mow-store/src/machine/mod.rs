@@ -13,6 +13,7 @@ mod origin;
 mod private;
 mod probe;
 mod process;
+mod remote;
 mod route;
 mod sessions;
 mod status_files;
@@ -27,6 +28,8 @@ use mow_core::{
     Config, Fleet, Timestamp,
     fleet::{Agent, Host, Pane, Process, Session},
 };
+pub(crate) use remote::Act;
+pub use remote::Connection;
 pub use route::Route;
 use sessions::Sessions;
 pub use survey::Survey;
@@ -54,6 +57,8 @@ use crate::{Warning, error::or_warn, file};
 pub struct Machine {
     home: PathBuf,
     follows_env: bool,
+    /// Other machines are left out.
+    is_local: bool,
     state: PathBuf,
     sessions: Sessions,
 }
@@ -72,7 +77,7 @@ impl Machine {
     fn new(home: PathBuf, follows_env: bool) -> Self {
         let from_env = follows_env.then(|| folder_in("XDG_STATE_HOME")).flatten();
         let state = from_env.unwrap_or_else(|| home.join(".local/state")).join("mow");
-        Self { sessions: Sessions::new(&state), home, follows_env, state }
+        Self { sessions: Sessions::new(&state), home, follows_env, is_local: false, state }
     }
 
     fn folder_from_env(&self, name: &str) -> Option<PathBuf> {
@@ -112,8 +117,12 @@ impl Machine {
         [self.sessions.folder.clone()].into_iter().chain(of_hosts).collect()
     }
 
-    /// Every agent at `now`.
+    /// Every agent at `now`. It asks any [other machines](Self::connections) at once, and waits 3 seconds at most for them.
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        self.with_other_machines(self.own_fleet(now, warnings), warnings)
+    }
+
+    fn own_fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         self.survey(warnings).fleet(self.config(warnings).stall_after(), now)
     }
 
@@ -125,8 +134,9 @@ impl Machine {
     }
 
     /// An agent's pane with its server, which a status file does not name but its living process does.
+    /// An agent of another machine has none here.
     pub fn pane_of(&self, agent: &Agent) -> Option<Pane> {
-        let noted = agent.pane()?;
+        let noted = agent.pane().filter(|_| agent.machine().is_none())?;
         let own = || origin::pane_of(process::find(agent.process()?)?).filter(|own| own.may_be(noted));
         noted.server().is_none().then(own).flatten().or_else(|| Some(noted.clone()))
     }

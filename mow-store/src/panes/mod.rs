@@ -7,7 +7,7 @@ use std::{collections::HashMap, path::PathBuf};
 
 use mow_core::fleet::{Agent, Multiplexer, Pane, mask};
 
-use crate::Machine;
+use crate::{Machine, machine::Act};
 
 /// How a [jump](Machine::jump) ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +59,9 @@ impl Machine {
     ///
     /// When its pane is gone, or its multiplexer does not answer.
     pub fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
+        if agent.machine().is_some() {
+            return self.jump_to_remote(agent).map_err(PaneError);
+        }
         let Some(pane) = self.pane_of(agent) else { return Ok(Arrival::Elsewhere(self.whereabouts(agent))) };
         let arrival = match pane.multiplexer() {
             Multiplexer::Kitty => kitty::show(&pane),
@@ -76,6 +79,10 @@ impl Machine {
     ///
     /// As [`jump`](Self::jump).
     pub fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {
+        if agent.machine().is_some() {
+            let text: Option<String> = self.ask_remote(agent, &Act::Peek).map_err(PaneError)?;
+            return Ok(text.map(|text| mask(&text).into_owned()));
+        }
         let Some(pane) = self.pane_of(agent) else { return Ok(None) };
         let text = match pane.multiplexer() {
             Multiplexer::Kitty => kitty::peek(&pane),

@@ -63,6 +63,31 @@ pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, Strin
     tmux(Some(&find(pane, terminal)?), &["capture-pane", "-p", "-J", "-t", pane.id()])
 }
 
+/// Goes to the window that is attached to a server of another machine, which `words` open if there is none.
+/// It returns false outside tmux.
+pub(crate) fn show_window(machine: &str, far_socket: &str, words: &[&str]) -> Result<bool, String> {
+    if variable("TMUX").is_none() {
+        return Ok(false);
+    }
+    let mark = format!("{machine}:{far_socket}");
+    let windows = tmux(None, &["list-windows", "-a", "-F", "#{window_id} #{pane_dead} #{@mow-attached}"])?;
+    let window = match windows.lines().find_map(|line| line.strip_suffix(&format!(" 0 {mark}"))) {
+        Some(known) => known.to_owned(),
+        None => {
+            // tmux reads a final semicolon of any word as the end of its own command.
+            let script = format!("exec {} ", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "));
+            let opened =
+                tmux(None, &["new-window", "-P", "-F", "#{window_id}", "-n", machine, "/bin/sh", "-c", &script])?;
+            tmux(None, &["set-option", "-w", "-t", opened.trim(), "@mow-attached", &mark])?;
+            opened.trim().to_owned()
+        }
+    };
+    tmux(None, &["select-window", "-t", &window])?;
+    // This fails where no client is attached, and the window is in front for the next one all the same.
+    let _ = tmux(None, &["switch-client", "-t", &window]);
+    Ok(true)
+}
+
 /// Goes to a pane that only an event named.
 pub fn show_id(id: &str) -> Result<Arrival, String> {
     show(&Pane::tmux(id, None).ok_or_else(|| format!("'{id}' is not a tmux pane id"))?, None)

@@ -61,15 +61,15 @@ impl Agents {
             self.fleet = Arc::new(Fleet::clone(&self.fleet).at(now));
         }
     }
+}
 
-    /// Jumps to an agent, and returns what to tell the person if they are not there now.
-    pub(super) fn go_to(&self, agent: &Agent) -> Option<String> {
-        match self.machine.jump(agent) {
-            Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
-            Ok(Arrival::Elsewhere(whereabouts)) => Some(whereabouts),
-            Ok(_) => None,
-            Err(cause) => Some(format!("{}: {cause}", agent.name())),
-        }
+/// Jumps to an agent, and returns what to tell the person if they are not there now.
+pub(super) fn go_to(machine: &Machine, agent: &Agent) -> Option<String> {
+    match machine.jump(agent) {
+        Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
+        Ok(Arrival::Elsewhere(whereabouts)) => Some(whereabouts),
+        Ok(_) => None,
+        Err(cause) => Some(format!("{}: {cause}", agent.name())),
     }
 }
 

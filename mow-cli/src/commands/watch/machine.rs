@@ -5,14 +5,21 @@ use std::time::{Duration, Instant};
 use mow_core::{TimeZone, Timestamp};
 use mow_render::{FleetAction, FleetView, Key, Line, alert::fleet_title};
 
-use super::{Agents, Board, News, board::timed_line};
+use super::{
+    Agents, Board, News,
+    agents::go_to,
+    board::timed_line,
+    errands::{Done, Errands},
+};
 use crate::{
     alerting::Routes,
-    live::{self, App},
+    live::{self, App, Waker},
 };
 
 /// A pane is looked into this often.
 const PEEK_GAP: Duration = Duration::from_millis(500);
+/// Each look into a pane of another machine is a new connection.
+const REMOTE_PEEK_GAP: Duration = Duration::from_secs(2);
 /// The ages on the screen go on this often.
 const TICK: Duration = Duration::from_secs(1);
 /// How far back an agent's detail shows its log.
@@ -25,7 +32,11 @@ pub(super) struct MachineBoard {
     /// A picker has none. It is open for a moment, beside whatever else already alerts.
     routes: Option<Routes>,
     news: News,
-    peeked: Instant,
+    errands: Errands,
+    /// When the last look into the open agent ended. It is `None` while one is under way.
+    peeked: Option<Instant>,
+    /// A picker has made its jump.
+    has_picked: bool,
     /// The agent whose log the view has, and when that agent was last heard of.
     logged: Option<(String, Timestamp)>,
     /// With no screen, the alerts that have not been printed.
@@ -33,12 +44,14 @@ pub(super) struct MachineBoard {
 }
 
 impl MachineBoard {
-    pub(super) fn new(agents: Agents, routes: Option<Routes>) -> Self {
+    pub(super) fn new(agents: Agents, routes: Option<Routes>, waker: Waker) -> Self {
         Self {
             view: FleetView::new().picking(routes.is_none()),
             zone: mow_store::system_zone(),
             news: News::default(),
-            peeked: Instant::now(),
+            errands: Errands::new(&agents.machine, waker),
+            peeked: Some(Instant::now()),
+            has_picked: false,
             logged: None,
             unprinted: Vec::new(),
             agents,
@@ -48,35 +61,55 @@ impl MachineBoard {
 
     /// Fills in the detail of the agent that is open, whose turn the person has then seen.
     fn look_into_opened(&mut self) {
-        let Agents { machine, fleet, .. } = &self.agents;
-        let Some(agent) = self.view.opened(fleet) else {
+        let Some(agent) = self.view.opened(&self.agents.fleet) else {
             self.logged = None;
             return;
         };
-        self.peeked = Instant::now();
-        self.view.peek(&machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default());
         let shown = Some((agent.id().to_owned(), agent.heard()));
-        if self.logged != shown {
-            let log = machine.log_beside(std::slice::from_ref(agent), fleet.now() - LOGGED, &mut Vec::new());
-            self.view.show_log(log.of_agent(agent.id()));
-            self.logged = shown;
-        }
-        if let Err(error) = machine.mark_seen(agent) {
-            self.view.notify(error.to_string());
-        }
+        let wants_log = std::mem::replace(&mut self.logged, shown.clone()) != shown;
+        self.peeked = None;
+        self.errands.run(agent, move |machine, agent| {
+            let terminal = machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default();
+            // If this fails the turn stays unread, and the next look tries again.
+            let _ = machine.mark_seen(agent);
+            let log = wants_log.then(|| machine.log_of(agent, Timestamp::now() - LOGGED));
+            Done::Looked { id: agent.id().to_owned(), terminal, log }
+        });
     }
 
-    /// Does what a key has asked for, and returns what to tell the person.
-    fn act(&self, action: &FleetAction) -> Option<String> {
-        let (machine, find) = (&self.agents.machine, |id| self.agents.fleet.find(id).ok());
-        let done = match action {
-            FleetAction::Jump(id) => return self.agents.go_to(find(id)?),
-            FleetAction::Dismiss(id) => machine.dismiss(find(id)?),
-            FleetAction::Mute(id) => machine.mute(find(id)?, None),
-            FleetAction::Unmute(id) => machine.unmute(find(id)?),
-            _ => Ok(()),
+    fn act(&self, action: FleetAction) {
+        let (FleetAction::Jump(id) | FleetAction::Dismiss(id) | FleetAction::Mute(id) | FleetAction::Unmute(id)) =
+            &action
+        else {
+            return;
         };
-        done.err().map(|error| error.to_string())
+        let Ok(agent) = self.agents.fleet.find(id) else { return };
+        self.errands.run(agent, move |machine, agent| {
+            let done = match action {
+                FleetAction::Jump(_) => return Done::Jumped(go_to(machine, agent)),
+                FleetAction::Mute(_) => machine.mute(agent, None),
+                FleetAction::Unmute(_) => machine.unmute(agent),
+                _ => machine.dismiss(agent),
+            };
+            Done::Acted(done.err().map(|error| error.to_string()))
+        });
+    }
+
+    fn take_in_errands(&mut self) {
+        for done in self.errands.take_done() {
+            match done {
+                Done::Acted(Some(notice)) | Done::Jumped(Some(notice)) => self.view.notify(notice),
+                Done::Jumped(None) => self.has_picked = self.routes.is_none(),
+                Done::Acted(None) => {}
+                Done::Looked { id, terminal, log } => {
+                    self.peeked = Some(Instant::now());
+                    if self.view.opened(&self.agents.fleet).is_some_and(|agent| agent.id() == id) {
+                        self.view.peek(&terminal);
+                        log.into_iter().for_each(|log| self.view.show_log(log));
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -115,9 +148,11 @@ impl App for MachineBoard {
         let out = self.reload();
         self.agents.keep_time();
         self.news.notice().into_iter().for_each(|notice| self.view.notify(notice));
-        if self.peeked.elapsed() >= PEEK_GAP {
+        let is_remote = self.view.opened(&self.agents.fleet).is_some_and(|agent| agent.machine().is_some());
+        if self.peeked.is_some_and(|peeked| peeked.elapsed() >= if is_remote { REMOTE_PEEK_GAP } else { PEEK_GAP }) {
             self.look_into_opened();
         }
+        self.take_in_errands();
         out
     }
 
@@ -129,13 +164,15 @@ impl App for MachineBoard {
     fn press(&mut self, key: Key) -> bool {
         match self.view.press(key, &self.agents.fleet) {
             Some(FleetAction::Quit) => return false,
-            Some(action) => match self.act(&action) {
-                Some(notice) => self.view.notify(notice),
-                None => return self.routes.is_some() || !matches!(action, FleetAction::Jump(_)),
-            },
+            Some(action) => self.act(action),
             None => self.look_into_opened(),
         }
+        self.take_in_errands();
         true
+    }
+
+    fn is_done(&self) -> bool {
+        self.has_picked
     }
 
     fn lines(&mut self, width: usize, height: usize) -> Vec<Line> {

@@ -1,5 +1,6 @@
 mod agents;
 mod board;
+mod errands;
 mod machine;
 mod project;
 
@@ -18,7 +19,7 @@ use crate::{
     alerting::{Exec, Routes},
     failure::{Failure, Outcome},
     live::{self, Inbox},
-    options::length,
+    options::{Local, length},
 };
 
 #[derive(Args)]
@@ -50,6 +51,8 @@ pub(crate) struct Watch {
     /// Look for changes four times a second, as on a network drive that does not report them
     #[arg(long)]
     poll: bool,
+    #[command(flatten)]
+    local: Local,
 }
 
 fn kind(text: &str) -> Result<State, &'static str> {
@@ -63,8 +66,9 @@ impl Watch {
         }
         let inbox = Inbox::new();
         let waker = inbox.waker.clone();
-        let machine = Machine::from_env();
         let project = context.enclosing_project().filter(|_| !self.all && !self.pick);
+        // A project is a folder of this machine.
+        let machine = if project.is_some() { Machine::from_env().local() } else { self.local.machine() };
         let mut kinds = self.on.clone();
         kinds.iter_mut().for_each(|kinds| kinds.sort());
         let after = self.after.unwrap_or_default();
@@ -80,7 +84,7 @@ impl Watch {
         let options = WatchOptions::new().with_alerts(alerts).with_polling(self.poll);
         let mut board: Box<dyn Board> = match (project, routes) {
             (Some(project), Some(routes)) => Box::new(ProjectBoard::new(project, &machine, options, routes, waker)?),
-            (_, routes) => Box::new(MachineBoard::new(Agents::start(&machine, options, waker)?, routes)),
+            (_, routes) => Box::new(MachineBoard::new(Agents::start(&machine, options, waker.clone())?, routes, waker)),
         };
         if live::has_screen() {
             live::show(&mut *board, inbox, context)

@@ -101,7 +101,7 @@ impl ProjectBoard {
                 self.waker.refresh();
                 done.err().map(|error| error.to_string())
             }
-            (_, Some(agent)) => self.agents.go_to(agent),
+            (_, Some(agent)) => super::agents::go_to(&self.agents.machine, agent),
             (WatchAction::Jump(pane), None) => match tmux::show_id(&pane) {
                 Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
                 Ok(_) => None,

@@ -22,6 +22,7 @@ pub use update::Update;
 
 use super::{
     Machine,
+    remote::Link,
     survey::{Silence, Sleep},
 };
 use crate::{
@@ -90,6 +91,7 @@ pub struct Watcher {
     config: Config,
     config_warnings: Vec<Warning>,
     mutes: Mutes,
+    links: Vec<Link>,
     /// Why agents cannot report.
     trouble: Option<Warning>,
     sleep: Option<Sleep>,
@@ -110,7 +112,7 @@ impl std::fmt::Debug for Watcher {
 }
 
 impl Machine {
-    /// Follows every agent, with the usual alerts. What is open at the start is no alert.
+    /// Follows every agent, those of [other machines](Self::connections) too, with the usual alerts. What is open at the start is no alert.
     ///
     /// # Errors
     ///
@@ -138,6 +140,7 @@ impl Machine {
             config: Config::default(),
             config_warnings: Vec::new(),
             mutes: Mutes::default(),
+            links: Vec::new(),
             trouble: None,
             sleep: None,
             looked: None,
@@ -224,7 +227,7 @@ impl Watcher {
         let mut outcomes = last_look.map(|(looked, _)| self.survey.outcomes_since(looked)).unwrap_or_default();
         self.mutes.apply(&mut sessions, now);
         self.mutes.apply(&mut outcomes, now);
-        let fleet = Fleet::of_sessions(sessions, now);
+        let fleet = Fleet::of_sessions(sessions, now).with_remotes(self.links.iter().map(Link::remote));
 
         let mut warnings: Vec<_> =
             self.trouble.iter().chain(&self.config_warnings).chain(self.survey.warnings()).cloned().collect();
@@ -266,10 +269,23 @@ impl Watcher {
         self.changes.watch(self.folders());
     }
 
+    /// Keeps a link to each machine in the settings. While those cannot be read, the links stay as they are.
+    fn renew_links(&mut self) {
+        let Some(connections) = self.machine.read_connections(&mut self.config_warnings) else { return };
+        let mut before = std::mem::take(&mut self.links);
+        for connection in connections {
+            let known = before.iter().position(|link| link.connection == connection).map(|at| before.swap_remove(at));
+            let (file, wake) = (self.machine.heard_file(&connection), self.stopper.wake.clone());
+            let start = || Link::start(connection, file, move || wake.try_send(()).unwrap_or_default());
+            self.links.push(known.unwrap_or_else(start));
+        }
+    }
+
     fn read_settings(&mut self) {
         self.config_warnings.clear();
         self.config = self.machine.config(&mut self.config_warnings);
         self.mutes = self.machine.mutes();
+        self.renew_links();
         // The stall time may have changed, which bears on every session.
         self.probed = self.probed.checked_sub(PROBE_GAP).unwrap_or(self.probed);
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use mow_core::{Config, Fleet, alerts::Alert};
+use mow_core::{Config, Fleet, alerts::Alert, fleet::MachineStatus, time};
 
 use crate::Warning;
+
+const HEARD_GAP: std::time::Duration = std::time::Duration::from_secs(5);
 
 /// The board after a change, and what is worth telling the person of it. A [`Watcher`](crate::Watcher) gives them.
 /// It serializes as `{fleet, alerts}`.
@@ -56,7 +58,12 @@ impl Update {
 
     /// Whether it tells anything that `last` did not.
     pub(super) fn is_news_after(&self, last: &Self) -> bool {
+        // A machine's mere heartbeat is news only now and then.
+        let outline = |it: &MachineStatus| (it.name().to_owned(), it.state(), it.detail().map(str::to_owned));
+        let latest = |update: &Self| update.fleet.machines().iter().filter_map(MachineStatus::heard).max();
         !self.alerts.is_empty()
+            || self.fleet.machines().iter().map(outline).ne(last.fleet.machines().iter().map(outline))
+            || latest(last).zip(latest(self)).is_some_and(|(then, now)| time::since(then, now) >= HEARD_GAP)
             || self.fleet.agents() != last.fleet.agents()
             || self.fleet.limits() != last.fleet.limits()
             || self.warnings != last.warnings
