@@ -1,6 +1,7 @@
 // Makes the pictures in docs/ from real output. Run it after scripts/test, with CJK and emoji fonts installed.
 
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -69,6 +70,14 @@ for (const { name, command, cols, rows, seconds } of [
   await page.setContent(`<pre style="${grid};font:15px/18px 'DejaVu Sans Mono','Noto Sans CJK JP'">${cells.join('')}</pre>`);
   await page.locator('pre').screenshot({ path: path.join(repository, `docs/${name}.png`) });
 }
+
+const demo = spawn('examples/agents', ['--page'], { env: { ...env, PAUSE: '1' }, cwd: repository, detached: true });
+const board = await browser.newPage({ viewport: { width: 1280, height: 1120 } });
+await board.goto(String((await once(demo.stdout, 'data'))[0]).trim().split(' ').at(-1) ?? '');
+await board.locator('summary', { hasText: 'db:migrate' }).click();
+await board.locator('.entries li').first().waitFor();
+await board.screenshot({ path: path.join(repository, 'docs/agents-page.png') });
+process.kill(-Number(demo.pid));
 
 const root = path.join(home, 'projects');
 run('reviews', '--write', root);

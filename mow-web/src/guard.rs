@@ -7,11 +7,22 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
+/// The names under which the server answers.
+#[derive(Clone)]
+pub(crate) struct Addresses {
+    pub(crate) port: u16,
+    /// The hosts of the person's own tunnels. They reach only the agents page and its data, which have a key.
+    pub(crate) tunnels: std::sync::Arc<[String]>,
+}
+
 /// A page from elsewhere can reach this port by pointing its own name at 127.0.0.1, but it cannot hide that name.
-fn is_addressed_to_us(request: &Request, port: u16) -> bool {
+fn is_addressed_to_us(request: &Request, Addresses { port, tunnels }: &Addresses) -> bool {
     let is_ours = |host: &str| {
         let (name, given) = host.split_once(':').unwrap_or((host, "80"));
-        (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && given == port.to_string()
+        let is_local = (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && given == port.to_string();
+        let is_a_tunnel =
+            tunnels.iter().any(|tunnel| tunnel.eq_ignore_ascii_case(name) || tunnel.eq_ignore_ascii_case(host));
+        is_local || (is_a_tunnel && crate::agents::owns(request.uri().path()))
     };
     let mut hosts = request.headers().get_all(header::HOST).iter();
     hosts.next().is_some_and(|host| host.to_str().is_ok_and(is_ours))
@@ -19,8 +30,9 @@ fn is_addressed_to_us(request: &Request, port: u16) -> bool {
         && request.uri().authority().is_none_or(|authority| is_ours(authority.as_str()))
 }
 
-pub(crate) async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    let mut response = if !is_addressed_to_us(&request, port) {
+pub(crate) async fn guard(State(addresses): State<Addresses>, request: Request, next: Next) -> Response {
+    let port = addresses.port;
+    let mut response = if !is_addressed_to_us(&request, &addresses) {
         (StatusCode::BAD_REQUEST, format!("Host must be 127.0.0.1:{port} or localhost:{port}\n")).into_response()
     } else if request.method() != Method::GET {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET")], "Only GET is served\n").into_response()

@@ -1,4 +1,4 @@
-//! The server and page behind `mow serve`.
+//! The server and pages behind `mow serve`.
 //!
 //! **This API is internal** and may change in any release; the HTTP API is the one that is kept.
 //!
@@ -16,6 +16,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod agents;
 mod connections;
 mod guard;
 mod metrics;
@@ -23,8 +24,9 @@ mod page;
 
 use std::{io, net::TcpListener};
 
+pub use agents::KeyFile;
 use axum::{http::StatusCode, middleware};
-use mow_store::Reviews;
+use mow_store::{Machine, Reviews};
 
 /// Serves on `listener` until the process ends. The page's chat panel connects to `chat_port`.
 ///
@@ -41,12 +43,28 @@ pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Res
 ///
 /// As [`serve`].
 pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, record_option: &str) -> io::Result<()> {
-    let port = listener.local_addr()?.port();
+    serve_through(listener, reviews, chat_port, record_option, &[])
+}
+
+/// [`serve_with`], where the hosts of these `tunnels` reach the agents page too.
+///
+/// # Errors
+///
+/// As [`serve`].
+pub fn serve_through(
+    listener: TcpListener,
+    reviews: Reviews,
+    chat_port: u16,
+    record_option: &str,
+    tunnels: &[String],
+) -> io::Result<()> {
+    let addresses = guard::Addresses { port: listener.local_addr()?.port(), tunnels: tunnels.into() };
     let routes = page::routes(chat_port, record_option)
         .merge(metrics::routes(reviews))
+        .merge(agents::routes(Machine::from_env()))
         .fallback((StatusCode::NOT_FOUND, "Not found\n"));
-    let app = routes.layer(middleware::from_fn_with_state(port, guard::guard));
+    let app = routes.layer(middleware::from_fn_with_state(addresses, guard::guard));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(2).enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(16).enable_all().build()?;
     runtime.block_on(async { match connections::serve(tokio::net::TcpListener::from_std(listener)?, app).await {} })
 }

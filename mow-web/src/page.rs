@@ -1,11 +1,23 @@
-//! The page's files, built into the binary.
+//! The review page's files, built into the binary.
 
 use axum::{Router, http::header, response::Html, routing::get};
 
 macro_rules! files {
     ($($kind:literal: $($name:literal)*;)*) => {
-        [$($((concat!("/", $name), $kind, include_str!(concat!("../page/", $name))),)*)*]
+        [$($((concat!("/", $name), $kind, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/page/", $name))),)*)*]
     };
+}
+
+pub(crate) use files;
+
+/// Adds a route for each file: its path, its type and its text.
+pub(crate) fn with_files(
+    router: Router,
+    files: impl IntoIterator<Item = (&'static str, &'static str, &'static str)>,
+) -> Router {
+    files
+        .into_iter()
+        .fold(router, |router, (path, kind, text)| router.route(path, get(([(header::CONTENT_TYPE, kind)], text))))
 }
 
 pub(crate) fn routes(chat_port: u16, record_option: &str) -> Router {
@@ -28,8 +40,5 @@ pub(crate) fn routes(chat_port: u16, record_option: &str) -> Router {
         "text/css; charset=utf-8": "style.css";
         "image/svg+xml": "icon.svg";
     };
-    let router = Router::new().route("/", get((headers, page)));
-    files
-        .into_iter()
-        .fold(router, |router, (path, kind, text)| router.route(path, get(([(header::CONTENT_TYPE, kind)], text))))
+    with_files(Router::new().route("/", get((headers, page))), files)
 }

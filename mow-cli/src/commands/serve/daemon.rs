@@ -92,6 +92,8 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
                 "a server with other options runs at {url}; to restart it, run `mow serve --stop` and then this command again"
             )))
         }
+        Some((_, url, _)) if serve.link => context.print(&(super::agents_link(&url)? + "\n")),
+        None if serve.link => Err(Failure::new("no background server is running; `mow serve --daemon` starts one")),
         Some((pid, url, _)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
         None if serve.daemon => start(&serve).and_then(|announcement| context.print(&announcement)),
         None => {

@@ -7,6 +7,8 @@ use std::{
 };
 
 use clap::Args;
+use mow_store::Machine;
+use mow_web::KeyFile;
 
 use super::reviews::{Served, Sources};
 use crate::{
@@ -20,8 +22,9 @@ const CHAT_PORT: u16 = 4001;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  mow serve             In the foreground; the first line holds the URL
+  mow serve             In the foreground; the first line holds the URL, the second the agents page
   mow serve --daemon    In the background
+  mow serve --link      The agents page of the background server
   mow serve --stop")]
 pub(crate) struct Serve {
     /// The port; 0 picks a free one
@@ -32,6 +35,15 @@ pub(crate) struct Serve {
     chat_port: u16,
     #[command(flatten)]
     sources: Sources,
+    /// Let your own tunnel reach the agents page under this host name
+    #[arg(long, value_name = "NAME", value_parser = host_name, allow_hyphen_values = true)]
+    allow_host: Vec<String>,
+    /// Print the link to the background server's agents page, with its key
+    #[arg(long, group = "action")]
+    link: bool,
+    /// Replace the agents page's key, which shuts out every link with the old one
+    #[arg(long, group = "action")]
+    new_key: bool,
     /// Start in the background, and return once the page answers
     #[arg(long, group = "action")]
     daemon: bool,
@@ -46,9 +58,23 @@ pub(crate) struct Serve {
     detached: bool,
 }
 
+fn host_name(text: &str) -> Result<String, &'static str> {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c));
+    if is_plain { Ok(text.to_owned()) } else { Err("it must be a host name, with no scheme or path") }
+}
+
+/// The link to the agents page of the server at `url`.
+fn agents_link(url: &str) -> Outcome<String> {
+    Ok(format!("{url}agents#key={}", KeyFile::of(&Machine::from_env()).get()?))
+}
+
 impl Serve {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
-        if !(self.daemon || self.status || self.stop || self.detached) {
+        if self.new_key {
+            KeyFile::of(&Machine::from_env()).renew()?;
+            return context.print("Replaced the key; `mow serve` or `mow serve --link` prints the new link\n");
+        }
+        if !(self.link || self.daemon || self.status || self.stop || self.detached) {
             return self.serve(context, |_| Ok(()));
         }
         #[cfg(unix)]
@@ -60,7 +86,11 @@ impl Serve {
     #[cfg(unix)]
     fn has_options(&self) -> bool {
         let Sources { root, member, agents } = &self.sources;
-        (self.port, self.chat_port) != (PORT, CHAT_PORT) || !root.is_empty() || !member.is_empty() || agents.is_some()
+        (self.port, self.chat_port) != (PORT, CHAT_PORT)
+            || !root.is_empty()
+            || !member.is_empty()
+            || agents.is_some()
+            || !self.allow_host.is_empty()
     }
 
     /// Its options as arguments that mean the same in any folder.
@@ -69,6 +99,7 @@ impl Serve {
         let Sources { root, member, agents } = &self.sources;
         let mut options =
             vec![format!("--port={}", self.port).into(), format!("--chat-port={}", self.chat_port).into()];
+        options.extend(self.allow_host.iter().map(|host| format!("--allow-host={host}").into()));
         let members = member.iter().map(|(name, folder)| (format!("--member={name}="), folder));
         let folders = root
             .iter()
@@ -99,7 +130,14 @@ impl Serve {
             (_, None) => " --root DIR".to_owned(),
         };
         bound(&url)?;
-        context.print(&format!("Serving review trends at {url}\n"))?;
-        Ok(mow_web::serve_with(listener, reviews, self.chat_port, &record_option)?)
+        let agents = match agents_link(&url) {
+            Ok(link) => format!("Your agents are at {link}"),
+            Err(_) => {
+                "The agents page has no key, since that cannot be written; `mow serve --new-key` tells why".to_owned()
+            }
+        };
+        // One write, since a reader may take the first line and go.
+        context.print(&format!("Serving review trends at {url}\n{agents}\n"))?;
+        Ok(mow_web::serve_through(listener, reviews, self.chat_port, &record_option, &self.allow_host)?)
     }
 }

@@ -1,0 +1,7 @@
+// What the server sends. docs/agents.schema.json describes the list.
+
+import type { Alert, Fleet } from '../../../mow-node/agents.js';
+
+export type { Agent, Alert, Fleet, LogEntry } from '../../../mow-node/agents.js';
+
+export type Board = Fleet & { alerts: Alert[]; open_alerts: Alert[] };

@@ -1,0 +1,3 @@
+// The server offers the review page's dom.js here too.
+
+export * from '../dom.js';

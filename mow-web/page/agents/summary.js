@@ -1,0 +1,51 @@
+// What the whole board says: in the tab's title and icon, and above the rows.
+
+import { byId, html, say, svg } from './dom.js';
+import { MARKS, clock, duration, needsPerson, plain } from './words.js';
+
+/** @typedef {import('./api.js').Fleet} Fleet */
+
+/**
+ * Counts who needs the person in the tab's title and icon. With no fleet, they say that nothing is known.
+ * @param {Fleet | null} fleet
+ */
+export function showInTab(fleet) {
+  const count = fleet?.agents.filter(needsPerson).length;
+  const title = `${count === undefined ? 'Not connected · ' : count > 0 ? `(${count}) ` : ''}Agents · mow`;
+  if (title === document.title && byId('icon').getAttribute('href') !== 'data:,') return;
+  document.title = title;
+  const [fill, text] = count === undefined ? ['#666', '?'] : count > 0 ? ['#b3400c', count > 99 ? '99' : count] : ['#17694a', '✓'];
+  const label = svg('text', { x: 16, y: 24, fill: '#fff', 'text-anchor': 'middle', 'font-family': 'sans-serif', 'font-size': 22, 'font-weight': 700 }, text);
+  const icon = svg('svg', { viewBox: '0 0 32 32' }, svg('rect', { width: 32, height: 32, rx: 7, fill }), label);
+  byId('icon').setAttribute('href', `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(icon))}`);
+}
+
+/** @type {(id: string, items: [tone: string, text: string][]) => void} */
+function fill(id, items) {
+  const list = byId(id);
+  const text = items.map(([, own]) => plain(own));
+  if (list.textContent !== text.join('')) list.replaceChildren(...items.map(([tone], index) => html('li', { 'data-tone': tone }, text[index])));
+}
+
+/** @param {Fleet} fleet */
+export function showSummary({ agents, limits, machines, now }) {
+  const needy = agents.filter(needsPerson).length;
+  const isWhole = machines.every(({ state }) => state === 'connected');
+  const calm = agents.length === 0 ? 'No agents are running' : 'Nobody needs you';
+  say('verdict', needy > 0 ? `${needy} ${needy === 1 ? 'agent needs' : 'agents need'} you` : `${calm}${isWhole ? '' : ', as far as is known'}`);
+  const counts = Object.keys(MARKS).map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);
+  counts.push([agents.filter(({ muted }) => muted).length, 'muted']);
+  const cost = agents.reduce((sum, agent) => sum + (agent.cost_usd ?? 0), 0);
+  say('counts', [...counts.filter(([count]) => count).map((pair) => pair.join(' ')), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])].join(' · '));
+  byId('empty').hidden = agents.length > 0;
+
+  const fullest = limits.filter((limit) => !limits.some((other) => other.host === limit.host && other.used_percent > limit.used_percent));
+  fill('limits', fullest.map(({ host, window: name, used_percent: used, resets_at: reset }) => [
+    used >= 90 ? 'warn' : '',
+    `${host}: ${used}% of the ${name.replaceAll('_', '-')} limit, resets in ${duration(Date.parse(reset) - Date.parse(now))}`,
+  ]));
+  fill('machines', machines.map(({ name, state, detail, heard }) => [
+    state === 'unreachable' ? 'bad' : '',
+    `${name} is ${state}${state === 'unreachable' && heard ? ` since ${clock(heard)}` : ''}${detail ? `: ${detail}` : ''}`,
+  ]));
+}

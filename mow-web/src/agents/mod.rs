@@ -1,0 +1,121 @@
+//! The agents page and its data. The page's files are public; every route with data is behind the key.
+
+mod feed;
+mod key;
+
+use std::{
+    collections::HashMap,
+    convert::Infallible,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use axum::{
+    Router,
+    body::Body,
+    extract::{Query, Request, State},
+    http::{HeaderMap, StatusCode, header},
+    middleware::{self, Next},
+    response::{Html, IntoResponse, Response},
+    routing::get,
+};
+pub use key::KeyFile;
+use mow_core::Timestamp;
+use mow_store::Machine;
+use tokio::sync::watch;
+
+use crate::page::{files, with_files};
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
+                      base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+/// How far back an agent's part of the log goes.
+const LOGGED: Duration = Duration::from_secs(24 * 3600);
+
+struct Agents {
+    machine: Machine,
+    key: KeyFile,
+    /// It starts with the first stream, so a server that only shows reviews watches nothing and connects nowhere.
+    feed: OnceLock<watch::Receiver<Arc<feed::Board>>>,
+}
+
+/// Whether a path is the agents page's, or its data's.
+pub(crate) fn owns(path: &str) -> bool {
+    ["/agents", "/api/agents"]
+        .iter()
+        .filter_map(|own| path.strip_prefix(own))
+        .any(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub(crate) fn routes(machine: Machine) -> Router {
+    let agents = Arc::new(Agents { key: KeyFile::of(&machine), machine, feed: OnceLock::new() });
+    let data = Router::new()
+        .route("/api/agents", get(list))
+        .route("/api/agents/events", get(events))
+        .route("/api/agents/log", get(log))
+        .route_layer(middleware::from_fn_with_state(agents.clone(), require_key))
+        .with_state(agents);
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_FRAME_OPTIONS, "DENY"),
+        (header::REFERRER_POLICY, "no-referrer"),
+    ];
+    let files = files! {
+        "text/javascript; charset=utf-8":
+            "agents/main.js" "agents/notify.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
+        "text/css; charset=utf-8": "agents/style.css";
+    };
+    // A tunnel reaches nothing outside /agents, so what the two pages share is served there too.
+    let shared = [
+        ("/agents/dom.js", "text/javascript; charset=utf-8", include_str!("../../page/dom.js")),
+        ("/agents/base.css", "text/css; charset=utf-8", include_str!("../../page/style.css")),
+    ];
+    let page = data.route("/agents", get((headers, Html(include_str!("../../page/agents/index.html")))));
+    with_files(page, files.into_iter().chain(shared))
+}
+
+async fn require_key(State(agents): State<Arc<Agents>>, request: Request, next: Next) -> Response {
+    if agents.key.admits(request.headers()) {
+        return next.run(request).await;
+    }
+    let advice = "This needs the key in the link that `mow serve` prints\n";
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
+}
+
+/// Answers with the JSON that `read` gives, which may wait for other machines.
+async fn json(read: impl FnOnce() -> Option<String> + Send + 'static) -> Response {
+    match tokio::task::spawn_blocking(read).await {
+        Ok(Some(text)) => ([(header::CONTENT_TYPE, "application/json")], text).into_response(),
+        Ok(None) => (StatusCode::NOT_FOUND, "No such agent\n").into_response(),
+        Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, "The agents could not be read\n").into_response(),
+    }
+}
+
+async fn list(State(agents): State<Arc<Agents>>) -> Response {
+    json(move || serde_json::to_string(&agents.machine.fleet(Timestamp::now(), &mut Vec::new())).ok()).await
+}
+
+async fn log(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
+    json(move || {
+        let fleet = agents.machine.fleet_as_heard(Timestamp::now(), &mut Vec::new());
+        let log = agents.machine.log_of(fleet.find(query.get("agent")?).ok()?, fleet.now() - LOGGED);
+        serde_json::to_string(&log).ok()
+    })
+    .await
+}
+
+/// The key is checked again before each event, so a new key ends the streams that used the old one.
+async fn events(State(agents): State<Arc<Agents>>, headers: HeaderMap) -> Response {
+    let boards = agents.feed.get_or_init(|| feed::start(&agents.machine)).clone();
+    let next = |(mut boards, sent, agents, headers): (
+        watch::Receiver<Arc<feed::Board>>,
+        u64,
+        Arc<Agents>,
+        HeaderMap,
+    )| async move {
+        let board = boards.wait_for(|board| board.number > sent).await.ok()?.clone();
+        let event = agents.key.admits(&headers).then(|| board.event(sent))?;
+        Some((Ok::<_, Infallible>(event), (boards, board.number, agents, headers)))
+    };
+    let body = Body::from_stream(futures_util::stream::unfold((boards, 0, agents, headers), next));
+    ([("content-type", "text/event-stream"), ("x-accel-buffering", "no")], body).into_response()
+}

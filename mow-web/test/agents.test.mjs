@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import { after, before, test } from 'node:test';
+import { scratch } from '../../mow-node/test/helpers.mjs';
+import { MOW, launch } from '../../scripts/browser.mjs';
+import { checkAccess } from './helpers.mjs';
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** A home with a server, and a browser context that has not opened its page yet. */
+async function start(t, options = {}, ...flags) {
+  const home = scratch(t);
+  const where = { cwd: home, env: { HOME: home, PATH: '/usr/bin:/bin' } };
+  const mow = (...words) => execFileSync(MOW, words, { ...where, encoding: 'utf8' });
+  const serve = async (port) => {
+    const child = spawn(MOW, ['serve', '--port', port, ...flags], where);
+    t.after(() => child.kill('SIGKILL'));
+    const [first, link] = String((await once(child.stdout, 'data'))[0]).split('\n');
+    assert.match(first, /^Serving review trends at http:\/\/127\.0\.0\.1:\d+\/$/);
+    return { child, link: new URL(link.slice(link.indexOf('http'))) };
+  };
+  const { child, link } = await serve('0');
+  const context = await browser.newContext(options);
+  const errors = [];
+  context.on('weberror', (error) => errors.push(error.error().message));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  const open = async (url = link.href) => {
+    const page = await context.newPage();
+    await page.goto(url);
+    return { page, says: (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor({ timeout: 20_000 }) };
+  };
+  const report = (id, ...more) => mow('agents', 'report', '--id', id, ...more);
+  return { home, mow, report, serve, child, link, key: link.hash.slice('#key='.length), context, open };
+}
+
+const get = (link, path, headers = {}) => once(http.get({ host: '127.0.0.1', port: link.port, path, headers }), 'response').then(([response]) => response);
+
+test('the page is live, counts in its title, keeps text as text, and opens by keyboard', async (t) => {
+  const { report, open } = await start(t);
+  const { page, says } = await open();
+  await says('#verdict', 'No agents are running');
+  assert.doesNotMatch(page.url(), /key/);
+  const hostile = '<img src=x onerror=alert(1)> & <b>bold</b>';
+  report('build', '--prompt', 'Build the site');
+  report('<i>deploy</i>', '--request', 'a', '--kind', 'question', '--detail', hostile);
+  await says('#verdict', '1 agent needs you');
+  assert.deepEqual(await page.locator('#agents .label').allTextContents(), ['<i>deploy</i>', 'build']);
+  assert.deepEqual([await page.title(), await page.locator('#agents :is(img, b, i)').count()], ['(1) Agents · mow', 0]);
+
+  for (let tab = 0; tab < 4; tab++) await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await says('.entries', 'prompted Build the site');
+  // Its row moves to the top, and stays open and in focus.
+  report('<i>deploy</i>', '--state', 'working');
+  report('build', '--state', 'failed', '--detail', 'No disk');
+  await says('#agents > li:first-child .entries', 'failed No disk');
+  assert.match(await page.evaluate(() => document.activeElement.textContent), /build/);
+});
+
+test('two tabs raise one notification for each alert, and one for what a restart hid', async (t) => {
+  const { report, open, context, child, serve, link } = await start(t, { permissions: ['notifications'] });
+  const raised = [];
+  await context.exposeFunction('note', (title) => raised.push(title));
+  await context.addInitScript(() => {
+    window.Notification = new Proxy(Notification, {
+      construct: (Real, [title, options]) => (window.note(title), new Real(title, options)),
+      // A browser with no screen grants the permission, and still calls it denied.
+      get: (Real, name) => (name === 'permission' ? 'granted' : Real[name]),
+    });
+  });
+  report('old', '--state', 'waiting');
+  const tabs = [await open(), await open()];
+  await tabs[0].says('#link-state', 'Live');
+  await tabs[0].page.click('#notify');
+  await tabs[1].says('#notify', 'are on');
+  report('a', '--state', 'waiting');
+  for (const { says } of tabs) await says('#verdict', '2 agents');
+
+  child.kill('SIGKILL');
+  await tabs[0].says('#trouble', 'are not live');
+  assert.match(await tabs[0].page.title(), /^Not connected/);
+  report('b', '--state', 'failed');
+  assert.equal((await serve(link.port)).link.href, link.href);
+  for (const { says } of tabs) await says('#verdict', '3 agents');
+  await tabs[0].page.waitForTimeout(300);
+  assert.deepEqual([raised, await tabs[0].page.textContent('#trouble')], [['a needs input', 'b has failed'], '']);
+});
+
+test('no route gives data without the key, and a new key ends the old streams', async (t) => {
+  const { home, mow, report, open, link, key } = await start(t);
+  report('secret', '--state', 'waiting');
+  for (const path of ['/api/agents', '/api/agents/events', '/api/agents/log?agent=secret', `/api/agents?key=${key}`]) {
+    for (const headers of [{}, { authorization: 'Bearer ' }, { authorization: `Bearer ${key}0` }, { authorization: `Basic ${key}` }]) {
+      assert.equal((await get(link, path, headers)).resume().statusCode, 401, path);
+    }
+  }
+  assert.equal(fs.statSync(`${home}/.local/state/mow/page-key`).mode & 0o777, 0o600);
+  const wrong = await open(link.href.replace(key, 'f'.repeat(64)));
+  await wrong.says('#trouble', 'needs its key');
+  assert.doesNotMatch(await wrong.page.content(), /secret/);
+  await wrong.page.goto(link.href);
+  await wrong.says('#agents', 'secret');
+
+  mow('serve', '--new-key');
+  await wrong.says('#trouble', 'needs its key');
+  assert.doesNotMatch(await wrong.page.content(), /secret/);
+});
+
+test("a tunnel's host reaches the agents page, and never the reviews", async (t) => {
+  const { link, key } = await start(t, {}, '--allow-host', 'phone.test');
+  const status = async (path, host) => (await get(link, path, { host, authorization: `Bearer ${key}` })).resume().statusCode;
+  for (const path of ['/agents', '/agents/main.js', '/agents/dom.js', '/api/agents']) assert.equal(await status(path, 'Phone.test:8443'), 200, path);
+  for (const path of ['/', '/api/metrics', '/main.js', '/agents/../api/metrics']) assert.ok((await status(path, 'phone.test')) >= 400, path);
+  assert.equal(await status('/api/agents', 'other.test'), 400);
+});
+
+test('1,000 agents show and update, beside 50 streams whose readers have stalled', async (t) => {
+  const { home, report, open, link, key } = await start(t);
+  const feed = "const mow = require(process.argv[1]); for (let id = 0; id < 1000; id++) mow.reportAgent({ id, state: 'working', detail: 'x'.repeat(200) })";
+  execFileSync(process.execPath, ['-e', feed, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { HOME: home } });
+  const stalled = await Promise.all(Array.from({ length: 50 }, () => get(link, '/api/agents/events', { authorization: `Bearer ${key}` })));
+  t.after(() => stalled.forEach((response) => response.on('error', () => {}).destroy()));
+  const { page, says } = await open();
+  await says('#counts', '1000 working');
+  for (let round = 1; round <= 12; round++) {
+    report(String(round), '--state', 'waiting');
+    await says('#counts', `${round} waiting`);
+  }
+  assert.deepEqual([await page.locator('#agents > li').count(), (await get(link, '/api/metrics')).resume().statusCode], [1000, 200]);
+});
+
+for (const [colorScheme, width] of [['light', 360], ['dark', 1280]]) {
+  test(`axe finds no violation in ${colorScheme} at ${width} pixels, and an unreachable machine is named`, async (t) => {
+    const { home, report, open } = await start(t, { colorScheme, viewport: { width, height: 900 } });
+    fs.mkdirSync(`${home}/.config/mow`, { recursive: true });
+    fs.writeFileSync(`${home}/.config/mow/config.json`, JSON.stringify({ machines: { box: { command: ['false'] } } }));
+    for (const state of ['waiting', 'failed', 'idle', 'stalled', 'working']) report(state, '--state', state, '--detail', 'long'.repeat(70));
+    const { page, says } = await open();
+    await says('#machines', 'box is unreachable');
+    await page.click('#agents summary');
+    await says('.entries', 'asked');
+    await checkAccess(page);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
+  });
+}
