@@ -5,6 +5,7 @@ mod fleet;
 mod follow;
 mod library;
 mod log;
+mod machines;
 mod measure;
 mod process;
 mod reviews;
@@ -18,10 +19,11 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 8] = [
+const SUITES: [(&str, Suite); 9] = [
     ("process", process::run),
     ("fleet", fleet::run),
     ("follow", follow::run),
+    ("machines", machines::run),
     ("log", log::run),
     ("library", library::run),
     ("watch", watch::run),
