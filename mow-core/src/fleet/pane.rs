@@ -13,6 +13,10 @@ pub enum Multiplexer {
     Tmux,
     /// kitty, with remote control on a socket.
     Kitty,
+    /// Zellij.
+    Zellij,
+    /// WezTerm.
+    WezTerm,
 }
 
 /// A terminal in a multiplexer. Its id means something only on its own server.
@@ -43,6 +47,7 @@ impl Pane {
     pub(super) fn is_well_formed(&self) -> bool {
         match self.multiplexer {
             Multiplexer::Tmux => self.id.strip_prefix('%').is_some_and(is_number),
+            Multiplexer::Zellij | Multiplexer::WezTerm => is_number(&self.id),
             Multiplexer::Kitty => is_number(&self.id) && self.server().is_some_and(|it| it.starts_with("unix:")),
         }
     }
@@ -63,6 +68,16 @@ impl Pane {
     pub fn from_env(env: impl Fn(&str) -> Option<String>) -> Option<Self> {
         if let Some(id) = env("TMUX_PANE") {
             return Self::tmux(&id, env("TMUX").as_deref());
+        }
+        let numbered = |multiplexer, id: String, server| {
+            is_number(&id).then_some(Self { multiplexer, id, server, server_pid: None })
+        };
+        if let Some(id) = env("ZELLIJ_PANE_ID") {
+            return numbered(Multiplexer::Zellij, id, Some(env("ZELLIJ_SESSION_NAME")?));
+        }
+        // An editor that was started from WezTerm keeps its variables, and names itself as the terminal.
+        if let Some(id) = env("WEZTERM_PANE").filter(|_| env("TERM_PROGRAM").is_none_or(|name| name == "WezTerm")) {
+            return numbered(Multiplexer::WezTerm, id, env("WEZTERM_UNIX_SOCKET"));
         }
         let id = env("KITTY_WINDOW_ID").filter(|id| is_number(id))?;
         let server = env("KITTY_LISTEN_ON").filter(|address| address.starts_with("unix:"))?;
@@ -101,6 +116,8 @@ impl fmt::Display for Pane {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.multiplexer {
             Multiplexer::Tmux => f.write_str(&self.id),
+            Multiplexer::Zellij => write!(f, "zellij:{}", self.id),
+            Multiplexer::WezTerm => write!(f, "wezterm:{}", self.id),
             Multiplexer::Kitty => write!(f, "kitty:{}", self.id),
         }
     }

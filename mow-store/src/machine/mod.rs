@@ -141,6 +141,10 @@ impl Machine {
         noted.server().is_none().then(own).flatten().or_else(|| Some(noted.clone()))
     }
 
+    pub(crate) fn variable_of(&self, process: Process, name: &str) -> Option<String> {
+        process::variable(process::find(process)?.pid, name)
+    }
+
     /// The terminal device of a living process.
     pub fn terminal_of(&self, process: Process) -> Option<PathBuf> {
         process::terminal(process::find(process)?.pid)

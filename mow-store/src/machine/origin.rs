@@ -99,7 +99,7 @@ pub(super) fn origin_of(host: Host, entry: Option<Entry>, role: Role) -> Origin 
     let is_a_tool =
         |above: &Entry| role == Role::Headless || entry.terminal.is_none() || entry.terminal == above.terminal;
     let parent = agent_above(host, entry).filter(is_a_tool).map(Entry::process);
-    Origin { role, has_terminal: entry.terminal.is_some(), parent, ..Origin::default() }
+    Origin { role, has_terminal: process::has_terminal(entry), parent, ..Origin::default() }
 }
 
 /// The nearest process above `entry` that runs any host, leaving out its own launcher.

@@ -1,6 +1,7 @@
 //! Going to an agent's terminal, looking into it, and telling whether the person is looking at it. Nothing here can type.
 
 mod kitty;
+mod others;
 pub mod tmux;
 
 use std::{collections::HashMap, path::PathBuf};
@@ -57,17 +58,21 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// When its pane is gone, or its multiplexer does not answer.
+    /// When its pane in tmux or kitty is gone, or that does not answer. Any other terminal that fails gives [`Arrival::Elsewhere`].
     pub fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
         if agent.machine().is_some() {
             return self.jump_to_remote(agent).map_err(PaneError);
         }
-        let Some(pane) = self.pane_of(agent) else { return Ok(Arrival::Elsewhere(self.whereabouts(agent))) };
-        let arrival = match pane.multiplexer() {
-            Multiplexer::Kitty => kitty::show(&pane),
-            _ => tmux::show(&pane, self.device_of(agent).as_deref()),
+        let arrival = match self.pane_of(agent).map(|pane| (pane.multiplexer(), pane)) {
+            Some((Multiplexer::Tmux, pane)) => {
+                Some(tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?)
+            }
+            Some((Multiplexer::Kitty, pane)) => Some(kitty::show(&pane).map_err(PaneError)?),
+            Some((Multiplexer::Zellij, pane)) => others::show_in_zellij(&pane).ok(),
+            Some((_, pane)) => others::wezterm(&pane, "activate-pane").ok().map(|_| Arrival::There),
+            None => self.show_device(agent),
         };
-        let arrival = arrival.map_err(PaneError)?;
+        let Some(arrival) = arrival else { return Ok(Arrival::Elsewhere(self.whereabouts(agent))) };
         // The person is there whether or not that can be written down.
         let _ = self.mark_seen(agent);
         Ok(arrival)
@@ -86,9 +91,17 @@ impl Machine {
         let Some(pane) = self.pane_of(agent) else { return Ok(None) };
         let text = match pane.multiplexer() {
             Multiplexer::Kitty => kitty::peek(&pane),
+            Multiplexer::Zellij => others::peek_in_zellij(&pane),
+            Multiplexer::WezTerm => others::wezterm(&pane, "get-text"),
             _ => tmux::peek(&pane, self.device_of(agent).as_deref()),
         };
         Ok(Some(mask(&text.map_err(PaneError)?).into_owned()))
+    }
+
+    /// The agent's process names its terminal. Where its variables cannot be read, the person's own terminal is tried.
+    fn show_device(&self, agent: &Agent) -> Option<Arrival> {
+        let program = self.variable_of(agent.process()?, "TERM_PROGRAM").or_else(|| variable("TERM_PROGRAM"))?;
+        others::show_device(&program, &self.device_of(agent)?).then_some(Arrival::There)
     }
 
     fn whereabouts(&self, agent: &Agent) -> String {

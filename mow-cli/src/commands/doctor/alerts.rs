@@ -58,7 +58,7 @@ fn passthrough() -> Option<Finding> {
 pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
     if env("TMUX").is_none() {
         return vec![Finding::Unused(
-            "this is not inside it; `mow jump` needs an agent to run in tmux or kitty".to_owned(),
+            "this is not inside it; `mow jump` needs an agent to run in tmux, kitty, Zellij, WezTerm, iTerm2 or Terminal".to_owned(),
         )];
     }
     let is_off = |name| tmux::option(name).is_some_and(|value| matches!(&*value, "0" | "off"));
@@ -96,6 +96,10 @@ pub(super) fn trial(config: &Config, context: &mut Context) -> Outcome {
             ),
         };
         findings.push(("Notification", finding));
+        if cfg!(target_os = "macos") && sequence.is_empty() {
+            let advice = "macOS reports success even when it shows nothing; if none came, allow Script Editor under System Settings > Notifications, and turn Focus off";
+            findings.push(("Notification", Finding::Unused(advice.to_owned())));
+        }
         context.print(&sequence)?;
     }
     if is_terminal() && config.terminal_bell() {

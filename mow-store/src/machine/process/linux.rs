@@ -85,3 +85,7 @@ pub fn all_named(name: &str) -> Vec<Entry> {
         .filter_map(look)
         .collect()
 }
+
+pub fn has_terminal(entry: Entry) -> bool {
+    entry.terminal.is_some()
+}

@@ -1,7 +1,7 @@
 //! The process table.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
+#[cfg_attr(all(target_os = "linux", not(feature = "portable-processes")), path = "linux.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable-processes"), path = "portable.rs")]
 mod system;
 #[cfg(test)]
 #[cfg(target_os = "linux")]
@@ -10,7 +10,7 @@ pub(super) mod testing;
 use std::sync::LazyLock;
 
 use mow_core::fleet::{Process, internal::Domain};
-pub(super) use system::{all_named, arguments, children, folder, started_at, terminal, variable};
+pub(super) use system::{all_named, arguments, children, folder, has_terminal, started_at, terminal, variable};
 
 /// Where the ids in the process table are valid. It is `None` if the table is missing, or is another namespace's.
 static OWN_DOMAIN: LazyLock<Option<Domain>> = LazyLock::new(system::own_domain);

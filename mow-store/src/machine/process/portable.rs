@@ -1,6 +1,11 @@
 //! Other systems, through `sysinfo`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
 
 use mow_core::{Timestamp, fleet::internal::Domain};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
@@ -24,9 +29,17 @@ fn entry(process: &Process) -> Option<Entry> {
     })
 }
 
+/// One list of all processes serves every agent of a tick.
 fn all(wanted: impl Fn(&Process) -> bool) -> Vec<Entry> {
-    let mut system = System::new();
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+    const FRESH: Duration = Duration::from_millis(200);
+    static LISTED: Mutex<Option<(Instant, System)>> = Mutex::new(None);
+    let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+    listed.take_if(|(at, _)| at.elapsed() > FRESH);
+    let (_, system) = listed.get_or_insert_with(|| {
+        let mut system = System::new();
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
+        (Instant::now(), system)
+    });
     system.processes().values().filter(|process| wanted(process)).filter_map(entry).collect()
 }
 
@@ -61,9 +74,12 @@ pub fn folder(pid: u32) -> Option<PathBuf> {
     read(pid, ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always), |process| process.cwd().map(Path::to_owned))
 }
 
-/// `sysinfo` does not tell.
-pub fn terminal(_: u32) -> Option<PathBuf> {
-    None
+/// `sysinfo` does not tell, so this asks `ps`, which prints `?` or `??` for a process with no terminal.
+pub fn terminal(pid: u32) -> Option<PathBuf> {
+    let name = crate::program::output(Command::new("/bin/ps").args(["-o", "tty=", "-p", &pid.to_string()])).ok()?;
+    Some(name.trim())
+        .filter(|name| !name.is_empty() && !name.starts_with(['?', '-']))
+        .map(|name| Path::new("/dev").join(name))
 }
 
 pub fn children(pid: u32) -> Vec<Entry> {
@@ -71,9 +87,15 @@ pub fn children(pid: u32) -> Vec<Entry> {
 }
 
 pub fn started_at(entry: Entry) -> Option<Timestamp> {
-    Timestamp::from_second(entry.started.try_into().ok()?).ok()
+    // The start is cut to the second. Its latest possible moment keeps a command from seeming older than its request.
+    Some(Timestamp::from_second(i64::try_from(entry.started).ok()? + 1).ok()?.min(Timestamp::now()))
 }
 
 pub fn all_named(name: &str) -> Vec<Entry> {
     all(|process| Path::new(process.name()).file_stem().is_some_and(|stem| stem == name))
+}
+
+/// Windows has no terminal devices, so there each client is taken to be in view.
+pub fn has_terminal(entry: Entry) -> bool {
+    cfg!(windows) || terminal(entry.pid).is_some()
 }
