@@ -2,7 +2,8 @@ import { sender } from './send.js';
 
 /**
  * The parts of OpenCode's events that this reads.
- * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string }} Info
+ * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, cost?: number, tokens?: Tokens }} Info
+ * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
  * @typedef {{ type: string, messageID?: string, synthetic?: boolean, ignored?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
  * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
  */
@@ -12,7 +13,7 @@ const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w
 /** @param {{ directory: string }} context */
 export const Mow = async ({ directory }) => {
   const { send, flush } = sender('opencode');
-  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, status?: string }>} what earlier events said of each session */
+  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {(id: string) => string} */
   const top = (id) => {
@@ -20,6 +21,11 @@ export const Mow = async ({ directory }) => {
     return parent ? top(parent) : id;
   };
   return {
+    /** @param {{ sessionID: string, agent?: string, model?: { limit?: { context?: number } } }} request */
+    async 'chat.params'({ sessionID: id, agent, model }) {
+      // A session's title is made by another model.
+      if (agent !== 'title') sessions.set(id, Object.assign(sessions.get(id) ?? {}, { window: model?.limit?.context }));
+    },
     /** @param {{ event: BusEvent }} message */
     async event({ event: { type, properties = {} } }) {
       const { sessionID: id, info, part } = properties;
@@ -31,6 +37,16 @@ export const Mow = async ({ directory }) => {
       const isRetitled = type === 'session.updated' && info?.title !== session.info?.title;
       if (type.startsWith('session.') && info) session.info = info;
       if (isRetitled) return forward({ type, properties: { info: { title: info?.title } } });
+      if (info?.role === 'assistant' && info.tokens?.output && top(id) === id) {
+        const { input, output, reasoning, cache } = info.tokens;
+        session.costs = { ...session.costs, [info.id]: info.cost ?? 0 };
+        // The session's own sum has what it cost before it was resumed, too.
+        const cost = Math.max(session.info?.cost ?? 0, Object.values(session.costs).reduce((sum, own) => sum + own));
+        const usage = { tokens: input + output + reasoning + cache.read + cache.write, window: session.window, cost };
+        const isNews = session.usage !== JSON.stringify(usage);
+        session.usage = JSON.stringify(usage);
+        return isNews ? forward({ type: 'usage', usage }) : undefined;
+      }
       if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined });
       if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
       else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text });

@@ -21,6 +21,11 @@ impl Percent {
         Self(value.clamp(0.0, 100.0) as u8)
     }
 
+    /// How full a context is that holds `used` tokens of `most`, rounded.
+    pub(crate) fn of_tokens(used: f64, most: f64) -> Option<Self> {
+        (most > 0.0).then(|| Self::clamped((used / most * 100.0).round()))
+    }
+
     /// `done` over `total`, rounded, but 100% only when all is done. Nothing of nothing is 0%.
     pub fn of(done: usize, total: usize) -> Self {
         match total {

@@ -22,5 +22,6 @@ mod setup;
 mod squad;
 mod team;
 mod terminal;
+mod terminals;
 mod watch;
 mod watch_all;

@@ -18,6 +18,16 @@ pub struct StatusFile {
     pub(crate) status: Option<Status>,
     /// The process was not started as the host's usual terminal client, so its arguments are worth a look.
     pub(crate) may_be_headless: bool,
+    /// When its process started, where the file gives that as a time, and not as the process table's own figure.
+    pub(crate) start: Option<StartTime>,
+}
+
+/// When a process started, as a status file may say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StartTime {
+    At(Timestamp),
+    /// As `ps` prints it, in UTC or in the machine's zone.
+    Printed(jiff::civil::DateTime),
 }
 
 impl StatusFile {
@@ -29,6 +39,28 @@ impl StatusFile {
     /// Whether it works or waits.
     pub fn status(&self) -> Option<&Status> {
         self.status.as_ref()
+    }
+
+    /// Sets its process beside the one that has that id now. `look` gives that one and its start, and `zone` the machine's.
+    /// If the two differ the id has been reused, and the file's process gets a start that none has.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_start_checked(
+        mut self,
+        look: impl FnOnce(u32) -> Option<(Process, Timestamp)>,
+        zone: impl FnOnce() -> jiff::tz::TimeZone,
+    ) -> Self {
+        let Some((start, own)) = self.start.zip(self.report.process) else { return self };
+        let Some((living, started)) = look(own.pid()) else { return self };
+        let is_near = |time: Timestamp| time.duration_since(started).unsigned_abs() < std::time::Duration::from_secs(3);
+        let is_the_same = match start {
+            StartTime::At(time) => is_near(time),
+            StartTime::Printed(time) => {
+                [jiff::tz::TimeZone::UTC, zone()].iter().any(|zone| zone.to_timestamp(time).is_ok_and(is_near))
+            }
+        };
+        self.report.process = Some(if is_the_same { living } else { Process::new(own.pid(), Some(0)) });
+        self
     }
 
     /// Names the session's transcript, whose growth is a sign of life.

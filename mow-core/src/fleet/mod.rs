@@ -58,6 +58,7 @@ pub(crate) use call::{Call, SHELL};
 pub(crate) use internal::{Merged, Origin, Role, StatusFile};
 pub use limit::Limit;
 pub use mask::mask;
+pub(crate) use merge::StartTime;
 pub use own::OwnAgent;
 pub use pane::{Multiplexer, Pane};
 pub use place::Place;

@@ -16,6 +16,8 @@ pub(crate) enum Seen {
     Shells,
     /// The person is at it, in a dialog of their own.
     Attended,
+    /// Each permission of the turn has been decided.
+    Answered,
     Failed(String),
     /// A usage limit stopped the turn, with this message.
     Limited(String),

@@ -227,6 +227,25 @@ impl Report {
         Self { last_failure: status.filter(|status| matches!(status.seen, Seen::Failed(_) | Seen::Limited(_))), ..self }
     }
 
+    /// Names its session's transcript.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_transcript(self, path: Option<&str>) -> Self {
+        Self { transcript: path.map(str::to_owned), ..self }
+    }
+
+    /// Adds the reply that `read` finds, if it ends a turn and has none.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_reply(mut self, read: impl FnOnce() -> Option<String>) -> Self {
+        if let Signal::TurnEnded(reply, _) = &mut self.signal
+            && reply.detail.is_empty()
+        {
+            *reply = super::Reply::new(&read().unwrap_or_default());
+        }
+        self
+    }
+
     /// The same news, for a second client that has this session open. Its id gets a suffix from its process.
     #[doc(hidden)]
     #[must_use]

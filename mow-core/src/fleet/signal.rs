@@ -89,6 +89,8 @@ pub(crate) enum Signal {
     DetourBegan(Detour),
     DetourEnded,
     ToolStarted(Call),
+    /// A call starts, in a host that tells of that only once any request about it has been approved.
+    ToolAllowed(Call),
     ToolFinished(Finished),
     /// These calls are over, whether they ran or not.
     CallsSettled(Vec<Call>),

@@ -86,6 +86,8 @@ pub(super) enum Hookup {
     Hooks { events: &'static [&'static str], timeout: u32, has_comments: bool },
     /// A script that the host loads.
     Script(&'static str),
+    /// A JSON file that is all mow's own, made from the hook's command.
+    File(fn(&str) -> serde_json::Value),
 }
 
 /// How a hook learns which process its host is.
@@ -150,8 +152,13 @@ pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option
     if RUNTIMES.contains(&stem(command_line.first()?)) {
         program = 1 + command_line[1..].iter().position(|word| !word.starts_with('-'))?;
     }
-    (stem(&command_line[program]) == name).then(|| &command_line[program + 1..])
+    // A launcher may run its package's own script, as in `qwen-code/cli.js`.
+    let is_its_script = Path::new(&command_line[program]).ends_with(format!("{name}-code/cli.js"));
+    (is_its_script || stem(&command_line[program]) == name).then(|| &command_line[program + 1..])
 }
+
+/// Finds a reply and its time in the end of a transcript.
+pub type ReplyReader = fn(&str) -> Option<(jiff::Timestamp, String)>;
 
 /// What can be seen of a session beside its hooks.
 #[derive(Debug)]
@@ -160,6 +167,10 @@ pub struct Witnesses {
     pub status_files: Option<StatusFiles>,
     /// Reads the end of its transcript for what its hooks leave out.
     pub transcript: Option<fn(&str) -> Option<Status>>,
+    /// Where in its settings folder a session with this id has its transcript, if the hooks do not say.
+    pub transcript_place: Option<fn(&str) -> String>,
+    /// Reads the end of its transcript for the reply that ended a turn and its time, if the hooks do not have that.
+    pub reply: Option<ReplyReader>,
     /// Reads the end of its transcript for its context use and its usage limits.
     pub usage: Option<fn(&str) -> Usage>,
     /// How its transcript tells that an approver, and not the person, decides its permissions.
@@ -177,6 +188,8 @@ impl Witnesses {
         status_files: None,
         transcript: None,
         usage: None,
+        transcript_place: None,
+        reply: None,
         approver: None,
         yes_by_children: false,
         hooks_by_children: false,

@@ -9,7 +9,7 @@ use crate::{
     Percent, Problem,
     fleet::{
         Answer, Ask, Background, Call, Host, Limit, Pane, Process, Reply, Report, RequestKind, Role, Seen, Signal,
-        Status, StatusFile, excerpt, internal::Domain,
+        StartTime, Status, StatusFile, excerpt, internal::Domain,
     },
     hosts::{
         adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, StatusFiles, Witnesses},
@@ -338,7 +338,8 @@ impl StatusLine {
 struct StatusFields {
     session_id: Text,
     pid: Number,
-    proc_start: Number,
+    /// Clock ticks on Linux, the text of `ps -o lstart=` on macOS, and a FILETIME on Windows.
+    proc_start: Part,
     /// `linux:MACHINE-ID:pid:[INODE]`.
     pid_domain: Text,
     entrypoint: Text,
@@ -380,7 +381,23 @@ impl StatusFields {
             None => Some(Domain::WHOLE_SYSTEM),
         });
         let pid = u32::try_from(self.pid.0? as u64).ok()?;
-        Some(Process::new(pid, self.proc_start.0.map(|ticks| ticks as u64)).in_domain(domain))
+        let ticks = self.start_number().filter(|_| self.start().is_none());
+        Some(Process::new(pid, ticks.map(|ticks| ticks as u64)).in_domain(domain))
+    }
+
+    fn start_number(&self) -> Option<f64> {
+        self.proc_start.to_text().trim().parse().ok()
+    }
+
+    fn start(&self) -> Option<StartTime> {
+        /// A FILETIME counts tenths of a microsecond from 1601, which was this many milliseconds before 1970.
+        const FILETIME_EPOCH: f64 = 11_644_473_600_000.0;
+        let Some(number) = self.start_number() else {
+            let words = self.proc_start.as_str()?.split_whitespace().skip(1).collect::<Vec<_>>().join(" ");
+            return jiff::civil::DateTime::strptime("%b %d %H:%M:%S %Y", words).ok().map(StartTime::Printed);
+        };
+        let milliseconds = Some(number / 1e4 - FILETIME_EPOCH).filter(|since_1970| *since_1970 > 0.0)?;
+        Timestamp::from_millisecond(milliseconds as i64).ok().map(StartTime::At)
     }
 }
 
@@ -400,6 +417,7 @@ impl StatusFile {
                 .seen()
                 .zip(at)
                 .map(|(seen, at)| Status { prompted: time(fields.prompted_at), ..Status::of_file(seen, at) }),
+            start: fields.start(),
             may_be_headless: fields.entrypoint.starts_with("sdk"),
         })
     }

@@ -196,6 +196,31 @@ struct Record {
     approvals_reviewer: Text,
     /// Of `token_count`.
     rate_limits: Nested<RateLimits>,
+    info: Nested<TokenInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TokenInfo {
+    last_token_usage: Nested<Tokens>,
+    model_context_window: Number,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Tokens {
+    total_tokens: Number,
+}
+
+impl TokenInfo {
+    /// Codex leaves the tokens that its own instructions take out of the figure that it shows.
+    fn context(&self) -> Option<crate::Percent> {
+        const BASELINE: f64 = 12_000.0;
+        crate::Percent::of_tokens(
+            self.last_token_usage.total_tokens.0? - BASELINE,
+            self.model_context_window.0? - BASELINE,
+        )
+    }
 }
 
 /// An account may have only one of the windows, in either place.
@@ -232,7 +257,10 @@ fn read_usage(tail: &str) -> Usage {
         Some([primary, secondary].into_iter().filter_map(|window| window.limit()).collect::<Vec<_>>())
             .filter(|all| !all.is_empty())
     };
-    Usage { context: None, limits: counts.iter().find_map(limits_of).unwrap_or_default() }
+    Usage {
+        context: counts.iter().find_map(|line| line.payload.info.context()),
+        limits: counts.iter().find_map(limits_of).unwrap_or_default(),
+    }
 }
 
 #[derive(Default, Deserialize)]

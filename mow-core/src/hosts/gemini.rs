@@ -3,14 +3,14 @@
 use serde::Deserialize;
 
 use crate::{
-    Problem,
-    fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status},
+    Percent, Problem,
+    fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
     hosts::{
         adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
-    json::{Json, Nested, Text},
+    json::{Json, Nested, Number, Text},
 };
 
 const EVENTS: &[&str] =
@@ -34,6 +34,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
     witnesses: Witnesses {
         transcript: Some(read_transcript),
+        usage: Some(read_usage),
         yes_by_children: true,
         hooks_by_children: true,
         ..Witnesses::NONE
@@ -184,6 +185,27 @@ struct TranscriptLine {
     kind: Text,
     timestamp: Text,
     content: Text,
+    model: Text,
+    tokens: Nested<Tokens>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Tokens {
+    input: Number,
+}
+
+/// The transcript does not give the size of the context. This is what Gemini CLI takes it to be for every Gemini model.
+const CONTEXT_TOKENS: f64 = 1_048_576.0;
+
+fn read_usage(tail: &str) -> Usage {
+    let last =
+        payload::last_lines(tail, &[r#""tokens":{"#]).find(|line: &TranscriptLine| line.tokens.input.0.is_some());
+    let known = last.filter(|line| line.model.starts_with("gemini"));
+    Usage {
+        context: known.and_then(|line| Percent::of_tokens(line.tokens.input.0?, CONTEXT_TOKENS)),
+        ..Usage::default()
+    }
 }
 
 fn read_transcript(tail: &str) -> Option<Status> {

@@ -43,4 +43,6 @@ hosts! {
     Pi = "pi" in pi: "pi.rs",
     /// Any other program, which [states](crate::fleet::Report::custom) where it stands.
     Custom = "custom",
+    Copilot = "copilot" in copilot: "copilot.rs",
+    Qwen = "qwen" in qwen: "qwen.rs",
 }

@@ -36,7 +36,9 @@ use crate::{
 /// What mow's other crates need to know of a host. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use super::adapter::{Adapter, Approver, Finding, Folder, Launch, Processes, Setup, StatusFiles, Witnesses};
+    pub use super::adapter::{
+        Adapter, Approver, Finding, Folder, Launch, Processes, ReplyReader, Setup, StatusFiles, Witnesses,
+    };
     pub use super::{
         command::{LINK_FOLDER, usual_folders},
         obstacles::{Obstacle, Settings},

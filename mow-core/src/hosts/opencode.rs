@@ -46,6 +46,24 @@ struct Event {
     properties: Nested<Properties>,
     /// The plugin adds the last reply to `session.idle`.
     last_text: Text,
+    /// Of the plugin's own event `usage`.
+    usage: Nested<Usage>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Usage {
+    tokens: Number,
+    window: Number,
+    cost: Number,
+}
+
+impl Usage {
+    /// A model whose price OpenCode does not know costs nothing there, which is no figure to show.
+    fn add_to(&self, report: Report) -> Report {
+        let context = self.tokens.0.zip(self.window.0).and_then(|(used, most)| crate::Percent::of_tokens(used, most));
+        report.with_usage(context, self.cost.0.filter(|cost| *cost > 0.0))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -134,6 +152,10 @@ struct ToolState {
 }
 
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    if payload.plugin_event()? == "usage" {
+        let note = payload.report(Host::OpenCode, Signal::Noted).with_process(payload.plugins_process());
+        return Ok(Some(payload.read::<Event>().usage.add_to(note)));
+    }
     let event: Event = payload.read();
     let properties = &event.properties;
     let asked = |ask: Ask| {

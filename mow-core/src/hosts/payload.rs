@@ -98,11 +98,16 @@ impl<'a> Payload<'a> {
     }
 
     pub(super) fn report(&self, host: Host, signal: Signal) -> Report {
+        self.report_of(host, self.common.session_id.get().unwrap_or("unknown"), signal)
+    }
+
+    /// [`report`](Self::report), for a host that names its session under another key.
+    pub(super) fn report_of(&self, host: Host, session: &str, signal: Signal) -> Report {
         let common = &self.common;
         let path = |text: &Text| text.get().filter(|path| path.len() <= PATH_BYTES).map(str::to_owned);
         // Some hosts repeat the prompt when the turn ends.
         let prompt = if matches!(signal, Signal::Prompted | Signal::Working) { &common.prompt } else { "" };
-        let report = Report::new(host, common.session_id.get().unwrap_or("unknown"), signal);
+        let report = Report::new(host, session, signal);
         Report {
             subagent: subagent(&common.agent_id, &common.agent_type),
             cwd: path(&common.cwd),
@@ -157,7 +162,7 @@ pub(super) fn inside<'a>(cwd: Option<&str>, path: &'a str) -> &'a str {
 pub(super) fn cause(error: &str) -> String {
     let inner = || {
         let value = Json::parse(error.get(error.find('{')?..=error.rfind('}')?)?).ok()?;
-        Some(format!("API error: {}", value.str_at(&["error", "message"])?))
+        Some(format!("API error: {}", value.str_at(&["error", "message"]).or_else(|| value.str_at(&["message"]))?))
     };
     excerpt::detail(&inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()))
 }

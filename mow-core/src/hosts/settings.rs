@@ -98,6 +98,9 @@ impl Hooks {
         let (events, timeout, has_comments) = match *self.hookup()? {
             Hookup::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
             Hookup::Script(script) => return script::check_own(text).map(|()| script::bundle(script)),
+            Hookup::File(content) => {
+                return self.check_own_file(text).map(|()| format!("{:#}\n", content(&self.command())));
+            }
             Hookup::Hooks { events, timeout, has_comments } => (events, timeout, has_comments),
         };
         let (root, settings) = parse(text, has_comments)?;
@@ -122,6 +125,18 @@ impl Hooks {
         }
         self.add_status_line(&settings, &installed);
         Ok(root.to_string())
+    }
+
+    /// A file of mow's own is replaced or removed whole, so each of its hooks must call mow.
+    fn check_own_file(self, text: &str) -> Result<(), Problem> {
+        if text.trim().is_empty() {
+            return Ok(());
+        }
+        let calls_mow = |hook: &Json| hook.to_string().contains(&command::plain_hook(self.host));
+        match Json::parse(text)?.get("hooks") {
+            Some(Json::Object(events)) if events.values().flat_map(Json::items).all(calls_mow) => Ok(()),
+            _ => Err(Problem::new("mow did not write this file")),
+        }
     }
 
     fn add_status_line(self, settings: &CstObject, installed: &[Installed]) {
@@ -152,7 +167,8 @@ impl Hooks {
     /// When the text cannot be parsed, or is someone else's script.
     pub fn remove_from(self, text: &str) -> Result<String, Problem> {
         let Hookup::Hooks { has_comments, .. } = *self.hookup()? else {
-            return script::check_own(text).map(|()| String::new());
+            let is_own = if self.is_a_script() { script::check_own(text) } else { self.check_own_file(text) };
+            return is_own.map(|()| String::new());
         };
         let (root, settings) = parse(text, has_comments)?;
         let before = root.to_string();
@@ -188,6 +204,9 @@ impl Hooks {
             Ok(Hookup::Hooks { has_comments, .. }) => {
                 let Ok((_root, settings)) = parse(text, *has_comments) else { return Vec::new() };
                 self.installed(&settings).into_iter().filter_map(|hook| command_of(&hook.entry.into())).collect()
+            }
+            Ok(Hookup::File(_)) => {
+                Vec::from_iter(text.contains(&command::plain_hook(self.host)).then(|| self.command()))
             }
             _ => match self.script_age(text) {
                 Some(ScriptAge::Older) => vec![command::plain_hook(self.host)],

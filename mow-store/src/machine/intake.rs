@@ -96,7 +96,7 @@ impl Machine {
         let logged_before = if report.closes_a_chapter() { self.log_unreported_failure(&session, now) } else { Ok(()) };
         let was_hooked = session.last_report().is_some();
         let report = complete(report, &mut session);
-        let report = with_what_files_tell(report, &session);
+        let report = with_what_files_tell(self.with_what_transcript_tells(report, &session), &session);
 
         // A kill before the save records a wait twice, which its reader knows.
         let (waits, entries) = session.apply_and_log(&report, now);
@@ -122,6 +122,19 @@ impl Machine {
             self.sweep_and_migrate(&session, now)?;
         }
         recorded.and(claimed).and(logged)
+    }
+
+    /// Adds the transcript's place and the turn's reply, for a host whose hooks lack them.
+    fn with_what_transcript_tells(&self, report: Report, session: &Session) -> Report {
+        let Some(witnesses) = report.host().adapter().map(|adapter| &adapter.witnesses) else { return report };
+        let Some(place) = witnesses.transcript_place.filter(|_| !session.native_id().contains(['/', '\\'])) else {
+            return report;
+        };
+        let own = || Some(self.settings_folder(report.host())?.join(place(session.native_id())));
+        let Some(path) = session.transcript_path().map(Into::into).or_else(own) else { return report };
+        report
+            .with_transcript(path.to_str())
+            .with_reply(|| probe::read_reply(&path, witnesses.reply?, session.last_report()))
     }
 
     /// What is done once for a session: some old files are removed, and so is what release 0.1 noted of it in its project.

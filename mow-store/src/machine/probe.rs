@@ -9,6 +9,7 @@ use std::{
 use mow_core::{
     Timestamp,
     fleet::{Probe, Session, Status, internal::Usage},
+    hosts::internal::ReplyReader,
 };
 
 use super::process::{self, Entry, Liveness};
@@ -20,6 +21,16 @@ const TRANSCRIPT_BYTES: u64 = 64 * 1024;
 /// What a session's transcript tells that its hooks do not.
 pub(super) fn read_transcript(session: &Session) -> Option<Status> {
     session.host().witness(&file::read_end(Path::new(session.transcript()?), TRANSCRIPT_BYTES)?)
+}
+
+/// The reply that a transcript has from `after` on. A host may write that a moment after it has run its hook.
+pub(super) fn read_reply(path: &Path, read: ReplyReader, after: Option<Timestamp>) -> Option<String> {
+    const STEP: std::time::Duration = std::time::Duration::from_millis(20);
+    (0..20).find_map(|attempt| {
+        std::thread::sleep(STEP * attempt.min(1));
+        let (at, reply) = read(&file::read_end(path, TRANSCRIPT_BYTES)?)?;
+        (Some(at) >= after).then_some(reply)
+    })
 }
 
 /// When a session's transcript last grew, which is a sign of life.

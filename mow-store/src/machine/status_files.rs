@@ -49,6 +49,8 @@ impl StatusFolder {
         let mut read_once = || (kind.parse)(&text::decode(private::read(&File::open(path).ok()?, buffer).ok()?));
         // A read may meet a write.
         let file = read_once().or_else(read_once)?;
+        let look = |pid| process::look(pid).and_then(|entry| Some((entry.process(), process::started_at(entry)?)));
+        let file = file.with_start_checked(look, crate::system_zone);
         let report = file.report();
         let transcript = report.cwd().map(|cwd| self.settings.join((kind.transcript)(report.host_id(), cwd)));
         Some(file.with_transcript(transcript.as_deref().and_then(Path::to_str)))

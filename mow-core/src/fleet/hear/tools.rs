@@ -14,6 +14,11 @@ impl Session {
                 self.start_call(call, by, now);
                 Vec::new()
             }
+            Signal::ToolAllowed(call) => {
+                let request = self.requests.take_request_for(call, by);
+                self.start_call(call, by, now);
+                Vec::from_iter(request.map(|open| Closed { open, at: now, answer: Answer::Approved, is_timed: true }))
+            }
             // A headless run refuses by itself whatever it would have to ask.
             Signal::Asked(_) | Signal::Notified(_) if self.role() == Role::Headless => Vec::new(),
             Signal::Asked(ask) => self.raise(by, now, |session| session.requests.ask(ask.clone(), by, now)),

@@ -96,9 +96,11 @@ fn its_command_runs(facts: &Facts, open: &Open) -> bool {
     })
 }
 
-/// A turn that has been cancelled, has failed or has ended asks nothing. Its subagents may.
+/// A turn that has been cancelled, has failed, has ended or has been answered asks nothing. Its subagents may.
 fn the_transcript_has_moved_on(facts: &Facts, open: &Open) -> bool {
-    let Some(Status { seen: Seen::Idle | Seen::Failed(_) | Seen::Limited(_), at, .. }) = facts.probe.transcript else {
+    let Some(Status { seen: Seen::Answered | Seen::Idle | Seen::Failed(_) | Seen::Limited(_), at, .. }) =
+        facts.probe.transcript
+    else {
         return false;
     };
     open.by.is_none() && at > open.since

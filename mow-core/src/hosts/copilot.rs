@@ -1,0 +1,242 @@
+//! GitHub Copilot CLI: hooks in a file of mow's own, and an events file that alone tells of a Yes, an Esc, a failure and the reply.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use crate::{
+    Percent, Problem,
+    fleet::{Ask, Call, Detour, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        obstacles::{Obstacle, Settings},
+        payload::{self, Payload},
+    },
+    json::{Json, Nested, Number, Part, Text},
+};
+
+/// `permissionRequest` is left out. It comes before any rule is applied, so it does not mean that a person is asked.
+const EVENTS: &[&str] = &[
+    "sessionStart",
+    "userPromptSubmitted",
+    "preToolUse",
+    "notification",
+    "postToolUse",
+    "postToolUseFailure",
+    "errorOccurred",
+    "agentStop",
+    "sessionEnd",
+];
+
+pub(super) const ADAPTER: Adapter = Adapter {
+    title: "Copilot CLI",
+    setup: Setup {
+        obstacles,
+        ..Setup::new(
+            Folder { in_home: ".copilot", variable: "COPILOT_HOME", in_variable: "" },
+            "hooks/mow.json",
+            Hookup::File(hooks_file),
+            "Restart Copilot CLI",
+            // The earliest that was tried.
+            "1.0.102",
+        )
+    },
+    report,
+    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
+    witnesses: Witnesses {
+        transcript: Some(read_events),
+        transcript_place: Some(|session| format!("session-state/{session}/events.jsonl")),
+        reply: Some(read_reply),
+        usage: Some(read_usage),
+        ..Witnesses::NONE
+    },
+    exact_rule: None,
+};
+
+/// A `preToolUse` hook that fails refuses the call, so a missing mow must not fail it.
+fn hooks_file(command: &str) -> serde_json::Value {
+    let hook = serde_json::json!([{"type": "command", "bash": format!("{command} || true"), "timeoutSec": 5}]);
+    let hooks: serde_json::Map<_, _> = EVENTS.iter().map(|event| ((*event).to_owned(), hook.clone())).collect();
+    serde_json::json!({"version": 1, "hooks": hooks})
+}
+
+fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+    let files = ["settings.json", "config.json"].map(|name| settings.in_folder(name));
+    let disables = |path: &&std::path::PathBuf| settings.json(path).get("disableAllHooks") == Some(&Json::Bool(true));
+    files.iter().filter(disables).map(|path| Obstacle::setting("disableAllHooks", "true", path)).collect()
+}
+
+fn role(launch: &Launch) -> Role {
+    if launch.has(&["--acp", "--server", "--headless"]) {
+        Role::Server
+    } else if launch.has(&["-p", "--prompt"]) {
+        Role::Headless
+    } else {
+        Role::Interactive
+    }
+}
+
+/// Most payloads do not name their event, so each is known by a key that only it has.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Hook {
+    session_id: Text,
+    /// A subagent has a session id of its own, and names its session here.
+    parent_agent_id: Text,
+    hook_name: Text,
+    tool_name: Text,
+    tool_args: Part,
+    tool_result: Nested<ToolResult>,
+    error: Part,
+    error_context: Text,
+    #[serde(rename = "notification_type")]
+    notification_type: Text,
+    message: Text,
+    agent_name: Text,
+    stop_reason: Text,
+    reason: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ToolResult {
+    result_type: Text,
+    text_result_for_llm: Text,
+}
+
+impl ToolResult {
+    /// A command's exit code is only in the text for the model.
+    fn has_failed(&self) -> bool {
+        let code = self.text_result_for_llm.trim_end().rsplit_once("with exit code ").map(|(_, code)| code);
+        &*self.result_type == "failure" || code.is_some_and(|code| code != "0>" && code.ends_with('>'))
+    }
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let (hook, common): (Hook, _) = (payload.read(), &payload.common);
+    let session = hook
+        .parent_agent_id
+        .get()
+        .or(hook.session_id.get())
+        .or(common.session_id.get())
+        .ok_or_else(|| payload::lacks("sessionId"))?;
+    // A subagent's requests come as its session's, so its calls count as the session's too, and its turns not at all.
+    let is_a_subagents_turn = hook.parent_agent_id.get().is_some()
+        && hook.tool_name.get().is_none()
+        && hook.notification_type.get().is_none();
+    let signal = if hook.hook_name.get().is_some() || hook.agent_name.get().is_some() || is_a_subagents_turn {
+        None
+    } else if hook.notification_type.get().is_some() {
+        notification(&hook, payload.cwd())
+    } else if hook.tool_name.get().is_some() {
+        Some(tool_signal(&hook, payload))
+    } else if hook.error_context.get().is_some() {
+        // It calls every error recoverable. Only the events file tells whether it gave up.
+        let cause = payload::cause(hook.error.str_at(&["message"]).unwrap_or_default());
+        (&*hook.error_context == "model_call").then_some(Signal::DetourBegan(Detour::Retrying(cause)))
+    } else if hook.stop_reason.get().is_some() {
+        Some(Signal::TurnEnded(Reply::default(), None))
+    } else if common.source.get().is_some() {
+        // A session starts with its first prompt, and the two hooks come in either order.
+        Some(Signal::Working)
+    } else if common.prompt.get().is_some() {
+        Some(Signal::Prompted)
+    } else {
+        hook.reason.get().map(|reason| if reason == "user_exit" { Signal::Closed } else { Signal::Ended })
+    };
+    Ok(signal.map(|signal| payload.report_of(Host::Copilot, session, signal)))
+}
+
+fn notification(hook: &Hook, cwd: Option<&str>) -> Option<Signal> {
+    let ask = match (&*hook.notification_type, hook.message.split_once(": ")) {
+        ("permission_prompt", Some(("Run command", command))) => Ask::permission(Call::new(SHELL, Some(command))),
+        ("permission_prompt", Some(("Edit file", path))) => {
+            let path = payload::inside(cwd, path);
+            Ask::new(RequestKind::Permission, &format!("Edit: {path}"), Call::new("", Some(path)))
+        }
+        ("permission_prompt", _) => Ask::new(RequestKind::Permission, &hook.message, Call::default()),
+        ("elicitation_dialog", _) => {
+            return Some(Signal::Notified(Ask::new(RequestKind::Question, &hook.message, Call::default())));
+        }
+        _ => return None,
+    };
+    Some(Signal::Asked(ask))
+}
+
+fn tool_signal(hook: &Hook, payload: &Payload) -> Signal {
+    // Some versions give the arguments as JSON inside a string.
+    let parsed = hook.tool_args.as_str().and_then(|text| Json::parse(text).ok());
+    let arguments = parsed.as_ref().unwrap_or(&hook.tool_args);
+    let call = match &*hook.tool_name {
+        "ask_user" => Call::new("ask_user", arguments.str_at(&["question"]).or_else(|| arguments.str_at(&["message"]))),
+        tool => payload::tool_call(tool, arguments, payload.cwd()),
+    };
+    let has_failed = *hook.error != Json::Null || hook.tool_result.has_failed();
+    match &*hook.tool_name {
+        _ if hook.tool_result.is_present || has_failed => payload.finished(call, has_failed),
+        "ask_user" => Signal::Asked(Ask::question(call)),
+        "exit_plan_mode" => Signal::Asked(Ask::plan(call)),
+        _ => Signal::ToolStarted(call),
+    }
+}
+
+/// A line of the events file.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    #[serde(rename = "type")]
+    kind: Text,
+    timestamp: Text,
+    data: Nested<Data>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Data {
+    request_id: Text,
+    message: Text,
+    content: Text,
+    usage: Nested<Tokens>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Tokens {
+    input_tokens: Number,
+    max_prompt_tokens: Number,
+    interaction_type: Text,
+}
+
+/// Once every permission of the turn has been decided, the agent is at work again.
+fn read_events(tail: &str) -> Option<Status> {
+    let marks = [r#""abort""#, r#""session.error""#, r#""permission."#, r#""user.message""#];
+    let (mut decided, mut last_decision) = (HashSet::new(), None);
+    for event in payload::last_lines::<Event>(tail, &marks) {
+        let status = |seen| Some(Status::of_transcript(seen, payload::time(&event.timestamp)?));
+        match &*event.kind {
+            "abort" => return status(Seen::Idle),
+            "session.error" => return status(Seen::Failed(payload::cause(&event.data.message))),
+            "permission.completed" => {
+                decided.insert(event.data.request_id.to_string());
+                last_decision = last_decision.or_else(|| status(Seen::Answered));
+            }
+            "permission.requested" if !decided.contains(&*event.data.request_id) => return None,
+            "user.message" => break,
+            _ => {}
+        }
+    }
+    last_decision
+}
+
+fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
+    let last = payload::last_lines::<Event>(tail, &[r#""type":"assistant.message""#]).next()?;
+    Some((payload::time(&last.timestamp)?, last.data.content.to_string()))
+}
+
+fn read_usage(tail: &str) -> Usage {
+    let mut records = payload::last_lines::<Event>(tail, &[r#""session.usage_record""#]);
+    let own = records.find(|event| &*event.data.usage.interaction_type == "conversation-agent");
+    let context = own
+        .and_then(|event| Percent::of_tokens(event.data.usage.input_tokens.0?, event.data.usage.max_prompt_tokens.0?));
+    Usage { context, ..Usage::default() }
+}

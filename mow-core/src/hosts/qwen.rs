@@ -1,0 +1,141 @@
+//! Qwen Code: hooks in Claude Code's shape, in another order. It asks first, and announces a call only once that is allowed.
+
+use serde::Deserialize;
+
+use crate::{
+    Percent, Problem,
+    fleet::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Role, Signal},
+    hosts::{
+        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        obstacles::{Obstacle, Settings},
+        payload::{self, Payload},
+    },
+    json::{Flag, Json, List, Number, Part, Text},
+};
+
+const EVENTS: &[&str] = &[
+    "SessionStart",
+    "UserPromptSubmit",
+    "PermissionRequest",
+    "Notification",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "SubagentStart",
+    "SubagentStop",
+    "Stop",
+    "StopFailure",
+    "SessionEnd",
+];
+
+pub(super) const ADAPTER: Adapter = Adapter {
+    title: "Qwen Code",
+    setup: Setup {
+        obstacles,
+        ..Setup::new(
+            Folder { in_home: ".qwen", variable: "QWEN_HOME", in_variable: "" },
+            "settings.json",
+            // Its versions differ in whether that is seconds or milliseconds, and all read a figure this large as the latter.
+            Hookup::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            "Restart Qwen Code",
+            // The earliest that was tried.
+            "0.24.4",
+        )
+    },
+    report,
+    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
+    witnesses: Witnesses::NONE,
+    exact_rule: None,
+};
+
+fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+    let mut files = settings.in_project(".qwen/settings.json").into_iter().chain([settings.in_folder("settings.json")]);
+    match files.find_map(|path| Some((settings.json(&path).get("disableAllHooks")?.clone(), path))) {
+        Some((Json::Bool(true), path)) => vec![Obstacle::setting("disableAllHooks", "true", &path)],
+        _ => Vec::new(),
+    }
+}
+
+fn role(launch: &Launch) -> Role {
+    if launch.has(&["--acp", "--experimental-acp"]) {
+        Role::Server
+    } else if launch.has(&["-p", "--prompt"]) && !launch.has(&["--input-format"]) {
+        Role::Headless
+    } else {
+        Role::Interactive
+    }
+}
+
+/// The keys that only some events have.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Event {
+    /// Of `Stop` and `StopFailure`.
+    last_assistant_message: Text,
+    error: Text,
+    /// Of `Stop`, from 0 to 1.
+    context_usage: Number,
+    /// Of `PostToolUseFailure`.
+    is_interrupt: Flag,
+    /// Of `PostToolBatch`.
+    tool_calls: List<BatchedCall>,
+    /// Of `Notification`.
+    notification_type: Text,
+    message: Text,
+    /// Of `SessionEnd`.
+    reason: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct BatchedCall {
+    tool_name: Text,
+    tool_input: Part,
+    status: Text,
+}
+
+fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+    let event: Event = payload.read();
+    let signal = match (payload.event()?, &*payload.common.tool_name) {
+        ("SessionStart", _) if &*payload.common.source == "compact" => return Ok(None),
+        ("SessionStart", _) => Signal::Opened,
+        // It sends an empty prompt each time that the model goes on after a tool.
+        ("UserPromptSubmit", _) if payload.common.prompt.trim().is_empty() => Signal::Working,
+        ("UserPromptSubmit", _) => Signal::Prompted,
+        ("PermissionRequest", "ask_user_question") => Signal::Asked(Ask::question(payload.call())),
+        ("PermissionRequest", "exit_plan_mode") => Signal::Asked(Ask::plan(payload.call())),
+        ("PermissionRequest", _) => Signal::Asked(Ask::permission(payload.call())),
+        ("PreToolUse", _) => Signal::ToolAllowed(payload.call()),
+        ("PostToolUse", _) => payload.finished(payload.call(), false),
+        ("PostToolUseFailure", _) => payload.finished(payload.call(), !event.is_interrupt.0),
+        ("PostToolBatch", _) => end_of_batch(&event, payload),
+        ("Notification", _) => match &*event.notification_type {
+            "idle_prompt" => Signal::Reminded,
+            "permission_prompt" => Signal::Notified(Ask::new(RequestKind::Permission, &event.message, Call::default())),
+            _ => return Ok(None),
+        },
+        ("SubagentStart", _) if payload.is_subagents() => Signal::SubagentStarted,
+        ("SubagentStop", _) if payload.is_subagents() => Signal::SubagentEnded,
+        ("Stop", _) => Signal::TurnEnded(Reply::new(&event.last_assistant_message), None),
+        ("StopFailure", _) => {
+            Signal::Failed(payload::cause(event.last_assistant_message.get().unwrap_or(&event.error)))
+        }
+        ("SessionEnd", _) if matches!(&*event.reason, "clear" | "logout") => Signal::Closed,
+        ("SessionEnd", _) => Signal::Ended,
+        _ => return Ok(None),
+    };
+    let context = event.context_usage.0.map(|share| Percent::clamped((share * 100.0).round()));
+    Ok(Some(payload.report(Host::Qwen, signal).with_usage(context, None)))
+}
+
+/// The turn goes on unless the person has cancelled every call.
+fn end_of_batch(event: &Event, payload: &Payload) -> Signal {
+    let calls: Vec<_> = event.tool_calls.iter().collect();
+    if !calls.is_empty() && !payload.is_subagents() && calls.iter().all(|call| &*call.status == "cancelled") {
+        return Signal::Interrupted(Answer::Refused);
+    }
+    Signal::CallsSettled(
+        calls.iter().map(|call| payload::tool_call(&call.tool_name, &call.tool_input, payload.cwd())).collect(),
+    )
+}
