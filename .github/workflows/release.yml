@@ -13,16 +13,18 @@ jobs:
   check:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           # The API is compared with the releases' commits.
           fetch-depth: 0
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
       - name: Install what the tests of the real hosts need, and let them make a namespace
         run: |
-          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty
+          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty openssh-server
+          go install github.com/rhysd/actionlint/cmd/actionlint@latest
+          echo "$HOME/go/bin" >>"$GITHUB_PATH"
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: CHROMIUM=$(command -v google-chrome) .ci/run
 
@@ -31,24 +33,25 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older system, so that the Node binding loads with an older C library.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # An older system in a container, so that the Node binding loads with an older C library.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, container: "buildpack-deps:jammy" }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, container: "buildpack-deps:jammy" }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: rustup update stable
+      - uses: dtolnay/rust-toolchain@stable
       - run: scripts/dist "$TARGET"
       - run: npm ci && npm run build -- --target "$TARGET"
         working-directory: mow-node
@@ -61,7 +64,7 @@ jobs:
         run: |
           mkdir archive
           cp "target/dist/mow$([ "$RUNNER_OS" != Windows ] || echo .exe)" LICENSE-* archive/
-          tar -czf "mow-$TARGET.tar.gz" -C archive .
+          (cd archive && tar -czf "../mow-$TARGET.tar.gz" -- *)
       - uses: actions/upload-artifact@v4
         with:
           name: bindings-${{ matrix.target }}
@@ -69,6 +72,7 @@ jobs:
             mow-node/*.node
             mow-*.tar.gz
           if-no-files-found: error
+          overwrite: true
 
   publish:
     if: startsWith(github.ref, 'refs/tags/')
@@ -76,30 +80,20 @@ jobs:
     runs-on: ubuntu-24.04
     permissions:
       contents: write
+      # Both registries trust this workflow by its identity, so no token is stored.
+      id-token: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
         with:
-          node-version: 22
-      - run: cargo publish --locked --workspace
-        env:
-          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+          # Its npm is recent enough for trusted publishing.
+          node-version: 24
       - uses: actions/download-artifact@v4
         with:
           path: mow-node/artifacts
-      - name: Publish a package for each platform, then the one that depends on them
-        working-directory: mow-node
+      - uses: rust-lang/crates-io-auth-action@v1
+        id: crates
+      - run: scripts/publish
         env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          npm ci
-          registry=$(npm config get registry)
-          npm config set "${registry#*:}:_authToken" "$NPM_TOKEN"
-          npx napi create-npm-dirs
-          npx napi artifacts
-          npx napi pre-publish --tag-style npm --no-gh-release
-          rm -f ./*.node
-          npm publish --ignore-scripts
-      - run: gh release create "$GITHUB_REF_NAME" --generate-notes mow-node/artifacts/*/mow-*.tar.gz
-        env:
+          CARGO_REGISTRY_TOKEN: ${{ steps.crates.outputs.token }}
           GH_TOKEN: ${{ github.token }}

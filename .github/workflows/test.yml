@@ -1,0 +1,32 @@
+# Runs the tests that need no agent host, on each push.
+name: Test
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: rustup update stable
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update && sudo apt-get install -y tmux
+          echo "CHROMIUM=$(command -v google-chrome)" >>"$GITHUB_ENV"
+      - if: runner.os == 'macOS'
+        run: |
+          brew install tmux
+          echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >>"$GITHUB_ENV"
+      - run: scripts/test
