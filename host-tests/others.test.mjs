@@ -16,7 +16,8 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
     const alerts = world.watch();
     const asked = (command) => (host === 'pi' ? 'Allow it?' : `Bash: ${command}`);
     const finishes = async (text) => {
-      await agent.is({ state: 'idle', detail: text });
+      await agent.is({ state: 'idle', detail: text, unseen: late.reply });
+      if (late.reply) await agent.is({ state: 'idle' });
       assert.deepEqual(await alerts(1), [`shop idle ${text}`]);
     };
     const waits = async (detail) => {
@@ -84,7 +85,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
           first.push(...(await alerts(2 - first.length)));
         }
         await agent.answer(asks, 'Enter');
-        await agent.is({ state: 'idle', detail: 'Did both.' });
+        await agent.is({ state: 'idle', detail: 'Did both.', unseen: late.reply });
         assert.deepEqual([...first, ...(await alerts(1))].sort(), ['shop idle Did both.', 'shop waiting Bash: touch c', 'shop waiting Bash: touch d']);
       });
     }
@@ -93,7 +94,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       test('a question', async () => {
         await agent.ask({ calls: [way.question] }, { text: 'Red it is.' });
         assert.equal((await waits('Which colour?')).requests[0].kind, 'question');
-        await agent.answer(/Enter to select|enter submit/, 'Enter');
+        await agent.answer(/Enter to select|enter submit|enter accept|Enter: Select/i, 'Enter');
         await finishes('Red it is.');
       });
     }
@@ -102,6 +103,10 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       test("a subagent's request counts for its session", async () => {
         const inner = world.model.task({ calls: [shell('touch b')] }, way.subagentEnd ?? { text: 'Looked.' });
         await agent.ask({ calls: [way.subagent(inner)] }, { text: 'It is back.' });
+        if (way.asksForSubagent) {
+          await waits('agent: Look');
+          await agent.pressUntil('Enter', () => assert.notEqual(agent.row().detail, 'agent: Look'));
+        }
         await agent.is({ state: 'waiting', detail: /^Bash: touch b/ });
         assert.equal(world.agents().length, 1);
         assert.match((await alerts(1)).join('\n'), /^shop waiting Bash: touch b[^\n]*$/);
@@ -132,6 +137,18 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         await monitor.answer(/Should the search index/, 'q');
         await monitor.type('/quit');
         await monitor.is({ state: 'gone' });
+      });
+    }
+
+    if (way.context) {
+      test('its context use is that of 110,000 tokens', async () => {
+        await agent.ask({ text: 'It is long.', tokens: 110_000 });
+        await finishes('It is long.');
+        await eventually(() => assert.equal(agent.row().context_percent, way.context.percent));
+        if (way.context.command) await agent.type(way.context.command);
+        if (way.context.shown) await agent.shows(way.context.shown);
+        assert.equal(agent.row().cost_usd === null, host !== 'opencode');
+        if (host === 'opencode') await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
       });
     }
 

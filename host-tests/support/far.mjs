@@ -18,6 +18,8 @@ export async function connect(near, far) {
   await eventually(() => assert.notEqual(fs.readlinkSync(`/proc/${holder}/ns/net`), fs.readlinkSync('/proc/self/ns/net')));
   const there = ['nsenter', '--net', '--target', holder];
   near.run('ip', 'link', 'add', device, 'type', 'veth', 'peer', 'name', 'far', 'netns', holder);
+  // Each world checks that only loopback is there.
+  near.endings.unshift(() => near.run('ip', 'link', 'delete', device));
   near.run('sh', '-c', `ip address add 10.77.${number}.1/24 dev ${device} && ip link set ${device} up`);
   near.run(...there, 'sh', '-c', `ip address add ${address}/24 dev far && ip link set far up`);
 

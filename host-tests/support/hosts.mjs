@@ -74,10 +74,37 @@ trust_level = "trusted"
         snapshot: false,
         model: 'scripted/model',
         permission: { bash: 'ask', edit: 'ask' },
-        provider: { scripted: { npm: '@ai-sdk/anthropic', options: { baseURL: `${url}/v1`, apiKey: KEY }, models: { model: {} } } },
+        provider: { scripted: { npm: '@ai-sdk/anthropic', options: { baseURL: `${url}/v1`, apiKey: KEY }, models: { model: { limit: { context: 200_000, output: 8000 }, cost: { input: 3, output: 15 } } } } },
       },
     },
     ready: /Ask anything/,
+  }),
+  copilot: (url, folder) => ({
+    command: ['copilot'],
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: url,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_MODEL: 'claude-sonnet-4.5',
+      COPILOT_AUTO_UPDATE: 'false',
+    },
+    files: { '.copilot/config.json': { trustedFolders: [folder] } },
+    ready: /commands/,
+  }),
+  qwen: (url) => ({
+    command: ['qwen', '--approval-mode', 'default'],
+    env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url, ANTHROPIC_MODEL: 'scripted' },
+    files: {
+      '.qwen/settings.json': {
+        general: { enableAutoUpdate: false },
+        memory: { enableManagedAutoMemory: false },
+        privacy: { usageStatisticsEnabled: false },
+        security: { auth: { selectedType: 'anthropic' } },
+        ui: { enableFollowupSuggestions: false },
+      },
+    },
+    ready: /Type your message/,
   }),
   pi: (url) => ({
     command: ['pi', '--provider', 'scripted', '--model', 'model'],

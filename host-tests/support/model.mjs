@@ -6,7 +6,7 @@ import { json } from 'node:stream/consumers';
 
 /**
  * @typedef {{ name: string, input: object | string, namespace?: string }} Call A tool call. Text is a freeform input.
- * @typedef {{ text?: string, calls?: Call[], status?: number, once?: boolean, after?: Promise<unknown> }} Step One reply of the model.
+ * @typedef {{ text?: string, calls?: Call[], status?: number, once?: boolean, tokens?: number, after?: Promise<unknown> }} Step One reply of the model.
  * @typedef {(name: string | undefined, data: object) => void} Emit Sends one server-sent event.
  * @typedef {{ said(body: any): string[], reply(emit: Emit, step: Step, id: () => string): void }} Dialect
  */
@@ -20,10 +20,10 @@ const byUser = (messages) => messages.filter(({ role }) => role === 'user').flat
 /** @type {Dialect} */
 const anthropic = {
   said: (body) => byUser(body.messages),
-  reply(emit, { text, calls }, id) {
+  reply(emit, { text, calls, tokens = 20_000 }, id) {
     /** @type {(type: string, data?: object) => void} */
     const send = (type, data) => emit(type, { type, ...data });
-    const usage = { input_tokens: 20_000, output_tokens: 50 };
+    const usage = { input_tokens: tokens, output_tokens: 50 };
     send('message_start', { message: { id: `msg_${id()}`, type: 'message', role: 'assistant', model: 'scripted', content: [], usage } });
     const blocks = calls?.map(({ name, input }) => [
       { type: 'tool_use', id: `toolu_${id()}`, name, input: {} },
@@ -42,10 +42,10 @@ const anthropic = {
 /** @type {Dialect} */
 const openai = {
   said: (body) => body.input.flatMap((/** @type {any} */ item) => (item.role === 'user' || item.type === 'agent_message' ? [JSON.stringify(item.content)] : [])),
-  reply(emit, { text, calls }, id) {
+  reply(emit, { text, calls, tokens = 2000 }, id) {
     /** @type {(type: string, data: object) => void} */
     const send = (type, data) => emit(type, { type, ...data });
-    const response = { id: `resp_${id()}`, usage: { input_tokens: 2000, output_tokens: 50, total_tokens: 2050 } };
+    const response = { id: `resp_${id()}`, usage: { input_tokens: tokens, output_tokens: 50, total_tokens: tokens + 50 } };
     const items = calls?.map(({ input, ...named }) => ({
       ...named,
       call_id: `call_${id()}`,
@@ -60,9 +60,9 @@ const openai = {
 /** @type {Dialect} */
 const gemini = {
   said: (body) => byUser(body.contents),
-  reply(emit, { text, calls }) {
+  reply(emit, { text, calls, tokens = 2000 }) {
     const parts = [...(text ? [{ text }] : []), ...(calls ?? []).map(({ name, input }) => ({ functionCall: { name, args: input } }))];
-    const usageMetadata = { promptTokenCount: 2000, candidatesTokenCount: 50, totalTokenCount: 2050 };
+    const usageMetadata = { promptTokenCount: tokens, candidatesTokenCount: 50, totalTokenCount: tokens + 50 };
     emit(undefined, { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP', index: 0 }], usageMetadata });
   },
 };

@@ -12,8 +12,10 @@ export const exec = (input) => ({ name: 'exec', namespace: 'functions', input })
  * @property {Call} [question]
  * @property {(prompt: string) => Call} [subagent]
  * @property {import('./model.mjs').Step} [subagentEnd]
+ * @property {boolean} [asksForSubagent] Starting one needs a Yes too.
  * @property {string} [no]
- * @property {{ yes?: boolean, no?: boolean, failure?: boolean }} late
+ * @property {{ yes?: boolean, no?: boolean, failure?: boolean, reply?: boolean }} late
+ * @property {{ percent: number, command?: string, shown?: RegExp }} [context] With 110,000 tokens, and how the client shows that.
  * @property {string} quit
  */
 
@@ -28,6 +30,7 @@ export const WAYS = {
     edit: exec('await tools.apply_patch("*** Begin Patch\\n*** Add File: notes.md\\n+hello\\n*** End Patch")'),
     subagent: (message) => ({ name: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'look', message } }),
     no: '3',
+    context: { percent: 40, command: '/status', shown: /60% left/ },
     late: { yes: true, failure: true },
     quit: '/quit',
   },
@@ -39,6 +42,7 @@ export const WAYS = {
     subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
     subagentEnd: { calls: [{ name: 'complete_task', input: { result: { response: 'Looked.' } } }] },
     no: '3',
+    context: { percent: 10 },
     late: { yes: true, no: true, failure: true },
     quit: '/quit',
   },
@@ -48,8 +52,29 @@ export const WAYS = {
     edit: { name: 'write', input: { filePath: 'notes.md', content: 'hello' } },
     question: { name: 'question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red', description: 'Red' }] }] } },
     subagent: (prompt) => ({ name: 'task', input: { description: 'Look', subagent_type: 'general', prompt } }),
+    context: { percent: 55, shown: /\(55%\)/ },
     late: {},
     quit: '/exit',
+  },
+  copilot: {
+    asks: /Do you want to/,
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+    question: { name: 'ask_user', input: { message: 'Which colour?', requestedSchema: { properties: { colour: { type: 'string', enum: ['Red', 'Blue'] } } } } },
+    subagent: (prompt) => ({ name: 'task', input: { name: 'look', description: 'Look', agent_type: 'general-purpose', mode: 'sync', prompt } }),
+    context: { percent: 65 },
+    late: { yes: true, no: true, failure: true, reply: true },
+    quit: '/exit',
+  },
+  qwen: {
+    asks: /Yes, allow once/,
+    shell: (command) => ({ name: 'run_shell_command', input: { command, description: 'Run it', is_background: false } }),
+    question: { name: 'ask_user_question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: ['Red', 'Blue'].map((label) => ({ label, description: label })) }] } },
+    subagent: (prompt) => ({ name: 'agent', input: { description: 'Look', subagent_type: 'general-purpose', run_in_background: false, prompt } }),
+    asksForSubagent: true,
+    context: { percent: 55 },
+    no: '4',
+    late: {},
+    quit: '/quit',
   },
   pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), late: {}, quit: '/quit' },
 };

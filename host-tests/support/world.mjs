@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { startModel } from './model.mjs';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
-export const MOW = path.join(CHECKOUT, 'target/dist/mow');
+export const MOW = path.resolve(CHECKOUT, process.env.MOW || 'target/dist/mow');
 
 /** It only keeps a failure from hanging. */
 const DEADLINE_MS = Number(process.env.DEADLINE_MS || 90_000);
