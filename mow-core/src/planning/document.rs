@@ -14,6 +14,8 @@ pub(super) enum Kind {
     Research,
     Verification,
     Acceptance,
+    /// `UAT.md`, the acceptance tests that the person goes through.
+    Trial,
     Other,
 }
 
@@ -52,6 +54,7 @@ impl<'a> Document<'a> {
         };
         let (kind, number) = match parts[..] {
             ["human", "uat"] => (Kind::Acceptance, None),
+            ["uat"] => (Kind::Trial, None),
             // 07-PLAN-01-api.md
             [word, number, ..] if kind_of(word) != Kind::Other && plan_number(number).is_some() => {
                 (kind_of(word), plan_number(number))

@@ -107,6 +107,14 @@ impl PhaseFolder {
         let verification = verification_file
             .and_then(&mut read)
             .and_then(|text| Verification::read(&text, || read(of_kind(Kind::Acceptance).next()?.file)));
+        let trial = of_kind(Kind::Trial).next().map(|document| document.file);
+        let (verification, verification_file) = match trial
+            .and_then(&mut read)
+            .and_then(|text| Verification::of_trial(&text))
+        {
+            Some(awaited) if verification.is_none_or(|known| known == Verification::Approved) => (Some(awaited), trial),
+            _ => (verification, verification_file),
+        };
         let stages = [(Kind::Research, "Researching"), (Kind::Context, "Discussing")];
         let stage = stages.into_iter().find_map(|(kind, stage)| of_kind(kind).next().map(|_| stage));
         let has_work = !plans.is_empty() || documents.iter().any(|document| document.kind != Kind::Status);

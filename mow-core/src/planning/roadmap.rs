@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     markdown::{self, heading},
-    roadmap_line::{Entry, checklist, phase_entry, progress_row, summary, version},
+    roadmap_line::{Entry, checklist, phase_entry, progress_row, says_superseded, summary, version},
 };
 use crate::{
     Percent, PhaseId,
@@ -123,6 +123,10 @@ impl Roadmap {
                 && markdown::field(line, "status").is_some_and(|status| words(&status).starts_with("complete"))
             {
                 roadmap.sections[*home].entries.entry(phase.clone()).and_modify(|entry| entry.complete = true);
+            } else if let Some((home, phase, _)) = &described
+                && markdown::field(line, "status").is_some_and(|status| says_superseded(&status))
+            {
+                roadmap.sections[*home].entries.entry(phase.clone()).and_modify(|entry| entry.struck = true);
             } else if line.starts_with(['-', '*'])
                 && (line.contains('✅') || line.contains("(shipped") || line.contains("SHIPPED"))
             {
@@ -147,6 +151,7 @@ impl Roadmap {
         match named.filter(lists).or(listed.filter(|section| fits(section) || !is_shipped)) {
             Some(home) => drop(self.sections[home].entries.entry(row.phase).and_modify(|entry| {
                 (entry.complete, entry.plans) = (entry.complete || row.complete, row.plans);
+                entry.is_superseded |= row.is_superseded;
             })),
             None if listed.is_some() || row.phase.is_backlog() => {}
             None => drop(self.list(named.unwrap_or(0), Entry { archived: is_shipped, ..row }, false)),
@@ -161,7 +166,10 @@ impl Roadmap {
     /// Whether the milestone of this version is the one in progress. `named` is the one that `STATE.md` names.
     pub(super) fn is_live(&self, milestone: &str, named: Option<&str>) -> bool {
         let read = |name: &str| version(&format!("milestone {name}"));
-        let current = named.and_then(read).or_else(|| self.sections[self.current(named)?].version.clone());
+        let current = named
+            .and_then(read)
+            .filter(|named| !self.shipped.contains(named))
+            .or_else(|| self.sections[self.current(named)?].version.clone());
         current.is_some_and(|current| !self.shipped.contains(&current) && Some(current) == read(milestone))
     }
 
@@ -189,6 +197,7 @@ impl Roadmap {
     }
 
     /// The milestone in progress, as an index: the one that `named` names, else the one marked so.
+    /// `STATE.md` often lags, so one that has shipped gives way to the next, if the roadmap has that.
     pub(super) fn current(&self, named: Option<&str>) -> Option<usize> {
         let find = |is_it: &dyn Fn(&Section) -> bool| {
             self.sections.iter().position(|section| !section.entries.is_empty() && is_it(section))
@@ -197,7 +206,29 @@ impl Roadmap {
             wanted @ Some(_) => find(&|section| section.version == wanted),
             None => find(&|section| section.title.contains(&format!(" {} ", words(name)))),
         });
-        by_name.or_else(|| find(&|section| section.marked_current))
+        let is_open = |section: &Section| !self.has_shipped(section);
+        let marked = || find(&|section| section.marked_current && is_open(section));
+        match by_name {
+            Some(named) if !is_open(&self.sections[named]) => marked().or(by_name),
+            _ => by_name.or_else(|| find(&|section| section.marked_current)),
+        }
+    }
+
+    fn has_shipped(&self, section: &Section) -> bool {
+        section.version.as_ref().is_some_and(|version| self.shipped.contains(version))
+    }
+
+    /// The latest milestone, if it has shipped and nothing is left to do in any other.
+    fn last_if_between(&self, is_done: impl Fn(&Entry) -> bool) -> Option<usize> {
+        let numbers = |section: &Section| {
+            Some(section.version.as_ref()?.split('.').map(|part| part.parse::<u64>().unwrap_or(0)).collect::<Vec<_>>())
+        };
+        let listed = self.sections.iter().enumerate().filter(|(_, section)| !section.entries.is_empty());
+        let (index, last) = listed.max_by_key(|(_, section)| numbers(section))?;
+        let highest = last.entries.keys().next_back();
+        let is_left_over = |entry: &Entry| entry.archived || (is_done(entry) && Some(&entry.phase) <= highest);
+        let mut all = self.sections.iter().flat_map(|section| section.entries.values());
+        (self.has_shipped(last) && all.all(|entry| entry.is_dropped() || is_left_over(entry))).then_some(index)
     }
 
     pub(super) fn entry(&self, current: Option<usize>, phase: &PhaseId) -> Option<&Entry> {
@@ -211,13 +242,14 @@ impl Roadmap {
         is_archived: impl Fn(&PhaseId) -> bool,
         folders: &BTreeMap<PhaseId, super::PhaseFolder>,
     ) -> Milestone {
-        let mut entries: BTreeMap<_, _> = match current {
-            Some(section) => self.sections[section].entries.iter().collect(),
-            None => {
-                let all = self.sections.iter().flat_map(|section| &section.entries);
-                all.filter(|(phase, entry)| !entry.archived && !is_archived(phase)).collect()
-            }
-        };
+        let mut entries: BTreeMap<_, _> =
+            match current.or_else(|| self.last_if_between(|entry| entry.complete || is_archived(&entry.phase))) {
+                Some(section) => self.sections[section].entries.iter().collect(),
+                None => {
+                    let all = self.sections.iter().flat_map(|section| &section.entries);
+                    all.filter(|(phase, entry)| !entry.archived && !is_archived(phase)).collect()
+                }
+            };
         entries.retain(|_, entry| !entry.is_dropped());
         let is_done =
             |entry: &&&Entry| entry.complete || folders.get(&entry.phase).is_some_and(|folder| folder.is_finished());

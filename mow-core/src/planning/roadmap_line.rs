@@ -14,8 +14,10 @@ pub(crate) struct Entry {
     pub(crate) phase: PhaseId,
     pub(crate) name: String,
     pub(crate) complete: bool,
-    /// It is struck through.
+    /// It is struck through, or marked as superseded.
     pub(super) struck: bool,
+    /// The progress table says that it was superseded.
+    pub(super) is_superseded: bool,
     pub(super) archived: bool,
     /// Its plans by the progress table.
     pub(crate) plans: Option<(usize, usize)>,
@@ -24,16 +26,22 @@ pub(crate) struct Entry {
 impl Entry {
     fn new(phase: PhaseId, title: &str) -> Self {
         let (name, complete) = without_marks(title);
-        Self { phase, name, complete, struck: false, archived: false, plans: None }
+        Self { phase, name, complete, struck: false, is_superseded: false, archived: false, plans: None }
     }
 
     /// Whether it was given up, and so is in no total.
     pub(crate) fn is_dropped(&self) -> bool {
-        self.struck && !self.complete
+        (self.struck || self.is_superseded) && !self.complete
     }
 }
 
 const TICKS: [char; 3] = ['✅', '✓', '✔'];
+
+/// Whether a note says that a phase was given up for another.
+pub(super) fn says_superseded(text: &str) -> bool {
+    let spoken = words(text);
+    spoken == "superseded" || spoken.starts_with("superseded by ")
+}
 
 fn says_complete(text: &str) -> bool {
     matches!(words(text).split(' ').next(), Some("complete" | "completed" | "done" | "shipped"))
@@ -93,8 +101,10 @@ pub(super) fn phase_entry(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -
     let (name, after) = closing.or_else(dash).unwrap_or((title, ""));
     let entry = Entry::new(phase, name);
     let after = after.trim_start_matches([' ', '*', '~', '-', '–', '—']);
+    let is_superseded =
+        says_superseded(after) || name.rsplit_once(['(', '[']).is_some_and(|(_, note)| says_superseded(note));
     let complete = entry.complete || dress.contains(TICKS) || after.starts_with(TICKS) || after.starts_with("COMPLETE");
-    Some(Entry { complete, struck: dress.contains("~~"), ..entry })
+    Some(Entry { complete, struck: dress.contains("~~") || is_superseded, ..entry })
 }
 
 /// Reads `| 7. Name | v1.1 | 2/2 | Complete |`, and gives its milestone too. Cells often slip, so none is known by its place.
@@ -113,6 +123,7 @@ pub(super) fn progress_row(line: &str, is_milestone: impl Fn(&PhaseId) -> bool) 
         complete: entry.complete || others.iter().any(|cell| is_complete(cell)),
         plans: others.iter().find_map(|cell| fraction(cell)),
         struck: first.starts_with("~~"),
+        is_superseded: others.iter().any(|cell| says_superseded(cell.split('(').next().unwrap_or_default())),
         ..entry
     };
     Some((entry, others.iter().filter(|cell| cell.starts_with(['v', 'V'])).find_map(|cell| version(cell))))

@@ -1,4 +1,4 @@
-//! What a phase's `VERIFICATION.md` and `HUMAN-UAT.md` say.
+//! What a phase's `VERIFICATION.md`, `HUMAN-UAT.md` and `UAT.md` say.
 
 use jiff::Timestamp;
 
@@ -18,6 +18,15 @@ pub(crate) enum Verification {
 }
 
 impl Verification {
+    /// What `UAT.md` says, if its tests still await the person.
+    pub(super) fn of_trial(text: &str) -> Option<Self> {
+        let status = words(&front_matter(text, "status")?);
+        let is_pending = |line: &&str| matches!(&*words(line), "result pending");
+        let since = front_matter(text, "updated").and_then(|written| time::parse(&written));
+        matches!(&*status, "testing" | "partial" | "pending" | "in progress")
+            .then(|| Self::NeedsPerson { items: text.lines().filter(is_pending).count(), since })
+    }
+
     /// `None` for any status that changes nothing. `acceptance` gives the text of `HUMAN-UAT.md`.
     pub(super) fn read(text: &str, acceptance: impl FnOnce() -> Option<String>) -> Option<Self> {
         let status = |text: &str| front_matter(text, "status").map(|status| words(&status));

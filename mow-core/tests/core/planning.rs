@@ -231,7 +231,8 @@ fn the_current_milestone_is_named_else_marked_else_all_that_is_not_archived() {
         assert_eq!(milestone("", &roadmap(title)), "1/2 at 8", "{title}");
     }
     assert_eq!(milestone("---\nmilestone: v1.10\n---", &roadmap("## 🚧 v1.1")), "0/1 at 9");
-    assert_eq!(milestone("**Milestone:** v1.0 First", &roadmap("## 🚧 v1.1")), "1/1 at ");
+    assert_eq!(milestone("**Milestone:** v1.0 First", &roadmap("## 🚧 v1.1")), "1/2 at 8");
+    assert_eq!(milestone("**Milestone:** v1.0 First", &roadmap("## v1.1")), "1/1 at ");
     assert_eq!(milestone("milestone: v7.7", &roadmap("## v1.1")), "1/3 at 8");
 }
 
