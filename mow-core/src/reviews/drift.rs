@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use crate::{Percent, planning::markdown::Fence, text::first_chars};
+use super::sections::{Section, sections};
+use crate::{Percent, text::first_chars};
 
 /// How a reference's section stands in an agent's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -103,6 +104,8 @@ pub struct Drift {
     threshold: u8,
     checked: Checked,
     per_agent: Vec<PairDrift>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 impl Drift {
@@ -116,7 +119,7 @@ impl Drift {
         agents: impl IntoIterator<Item = (&'a str, &'a str)>,
         threshold: u8,
     ) -> Self {
-        let mut by_word = HashMap::<_, Vec<_>>::new();
+        let (mut by_word, mut notes) = (HashMap::<_, Vec<_>>::new(), Vec::new());
         for (name, text) in agents {
             if let Some((word, _)) = name.split_once('-') {
                 by_word.entry(word.to_lowercase()).or_default().push((name, sections(text)));
@@ -125,6 +128,13 @@ impl Drift {
         let mut per_agent = Vec::new();
         for (reference, text) in references {
             let (word, wanted) = (reference.split('-').next().unwrap_or_default().to_lowercase(), sections(text));
+            match by_word.get(&word) {
+                None => notes.push(format!("_shared/{reference}.md matches no agent")),
+                Some(agents) => {
+                    notes.extend(repeats(&format!("_shared/{reference}"), &wanted, &wanted));
+                    notes.extend(agents.iter().flat_map(|(agent, found)| repeats(agent, found, &wanted)));
+                }
+            }
             per_agent.extend(
                 by_word
                     .get(&word)
@@ -146,7 +156,14 @@ impl Drift {
             agents: different(PairDrift::agent),
             section_comparisons,
         };
-        Self { threshold, checked, per_agent }
+        notes.sort();
+        notes.dedup();
+        Self { threshold, checked, per_agent, notes }
+    }
+
+    /// What may make the comparison misleading: a heading that stands twice, or a reference that matches no agent.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The pairs, the worst first.
@@ -160,19 +177,23 @@ impl Drift {
     }
 }
 
-/// A heading, and its lines that count.
-struct Section {
-    heading: String,
-    lines: Vec<String>,
+/// A note for each heading of the reference that stands more than once in a file.
+fn repeats(file: &str, own: &[Section], wanted: &[Section]) -> Vec<String> {
+    let (wanted, mut seen): (HashSet<_>, _) = (wanted.iter().map(|section| &section.key).collect(), HashSet::new());
+    let again = own.iter().filter(|section| !seen.insert(&section.key) && wanted.contains(&section.key));
+    again
+        .take(20)
+        .map(|section| format!("{file}.md has the heading \"{}\" twice", first_chars(&section.heading, 200)))
+        .collect()
 }
 
 fn pair(agent: &str, reference: &str, wanted: &[Section], found: &[Section], threshold: u8) -> PairDrift {
     // A heading that comes again is matched with its next copy, or else with its last.
     let mut copies = HashMap::<_, Vec<_>>::new();
-    found.iter().rev().for_each(|section| copies.entry(&section.heading).or_default().push(&section.lines));
+    found.iter().rev().for_each(|section| copies.entry(&section.key).or_default().push(&section.lines));
     let compare = |section: &'_ Section| {
         let copy = copies
-            .get_mut(&section.heading)
+            .get_mut(&section.key)
             .and_then(|left| if left.len() > 1 { left.pop() } else { left.last().copied() });
         let (status, similarity) = match copy {
             None => (SectionStatus::Missing, 0),
@@ -204,51 +225,5 @@ fn pair(agent: &str, reference: &str, wanted: &[Section], found: &[Section], thr
         drifted,
         missing,
         sections,
-    }
-}
-
-fn without_front_matter(text: &str) -> &str {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_start().split_inclusive('\n');
-    let (whole, is_rule) = (text.trim_start_matches('\u{feff}').trim_start(), |line: &str| line.trim_end() == "---");
-    let mut length = lines.next().filter(|first| is_rule(first)).map_or(0, str::len);
-    let closed = length > 0 && lines.inspect(|line| length += line.len()).any(is_rule);
-    if closed { &whole[length..] } else { whole }
-}
-
-fn sections(text: &str) -> Vec<Section> {
-    let text = without_front_matter(text);
-    let last_close = text.rfind("-->").unwrap_or(0);
-    let (mut sections, mut fence, mut in_comment, mut read) = (Vec::<Section>::new(), Fence::default(), false, 0);
-    for line in text.split_inclusive('\n') {
-        // A comment that is never closed is only text.
-        let may_close = read < last_close;
-        read += line.len();
-        let is_code = !in_comment && fence.covers(line.trim());
-        let line = if in_comment || (may_close && (!is_code || line.contains("-->"))) {
-            uncommented(line, &mut in_comment)
-        } else {
-            line.to_owned()
-        };
-        // Editors and browsers put these in as text is pasted.
-        let line = line.replace('\u{a0}', " ");
-        match (line.strip_prefix("## ").filter(|_| !is_code), sections.last_mut()) {
-            (Some(heading), _) => sections.push(Section { heading: heading.trim().to_owned(), lines: Vec::new() }),
-            (None, Some(section)) if !line.trim().is_empty() => section.lines.push(line.trim().to_lowercase()),
-            _ => {}
-        }
-    }
-    sections
-}
-
-/// What a line has outside HTML comments, which may go on from the line before and into the next.
-fn uncommented(mut line: &str, in_comment: &mut bool) -> String {
-    let mut kept = String::new();
-    loop {
-        let split = line.split_once(if *in_comment { "-->" } else { "<!--" });
-        if !*in_comment {
-            kept.push_str(split.map_or(line, |(before, _)| before));
-        }
-        let Some((_, after)) = split else { return kept };
-        (line, *in_comment) = (after, !*in_comment);
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 #[test]
 fn drift_compares_each_section_of_a_reference_with_the_agents_of_its_word() {
     let reference = "---\nname: x\n## Not one\n---\n## Same\nA z\n\n<!-- a\nnote -->\nb\n## Order\na\nb\n## Far\na\nb\nc\n```\n## Fenced\n```\n## Gone\na\n";
-    let agent = "## Far\r\na\r\nx\r\n## Same\r\n  a\u{a0}z \r\nB\r\n## Order\r\nb\r\na\r\n## gone\r\na\r\n";
+    let agent = "## Far\r\na\r\nx\r\n## Same\r\n  a\u{a0}z \r\nB\r\n## Order\r\nb\r\na\r\n## Went\r\na\r\n";
     let agents = [("lead-plan", reference), ("lead-review", agent), ("leader-review", ""), ("lead", "")];
     let drift = json!(Drift::new([("lead-rules", reference), ("qa-rules", reference)], agents, 70));
     let section = |name, status, similarity| json!({"section": name, "status": status, "similarity": similarity});

@@ -38,25 +38,30 @@ pub(super) fn stamps(folder: &Path) -> Vec<(PathBuf, Stamp)> {
     paths.filter_map(|path| Some((path.clone(), Stamp::of(&fs::metadata(path).ok()?)))).collect()
 }
 
-/// The drift of the squad in `folder`. A file that cannot be read is a warning, and counts as empty.
+/// The drift of the squad in `folder`. An agent's file that cannot be read is a warning, and counts as empty. The drift's notes are warnings too.
 ///
 /// # Errors
 ///
-/// When the folder has no `_shared`, or cannot be read.
+/// When the folder has no `_shared`, or it or a reference cannot be read.
 pub fn read_drift(folder: &Path, threshold: u8, warnings: &mut Vec<Warning>) -> Result<Drift, Error> {
     let shared = folder.join(SHARED);
     if !shared.is_dir() {
         return Err(Error::to("read", &shared)(io::Error::new(ErrorKind::NotFound, "there is no such folder")));
     }
-    let mut read = |(name, path): (String, PathBuf)| {
-        let text = match file::plain_size(&path) {
-            Ok(size) if size > MOST_BYTES => Err(Error::to("read", &path)(file::too_large("it", size, MOST_BYTES))),
-            _ => file::read_checked(&path, warnings),
-        };
-        (name, or_warn(text, warnings).unwrap_or_default())
+    let read = |path: &Path, warnings: &mut Vec<Warning>| match file::plain_size(path) {
+        Ok(size) if size > MOST_BYTES => Err(Error::to("read", path)(file::too_large("it", size, MOST_BYTES))),
+        _ => file::read_checked(path, warnings)?.ok_or_else(|| Error::to("read", path)(ErrorKind::NotFound.into())),
     };
-    let references: Vec<_> = documents(&shared)?.into_iter().map(&mut read).collect();
-    let agents: Vec<_> = documents(folder)?.into_iter().map(read).collect();
+    let (mut references, mut agents) = (Vec::new(), Vec::new());
+    for (name, path) in documents(&shared)? {
+        references.push((name, read(&path, warnings)?));
+    }
+    for (name, path) in documents(folder)? {
+        let text = read(&path, warnings);
+        agents.push((name, or_warn(text, warnings)));
+    }
     let [references, agents] = [&references, &agents].map(|files| files.iter().map(|(name, text)| (&**name, &**text)));
-    Ok(Drift::new(references, agents, threshold))
+    let drift = Drift::new(references, agents, threshold);
+    warnings.extend(drift.notes().iter().map(|note| Warning::new(folder, mow_core::Problem::new(note))));
+    Ok(drift)
 }
