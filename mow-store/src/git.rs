@@ -76,7 +76,8 @@ impl Repository {
     /// The URL of `origin`, else of the first remote.
     pub(crate) fn remote(&self) -> Option<String> {
         let (config, _) = file::read_start(&self.common.join("config"), 256 * 1024).ok()??;
-        let section = config.split_once("[remote \"origin\"]").or_else(|| config.split_once("[remote \""))?.1;
+        let section =
+            ["upstream\"]", "origin\"]", ""].iter().find_map(|name| config.split_once(&format!("[remote \"{name}")))?.1;
         let mut settings = section.lines().skip(1).map(str::trim).take_while(|line| !line.starts_with('['));
         settings.find_map(|line| Some(line.strip_prefix("url")?.trim_start().strip_prefix('=')?.trim().to_owned()))
     }

@@ -133,10 +133,12 @@ fn a_bad_line_file_or_root_is_named_and_the_rest_counts() {
     fs::create_dir_all(sandbox.path(&file("d"))).unwrap();
     sandbox.write("../.claude/projects/stray-file", "");
 
-    let metrics = sandbox.run("reviews --json --root ../.claude/projects --root none").json();
+    let metrics = sandbox
+        .run("reviews --json --root ../.claude/projects --root ../.claude/projects/stray-file --root none")
+        .json();
     let wanted = [
         "shop 2",
-        "(root 2) null the folder cannot be read: entity not found",
+        "(root 2) null the folder cannot be read: not a directory",
         "(unnamed) null the file is not read, since it resolves outside its root",
         "(unnamed) null the file is skipped, since it is over the limit of 256 MB",
         "(unnamed) null the file cannot be read: it is not a plain file",

@@ -99,3 +99,29 @@ fn drift_exits_0_when_all_is_well_1_when_behind_and_2_with_no_folder() {
         1
     );
 }
+
+#[test]
+fn a_setting_joins_projects_and_a_warning_names_its_subfolder_and_the_line_of_bad_bytes() {
+    let sandbox = Sandbox::bare().in_git();
+    let record = |folder: &str| {
+        std::fs::create_dir_all(sandbox.path(folder)).unwrap();
+        let mut command = sandbox.command("reviews record verdict --reviewer lead --verdict APPROVE");
+        crate::sandbox::finish(command.current_dir(sandbox.path(folder)), "").ok();
+    };
+    record("apps/web");
+    let file = std::fs::read_dir(sandbox.home.join(".claude/projects")).unwrap().next().unwrap().unwrap().path();
+    sandbox.append(file.join("memory/squad-metrics.jsonl").to_str().unwrap(), b"{\"event\":\"caf\xe9\"}\n");
+    record("../fork");
+    sandbox.write("../.config/mow/config.json", r#"{"same_projects": [["shop", "fork"]]}"#);
+    let reply = sandbox.run("reviews --json").json();
+    let (projects, warning) = (reply["projects"].as_array().unwrap(), &reply["warnings"][0]);
+    assert_eq!((projects.len(), projects[0]["verdicts"]["APPROVE"].as_u64()), (1, Some(2)));
+    assert_eq!(
+        (warning["worktree"].as_str(), warning["folder"].as_str(), warning["line"].as_u64()),
+        (None, Some("apps/web"), Some(2))
+    );
+
+    std::fs::create_dir_all(sandbox.path("agents/_shared")).unwrap();
+    std::os::unix::fs::symlink("nowhere", sandbox.path("agents/_shared/lead-rules.md")).unwrap();
+    assert_eq!(sandbox.run("reviews drift").code, Some(2));
+}

@@ -20,6 +20,7 @@ mod heard;
 mod projects;
 mod record;
 mod report;
+mod sections;
 mod tally;
 mod trends;
 mod verdict;
@@ -32,7 +33,7 @@ use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 
 pub use drift::{Drift, PairDrift, SectionDrift, SectionStatus};
 pub use heard::LastWords;
-pub use projects::{Project, RecordsFile, Repository, projects};
+pub use projects::{Project, RecordsFile, Repository, joined, projects};
 pub use record::EVENTS;
 pub use report::{ProjectReport, Report};
 pub use tally::Tally;

@@ -19,6 +19,7 @@ const LISTED_WARNINGS: usize = 200;
 struct Located {
     problem: Problem,
     worktree: Option<String>,
+    folder: Option<String>,
     member: Option<String>,
 }
 
@@ -66,6 +67,7 @@ impl ProjectReport {
             let located = |problem: &Problem| Located {
                 problem: problem.clone(),
                 worktree: file.worktree(),
+                folder: file.subfolder(),
                 member: member.clone(),
             };
             problems.extend(file.tally.problems.iter().map(located));
@@ -88,7 +90,7 @@ impl ProjectReport {
 
     /// Stands for something that has no records but must be warned of, such as a root that cannot be read.
     pub fn unreadable(name: &str, problem: Problem, calendar: &Calendar) -> Self {
-        let problems = vec![Located { problem, worktree: None, member: None }];
+        let problems = vec![Located { problem, worktree: None, folder: None, member: None }];
         Self {
             name: name.to_owned(),
             label: name.to_owned(),
@@ -150,6 +152,8 @@ struct WarningJson<'a> {
     line: Option<usize>,
     reason: &'a str,
     worktree: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folder: Option<&'a str>,
     member: Option<&'a str>,
 }
 
@@ -201,11 +205,12 @@ impl Report {
     }
 
     fn reply<'a>(&'a self, projects: Vec<&'a ProjectReport>) -> Reply<'a> {
-        let warning = |(project, Located { problem, worktree, member }): (&'a str, &'a Located)| WarningJson {
+        let warning = |(project, Located { problem, worktree, folder, member }): (&'a str, &'a Located)| WarningJson {
             project,
             line: problem.line(),
             reason: problem.reason(),
             worktree: worktree.as_deref(),
+            folder: folder.as_deref(),
             member: member.as_deref(),
         };
         Reply {

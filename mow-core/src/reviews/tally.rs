@@ -14,6 +14,8 @@ use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
 /// Further problems of a file are only counted.
 const KEPT_PROBLEMS: usize = 20;
 const NAME_CHARS: usize = 100;
+/// Records of further origins count with the first.
+const MOST_ORIGINS: usize = 64;
 const MOST_PROJECT_NAMES: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -44,7 +46,11 @@ pub struct Tally {
     pub(super) problems: Vec<Problem>,
     pub(super) problem_count: usize,
     pub(super) cwd: String,
+    /// The records that came from another repository or folder than the first, as when a path is used again.
+    pub(super) others: Vec<Tally>,
     line: usize,
+    /// The first line with a character that stands for bytes which were no text.
+    garbled_line: Option<usize>,
     pending: String,
     /// The rest of this line is skipped, since it is too long.
     skipping: bool,
@@ -54,21 +60,27 @@ pub struct Tally {
 impl Tally {
     /// An empty tally, good for `calendar`'s windows from its day on.
     pub fn new(calendar: &Calendar) -> Self {
+        Self::empty(calendar.zone.clone(), calendar.horizon(), calendar.days_ago(-1))
+    }
+
+    fn empty(zone: TimeZone, horizon: Date, latest_day: Date) -> Self {
         Self {
-            zone: calendar.zone.clone(),
-            horizon: calendar.horizon(),
+            zone,
+            horizon,
+            others: Vec::new(),
             names: IndexSet::new(),
             totals: HashMap::new(),
             recent: HashMap::new(),
             days: BTreeMap::new(),
             project_names: Vec::new(),
             repository: None,
-            latest_day: calendar.days_ago(-1),
+            latest_day,
             has_records: false,
             problems: Vec::new(),
             problem_count: 0,
             cwd: String::new(),
             line: 1,
+            garbled_line: None,
             pending: String::new(),
             skipping: false,
             after_cr: false,
@@ -98,12 +110,17 @@ impl Tally {
 
     /// Takes more of the file's text, cut anywhere.
     pub fn push(&mut self, mut text: &str) {
+        let is_garbled =
+            self.garbled_line.is_none() && memchr::memmem::find(text.as_bytes(), "\u{fffd}".as_bytes()).is_some();
         while !text.is_empty() {
             if std::mem::take(&mut self.after_cr) {
                 text = text.strip_prefix('\n').unwrap_or(text);
             }
             let end = memchr::memchr2(b'\n', b'\r', text.as_bytes());
             let part = &text[..end.unwrap_or(text.len())];
+            if is_garbled && part.contains('\u{fffd}') {
+                self.garbled_line.get_or_insert(self.line);
+            }
             if !self.skipping && self.pending.len() + part.len() > RECORD_BYTES {
                 (self.skipping, self.pending) = (true, String::new());
                 self.add_problem(Problem::at(self.line, "the line is over the limit of 1 MB"));
@@ -141,6 +158,12 @@ impl Tally {
         }
     }
 
+    /// Notes that the file has bytes which are no text, at the first line that shows them.
+    #[doc(hidden)]
+    pub fn add_encoding_problem(&mut self, problem: Problem) {
+        self.add_problem(self.garbled_line.map_or(problem.clone(), |line| Problem::at(line, problem.reason())));
+    }
+
     /// The project's folder by its first record, without a worktree's part. It may be below the project's root.
     pub fn project_path(&self) -> &str {
         project_path(&self.cwd)
@@ -159,14 +182,49 @@ impl Tally {
         }
         let mut is_future = false;
         Record::read(line, |record, counted| {
-            self.note_project(record);
-            match counted.map(|(ts, fact)| (self.zone.to_datetime(ts).date(), fact)) {
-                Some((day, _)) if day > self.latest_day => is_future = true,
-                Some((day, fact)) => self.add(day, fact),
+            let (counted, latest_day) =
+                (counted.map(|(ts, fact)| (self.zone.to_datetime(ts).date(), fact)), self.latest_day);
+            let part = self.part_for(record);
+            part.note_project(record);
+            match counted {
+                Some((day, _)) if day > latest_day => is_future = true,
+                Some((day, fact)) => part.add(day, fact),
                 None => {}
             }
         })?;
         if is_future { Err(Unreadable::Content("ts is in the future")) } else { Ok(()) }
+    }
+
+    /// A record goes with those that note the same repository. One that notes none goes with those from its folder.
+    fn is_origin_of(&self, record: &Record<'_>) -> bool {
+        match (record.repository.as_str(), record.cwd.as_str()) {
+            (Some(path), _) => self.repository.as_ref().is_some_and(|known| known.path() == path),
+            (None, Some(cwd)) => {
+                self.repository.is_none() && (self.cwd == cwd || self.cwd.is_empty() || cwd.is_empty())
+            }
+            (None, None) => true,
+        }
+    }
+
+    fn part_for(&mut self, record: &Record<'_>) -> &mut Self {
+        if !self.has_records || self.is_origin_of(record) {
+            return self;
+        }
+        let index = self.others.iter().position(|other| other.is_origin_of(record)).unwrap_or(self.others.len());
+        if index >= MOST_ORIGINS {
+            return self;
+        }
+        if index == self.others.len() {
+            self.others.push(Self::empty(self.zone.clone(), self.horizon, self.latest_day));
+        }
+        &mut self.others[index]
+    }
+
+    /// The folders about which git should be asked: those that its records are from, and the repositories that they note.
+    #[doc(hidden)]
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        let parts = std::iter::once(self).chain(&self.others);
+        parts.map(|part| part.repository.as_ref().map_or(part.project_path(), Repository::path))
     }
 
     fn note_project(&mut self, record: &Record<'_>) {

@@ -10,6 +10,8 @@ mod library;
 mod listed;
 mod masking;
 mod messages;
+mod milestones;
+mod origins;
 mod planning;
 mod real_day;
 mod recordings;

@@ -16,7 +16,7 @@ use std::{
 pub use drift::{agents_folder, read_drift};
 use mow_core::{
     Problem,
-    reviews::{Calendar, Drift, Project, ProjectReport, RecordsFile, Report, Repository, projects},
+    reviews::{Calendar, Drift, Project, ProjectReport, RecordsFile, Report, Repository, joined, projects},
 };
 use root::Root;
 pub use write::{append_last_words, append_review};
@@ -54,6 +54,8 @@ pub fn repository_of(folder: &Path) -> Option<Repository> {
 #[derive(Debug)]
 pub struct Reviews {
     roots: Vec<Root>,
+    /// The groups of projects that are one.
+    same_projects: Vec<Vec<String>>,
     agents: Option<PathBuf>,
     agent_files: Vec<(PathBuf, Stamp)>,
     drift: Option<Drift>,
@@ -106,6 +108,7 @@ impl Reviews {
     pub fn new(roots: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut reviews = Self {
             roots: Vec::new(),
+            same_projects: Vec::new(),
             agents: None,
             agent_files: Vec::new(),
             drift: None,
@@ -132,6 +135,16 @@ impl Reviews {
     #[must_use]
     pub fn with_agents(self, folder: PathBuf) -> Self {
         Self { agents: Some(folder), ..self }
+    }
+
+    /// Joins the projects that `same_projects` in the user's own settings lists as one.
+    #[must_use]
+    pub fn with_settings_of(self, machine: &crate::Machine) -> Self {
+        let settings = machine.settings().unwrap_or_default();
+        let groups = settings.get("same_projects").map_or(&[][..], mow_core::json::Json::items);
+        let same_projects =
+            groups.iter().map(|group| group.items().iter().map(|name| name.to_text().into_owned()).collect()).collect();
+        Self { same_projects, ..self }
     }
 
     fn add(&mut self, path: PathBuf, member: Option<String>, expected: bool) {
@@ -212,10 +225,10 @@ impl Reviews {
         let files = self.roots.iter().flat_map(|root| {
             root.sources.iter().map(|(folder, source)| {
                 let file = RecordsFile::new(folder, &source.tally).with_root(&root.name, root.member.as_deref());
-                file.with_repository(source.repository.as_ref()).with_number(source.read)
+                file.with_repositories(&source.repositories).with_number(source.read)
             })
         });
-        let projects = projects(files).into_iter().filter_map(|project| match member {
+        let projects = joined(projects(files), &self.same_projects).into_iter().filter_map(|project| match member {
             Some(member) => project.of_member(member),
             None => Some(project),
         });

@@ -13,7 +13,7 @@ pub(super) struct Root {
     /// What its projects' ids are made from. It is empty for the first, so that ids outlast a move.
     pub(super) name: String,
     pub(super) member: Option<String>,
-    /// It was named, so its absence is worth a warning.
+    /// It was named, and is not the default one.
     pub(super) expected: bool,
     pub(super) failure: Option<ErrorKind>,
     /// By folder.
@@ -24,8 +24,9 @@ impl Root {
     /// Notes which files are new, changed or gone, and says whether any is.
     pub(super) fn scan(&mut self, calendar: &Calendar) -> bool {
         let listed = file::list(&self.path).map_err(|error| error.kind());
-        let absent = (self.expected && !self.path.is_dir()).then_some(ErrorKind::NotFound);
-        let failure = listed.as_ref().err().copied().or(absent);
+        // A root that does not exist yet only has no records.
+        let misplaced = (self.expected && self.path.is_file()).then_some(ErrorKind::NotADirectory);
+        let failure = listed.as_ref().err().copied().or(misplaced);
         let mut changed = std::mem::replace(&mut self.failure, failure) != failure;
 
         let mut before = std::mem::take(&mut self.sources);

@@ -1,6 +1,7 @@
 //! One project folder's `memory/squad-metrics.jsonl`.
 
 use std::{
+    collections::HashMap,
     fs,
     io::{self, ErrorKind},
     path::{Path, PathBuf},
@@ -37,14 +38,14 @@ pub(super) struct Source {
     pub(super) tally: Tally,
     /// Which read of any file its last one was.
     pub(super) read: usize,
-    /// What git says of the folder that its records name.
-    pub(super) repository: Option<Repository>,
+    /// What git says of the folders that its records name.
+    pub(super) repositories: HashMap<String, Repository>,
     file: Option<GrowingFile>,
 }
 
 impl Source {
     pub(super) fn new(look: Look, calendar: &Calendar) -> Self {
-        Self { look, is_stale: true, tally: Tally::new(calendar), read: 0, repository: None, file: None }
+        Self { look, is_stale: true, tally: Tally::new(calendar), read: 0, repositories: HashMap::new(), file: None }
     }
 
     /// Reads what has been added. A file that cannot be read counts for nothing but a warning.
@@ -58,7 +59,9 @@ impl Source {
             (self.tally, self.file) = (self.tally.emptied(calendar), None);
             self.tally.add_problem(Problem::new(reason));
         }
-        self.repository = super::repository_of(Path::new(self.tally.project_path())).or(self.repository.take());
+        // What is known of a folder that has been removed since stays.
+        let found = |folder: &str| Some((folder.to_owned(), super::repository_of(Path::new(folder))?));
+        self.repositories.extend(self.tally.folders().filter_map(found));
     }
 
     fn read_new(&mut self, root: &Path, folder: &str, calendar: &Calendar) -> Result<(), String> {
@@ -82,7 +85,7 @@ impl Source {
             Growth::Restart => self.tally = Tally::new(calendar),
         });
         self.tally.settle();
-        file.problem().into_iter().for_each(|problem| self.tally.add_problem(problem));
+        file.problem().into_iter().for_each(|problem| self.tally.add_encoding_problem(problem));
         read.map_err(|error| unreadable(&error.cause))
     }
 }

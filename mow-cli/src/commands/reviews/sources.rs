@@ -35,6 +35,7 @@ impl Sources {
             return Err(Failure::new(format!("--agents {} is not a folder", folder.display())));
         }
         let reviews = Reviews::new(self.root.clone())
+            .with_settings_of(&mow_store::Machine::from_env())
             .with_agents(self.agents.clone().unwrap_or_else(|| mow_store::agents_folder(cwd)));
         Ok(self.member.iter().fold(reviews, |reviews, (name, root)| reviews.with_member(name, root.clone())))
     }

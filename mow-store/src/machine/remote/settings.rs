@@ -117,7 +117,7 @@ impl Machine {
         })
     }
 
-    fn settings(&self) -> Result<Json, Error> {
+    pub(crate) fn settings(&self) -> Result<Json, Error> {
         let path = self.config_file();
         let text = file::read(&path)?.filter(|text| !text.trim().is_empty());
         let settings = text.map_or(Ok(Json::object([])), |text| Json::parse(&text));
