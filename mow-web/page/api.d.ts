@@ -50,7 +50,7 @@ export interface Drift {
 
 export interface Metrics {
   parse_warnings: number;
-  warnings: { project: string; line: number | null; reason: string; worktree: string | null; member: string | null }[];
+  warnings: { project: string; line: number | null; reason: string; worktree: string | null; folder?: string; member: string | null }[];
   members: string[];
   drift: Drift | null;
   overall: Omit<Project, 'id' | 'label'>;

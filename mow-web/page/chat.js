@@ -58,21 +58,43 @@ function scrollBy(distance) {
   owed = Math.abs(wanted - log.scrollTop) < 1 ? wanted - log.scrollTop : 0;
 }
 
+/** The reader is at the newest message. Only their own scrolling changes that, and never a change of the panel's size. */
+let following = true;
+let height = 0;
+log.addEventListener('scroll', () => {
+  if (log.clientHeight === height) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+});
+new ResizeObserver(() => {
+  height = log.clientHeight;
+  if (following) log.scrollTop = log.scrollHeight;
+}).observe(log);
+
 /**
- * Adds messages, or shows them in place of all. A reader who has scrolled back keeps their place.
- * @param {unknown[]} messages
- * @param {boolean} [replaces]
+ * Those of a history that come after what the panel has. The squad's server forgets its history when it restarts.
+ * @param {Entry[]} history
  */
-function append(messages, replaces = false) {
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+function unseen(history) {
+  const known = new Set(entries.map(({ key }) => key));
+  return history.slice(history.findLastIndex(({ key }) => known.has(key)) + 1);
+}
+
+/**
+ * Adds messages, or what is new in a history. A reader who has scrolled back keeps their place.
+ * @param {unknown[]} messages
+ * @param {boolean} [isHistory]
+ */
+function append(messages, isHistory = false) {
+  // A scroll's event comes only with the next frame.
+  if (log.clientHeight === height) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
   const top = log.getBoundingClientRect().top;
   /** @type {(read: Entry) => number} where its text is, which a divider above it does not move */
   const place = ({ node }) => (node.lastElementChild?.getBoundingClientRect().top ?? 0) - top;
   const seen = following ? [] : entries.filter((read) => read.node.getBoundingClientRect().bottom > top).slice(0, 20).map((read) => ({ read, at: place(read) }));
 
-  const added = messages.filter((message) => typeof message === 'object' && message).slice(-KEPT).map((message) => entry(Object(message)));
+  const given = messages.filter((message) => typeof message === 'object' && message).slice(-KEPT).map((message) => entry(Object(message)));
+  const added = isHistory ? unseen(given) : given;
   const all = [...entries, ...added];
-  entries = replaces ? added : all.slice(-KEPT);
+  entries = all.slice(-KEPT);
   all.slice(0, all.length - entries.length).forEach(({ node }) => node.remove());
   entries.forEach((own, index) => (index === 0 || index >= entries.length - added.length) && divide(own, entries[index - 1]));
   log.append(...added.map(({ node }) => node));

@@ -20,11 +20,12 @@ function entry(pair, isOpen) {
   const counts = [['MISSING', pair.missing], ['DRIFTED', pair.drifted], ['MODIFIED', pair.modified], ['SYNCED', pair.synced]];
   const badges = counts.filter(([, count]) => count > 0).map(([status, count]) => badge(status, `${count} ${status.toLowerCase()} `));
   const names = html('span', {}, html('b', {}, pair.agent), html('span', { class: 'note' }, ` against ${pair.canonical} `));
-  const summary = html('summary', {}, names, html('span', { class: 'badges' }, ...badges), html('strong', { title: 'Drift score' }, pair.drift_score.toFixed(2)));
+  const summary = html('summary', {}, names, html('span', { class: 'badges' }, ...badges), html('span', {}, html('span', { class: 'note' }, 'drift score '), html('strong', {}, pair.drift_score.toFixed(2))));
   const sections = pair.sections.map(({ section, status, similarity }) =>
     html('li', {}, html('span', {}, `${section} `), badge(status, status), html('span', { class: 'note' }, ` ${similarity}%`)),
   );
-  return html('details', { 'data-pair': `${pair.agent} ${pair.canonical}`, ...(isOpen && { open: '' }) }, summary, html('ul', {}, ...sections));
+  const advice = pair.drift_score > 0 ? [html('p', { class: 'note' }, `Paste from _shared/${pair.canonical}.md into ${pair.agent}.md.`)] : [];
+  return html('details', { 'data-pair': `${pair.agent} ${pair.canonical}`, ...(isOpen && { open: '' }) }, summary, html('ul', {}, ...sections), ...advice);
 }
 
 /** @param {Drift | null} drift */

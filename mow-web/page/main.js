@@ -16,6 +16,7 @@ const [PATIENCE_MS, FIRST_PATIENCE_MS] = [3000, 30_000];
 /** The 90-day window is offered from this many verdicts on. */
 const VERDICTS_FOR_90 = 100;
 
+const RECORD_COMMAND = byId('record-command').textContent ?? '';
 const windowButtons = [...byId('windows').querySelectorAll('button')];
 const memberSelect = /** @type {HTMLSelectElement} */ (byId('member-select'));
 /** @type {{ member: string, tag: string, metrics: Metrics } | undefined} */
@@ -54,19 +55,28 @@ function show() {
   const noProject = member() ? `${member()} has no records of that project` : 'The project in this link is unknown to this server';
   const noMember = wanted('member') === member() ? '' : 'The member in this link is unknown to this server, so this shows everyone. ';
   say('unknown', noMember + (found ? '' : `${noProject}, so this shows all projects.`));
+  const place = metrics.members.indexOf(member()) + 1;
+  say('record-command', RECORD_COMMAND.replace(/--served-on \d+$/, place > 0 ? `$&:${place}` : '$&'));
   byId('no-records').hidden = metrics.projects.length > 0;
   byId('report').hidden = metrics.projects.length === 0;
   showWarnings(metrics);
   showMembers(metrics.members);
   showProjects([everything, ...metrics.projects], project, days);
-  showMetrics(project, days);
+  say('window-note', total(project.verdicts) < VERDICTS_FOR_90 ? `90 days is offered from ${VERDICTS_FOR_90} verdicts on.` : '');
+  showMetrics(project, days, last.member);
+  // These numbers are another's until the server answers.
+  if (last.member !== member()) {
+    byId('report').hidden = true;
+    showProjects([], project, days);
+    say('unknown', `The numbers of ${member() || 'the team'} show once the server answers.`);
+  }
   showDrift(metrics.drift);
 }
 
 /** Shows what the URL now asks for. Only another member needs a request. */
 function follow() {
+  show();
   if (last && last.member !== member()) poll();
-  else show();
 }
 
 /**

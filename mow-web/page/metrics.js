@@ -63,10 +63,11 @@ function leaderboard(span) {
 /**
  * @param {Project} project
  * @param {string} days a key of its windows
+ * @param {string} member whose records these are, or empty text for everyone's
  */
-export function showMetrics(project, days) {
+export function showMetrics(project, days, member) {
   const span = project.windows[days];
-  say('scope', project.label);
+  say('scope', member ? `${project.label}, by ${member}` : project.label);
   showAnswer(project, span);
   showWeeks(project.weeks);
   byId('reviewers').replaceChildren(reviewers(span));

@@ -79,4 +79,6 @@ export function showProjects(projects, chosen, days) {
   }
   makeTheStop(buttons.find((button) => button === focused) ?? buttons[projects.indexOf(chosen)]);
   select.value = chosen.id;
+  if (list.dataset.chosen !== chosen.id) buttons[projects.indexOf(chosen)]?.scrollIntoView({ block: 'nearest' });
+  list.dataset.chosen = chosen.id;
 }

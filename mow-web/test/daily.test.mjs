@@ -5,6 +5,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { chatServer } from '../../scripts/browser.mjs';
 import { scratch } from '../../mow-node/test/helpers.mjs';
 import { MOW, serve } from '../../scripts/browser.mjs';
 import { checkAccess, chosen, message, open, project, record, usual, verdicts } from './helpers.mjs';
@@ -115,4 +116,19 @@ test('the chat divides days and rooms, holds long words, and keeps a reader in p
   const dividers = await page.locator('.divider').allTextContents();
   assert.match(dividers.join('|'), /^Room: review · \w+ \d+, \d{4}\|\w+ \d+, \d{4}\|Room: plan$/);
   assert.ok(await page.locator('#chat-log').evaluate((log) => log.scrollWidth <= log.clientWidth && document.documentElement.scrollWidth <= innerWidth));
+});
+
+test('a full panel keeps its messages through a restart of the chat server, doubles none, and follows the newest', async (t) => {
+  const history = Array.from({ length: 500 }, (_, index) => message(`old ${index}.`));
+  const { page, says, chat } = await open(t, usual, { history });
+  await says('#chat-log', 'old 499.');
+  await chat.stop();
+  const again = await chatServer([history[499], message('after the restart')], chat.port);
+  t.after(() => again.stop());
+  await says('#chat-log', 'after the restart');
+  await page.setViewportSize({ width: 1280, height: 600 });
+  again.send(message('the newest'));
+  await says('#chat-log', 'the newest');
+  assert.deepEqual(await Promise.all(['old 400.', 'old 499.'].map((text) => page.locator('.message', { hasText: text }).count())), [1, 1]);
+  await page.waitForFunction(() => ((log) => log.scrollHeight - log.scrollTop - log.clientHeight < 40)(document.getElementById('chat-log')));
 });

@@ -18,7 +18,8 @@ pub(crate) struct Served {
 
 #[cfg(feature = "server")]
 impl Served {
-    pub(crate) fn note(port: u16, root: &std::path::Path) -> Outcome<Self> {
+    /// `roots` has the server's own, and then each member's in the order of their names.
+    pub(crate) fn note(port: u16, roots: &[&PathBuf]) -> Outcome<Self> {
         let folder = runtime_folder()?;
         let notes = fs::read_dir(&folder)?
             .flatten()
@@ -29,7 +30,12 @@ impl Served {
             .for_each(|stale| drop(fs::remove_file(stale)));
         let mut held = File::create(folder.join(format!("{port}.root")))?;
         held.lock_shared()?;
-        std::io::Write::write_all(&mut held, std::path::absolute(root)?.as_os_str().as_encoded_bytes())?;
+        for root in roots {
+            std::io::Write::write_all(
+                &mut held,
+                &[std::path::absolute(root)?.as_os_str().as_encoded_bytes(), b"\0"].concat(),
+            )?;
+        }
         Ok(Self { _held: held })
     }
 }
@@ -38,12 +44,13 @@ fn is_held(path: &std::path::Path) -> bool {
     File::open(path).is_ok_and(|file| file.try_lock().is_err())
 }
 
-/// The root of the server on this port.
-pub(super) fn root(port: &str) -> Outcome<PathBuf> {
+/// The root of the server at `PORT`, or that of its Nth member at `PORT:N`.
+pub(super) fn root(address: &str) -> Outcome<PathBuf> {
+    let (port, member) = address.split_once(':').unwrap_or((address, "0"));
     let note = runtime_folder()?
         .join(format!("{}.root", port.parse::<u16>().map_err(|_| Failure::new("--served-on must be a port"))?));
     let root = is_held(&note).then(|| fs::read_to_string(&note).ok()).flatten();
-    root.map(PathBuf::from).ok_or_else(|| {
+    root.and_then(|roots| roots.split_terminator('\0').nth(member.parse().ok()?).map(PathBuf::from)).ok_or_else(|| {
         Failure::new(format!("no `mow serve` of yours with a root of its own runs on port {port}; give --root"))
     })
 }

@@ -24,6 +24,7 @@ use crate::{
 };
 
 const PATIENCE: Duration = Duration::from_millis(4500);
+const ANSWER: Duration = Duration::from_secs(3);
 
 fn cannot(action: &str, path: &Path, error: &io::Error) -> Failure {
     Failure::new(format!("cannot {action} {}: {error}", path.display()))
@@ -92,6 +93,10 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
                 "a server with other options runs at {url}; to restart it, run `mow serve --stop` and then this command again"
             )))
         }
+        Some((pid, url, _)) if !answers(&url) => Err(Failure::new(format!(
+            "the server at {url} (process {}) does not answer; `mow serve --stop` ends it",
+            pid.as_raw_nonzero()
+        ))),
         Some((_, url, _)) if serve.link => context.print(&(super::agents_link(&url)? + "\n")),
         None if serve.link => Err(Failure::new("no background server is running; `mow serve --daemon` starts one")),
         Some((pid, url, _)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
@@ -129,12 +134,17 @@ fn first_answer(output: impl Read) -> Outcome<String> {
         let cause = line.trim().strip_prefix("Error: ").unwrap_or("the server ended before it listened");
         return Err(Failure::new(cause));
     };
-    let address = address.trim_end().trim_end_matches('/');
-    let mut socket = TcpStream::connect(address)?;
-    write!(socket, "GET / HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n")?;
-    if io::read_to_string(socket)?.starts_with("HTTP/1.1 200") {
-        Ok(line)
-    } else {
-        Err(Failure::new("the server's page does not answer"))
-    }
+    if answers(address.trim_end()) { Ok(line) } else { Err(Failure::new("the server's page does not answer")) }
+}
+
+/// Whether the page at this URL or address answers in time. A frozen server still takes connections.
+fn answers(url: &str) -> bool {
+    let address = url.trim_start_matches("http://").trim_end_matches('/');
+    let ask = || -> io::Result<String> {
+        let mut socket = TcpStream::connect_timeout(&address.parse().map_err(io::Error::other)?, ANSWER)?;
+        socket.set_read_timeout(Some(ANSWER))?;
+        write!(socket, "GET / HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n")?;
+        io::read_to_string(socket)
+    };
+    ask().is_ok_and(|reply| reply.starts_with("HTTP/1.1 200"))
 }

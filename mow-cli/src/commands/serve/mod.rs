@@ -123,7 +123,10 @@ impl Serve {
         })?;
         let url = format!("http://{}/", listener.local_addr()?);
         let own_root = self.sources.root.first().or(self.sources.member.first().map(|(_, root)| root));
-        let served = own_root.and_then(|root| Served::note(listener.local_addr().ok()?.port(), root).ok());
+        let members: std::collections::BTreeMap<_, _> =
+            self.sources.member.iter().rev().map(|(name, root)| (name, root)).collect();
+        let roots: Vec<_> = own_root.into_iter().chain(members.into_values()).collect();
+        let served = own_root.and_then(|_| Served::note(listener.local_addr().ok()?.port(), &roots).ok());
         let record_option = match (own_root, &served) {
             (None, _) => String::new(),
             (_, Some(_)) => format!(" --served-on {}", listener.local_addr()?.port()),
