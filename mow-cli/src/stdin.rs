@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, BufRead, IsTerminal, Read},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use mow_core::text::{self, Decoder};
@@ -11,16 +11,15 @@ use serde::de::IgnoredAny;
 
 use crate::failure::{Failure, Outcome};
 
-/// How long the rest of a value that has begun may take.
-const REST_WITHIN: Duration = Duration::from_secs(2);
+/// How long a value that has begun may pause.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// The text of the first complete JSON value, without waiting for the input's end. `None` if nothing comes within `patience`.
 pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let mut input =
-        Input { deadline: Instant::now() + patience, decoder: Decoder::default(), text: String::new(), taken: 0 };
+    let mut input = Input { patience, decoder: Decoder::default(), text: String::new(), taken: 0 };
     let mut values = serde_json::Deserializer::from_reader(&mut input).into_iter::<IgnoredAny>();
     // Text that is no JSON is passed on as far as it has come, for its reader to say what is wrong.
     let end = values.next().and_then(Result::ok).map(|_| values.byte_offset());
@@ -31,9 +30,9 @@ pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
     Ok(Some(input.text).filter(|text| !text.trim().is_empty()))
 }
 
-/// Standard input as UTF-8 that is kept. It ends at its deadline, or past the limit.
+/// Standard input as UTF-8 that is kept. It ends with a silence, or past the limit.
 struct Input {
-    deadline: Instant,
+    patience: Duration,
     decoder: Decoder,
     text: String,
     taken: usize,
@@ -43,10 +42,12 @@ impl Read for Input {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.taken == self.text.len() && self.text.len() as u64 <= MAX_BYTES {
-            let Some(chunk) = next_chunk(self.deadline.saturating_duration_since(Instant::now())) else { break };
-            if self.text.is_empty() {
-                self.deadline = Instant::now() + REST_WITHIN;
-            }
+            let Some(chunk) = next_chunk(self.patience) else {
+                // The parser asks again after the end, and must not wait again.
+                self.patience = Duration::ZERO;
+                break;
+            };
+            self.patience = LONGEST_PAUSE;
             self.text.push_str(&self.decoder.push(&chunk));
         }
         let read = (&self.text.as_bytes()[self.taken..]).read(buffer)?;
