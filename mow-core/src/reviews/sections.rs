@@ -84,7 +84,11 @@ fn headings(text: &str) -> Vec<(HeadingLevel, Range<usize>, String)> {
                 is_inside = true;
             }
             (Event::End(TagEnd::Heading(_)), _) => is_inside = false,
-            (Event::Text(words) | Event::Code(words), Some((_, _, heading))) if is_inside => heading.push_str(&words),
+            (Event::Text(words) | Event::Code(words) | Event::InlineHtml(words), Some((_, _, heading)))
+                if is_inside =>
+            {
+                heading.push_str(&words)
+            }
             _ => {}
         }
     }
