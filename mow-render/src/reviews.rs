@@ -32,7 +32,8 @@ pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
         })
     };
 
-    let mut lines = Line::new().styled(&overall.answer(), Style::BOLD).wrap(width);
+    let whose = report.member().map(|member| format!(", for {member}")).unwrap_or_default();
+    let mut lines = Line::new().styled(&(overall.answer() + &whose), Style::BOLD).wrap(width);
     lines.extend([Line::new(), row("Project", HEADINGS.map(String::from), Style::DIM)]);
     for (project, window) in
         report.projects().filter_map(|project| Some((project, project.trends().window(Some(days))?)))

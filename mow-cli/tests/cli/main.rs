@@ -12,6 +12,7 @@ mod follow;
 mod hosts;
 mod jump;
 mod machines;
+mod ownership;
 mod real_day;
 mod released;
 mod released_board;

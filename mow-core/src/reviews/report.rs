@@ -132,6 +132,7 @@ pub struct Report {
     members: Vec<String>,
     member: Option<String>,
     drift: Option<Drift>,
+    drift_error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -143,6 +144,8 @@ struct Reply<'a> {
     members: &'a [String],
     member: Option<&'a str>,
     drift: Option<&'a Drift>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drift_error: Option<&'a str>,
     projects: Vec<&'a ProjectReport>,
 }
 
@@ -163,7 +166,15 @@ impl Report {
         projects.sort_by_cached_key(|project| project.label.to_lowercase());
         let mut overall = Trends::empty(calendar);
         projects.iter().for_each(|project| overall.add(&project.trends));
-        Self { today: calendar.today, projects, overall, members: Vec::new(), member: None, drift: None }
+        Self {
+            today: calendar.today,
+            projects,
+            overall,
+            members: Vec::new(),
+            member: None,
+            drift: None,
+            drift_error: None,
+        }
     }
 
     /// Names the team's members, and the one whose records alone these are.
@@ -176,6 +187,17 @@ impl Report {
     #[must_use]
     pub fn with_drift(self, drift: Option<Drift>) -> Self {
         Self { drift, ..self }
+    }
+
+    /// Says why the squad's drift is not known.
+    #[must_use]
+    pub fn with_drift_error(self, drift_error: Option<String>) -> Self {
+        Self { drift_error, ..self }
+    }
+
+    /// The member whose records alone these are.
+    pub fn member(&self) -> Option<&str> {
+        self.member.as_deref()
     }
 
     /// The projects that have records, by name.
@@ -221,6 +243,7 @@ impl Report {
             members: &self.members,
             member: self.member.as_deref(),
             drift: self.drift.as_ref(),
+            drift_error: self.drift_error.as_deref(),
             projects,
         }
     }
