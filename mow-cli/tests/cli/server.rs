@@ -149,6 +149,19 @@ fn the_daemon_starts_once_tells_its_status_and_stops() {
 }
 
 #[test]
+fn a_frozen_server_is_not_called_running() {
+    let Daemon(sandbox) = &Daemon(Sandbox::bare());
+    sandbox.run("serve --daemon --port 0").ok();
+    let pid = sandbox.read("../.local/state/mow/serve.pid").lines().next().unwrap().parse().unwrap();
+    let signal = |signal| kill_process(Pid::from_raw(pid).unwrap(), signal).unwrap();
+    signal(Signal::STOP);
+    let frozen = sandbox.run("serve --status");
+    signal(Signal::CONT);
+    frozen.fails_with("does not answer");
+    sandbox.run("serve --status").ok();
+}
+
+#[test]
 fn a_stale_file_never_gets_another_process_signalled() {
     let Daemon(sandbox) = &Daemon(Sandbox::bare());
     let path = "../.local/state/mow/serve.pid";
