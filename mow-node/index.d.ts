@@ -393,6 +393,10 @@ export type ReviewDrift = {
             similarity: number;
         }[];
     }[];
+    /**
+     * a heading that stands twice, or a reference that matches no agent
+     */
+    notes?: string[];
 };
 export type ReviewMetrics = {
     today: string;
@@ -402,11 +406,16 @@ export type ReviewMetrics = {
         line: number | null;
         reason: string;
         worktree: string | null;
+        folder?: string;
         member: string | null;
     }[];
     members: string[];
     member: string | null;
     drift: ReviewDrift | null;
+    /**
+     * why there is no drift, if a reference cannot be read
+     */
+    drift_error?: string;
     overall: ReviewTrends;
     projects: (ReviewTrends & {
         id: string;
@@ -449,15 +458,17 @@ export type ReviewMetrics = {
  * @property {{ canonicals: number, agents: number, section_comparisons: number }} checked
  * @property {{ agent: string, canonical: string, drift_score: number, synced: number, modified: number, drifted: number, missing: number,
  *   sections: { section: string, status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING', similarity: number }[] }[]} per_agent
+ * @property {string[]} [notes] a heading that stands twice, or a reference that matches no agent
  */
 /**
  * @typedef {object} ReviewMetrics
  * @property {string} today
  * @property {number} parse_warnings
- * @property {{ project: string, line: number | null, reason: string, worktree: string | null, member: string | null }[]} warnings
+ * @property {{ project: string, line: number | null, reason: string, worktree: string | null, folder?: string, member: string | null }[]} warnings
  * @property {string[]} members
  * @property {string | null} member
  * @property {ReviewDrift | null} drift
+ * @property {string} [drift_error] why there is no drift, if a reference cannot be read
  * @property {ReviewTrends} overall
  * @property {(ReviewTrends & { id: string, name: string, label: string, members: string[], days: (Verdicts & { date: string })[] })[]} projects
  */

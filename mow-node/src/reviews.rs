@@ -35,7 +35,9 @@ pub fn review_metrics(
     only: Option<String>,
     agents: Option<String>,
 ) -> Result<String, Code> {
-    let reviews = Reviews::new(roots.into_iter().map(PathBuf::from)).with_agents(agents_folder(agents));
+    let reviews = Reviews::new(roots.into_iter().map(PathBuf::from))
+        .with_agents(agents_folder(agents))
+        .with_settings_of(&mow_store::Machine::from_env());
     let mut reviews =
         members.into_iter().fold(reviews, |reviews, (name, root)| reviews.with_member(&name, root.into()));
     let calendar = Calendar::new(Timestamp::now(), ZONE.clone());

@@ -147,6 +147,16 @@ test('a hook records reviews and reads their metrics', (t) => {
   assert.deepEqual([name, verdicts], ['shop', { APPROVE: 1, REVISE: 0, BLOCK: 0 }]);
 });
 
+test("the person's settings join projects, as they do for the binary", (t) => {
+  const home = scratch(t);
+  fs.mkdirSync(path.join(home, '.config/mow'), { recursive: true });
+  fs.writeFileSync(path.join(home, '.config/mow/config.json'), '{"same_projects": [["shop", "fork"]]}');
+  const script = `const mow = require(${JSON.stringify(path.join(repository, 'mow-node'))});
+    for (const cwd of ['/src/shop', '/src/fork']) mow.recordReview(cwd, { event: 'verdict', detail: { reviewer: 'lead', verdict: 'REVISE' } });
+    console.log(mow.readReviewMetrics().projects.map(({ verdicts }) => verdicts.REVISE).join());`;
+  assert.equal(node(home, '-e', script).stdout, '2\n');
+});
+
 test('the binding links neither the server nor the full screen', () => {
   const tree = execFileSync('cargo', ['tree', '--locked', '--package', 'mow-node', '--edges', 'normal'], { cwd: repository, env, encoding: 'utf8' });
   assert.match(tree, /mow-store/);

@@ -65,3 +65,9 @@ pub fn read_drift(folder: &Path, threshold: u8, warnings: &mut Vec<Warning>) -> 
     warnings.extend(drift.notes().iter().map(|note| Warning::new(folder, mow_core::Problem::new(note))));
     Ok(drift)
 }
+
+/// Why a squad could not be read, without the path to its folder. `None` if there is no squad.
+pub(super) fn cause(folder: &Path, error: &Error) -> Option<String> {
+    let file = error.path().strip_prefix(folder).ok().filter(|_| folder.join(SHARED).is_dir())?;
+    Some(format!("{} cannot be read: {}", file.display(), error.cause))
+}

@@ -59,6 +59,7 @@ pub struct Reviews {
     agents: Option<PathBuf>,
     agent_files: Vec<(PathBuf, Stamp)>,
     drift: Option<Drift>,
+    drift_error: Option<String>,
     calendar: Option<Calendar>,
     /// How often a file has been read, which numbers each state of each.
     reads: usize,
@@ -112,6 +113,7 @@ impl Reviews {
             agents: None,
             agent_files: Vec::new(),
             drift: None,
+            drift_error: None,
             calendar: None,
             reads: 0,
             views: BTreeMap::new(),
@@ -210,8 +212,9 @@ impl Reviews {
             .map(|folder| (folder, drift::stamps(folder)))
             .filter(|(_, files)| *files != self.agent_files)
         {
-            (self.drift, self.agent_files, changed) =
-                (read_drift(folder, Drift::THRESHOLD, &mut Vec::new()).ok(), files, true);
+            let drift = read_drift(folder, Drift::THRESHOLD, &mut Vec::new());
+            self.drift_error = drift.as_ref().err().and_then(|error| drift::cause(folder, error));
+            (self.drift, self.agent_files, changed) = (drift.ok(), files, true);
         }
         self.views.values_mut().filter(|_| changed).for_each(|view| view.report = None);
     }
@@ -245,7 +248,8 @@ impl Reviews {
             Some(Arc::new(ProjectReport::unreadable(&name, failure(root)?, calendar)))
         });
         let members: std::collections::BTreeSet<_> = self.roots.iter().filter_map(|root| root.member.clone()).collect();
-        let report = Report::new(failures.chain(reports).collect(), calendar);
+        let report =
+            Report::new(failures.chain(reports).collect(), calendar).with_drift_error(self.drift_error.clone());
         view.report
             .insert(Arc::new(report.with_members(members.into_iter().collect(), member).with_drift(self.drift.clone())))
             .clone()
