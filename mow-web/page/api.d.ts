@@ -26,6 +26,7 @@ export interface Span {
 
 export interface Project {
   id: string;
+  name: string;
   label: string;
   verdicts: Verdicts;
   windows: Record<string, Span>;
@@ -46,6 +47,7 @@ export interface Pair {
 export interface Drift {
   threshold: number;
   per_agent: Pair[];
+  notes?: string[];
 }
 
 export interface Metrics {
@@ -53,6 +55,7 @@ export interface Metrics {
   warnings: { project: string; line: number | null; reason: string; worktree: string | null; folder?: string; member: string | null }[];
   members: string[];
   drift: Drift | null;
-  overall: Omit<Project, 'id' | 'label'>;
+  drift_error?: string;
+  overall: Omit<Project, 'id' | 'name' | 'label'>;
   projects: Project[];
 }

@@ -2,7 +2,7 @@
 
 import { byId, html, say } from './dom.js';
 
-/** @import { Drift, Pair } from './api.d.ts' */
+/** @import { Metrics, Pair } from './api.d.ts' */
 
 const TONES = { SYNCED: 'approve', MODIFIED: 'plain', DRIFTED: 'revise', MISSING: 'block' };
 const panel = byId('drift');
@@ -28,14 +28,14 @@ function entry(pair, isOpen) {
   return html('details', { 'data-pair': `${pair.agent} ${pair.canonical}`, ...(isOpen && { open: '' }) }, summary, html('ul', {}, ...sections), ...advice);
 }
 
-/** @param {Drift | null} drift */
-export function showDrift(drift) {
-  if (shown === JSON.stringify(drift)) return;
-  shown = JSON.stringify(drift);
+/** @param {Metrics} reply */
+export function showDrift({ drift, drift_error: error }) {
+  if (shown === JSON.stringify([drift, error])) return;
+  shown = JSON.stringify([drift, error]);
   const pairs = drift?.per_agent ?? [];
   const behind = pairs.filter((pair) => pair.drift_score > 0).length;
   say('drift-summary', pairs.length > 0 ? `${behind} of ${pairs.length} behind their references; under ${drift?.threshold}% alike is drifted` : '');
-  const why = drift ? 'No reference in _shared has an agent.' : 'No squad was found. Start the server with --agents and a folder that has _shared.';
+  const why = drift ? 'No reference in _shared has an agent.' : (error ?? 'No squad was found. Start the server with --agents and a folder that has _shared.');
   const before = [...panel.querySelectorAll('details')];
   const focused = before.find((pair) => pair.contains(document.activeElement))?.dataset.pair;
   const closed = new Set(before.filter((pair) => !pair.open && pair.dataset.behind).map((pair) => pair.dataset.pair));
@@ -46,6 +46,7 @@ export function showDrift(drift) {
     node.dataset.behind = pair.drift_score > 0 ? 'yes' : '';
     return node;
   });
-  panel.replaceChildren(...(entries.length > 0 ? entries : [html('p', { class: 'note' }, why)]));
+  const notes = (drift?.notes ?? []).map((note) => html('p', { class: 'note' }, `Note: ${note}.`));
+  panel.replaceChildren(...notes, ...(entries.length > 0 ? entries : [html('p', { class: 'note' }, why)]));
   entries.find((pair) => pair.dataset.pair === focused)?.querySelector('summary')?.focus();
 }

@@ -45,7 +45,7 @@ function showMembers(members) {
 function show() {
   if (!last) return;
   const { metrics } = last;
-  const everything = { ...metrics.overall, id: 'all', label: 'All projects' };
+  const everything = { ...metrics.overall, id: 'all', name: '', label: 'All projects' };
   const found = [everything, ...metrics.projects].find(({ id }) => id === (wanted('project') || 'all'));
   const project = found ?? everything;
   for (const button of windowButtons) button.hidden = button.value === '90' && total(project.verdicts) < VERDICTS_FOR_90;
@@ -64,13 +64,15 @@ function show() {
   showProjects([everything, ...metrics.projects], project, days);
   say('window-note', total(project.verdicts) < VERDICTS_FOR_90 ? `90 days is offered from ${VERDICTS_FOR_90} verdicts on.` : '');
   showMetrics(project, days, last.member);
+  const namesakes = metrics.projects.filter(({ id, name }) => name === project.name && id !== project.id).map(({ label }) => label);
+  say('namesakes', namesakes.length > 0 ? `Counted apart from ${namesakes.join(' and ')}. If they are one project, join them with same_projects in your settings.` : '');
   // These numbers are another's until the server answers.
   if (last.member !== member()) {
     byId('report').hidden = true;
     showProjects([], project, days);
     say('unknown', `The numbers of ${member() || 'the team'} show once the server answers.`);
   }
-  showDrift(metrics.drift);
+  showDrift(metrics);
 }
 
 /** Shows what the URL now asks for. Only another member needs a request. */

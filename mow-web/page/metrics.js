@@ -14,10 +14,12 @@ const note = (text) => html('p', { class: 'note' }, text);
 /**
  * @param {Project} project
  * @param {Span} span
+ * @param {string} member
  */
-function showAnswer(project, span) {
-  const [, lead, rest] = /^(REVISE rate \S+|)(.*)$/.exec(span.answer) ?? [];
-  if (byId('answer').textContent !== span.answer) byId('answer').replaceChildren(html('strong', {}, lead), rest);
+function showAnswer(project, span, member) {
+  const answer = member ? `${span.answer}, for ${member}` : span.answer;
+  const [, lead, rest] = /^(REVISE rate \S+|)(.*)$/s.exec(answer) ?? [];
+  if (byId('answer').textContent !== answer) byId('answer').replaceChildren(html('strong', {}, lead), rest);
   if (total(span.verdicts) === 0) say('trend', total(project.verdicts) > 0 ? 'Choose a longer window to see earlier verdicts.' : '', 'hint');
   else say('trend', span.change && !span.too_few ? TRENDS[span.change] : '', span.change ?? '');
 
@@ -67,8 +69,8 @@ function leaderboard(span) {
  */
 export function showMetrics(project, days, member) {
   const span = project.windows[days];
-  say('scope', member ? `${project.label}, by ${member}` : project.label);
-  showAnswer(project, span);
+  say('scope', project.label);
+  showAnswer(project, span, member);
   showWeeks(project.weeks);
   byId('reviewers').replaceChildren(reviewers(span));
   byId('verified').replaceChildren(verified(span));

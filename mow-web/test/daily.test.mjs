@@ -43,7 +43,7 @@ for (const colorScheme of ['light', 'dark']) {
     }
 
     await page.getByLabel('Member').selectOption('two');
-    await says('#answer', '0% (0 of 7)');
+    await says('#answer', /0% \(0 of 7\).*, for two$/);
     fs.copyFileSync(path.join(files, 'agents/lead-plan.md'), path.join(files, 'agents/lead-review.md'));
     await says('#drift-summary', '0 of 2 behind');
   });
@@ -67,6 +67,45 @@ test('the command that an empty page offers records to that page', async (t) => 
   const [, ...words] = (await page.locator('#no-records code', { hasText: 'reviews record' }).innerText()).split(' ');
   execFileSync(MOW, words, { cwd: scratch(t), env: { HOME: root } });
   await says('#answer', '0 of 1');
+});
+
+test("with a team, the empty page's command records for the chosen member, whose numbers are never another's", async (t) => {
+  const files = scratch(t);
+  const { page, says, server, root } = await open(t, {}, { flags: ['one', 'two'].flatMap((name) => ['--member', `${name}=${path.join(files, name)}`]) });
+  assert.equal(await page.locator('#warnings').isVisible(), false);
+  await page.getByLabel('Member').selectOption('two');
+  await says('#record-command', /:2$/);
+  const [, ...words] = (await page.locator('#record-command').innerText()).split(' ');
+  execFileSync(MOW, words, { cwd: scratch(t), env: { HOME: root } });
+  await says('#answer', /0 of 1.*, for two$/);
+  assert.deepEqual(fs.readdirSync(files), ['two']);
+
+  server.stop();
+  await says('#server-state', 'does not answer');
+  await page.getByLabel('Member').selectOption('one');
+  await says('#unknown', 'The numbers of one show once the server answers');
+  assert.equal(await page.locator('#answer').isVisible(), false);
+});
+
+test('a link scrolls to its project, which says why it has no 90 days and what it is apart from', async (t) => {
+  const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`p${index}`, verdicts(`p${index}`, 'APPROVE', 1, 1)]));
+  const namesake = (folder) => [`-src-${folder}-zoo`, inFolder(`/src/${folder}/zoo`, verdicts('zoo', 'REVISE', 1, 1))];
+  const { page, says } = await open(t, { ...many, ...Object.fromEntries(['play', 'work'].map(namesake)) });
+  await project(page, 'work').click();
+  await page.goto(page.url());
+  await says('#window-note', '90 days is offered from 100 verdicts on');
+  await says('#namesakes', /apart from .*play.*same_projects/);
+  const { y, height } = await project(page, 'work').boundingBox();
+  assert.ok(y >= 0 && y + height <= 901, `it is at ${y}`);
+});
+
+test('drift names a reference that has no agent, and one that cannot be read', async (t) => {
+  const agents = scratch(t);
+  write(agents, '_shared/lead-rules.md', '## Scope\na\n');
+  const { says } = await open(t, usual, { flags: ['--agents', agents] });
+  await says('#drift', '_shared/lead-rules.md matches no agent');
+  fs.symlinkSync('nowhere', path.join(agents, '_shared/qa-rules.md'));
+  await says('#drift', /^_shared\/qa-rules.md cannot be read/);
 });
 
 test('a stopped server is not live, and says since when', async (t) => {

@@ -91,7 +91,7 @@ test('the chat keeps 500 messages, and comes back when its server does', async (
   const restarted = await chatServer([message('again')], chat.port);
   t.after(restarted.stop);
   await says('#chat-log', 'again');
-  assert.deepEqual([await page.locator('.message').count(), await page.locator('#chat-state').innerText()], [1, 'Connected']);
+  assert.deepEqual([await page.locator('.message').count(), await page.locator('#chat-state').innerText()], [500, 'Connected']);
 });
 
 test('retries wait 1 s, doubling to 30 s, give or take 500 ms', async (t) => {
