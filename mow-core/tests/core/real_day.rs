@@ -212,6 +212,14 @@ fn a_headless_runs_failure_outlasts_its_session_in_either_order_and_alerts_once(
 }
 
 #[test]
+fn a_headless_run_that_ends_while_it_retries_failed_of_that_error() {
+    let error = json!({"errorContext": "model_call", "error": {"message": "400 Bad request"}});
+    let mut day = Day::new(Host::Copilot).started_as(Role::Headless);
+    day.send("", json!({"prompt": "Go"})).send("", error).send("", json!({"reason": "error"})).wait(1000);
+    day.shows(&["failed: 400 Bad request"], &["failed: 400 Bad request"]);
+}
+
+#[test]
 fn a_failure_that_the_person_cleared_is_gone() {
     let mut day = Day::new(Host::Claude);
     day.send("StopFailure", json!({"error": "500"}))

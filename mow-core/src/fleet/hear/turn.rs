@@ -42,7 +42,7 @@ impl Session {
             Signal::Failed(cause) => return self.fail(cause, now),
             Signal::Limited(cause, resumes_at) => return self.stop_at_limit(cause, *resumes_at, now),
             Signal::Closed => return self.stop_everything(Turn::Gone, now),
-            Signal::Ended => return self.end(report.last_failure.as_ref(), now),
+            Signal::Ended => return self.end(report.last_failure.as_ref(), detour, now),
             Signal::Stated(state, detail) => return self.take_statement(*state, detail, now),
             Signal::Working => self.work(now),
             Signal::DetourBegan(detour) => self.detour = Some(detour.clone()),
@@ -173,14 +173,18 @@ impl Session {
     }
 
     /// A failure that nobody can have seen outlasts its session. Any other session is gone.
-    fn end(&mut self, last_failure: Option<&Status>, now: Timestamp) -> Vec<Closed> {
+    fn end(&mut self, last_failure: Option<&Status>, detour: Option<Detour>, now: Timestamp) -> Vec<Closed> {
         let is_headless = self.role() == Role::Headless;
         if self.is_at_work() {
             match last_failure.filter(|failure| failure.at >= self.worked) {
                 Some(Status { seen: Seen::Failed(cause) | Seen::Limited(cause), at, .. }) => {
                     self.enter(Turn::Failed, cause, *at)
                 }
-                _ if is_headless && self.turn == Turn::Working => self.enter(Turn::Failed, CUT_SHORT, now),
+                _ if is_headless && self.turn == Turn::Working => match detour {
+                    // The run gave up on the error that it was retrying.
+                    Some(Detour::Retrying(cause)) => self.enter(Turn::Failed, &cause, now),
+                    _ => self.enter(Turn::Failed, CUT_SHORT, now),
+                },
                 _ => {}
             }
         }
