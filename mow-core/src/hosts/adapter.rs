@@ -177,8 +177,8 @@ pub struct Witnesses {
     pub approver: Option<Approver>,
     /// It tells of a Yes only by running the command as a child process.
     pub yes_by_children: bool,
-    /// It tells that its hooks still run only by having them as child processes.
-    pub hooks_by_children: bool,
+    /// How a hook is known among its child processes, if only that tells that its hooks still run.
+    pub hooks_by_children: Option<HookMark>,
     /// The variable that names the session which a child process runs for.
     pub session_variable: Option<&'static str>,
 }
@@ -192,9 +192,18 @@ impl Witnesses {
         reply: None,
         approver: None,
         yes_by_children: false,
-        hooks_by_children: false,
+        hooks_by_children: None,
         session_variable: None,
     };
+}
+
+/// What sets a host's hooks apart from the commands that it runs for the model.
+#[derive(Clone, Copy, Debug)]
+pub enum HookMark {
+    /// Hooks run in the host's terminal, and commands in one of their own or in none.
+    HostsTerminal,
+    /// Only hooks are given this variable.
+    Variable(&'static str),
 }
 
 /// The files, named `PID.json`, in which a host says what each of its processes does.

@@ -8,7 +8,7 @@ use crate::{
     Percent, Problem,
     fleet::{Ask, Call, Detour, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
     hosts::{
-        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
@@ -48,6 +48,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         transcript_place: Some(|session| format!("session-state/{session}/events.jsonl")),
         reply: Some(read_reply),
         usage: Some(read_usage),
+        hooks_by_children: Some(HookMark::HostsTerminal),
         ..Witnesses::NONE
     },
     exact_rule: None,

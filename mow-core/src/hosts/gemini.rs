@@ -6,7 +6,7 @@ use crate::{
     Percent, Problem,
     fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
     hosts::{
-        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
@@ -36,7 +36,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         transcript: Some(read_transcript),
         usage: Some(read_usage),
         yes_by_children: true,
-        hooks_by_children: true,
+        hooks_by_children: Some(HookMark::HostsTerminal),
         ..Witnesses::NONE
     },
     // Its rules match the start of a command, even those that are regular expressions.

@@ -37,7 +37,7 @@ use crate::{
 #[doc(hidden)]
 pub mod internal {
     pub use super::adapter::{
-        Adapter, Approver, Finding, Folder, Launch, Processes, ReplyReader, Setup, StatusFiles, Witnesses,
+        Adapter, Approver, Finding, Folder, HookMark, Launch, Processes, ReplyReader, Setup, StatusFiles, Witnesses,
     };
     pub use super::{
         command::{LINK_FOLDER, usual_folders},

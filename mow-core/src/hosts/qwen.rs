@@ -6,7 +6,7 @@ use crate::{
     Percent, Problem,
     fleet::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Role, Signal},
     hosts::{
-        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
     },
@@ -45,7 +45,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
     },
     report,
     process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
-    witnesses: Witnesses::NONE,
+    witnesses: Witnesses { hooks_by_children: Some(HookMark::Variable("QWEN_PROJECT_DIR")), ..Witnesses::NONE },
     exact_rule: None,
 };
 

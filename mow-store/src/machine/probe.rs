@@ -9,7 +9,7 @@ use std::{
 use mow_core::{
     Timestamp,
     fleet::{Probe, Session, Status, internal::Usage},
-    hosts::internal::ReplyReader,
+    hosts::internal::{HookMark, ReplyReader},
 };
 
 use super::process::{self, Entry, Liveness};
@@ -86,9 +86,11 @@ pub(super) fn probe(session: &Session, status: Option<&Status>, transcript: &Tra
         };
         probe = probe.with_commands(children(session, |_, child| is_for_session(child)));
     }
-    if witnesses.hooks_by_children && session.may_be_closing(now) {
-        // Commands run in a terminal of their own or in none, and hooks in the host's.
-        let hooks = children(session, |host, child| child.terminal == host.terminal);
+    if let Some(mark) = witnesses.hooks_by_children.filter(|_| session.may_be_closing(now)) {
+        let hooks = children(session, |host, child| match mark {
+            HookMark::HostsTerminal => child.terminal == host.terminal,
+            HookMark::Variable(name) => process::variable(child.pid, name).is_some(),
+        });
         probe = probe.with_hooks_started(hooks.into_iter().map(|(started, _)| started).collect());
     }
     probe
