@@ -1,6 +1,7 @@
 // Who is being asked: a request or a finished turn alerts only if it is meant for the person.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
@@ -9,39 +10,51 @@ import { World, eventually } from './support/world.mjs';
 
 const bash = (command) => ({ name: 'Bash', input: { command } });
 const hook = (command) => [{ hooks: [{ type: 'command', command }] }];
+const withHook = (settings, host, event, command) =>
+  host === 'copilot' ? { version: 1, hooks: { [event]: [{ type: 'command', bash: command }] } } : { ...JSON.parse(settings || '{}'), hooks: { [event]: hook(command) } };
 const waits = (world) => JSON.parse(world.run('mow', 'waits', '--json')).count;
 
 /** A hook that runs until it is let go, and sends the model back to work the first time. */
 const SENDS_BACK = `[ -e ~/sent ] && exit; touch ~/sent; until [ -e ~/go ]; do sleep 0.05; done; echo '{"decision":"block","reason":"Again"}'`;
 
-test("a command that the person's own hook allows is only work", async (t) => {
-  const { world, told } = await World.watched(t);
-  const claude = new Agent(world, 'claude', 'shop');
-  const allow = JSON.stringify({ hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } });
-  world.write('.claude/settings.json', { hooks: { PermissionRequest: hook(`echo '${allow}'`) } });
-  const { command, release } = claude.held();
-  await (await claude.hook().open()).ask({ calls: [bash('touch a')] }, { calls: [bash(command)] }, { text: 'Ran both.' });
-  await claude.is({ state: 'working', detail: `Bash: ${command}` });
-  await told();
-  release();
-  await told('shop idle Ran both.');
-  assert.equal(waits(world), 0);
-});
+const ALLOWS = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
 
-for (const [host, file, event] of [['claude', '.claude/settings.json', 'Stop'], ['codex', '.codex/hooks.json', 'Stop'], ['gemini', '.gemini/settings.json', 'AfterAgent']]) {
+for (const [host, file, event, decision] of [
+  ['claude', '.claude/settings.json', 'PermissionRequest', ALLOWS],
+  ['qwen', '.qwen/settings.json', 'PermissionRequest', ALLOWS],
+  ['copilot', '.copilot/hooks/own.json', 'permissionRequest', { behavior: 'allow' }],
+]) {
+  test(`a command that the person's own hook allows is only work, in ${host}`, async (t) => {
+    const { world, told } = await World.watched(t);
+    const agent = new Agent(world, host, 'shop');
+    const shell = WAYS[host]?.shell ?? bash;
+    world.write(file, withHook(world.read(file), host, event, `echo '${JSON.stringify(decision)}'`));
+    const { command, release } = agent.held();
+    await (await open(agent)).ask({ calls: [shell('touch a')] }, { calls: [shell(command)] }, { text: 'Ran both.' });
+    await agent.is({ state: 'working', detail: `Bash: ${command}` });
+    await told();
+    release();
+    await told('shop idle Ran both.');
+    assert.equal(waits(world), 0);
+  });
+}
+
+for (const [host, file, event] of [['claude', '.claude/settings.json', 'Stop'], ['codex', '.codex/hooks.json', 'Stop'], ['gemini', '.gemini/settings.json', 'AfterAgent'], ['qwen', '.qwen/settings.json', 'Stop'], ['copilot', '.copilot/hooks/own.json', 'agentStop']]) {
   test(`the person's own hook at the end of a turn holds the alert back, in ${host}`, async (t) => {
     const { world, told } = await World.watched(t);
     const agent = new Agent(world, host, 'shop');
-    world.write(file, { ...JSON.parse(world.read(file) || '{}'), hooks: { [event]: hook(SENDS_BACK) } });
+    world.write(file, withHook(world.read(file), host, event, SENDS_BACK));
     await (await open(agent)).ask({ text: 'First.' }, { text: 'Second.', after: eventually(() => assert.equal(world.read('go'), 'go')).then(() => sleep(1500)) });
-    await agent.is({ state: 'working', detail: 'Ending its turn' });
+    await eventually(() => assert.ok(fs.existsSync(world.path('sent'))));
+    // Copilot CLI runs one hook at a time, in no fixed order, so mow may not have heard of the end yet.
+    await agent.is({ state: 'working', detail: host === 'copilot' ? undefined : 'Ending its turn' });
     await told();
     world.write('go', 'go');
     await told(/^shop idle .*Second\.$/);
   });
 }
 
-for (const [host, key] of [['claude', 'Enter'], ['codex', 'Tab']]) {
+for (const [host, key] of [['claude', 'Enter'], ['codex', 'Tab'], ['copilot', 'Enter'], ['qwen', 'Enter']]) {
   test(`a queued prompt gives one alert, in ${host}`, async (t) => {
     const { world, told } = await World.watched(t);
     const agent = await open(new Agent(world, host, 'shop'));
@@ -61,7 +74,12 @@ const HEADLESS = {
   gemini: ['gemini', '--model', 'gemini-2.5-pro', '-p'],
   opencode: ['opencode', 'run'],
   pi: ['pi', '--provider', 'scripted', '--model', 'model', '-p'],
+  copilot: ['copilot', '-p'],
+  qwen: ['qwen', '--approval-mode', 'default', '-p'],
 };
+
+/** These send no hook with the cause of a headless run's failure. */
+const WITHOUT_CAUSE = { gemini: 'shop failed The run ended before its turn did', qwen: 'shop failed Its process died while it worked' };
 
 for (const [host, command] of Object.entries(HEADLESS)) {
   test(`a headless ${host} alerts only when it fails, and that outlasts the run`, async (t) => {
@@ -73,7 +91,7 @@ for (const [host, command] of Object.entries(HEADLESS)) {
     assert.deepEqual([world.agents(), waits(world)], [[], 0]);
 
     assert.notEqual(await agent.script(...command, world.model.task({ status: 400 })), 0);
-    await told(host === 'gemini' ? 'shop failed The run ended before its turn did' : /^shop failed .*Scripted failure/);
+    await told(WITHOUT_CAUSE[host] ?? /^shop failed .*Scripted failure/);
     await agent.is({ state: 'failed' });
     world.run('mow', 'agents', 'dismiss');
     await agent.is({ state: 'gone' });

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
 import { WAYS, open } from './support/ways.mjs';
 import { MOW, World, eventually } from './support/world.mjs';
@@ -40,14 +41,21 @@ test('a second Claude Code on one session has its own row, and each keeps its na
   await told();
 });
 
-for (const host of ['codex', 'opencode']) {
+for (const host of ['codex', 'opencode', 'copilot', 'qwen']) {
   test(`/new in ${host} leaves one row, with its pane and its name`, async (t) => {
     const { world, told } = await World.watched(t);
     const agent = await open(new Agent(world, host, 'shop'));
     await agent.ask({ text: 'Old.' });
     await told('shop idle Old.');
+    const old = agent.row().id;
     await agent.type('/new');
-    await (host === 'codex' ? agent.answer(/Where should/, '1') : agent.shows(/Ask anything/));
+    if (host === 'codex') await agent.answer(/Where should/, '1');
+    else await eventually(() => assert.doesNotMatch(agent.screen(), /Old\./));
+    if (host === 'qwen') {
+      // It drops what is typed until the new session has begun.
+      await eventually(() => assert.notEqual(agent.row().id, old));
+      await sleep(1000);
+    }
     await agent.ask({ text: 'New.' });
     await told('shop idle New.');
     assert.deepEqual(rows(world, 'name', 'detail', 'pane'), [`shop New. ${agent.pane}`]);

@@ -15,6 +15,8 @@ const UNASKED = {
   gemini: [['--yolo'], WAYS.gemini.shell],
   opencode: [['--auto'], WAYS.opencode.shell],
   pi: [[], WAYS.pi.shell],
+  copilot: [['--allow-all-tools'], WAYS.copilot.shell],
+  qwen: [['--allowed-tools', 'run_shell_command'], WAYS.qwen.shell],
 };
 
 for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
@@ -27,10 +29,10 @@ for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
     await told('shop idle Which store?');
     assert.match(world.run('mow', 'agents'), /Asks: Which store\?/);
 
-    // Gemini CLI stops the model by itself at the fifth call that is the same to the letter.
+    // Gemini CLI and Qwen Code stop the model at the fifth call that is the same to the letter.
     const fails = (index) => {
       const call = shell('false');
-      return { calls: [host === 'gemini' ? { ...call, input: { ...call.input, description: `Try ${index}` } } : call] };
+      return { calls: [['gemini', 'qwen'].includes(host) ? { ...call, input: { ...call.input, description: `Try ${index}` } } : call] };
     };
     const { promise: after, resolve } = Promise.withResolvers();
     await agent.ask(...[1, 2, 3, 4, 5].map(fails), { calls: [shell('ls')], after }, { text: 'Gave up.' });
@@ -55,6 +57,16 @@ test('Claude Code retries, is suspended, and is counted in its status line', asy
   claude.press('Enter');
   await claude.is({ state: 'working' });
   await told();
+});
+
+test('Copilot CLI shows why it retries, and then only that it is done', async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'copilot', 'shop'));
+  const { promise: after, resolve } = Promise.withResolvers();
+  await agent.ask({ status: 500, once: true }, { text: 'Got through.', after });
+  await agent.is({ state: 'working', reason: 'retrying', detail: /Scripted failure/ });
+  resolve();
+  await told('shop idle Got through.');
 });
 
 test('Gemini CLI that fails after it has spoken has failed', async (t) => {

@@ -64,7 +64,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
 
     if (way.edit) {
       test('an edit names its file', async () => {
-        await agent.ask({ calls: [way.edit] }, { text: 'Wrote it.' });
+        await agent.ask({ calls: [way.edit(world.path('shop'))] }, { text: 'Wrote it.' });
         await waits(/^\w+: \S*notes\.md$/);
         await agent.answer(asks, 'Enter');
         await finishes('Wrote it.');
@@ -78,6 +78,10 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         if (host === 'gemini') {
           // It tells of neither answer until it has both.
           await agent.answer(/1 of 2/, 'Enter');
+          await agent.is({ state: 'waiting', requests: ['permission Bash: touch c', 'permission Bash: touch d'] });
+        } else if (host === 'qwen') {
+          // Nor does it, and its dialogs differ only in their command.
+          await agent.answer(/\? Shell touch c.*←/, 'Enter');
           await agent.is({ state: 'waiting', requests: ['permission Bash: touch c', 'permission Bash: touch d'] });
         } else {
           await agent.pressUntil('Enter', () => assert.deepEqual(agent.row().requests.map(({ detail }) => detail), [other]));

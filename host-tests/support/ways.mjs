@@ -8,7 +8,7 @@ export const exec = (input) => ({ name: 'exec', namespace: 'functions', input })
  * @typedef {object} Way
  * @property {RegExp} asks
  * @property {(command: string) => Call} shell
- * @property {Call} [edit]
+ * @property {(folder: string) => Call} [edit]
  * @property {Call} [question]
  * @property {(prompt: string) => Call} [subagent]
  * @property {import('./model.mjs').Step} [subagentEnd]
@@ -27,7 +27,7 @@ export const WAYS = {
   codex: {
     asks: /Would you like/,
     shell: (cmd) => exec(`await tools.exec_command(${JSON.stringify({ cmd, sandbox_permissions: 'require_escalated', justification: 'May I?' })})`),
-    edit: exec('await tools.apply_patch("*** Begin Patch\\n*** Add File: notes.md\\n+hello\\n*** End Patch")'),
+    edit: () => exec('await tools.apply_patch("*** Begin Patch\\n*** Add File: notes.md\\n+hello\\n*** End Patch")'),
     subagent: (message) => ({ name: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'look', message } }),
     no: '3',
     context: { percent: 40, command: '/status', shown: /60% left/ },
@@ -37,7 +37,7 @@ export const WAYS = {
   gemini: {
     asks: /Allow once/,
     shell: (command) => ({ name: 'run_shell_command', input: { command } }),
-    edit: { name: 'write_file', input: { file_path: 'notes.md', content: 'hello' } },
+    edit: () => ({ name: 'write_file', input: { file_path: 'notes.md', content: 'hello' } }),
     question: { name: 'ask_user', input: { questions: [{ question: 'Which colour?', header: 'Colour', type: 'yesno' }] } },
     subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
     subagentEnd: { calls: [{ name: 'complete_task', input: { result: { response: 'Looked.' } } }] },
@@ -49,7 +49,7 @@ export const WAYS = {
   opencode: {
     asks: /Allow once/,
     shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
-    edit: { name: 'write', input: { filePath: 'notes.md', content: 'hello' } },
+    edit: () => ({ name: 'write', input: { filePath: 'notes.md', content: 'hello' } }),
     question: { name: 'question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red', description: 'Red' }] }] } },
     subagent: (prompt) => ({ name: 'task', input: { description: 'Look', subagent_type: 'general', prompt } }),
     context: { percent: 55, shown: /\(55%\)/ },
@@ -59,6 +59,7 @@ export const WAYS = {
   copilot: {
     asks: /Do you want to/,
     shell: (command) => ({ name: 'bash', input: { command, description: 'Run it' } }),
+    edit: () => ({ name: 'create', input: { path: 'notes.md', file_text: 'hello' } }),
     question: { name: 'ask_user', input: { message: 'Which colour?', requestedSchema: { properties: { colour: { type: 'string', enum: ['Red', 'Blue'] } } } } },
     subagent: (prompt) => ({ name: 'task', input: { name: 'look', description: 'Look', agent_type: 'general-purpose', mode: 'sync', prompt } }),
     context: { percent: 65 },
@@ -68,6 +69,7 @@ export const WAYS = {
   qwen: {
     asks: /Yes, allow once/,
     shell: (command) => ({ name: 'run_shell_command', input: { command, description: 'Run it', is_background: false } }),
+    edit: (folder) => ({ name: 'write_file', input: { file_path: `${folder}/notes.md`, content: 'hello' } }),
     question: { name: 'ask_user_question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: ['Red', 'Blue'].map((label) => ({ label, description: label })) }] } },
     subagent: (prompt) => ({ name: 'agent', input: { description: 'Look', subagent_type: 'general-purpose', run_in_background: false, prompt } }),
     asksForSubagent: true,
