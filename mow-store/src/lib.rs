@@ -15,10 +15,10 @@
 //! #   if !update.alerts().is_empty() { break }
 //! #   machine.report(Report::custom("deploy", State::Waiting))?;
 //! }
-//! # Ok::<(), mow_store::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Start with [`Machine`]. A [`Route`] sends each alert once across restarts, and [`notify`] raises it on the desktop.
+//! Start with [`Machine`]. A [`Route`] sends each alert once across restarts, and [`notify()`] raises it on the desktop.
 //! A [`Project`] has the files of the phase dashboard.
 //!
 //! Any number of processes may write at once, and any may be killed. What a call has acknowledged

@@ -63,7 +63,7 @@ impl Machine {
     /// machine.report(Report::custom("backup", State::Failed).with_detail("The disk is full"))?;
     /// let log = machine.log(Timestamp::UNIX_EPOCH, &mut Vec::new());
     /// assert_eq!((log.entries()[0].name(), log.entries()[0].event()), ("backup", Event::Failed));
-    /// # Ok::<(), mow_store::Error>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn log(&self, since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
         let fleet = self.own_fleet(Timestamp::now(), warnings);

@@ -49,7 +49,7 @@ const UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 ///     }
 /// }
 /// assert_eq!(sent, 1);
-/// # Ok::<(), mow_store::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Route {

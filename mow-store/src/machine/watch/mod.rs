@@ -78,7 +78,7 @@ impl Stopper {
 /// let stopper = watcher.stopper();
 /// std::thread::spawn(move || stopper.stop());
 /// assert!(watcher.next().is_none());
-/// # Ok::<(), mow_store::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Watcher {
     machine: Machine,
