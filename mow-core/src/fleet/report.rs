@@ -42,7 +42,7 @@ pub struct Report {
     /// The process serves other sessions too, and is not the one in the terminal.
     pub(crate) is_shared: bool,
     pub(crate) origin: Option<Origin>,
-    /// The failure that the transcript ended with, when the session ended.
+    /// The failure that the transcript ended with, when the report was made.
     pub(crate) last_failure: Option<Status>,
     pub(crate) transcript: Option<String>,
     pub(crate) context: Option<Percent>,
@@ -220,7 +220,7 @@ impl Report {
         self.origin.as_ref().map(|origin| origin.role)
     }
 
-    /// Adds what the transcript said when the session ended. Only a failure matters then.
+    /// Adds what the transcript says last. Only a failure matters to a report.
     #[doc(hidden)]
     #[must_use]
     pub fn with_last_status(self, status: Option<Status>) -> Self {
@@ -270,10 +270,10 @@ impl Report {
         self.transcript.as_deref().filter(|_| matches!(&self.signal, Signal::Asked(ask) if ask.is_permission()))
     }
 
-    /// Whether it ends its session, with no sign that the person did that.
+    /// Whether it tells of a failure, or ends its session with no sign that the person did that.
     #[doc(hidden)]
-    pub fn is_an_unattended_end(&self) -> bool {
-        self.subagent.is_none() && self.signal == Signal::Ended
+    pub fn may_follow_a_failure(&self) -> bool {
+        self.subagent.is_none() && matches!(self.signal, Signal::Ended | Signal::Failed(_) | Signal::Limited(..))
     }
 
     /// Whether it closes whatever came before it in the session: it starts a turn, ends the session or dismisses it.

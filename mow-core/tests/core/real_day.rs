@@ -212,6 +212,25 @@ fn a_headless_runs_failure_outlasts_its_session_in_either_order_and_alerts_once(
 }
 
 #[test]
+fn a_failure_that_the_transcript_shows_before_its_hook_alerts_once() {
+    for (state, cause) in [("failed", "API Error: 400"), ("failed, limit", "You've hit your limit")] {
+        let mut day = Day::new(Host::Claude);
+        let line = json!({"type": "assistant", "isApiErrorMessage": true, "message": {"content": [{"text": cause}]}});
+        let row = format!("{state}: {cause}");
+        day.send("UserPromptSubmit", NONE)
+            .transcript(&[line])
+            .wait(3000)
+            .shows(&[&row], &[&format!("failed: {cause}")]);
+
+        let hook = json!({"hook_event_name": "StopFailure", "session_id": "s", "last_assistant_message": cause});
+        let report = Host::Claude.report(&hook.to_string()).unwrap().unwrap();
+        assert!(report.may_follow_a_failure());
+        let last_status = day.files.first().cloned();
+        day.report(report.with_last_status(last_status)).wait(3000).shows(&[&row], &[]);
+    }
+}
+
+#[test]
 fn a_headless_run_that_ends_while_it_retries_failed_of_that_error() {
     let error = json!({"errorContext": "model_call", "error": {"message": "400 Bad request"}});
     let mut day = Day::new(Host::Copilot).started_as(Role::Headless);

@@ -160,7 +160,7 @@ fn with_what_files_tell(mut report: Report, session: &Session) -> Report {
     {
         report = report.for_approver();
     }
-    if report.is_an_unattended_end() {
+    if report.may_follow_a_failure() {
         report = report.with_last_status(probe::read_transcript(session));
     }
     report

@@ -39,8 +39,10 @@ impl Session {
             Signal::Rested(reply) if self.is_at_work() => return self.rest(reply, detour, now),
             Signal::Reminded if self.is_at_work() => return self.stop_work(Turn::Resting, now),
             Signal::Interrupted(answer) => return self.interrupt(*answer, now),
-            Signal::Failed(cause) => return self.fail(cause, now),
-            Signal::Limited(cause, resumes_at) => return self.stop_at_limit(cause, *resumes_at, now),
+            Signal::Failed(cause) => return self.fail(cause, self.time_of_failure(report, now)),
+            Signal::Limited(cause, resumes_at) => {
+                return self.stop_at_limit(cause, *resumes_at, self.time_of_failure(report, now));
+            }
             Signal::Closed => return self.stop_everything(Turn::Gone, now),
             Signal::Ended => return self.end(report.last_failure.as_ref(), detour, now),
             Signal::Stated(state, detail) => return self.take_statement(*state, detail, now),
@@ -154,6 +156,12 @@ impl Session {
         self.enter(Turn::Resting, "", now);
         self.subagents = Subagents::default();
         self.requests.end_turn(now, answer, |by| by.is_none() || !spares_subagents)
+    }
+
+    /// A watcher may have seen the failure in the transcript before the hook ran. It knows it again by its time.
+    fn time_of_failure(&self, report: &Report, now: Timestamp) -> Timestamp {
+        let is_of_this_turn = |at: &Timestamp| self.turn != Turn::Failed && (self.worked..=now).contains(at);
+        report.last_failure.as_ref().map(Status::at).filter(is_of_this_turn).unwrap_or(now)
     }
 
     fn fail(&mut self, cause: &str, now: Timestamp) -> Vec<Closed> {
