@@ -149,8 +149,12 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         await agent.ask({ text: 'It is long.', tokens: 110_000 });
         await finishes('It is long.');
         await eventually(() => assert.equal(agent.row().context_percent, way.context.percent));
-        if (way.context.command) await agent.type(way.context.command);
-        if (way.context.shown) await agent.shows(way.context.shown);
+        if (way.context.command) {
+          await agent.type(way.context.command);
+          await agent.answer(way.context.shown, 'Escape');
+        } else if (way.context.shown) {
+          await agent.shows(way.context.shown);
+        }
         assert.equal(agent.row().cost_usd === null, host !== 'opencode');
         if (host === 'opencode') await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
       });
