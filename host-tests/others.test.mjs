@@ -72,9 +72,12 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
 
       test('of two requests at once, one Yes leaves the other', async () => {
         await agent.ask({ calls: [shell('touch c'), shell('touch d')] }, { text: 'Did both.' });
-        const other = (await agent.is({ state: 'waiting' })).detail.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
+        const oldest = (await agent.is({ state: 'waiting' })).detail;
         await agent.shows(asks);
         const first = await alerts(host === 'codex' ? 1 : 2);
+        // Copilot CLI's dialogs do not always open in the order of its hooks.
+        const inDialog = host === 'copilot' ? /│ │ (touch [cd]) /.exec(agent.screen())[1] : oldest;
+        const other = inDialog.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
         if (host === 'gemini') {
           // It tells of neither answer until it has both.
           await agent.answer(/1 of 2/, 'Enter');
