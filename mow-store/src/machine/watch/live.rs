@@ -173,7 +173,9 @@ impl LiveSurvey {
         {
             tracked.agent = tracked.found.settle(silence, now);
         }
-        self.tracked.iter().filter_map(|tracked| tracked.agent.clone()).collect()
+        let mut agents = Vec::with_capacity(self.tracked.len());
+        agents.extend(self.tracked.iter().filter_map(|tracked| tracked.agent.clone()));
+        agents
     }
 
     /// The agents as they were in each failure or finished turn that fell due after `looked`.

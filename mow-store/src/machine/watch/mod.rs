@@ -2,6 +2,7 @@
 
 mod live;
 mod options;
+mod pace;
 mod update;
 
 use std::{
@@ -18,6 +19,7 @@ use std::{
 use live::LiveSurvey;
 use mow_core::{Config, Fleet, Timestamp, alerts::Alerts, fleet::internal::Mutes, time};
 pub use options::WatchOptions;
+use pace::Pace;
 pub use update::Update;
 
 use super::{
@@ -97,6 +99,7 @@ pub struct Watcher {
     sleep: Option<Sleep>,
     /// When it last looked, by the wall's clock and by one that is never set.
     looked: Option<(Timestamp, Instant)>,
+    pace: Pace,
     probed: Instant,
     checked: Option<Instant>,
     last: Option<Update>,
@@ -144,6 +147,7 @@ impl Machine {
             trouble: None,
             sleep: None,
             looked: None,
+            pace: Pace::new(Instant::now()),
             probed: Instant::now(),
             checked: None,
             last: None,
@@ -180,6 +184,7 @@ impl Watcher {
             }
             let update = self.look();
             if self.last.as_ref().is_none_or(|last| update.is_news_after(last)) {
+                self.pace.count(update.fleet.agents().len(), Instant::now());
                 self.last = Some(Update { alerts: Vec::new(), ..update.clone() });
                 return Some(update);
             }
@@ -202,8 +207,11 @@ impl Watcher {
         if time::since(began, Timestamp::now()) > planned + SLEEP {
             self.sleep = Some(Sleep { from: began, until: Timestamp::now() });
         }
-        thread::sleep(SHORTEST_GAP.saturating_sub(looked.elapsed()));
-        is_woken || until == next_look
+        let pause = self.pace.pause(Instant::now()).min(until.saturating_duration_since(Instant::now()));
+        thread::sleep(pause.max(SHORTEST_GAP.saturating_sub(looked.elapsed())));
+        // The look that follows takes in all that came during the pause, which must not cause another.
+        let was_woken_again = self.woken.try_recv().is_ok();
+        is_woken || was_woken_again || until == next_look
     }
 
     fn look(&mut self) -> Update {
