@@ -16,7 +16,7 @@ pub(super) fn rows(mut sessions: Vec<Agent>) -> Vec<Agent> {
 /// while it works or waits, and for a result that came after the person had moved on.
 fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
     let client_of = Agent::client_process;
-    let mut last_attended = HashMap::<Process, Timestamp>::new();
+    let mut last_attended = HashMap::<Process, Timestamp>::with_capacity(sessions.len());
     for session in sessions.iter() {
         if let Some(client) = client_of(session) {
             let latest = last_attended.entry(client).or_insert(session.client.attended);
@@ -25,14 +25,14 @@ fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
     }
     sessions.retain(|session| {
         let is_at_rest = matches!(session.state, State::Idle | State::Failed) && session.client.is_running;
-        let moved_on = client_of(session).and_then(|client| last_attended.get(&client));
-        !(is_at_rest && moved_on.is_some_and(|at| *at > session.since.max(session.client.attended)))
+        let moved_on = client_of(session).filter(|_| is_at_rest).and_then(|client| last_attended.get(&client));
+        moved_on.is_none_or(|at| *at <= session.since.max(session.client.attended))
     });
 }
 
 /// A run that an agent started as a tool is a subagent of that agent.
-fn fold_nested_runs(sessions: Vec<Agent>) -> Vec<Agent> {
-    let (mut nested, mut rows): (Vec<_>, Vec<_>) = sessions.into_iter().partition(|it| it.client.parent.is_some());
+fn fold_nested_runs(mut rows: Vec<Agent>) -> Vec<Agent> {
+    let mut nested: Vec<_> = rows.extract_if(.., |it| it.client.parent.is_some()).collect();
     // A run may have runs of its own, which began after it. Those are folded first.
     nested.sort_by_key(|run| run.client.opened);
     while let Some(run) = nested.pop() {

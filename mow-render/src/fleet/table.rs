@@ -1,6 +1,6 @@
 //! The agents as rows whose columns fit a width.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use mow_core::{
     Fleet,
@@ -53,6 +53,23 @@ impl Extra {
         }
     }
 
+    /// The cells that its widest entry takes. Many agents share a place or a host, so each of those is measured once.
+    fn widest(self, agents: &[Agent]) -> usize {
+        let mut measured = BTreeSet::new();
+        let mut widest = 0;
+        for agent in agents {
+            let is_new = match self {
+                Self::Place => measured.insert((agent.place().project(), agent.branch())),
+                Self::Host => measured.insert((agent.host_name(), None)),
+                _ => true,
+            };
+            if is_new {
+                widest = widest.max(self.cell(agent).width());
+            }
+        }
+        widest
+    }
+
     fn title(self) -> &'static str {
         ["PROJECT", "HOST", "TASK", "PLANS", "CTX", "COST"][self as usize]
     }
@@ -64,7 +81,8 @@ pub(super) fn dollars(cost: f64) -> String {
 
 fn place(agent: &Agent) -> Line {
     let project = Line::new().text(agent.place().project());
-    agent.branch().map_or(project.clone(), |branch| project.styled(" · ", Style::DIM).styled(branch, Style::DIM))
+    let Some(branch) = agent.branch() else { return project };
+    project.styled(" · ", Style::DIM).styled(branch, Style::DIM)
 }
 
 /// `P7 ━━━── 3/5`. A bar with nothing in it is left out.
@@ -105,8 +123,7 @@ pub(super) struct Table<'a> {
     has_words: bool,
     names: Vec<Line>,
     name_cells: usize,
-    /// Each agent's extras, and the cells of each column: zero for one that is not shown.
-    extras: Vec<[Line; 6]>,
+    /// The cells of each column: zero for one that is not shown.
     cells: [usize; 6],
     /// Whether some agent has something to show in each column.
     is_used: [bool; 6],
@@ -117,9 +134,10 @@ impl<'a> Table<'a> {
         let agents = fleet.agents();
         let names = names(agents, (width / 4).clamp(11, 28));
         let name_cells = names.iter().map(Line::width).max().unwrap_or(0);
-        let extras: Vec<_> = agents.iter().map(|agent| Extra::ALL.map(|extra| extra.cell(agent))).collect();
-        let widest = |extra: Extra| extras.iter().map(|cells| cells[extra as usize].width()).max().unwrap_or(0);
-        let has_hosts = agents.iter().any(|agent| agent.host_name() != agents[0].host_name());
+        let widths = Extra::ALL.map(|extra| extra.widest(agents));
+        let widest = |extra: Extra| widths[extra as usize];
+        let first_host = agents.first().map(Agent::host_name);
+        let has_hosts = agents.iter().any(|agent| Some(agent.host_name()) != first_host);
         let is_used = Extra::ALL.map(|extra| if extra == Extra::Host { has_hosts } else { widest(extra) > 0 });
 
         let detail_cells = agents.iter().map(|agent| explained(agent).len()).max().unwrap_or(0).min(LEAST_DETAIL);
@@ -128,14 +146,14 @@ impl<'a> Table<'a> {
         let asking = agents.iter().filter(|agent| agent.state() == State::Waiting && !agent.is_muted());
         let request_cells = asking.map(|agent| Line::new().text(agent.detail()).width() + more(agent).width()).max();
         let detail_cells = detail_cells.max(request_cells.unwrap_or(0).min(MOST_REQUEST));
-        let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 6], is_used, extras: Vec::new() };
+        let mut table = Self { fleet, width, has_words, names, name_cells, cells: [0; 6], is_used };
         for extra in Extra::BY_WORTH.into_iter().filter(|extra| has_words && is_used[*extra as usize]) {
             let cells = widest(extra).max(extra.title().len()).min(width / 4);
             if table.detail_cells() >= detail_cells + GAP.len() + cells {
                 table.cells[extra as usize] = cells;
             }
         }
-        Self { extras, ..table }
+        table
     }
 
     fn state_cells(&self) -> usize {
@@ -221,7 +239,7 @@ impl<'a> Table<'a> {
             badge,
             self.names[index].clone().restyle(if is_urgent || is_selected { Style::BOLD } else { Style::PLAIN }),
             self.detail(agent),
-            |extra| self.extras[index][extra as usize].clone(),
+            |extra| extra.cell(agent),
             Line::new().styled(&age, if is_urgent { look(state).1 } else { Style::DIM }),
         );
         let is_done_with = agent.is_muted() || agent.is_stale() || (state == State::Idle && !agent.is_unread());
@@ -230,20 +248,18 @@ impl<'a> Table<'a> {
 
     /// A second line, with what the row had no room for.
     pub(super) fn rest(&self, index: usize) -> Option<Line> {
-        let left_out = Extra::BY_WORTH
-            .into_iter()
-            .map(|extra| extra as usize)
-            .filter(|extra| self.is_used[*extra] && self.cells[*extra] == 0 && *extra != Extra::Task as usize);
-        let mut cells = left_out.map(|extra| &self.extras[index][extra]).filter(|cell| cell.width() > 0);
-        let first = Line::new().pad_end(self.state_cells()).append(cells.next()?);
-        Some(cells.fold(first, |line, cell| line.text(GAP).append(cell)).fit(self.width))
+        let is_left_out = |extra: &Extra| self.is_used[*extra as usize] && self.cells[*extra as usize] == 0;
+        let left_out = Extra::BY_WORTH.into_iter().filter(|extra| *extra != Extra::Task).filter(is_left_out);
+        let mut cells = left_out.map(|extra| extra.cell(&self.fleet.agents()[index])).filter(|cell| cell.width() > 0);
+        let first = Line::new().pad_end(self.state_cells()).append(&cells.next()?);
+        Some(cells.fold(first, |line, cell| line.text(GAP).append(&cell)).fit(self.width))
     }
 }
 
 /// The names in at most `cells` each. Those that a cut would make alike end in their tags.
 fn names(agents: &[Agent], cells: usize) -> Vec<Line> {
     let cut: Vec<_> = agents.iter().map(|agent| Line::new().text(&agent.label()).fit(cells)).collect();
-    let mut bearers = HashMap::<_, usize>::new();
+    let mut bearers = HashMap::<_, usize>::with_capacity(cut.len());
     cut.iter().for_each(|name| *bearers.entry(name.to_string()).or_default() += 1);
     let told_apart = |(name, agent): (Line, &Agent)| match bearers[&name.to_string()] {
         1 => name,

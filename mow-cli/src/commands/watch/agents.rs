@@ -58,7 +58,8 @@ impl Agents {
     pub(super) fn keep_time(&mut self) {
         let now = Timestamp::now();
         if now < self.fleet.now() || time::since(self.fleet.now(), now) > STALE {
-            self.fleet = Arc::new(Fleet::clone(&self.fleet).at(now));
+            let fleet = std::mem::replace(&mut self.fleet, self.latest.shared_fleet());
+            self.fleet = Arc::new(Arc::unwrap_or_clone(fleet).at(now));
         }
     }
 }
