@@ -3,7 +3,7 @@
 use clap::{Args, CommandFactory, Parser, Subcommand, error::ErrorKind};
 
 use crate::{
-    commands,
+    commands::{self, hook::Hook},
     context::Context,
     failure::{Failure, Outcome},
 };
@@ -55,7 +55,7 @@ enum Command {
     /// Check the hosts, the hooks and the terminal, and say what fixes each problem
     Doctor(commands::doctor::Doctor),
     /// Take one payload from an agent's host, on standard input
-    Hook(commands::hook::Hook),
+    Hook(Hook),
     /// Show a team's discussion: who answers whom, what is agreed, what is disputed
     #[cfg(feature = "screen")]
     Team(commands::team::TeamCommand),
@@ -116,6 +116,10 @@ impl Command {
 
 pub(crate) fn parse_and_run(words: &[&str], context: &mut Context) -> Outcome {
     let words = if words.is_empty() { &["--help"] } else { words };
+    // A hook runs for every call of every agent, and building the parser would take a good part of its time.
+    if let Some(hook) = words.strip_prefix(&["hook"]).and_then(Hook::as_installed) {
+        return hook.run(context);
+    }
     let argv = || ["mow"].iter().chain(words);
     match Cli::try_parse_from(argv()) {
         Ok(cli) => match cli.command.run(context) {
@@ -163,6 +167,19 @@ mod tests {
             assert!(option.is_allow_hyphen_values_set(), "{option} of {command} refuses a value such as -x");
         }
         command.get_subcommands().for_each(check_options);
+    }
+
+    #[test]
+    fn an_installed_hook_is_read_as_the_parser_would_and_any_other_is_left_to_it() {
+        let words = |line: &'static str| line.split_whitespace().collect::<Vec<_>>();
+        for line in ["", "--reviews", "--host codex", "--host claude --reviews"] {
+            let parsed = Cli::try_parse_from(["mow", "hook"].into_iter().chain(words(line))).unwrap();
+            let Command::Hook(parsed) = parsed.command else { panic!("{line} is no hook") };
+            assert_eq!(Hook::as_installed(&words(line)), Some(parsed), "{line}");
+        }
+        for line in ["--help", "--host", "--host nobody", "--host --reviews", "--find-client a"] {
+            assert_eq!(Hook::as_installed(&words(line)), None, "{line}");
+        }
     }
 
     #[test]

@@ -19,7 +19,7 @@ use crate::{
 
 const PAYLOAD_WITHIN: Duration = Duration::from_secs(1);
 
-#[derive(Args)]
+#[derive(Args, Debug, PartialEq)]
 #[command(after_help = "\
 `mow setup --write` has the host call this. It always exits 0, and prints nothing on standard output.
 
@@ -37,6 +37,17 @@ pub(crate) struct Hook {
 }
 
 impl Hook {
+    /// The hook for the options that set-up writes, and `None` for any others.
+    pub(crate) fn as_installed(options: &[&str]) -> Option<Self> {
+        let without_reviews = options.strip_suffix(&["--reviews"]);
+        let host = match without_reviews.unwrap_or(options) {
+            [] => None,
+            ["--host", name] => Some(name.parse().ok()?),
+            _ => return None,
+        };
+        Some(Self { host, reviews: without_reviews.is_some(), find_client: None })
+    }
+
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let machine = Machine::from_env();
         if let Some(id) = &self.find_client {
