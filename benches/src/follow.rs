@@ -83,12 +83,17 @@ pub fn run(folder: &Path) -> Result {
     latencies(&folder.join("50"))?;
     let (home, mut sleepers) = (folder.join("1000"), Sleepers::default());
     agents(&home, 1000, &mut sleepers)?;
+    let session_at = |step: u32| step as usize * 5 + 1;
+    // A hook notes when its client started, which the sessions above lack. A working day's sessions have it.
+    for session in (0..10 * HOOKS_PER_SECOND).map(session_at) {
+        hook(&home, sleepers.0[session].id(), session, "PreToolUse", "make")?;
+    }
     let screen = Screen::start(&home, &["watch", "--all"])?;
     let percent = screen.percent_while(|| {
         let started = Instant::now();
         for step in 0..10 * HOOKS_PER_SECOND {
             thread::sleep((Duration::from_secs(1) * step / HOOKS_PER_SECOND).saturating_sub(started.elapsed()));
-            let session = step as usize * 5 + 1;
+            let session = session_at(step);
             hook(&home, sleepers.0[session].id(), session, "PreToolUse", &format!("make step-{step}"))?;
         }
         Ok(())
