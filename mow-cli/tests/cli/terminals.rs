@@ -59,8 +59,10 @@ fn a_real_zellij_is_peeked_into_and_jumped_in() {
         command.env("ZELLIJ_SOCKET_DIR", sandbox.home.join("sockets")).args(["--session", "own"]).args(words);
         command
     };
-    let client = Terminal::start(&zellij(&[]), 120, 40);
+    let mut client = Terminal::start(&zellij(&[]), 120, 40);
     client.shows("own");
+    // Zellij moves the client that last pressed a key, and none if none has.
+    client.press("typed").shows("typed");
     let agent = format!("echo the question; {MOW} agents report --id a --state waiting; sleep 600");
     finish(&mut zellij(&["run", "--", "sh", "-c", &agent]), "");
     eventually(|| Some(()).filter(|()| listed(&sandbox, "id").len() == 1).ok_or_else(String::new));
