@@ -408,3 +408,18 @@ fn subagents_past_the_cap_still_count() {
     }
     day.wait(2000).shows(&["idle: Launched."], &["idle: Launched."]);
 }
+
+#[test]
+fn a_turn_that_ended_on_an_open_question_gives_no_alert_when_the_person_answers() {
+    for (has_asked, expected) in [(false, 1), (true, 0)] {
+        let mut day = Day::new(Host::Codex);
+        day.send("UserPromptSubmit", json!({"prompt": "Paint it"}));
+        if has_asked {
+            let input = json!({"questions": [{"title": "Which colour?"}]});
+            day.send("PreToolUse", json!({"tool_name": "request_user_input_async", "tool_input": input}));
+        }
+        let looked = day.stop("Tell me.").now;
+        day.wait(600).send("UserPromptSubmit", json!({"prompt": "Red"}));
+        assert_eq!(day.sessions["codex:s"].outcomes_since(looked, || false).len(), expected);
+    }
+}

@@ -36,7 +36,9 @@ impl Session {
             raised: self.requests.raised,
             had_ended: self.has_ended() || self.outlasts_end,
         };
-        let outcome = self.outcome();
+        // A turn that ended on an open question has shown as that question, which had its own alert.
+        let has_question = self.requests.open.iter().any(|open| open.ask.outlasts_turn);
+        let outcome = self.outcome().filter(|outcome| outcome.has_failed || !has_question);
         let mut closed = self.take_facts(report, now);
         match &report.signal {
             Signal::Noted => {}
