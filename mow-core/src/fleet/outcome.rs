@@ -22,7 +22,10 @@ pub(super) struct Outcome {
 impl Session {
     /// The failure or the finished turn that the session shows, as its reports alone have it.
     pub(super) fn outcome(&self) -> Option<Outcome> {
-        let is_over = self.turn == Turn::Failed || (self.turn == Turn::Finished && !self.subagents.are_at_work());
+        // A turn that ended on an open question shows as that question, which has its own alert.
+        let has_question = self.requests.open.iter().any(|open| open.ask.outlasts_turn);
+        let has_finished = self.turn == Turn::Finished && !self.subagents.are_at_work() && !has_question;
+        let is_over = self.turn == Turn::Failed || has_finished;
         is_over.then(|| Outcome {
             has_failed: self.turn == Turn::Failed,
             since: self.since,

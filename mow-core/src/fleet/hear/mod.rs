@@ -36,9 +36,7 @@ impl Session {
             raised: self.requests.raised,
             had_ended: self.has_ended() || self.outlasts_end,
         };
-        // A turn that ended on an open question has shown as that question, which had its own alert.
-        let has_question = self.requests.open.iter().any(|open| open.ask.outlasts_turn);
-        let outcome = self.outcome().filter(|outcome| outcome.has_failed || !has_question);
+        let outcome = self.outcome();
         let mut closed = self.take_facts(report, now);
         match &report.signal {
             Signal::Noted => {}
