@@ -25,7 +25,10 @@ fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
     }
     sessions.retain(|session| {
         let is_at_rest = matches!(session.state, State::Idle | State::Failed) && session.client.is_running;
-        let moved_on = client_of(session).filter(|_| is_at_rest).and_then(|client| last_attended.get(&client));
+        if !is_at_rest {
+            return true;
+        }
+        let moved_on = client_of(session).and_then(|client| last_attended.get(&client));
         moved_on.is_none_or(|at| *at <= session.since.max(session.client.attended))
     });
 }
