@@ -15,6 +15,19 @@ pub(crate) struct Addresses {
     pub(crate) tunnels: std::sync::Arc<[String]>,
 }
 
+/// Headers that a proxy adds, and the starts of whole families of them. A browser sends none of these.
+const PROXY_HEADERS: [&str; 7] =
+    ["forwarded", "x-forwarded-", "x-real-ip", "via", "tailscale-", "cf-", "true-client-ip"];
+
+fn is_forwarded(request: &Request) -> bool {
+    request.headers().keys().any(|name| PROXY_HEADERS.iter().any(|start| name.as_str().starts_with(start)))
+}
+
+/// A proxy may pass on any `Host` that its client sends, so a forwarded request gets only what has a key.
+fn is_forwarded_to_a_route_with_no_key(request: &Request) -> bool {
+    is_forwarded(request) && !crate::agents::owns(request.uri().path())
+}
+
 /// A page from elsewhere can reach this port by pointing its own name at 127.0.0.1, but it cannot hide that name.
 fn is_addressed_to_us(request: &Request, Addresses { port, tunnels }: &Addresses) -> bool {
     let is_ours = |host: &str| {
@@ -34,6 +47,8 @@ pub(crate) async fn guard(State(addresses): State<Addresses>, request: Request, 
     let port = addresses.port;
     let mut response = if !is_addressed_to_us(&request, &addresses) {
         (StatusCode::BAD_REQUEST, format!("Host must be 127.0.0.1:{port} or localhost:{port}\n")).into_response()
+    } else if is_forwarded_to_a_route_with_no_key(&request) {
+        (StatusCode::FORBIDDEN, "A request that came through a proxy reaches only /agents\n").into_response()
     } else if request.method() != Method::GET {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET")], "Only GET is served\n").into_response()
     } else {
