@@ -8,6 +8,8 @@ export { jumpToAgent };
 export { muteAgent };
 export { unmuteAgent };
 export { readLog };
+export { listEndedAgents };
+export { explainAgent };
 export type AgentState = 'waiting' | 'failed' | 'idle' | 'stalled' | 'working';
 export type WarningOptions = {
     onWarning?: (warning: string) => void;
@@ -35,7 +37,7 @@ export type Agent = {
     pid: number | null;
     context_percent: number | null;
     cost_usd: number | null;
-    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null;
+    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null;
     /**
      * What it was asked to do.
      */
@@ -49,6 +51,18 @@ export type Agent = {
      * When the usage limit that stopped it resets.
      */
     resumes_at: string | null;
+    /**
+     * When it will go on by itself.
+     */
+    wakes_at: string | null;
+    /**
+     * The id of the agent that it works for.
+     */
+    lead: string | null;
+    /**
+     * The shell command that attaches to it or resumes it, in its folder.
+     */
+    resume: string | null;
     /**
      * The other machine that it runs on.
      */
@@ -113,11 +127,14 @@ export type Waits = {
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null} reason
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null} reason
  * @property {string | null} task What it was asked to do.
  * @property {boolean} unread It has finished a turn that the person has not seen.
  * @property {boolean} muted
  * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ * @property {string | null} wakes_at When it will go on by itself.
+ * @property {string | null} lead The id of the agent that it works for.
+ * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
  * @property {string | null} machine The other machine that it runs on.
  * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
  */
@@ -312,3 +329,59 @@ declare function readLog(options?: WarningOptions & {
 declare function readWaits(options?: WarningOptions & {
     days?: number;
 }): Waits;
+/**
+ * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
+ * @param {string} id Its name, or its id or the start of that.
+ * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
+ */
+declare function explainAgent(id: string): {
+    id: string;
+    state: string;
+    rule: string;
+    evidence: string[];
+    signals: {
+        at: string;
+        signal: string;
+    }[];
+};
+export type EndedAgent = {
+    id: string;
+    host: string;
+    name: string;
+    folder: string | null;
+    task: string | null;
+    ended: string;
+    /**
+     * It ended in the middle of a turn.
+     */
+    cut_short: boolean;
+    /**
+     * It had finished a turn that the person had not seen.
+     */
+    unread: boolean;
+    /**
+     * The shell command that resumes it.
+     */
+    resume: string;
+};
+/**
+ * @typedef {object} EndedAgent An entry of `mow agents ended --json`.
+ * @property {string} id
+ * @property {string} host
+ * @property {string} name
+ * @property {string | null} folder
+ * @property {string | null} task
+ * @property {string} ended
+ * @property {boolean} cut_short It ended in the middle of a turn.
+ * @property {boolean} unread It had finished a turn that the person had not seen.
+ * @property {string} resume The shell command that resumes it.
+ */
+/**
+ * The sessions of the last 7 days that are over, as `mow agents ended --json` prints them.
+ * @param {WarningOptions} [options]
+ * @returns {{ version: 1, agents: EndedAgent[] }}
+ */
+declare function listEndedAgents(options?: WarningOptions): {
+    version: 1;
+    agents: EndedAgent[];
+};

@@ -24,11 +24,14 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {number | null} pid
  * @property {number | null} context_percent
  * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | null} reason
+ * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null} reason
  * @property {string | null} task What it was asked to do.
  * @property {boolean} unread It has finished a turn that the person has not seen.
  * @property {boolean} muted
  * @property {string | null} resumes_at When the usage limit that stopped it resets.
+ * @property {string | null} wakes_at When it will go on by itself.
+ * @property {string | null} lead The id of the agent that it works for.
+ * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
  * @property {string | null} machine The other machine that it runs on.
  * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
  */
@@ -218,6 +221,38 @@ function readWaits(options = {}) {
   return JSON.parse(unwrap(native.readWaits(number(object(options, 'options').days ?? 7, 'days')), options));
 }
 
+/**
+ * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
+ * @param {string} id Its name, or its id or the start of that.
+ * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
+ */
+function explainAgent(id) {
+  return JSON.parse(native.explainAgent(text(id, 'id')));
+}
+
+/**
+ * @typedef {object} EndedAgent An entry of `mow agents ended --json`.
+ * @property {string} id
+ * @property {string} host
+ * @property {string} name
+ * @property {string | null} folder
+ * @property {string | null} task
+ * @property {string} ended
+ * @property {boolean} cut_short It ended in the middle of a turn.
+ * @property {boolean} unread It had finished a turn that the person had not seen.
+ * @property {string} resume The shell command that resumes it.
+ */
+
+/**
+ * The sessions of the last 7 days that are over, as `mow agents ended --json` prints them.
+ * @param {WarningOptions} [options]
+ * @returns {{ version: 1, agents: EndedAgent[] }}
+ */
+function listEndedAgents(options = {}) {
+  object(options, 'options');
+  return JSON.parse(unwrap(native.listEndedAgents(), options));
+}
+
 exports.listAgents = listAgents;
 exports.reportAgent = reportAgent;
 exports.reportPayload = reportPayload;
@@ -228,3 +263,5 @@ exports.jumpToAgent = jumpToAgent;
 exports.muteAgent = muteAgent;
 exports.unmuteAgent = unmuteAgent;
 exports.readLog = readLog;
+exports.listEndedAgents = listEndedAgents;
+exports.explainAgent = explainAgent;

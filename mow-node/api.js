@@ -3,7 +3,7 @@
 
 const { native } = require('./binding.js');
 const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
-const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog } = require('./agents.js');
+const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent } = require('./agents.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
 /** @typedef {import('./agents.js').Agent} Agent */
@@ -392,6 +392,8 @@ exports.jumpToAgent = jumpToAgent;
 exports.muteAgent = muteAgent;
 exports.unmuteAgent = unmuteAgent;
 exports.readLog = readLog;
+exports.listEndedAgents = listEndedAgents;
+exports.explainAgent = explainAgent;
 exports.renderEvents = renderEvents;
 exports.foldEvents = foldEvents;
 exports.readReviewDrift = readReviewDrift;

@@ -37,6 +37,8 @@ export declare function dismissAgent(id: string): void
 
 export declare function eventLine(json: string, width?: number | undefined | null): string
 
+export declare function explainAgent(id: string): string
+
 export declare function foldEvents(input: string): string
 
 export declare function formatMessage(kind: string, fields: string, lenient: boolean): Reply
@@ -47,6 +49,8 @@ export declare function handles(argv: Array<string>): boolean
 export declare function jumpToAgent(id: string): string | null
 
 export declare function listAgents(): Reply
+
+export declare function listEndedAgents(): Reply
 
 export declare function muteAgent(id: string, forMs?: number | undefined | null): void
 

@@ -115,7 +115,7 @@ pub fn run(folder: &Path) -> Result {
 
     let screen = Screen::start(&watched, &["watch", "--all"])?;
     under("`watch --all`, 100 agents, idle", screen.idle_percent()?, "% of a core", 0.5);
-    under("`watch --all`, 100 agents, resident", screen.megabytes()?, "MB", 10.0);
+    under("`watch --all`, 100 agents, private memory", screen.megabytes()?, "MB", 5.0);
     drop((screen, sleepers));
 
     fixtures::project(&trees, 12, 100)?;

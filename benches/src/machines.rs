@@ -55,7 +55,7 @@ pub fn run(folder: &Path) -> Result {
     let mut screen = Screen::start(&near, &["watch", "--all"])?;
     screen.shows("200 waiting")?;
     under("`watch --all`, 20 machines of 50 agents, idle", screen.idle_percent()?, "% of a core", 1.0);
-    under("`watch --all`, 20 machines of 50 agents, resident", screen.megabytes()?, "MB", 30.0);
+    under("`watch --all`, 20 machines of 50 agents, private memory", screen.megabytes()?, "MB", 15.0);
     drop(screen);
 
     let (mut watcher, (sender, alerts)) = (Machine::in_home(&near).watch()?, mpsc::channel());

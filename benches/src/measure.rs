@@ -51,17 +51,31 @@ pub fn node(script: &str, args: &[&str]) -> Result<Vec<f64>> {
     Ok(Json::parse(&text)?.items().iter().filter_map(Json::to_f64).collect())
 }
 
-/// The most memory that `mow` had resident, in MB.
+/// The most private memory that `mow` has, in MB. Its output goes to a full pipe, so that it is still there once its work is done.
 pub fn peak_megabytes(folder: &Path, args: &[&str]) -> Result<f64> {
-    let output =
-        bare(on_path("time")?, folder).args(["-f", "%M"]).arg(mow()).args(args).stdout(Stdio::null()).output()?;
-    Ok(String::from_utf8(output.stderr)?.trim().parse::<f64>()? * 1.024e-3)
+    const PIPE_BYTES: usize = 64 * 1024;
+    const AT_REST: std::time::Duration = std::time::Duration::from_millis(300);
+    let (_unread, mut full) = std::io::pipe()?;
+    std::io::Write::write_all(&mut full, &[0; PIPE_BYTES])?;
+    let mut child = bare(mow(), folder).args(args).stdout(full).spawn()?;
+    let (mut peak, mut last_stat, mut changed) = (0.0_f64, String::new(), Instant::now());
+    while changed.elapsed() < AT_REST {
+        peak = peak.max(private_megabytes(child.id())?);
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id()))?;
+        if stat != last_stat {
+            (last_stat, changed) = (stat, Instant::now());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    child.kill()?;
+    child.wait()?;
+    Ok(peak)
 }
 
-/// What a running process has resident, in MB.
-pub fn resident_megabytes(pid: u32) -> Result<f64> {
+/// The memory that a running process shares with no other, in MB. That leaves out the program's own mapped text.
+pub fn private_megabytes(pid: u32) -> Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).ok_or("no RssAnon")?;
     Ok(line.trim().trim_end_matches(" kB").parse::<f64>()? * 1.024e-3)
 }
 

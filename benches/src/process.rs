@@ -56,7 +56,7 @@ pub fn run(folder: &Path) -> Result {
     }
     for (work, line) in [("`dashboard render`", RENDER), ("`message format`", FORMAT)] {
         let words: Vec<_> = line.split(' ').collect();
-        under(&format!("{work}, resident"), peak_megabytes(&cases[1].folder, &words)?, "MB", 6.0);
+        under(&format!("{work}, private memory"), peak_megabytes(&cases[1].folder, &words)?, "MB", 2.0);
     }
 
     // A script with the integration, as `mow-node install` leaves it.

@@ -65,7 +65,7 @@ pub fn run(root: &Path) -> Result {
         ("`readline` and `JSON.parse`", theirs),
         5.0,
     );
-    under("the same, resident", peak_megabytes(root, &args)?, "MB", 50.0);
+    under("the same, private memory", peak_megabytes(root, &args)?, "MB", 50.0);
 
     let calendar = Calendar::new(Timestamp::now(), mow_store::system_zone());
     let mut reviews = Reviews::new([root.to_owned()]);

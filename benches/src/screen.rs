@@ -6,7 +6,7 @@ use portable_pty::{Child, CommandBuilder, PtyPair, PtySize};
 
 use crate::{
     Result,
-    measure::{mow, resident_megabytes},
+    measure::{mow, private_megabytes},
 };
 
 const IDLE: Duration = Duration::from_secs(20);
@@ -79,7 +79,7 @@ impl Screen {
     }
 
     pub fn megabytes(&self) -> Result<f64> {
-        resident_megabytes(self.pid)
+        private_megabytes(self.pid)
     }
 
     pub fn watches(&self) -> Result<usize> {

@@ -10,7 +10,7 @@ use mow_render::clean_output;
 
 use crate::{
     Result,
-    measure::{costs, faster, median, node, over, per_call, resident_megabytes, seconds, under},
+    measure::{costs, faster, median, node, over, per_call, private_megabytes, seconds, under},
 };
 
 const ANSWERS: &str =
@@ -41,9 +41,9 @@ pub fn run(folder: &Path) -> Result {
             Ok(team)
         };
         let mut old = primed()?;
-        let before = resident_megabytes(std::process::id())?;
+        let before = private_megabytes(std::process::id())?;
         let speed = 1.0 / median((1..100).map(|_| stream(&mut old, text)));
-        let growth = resident_megabytes(std::process::id())? - before;
+        let growth = private_megabytes(std::process::id())? - before;
         // Young and old take turns, so that a change in the machine's speed falls on both.
         let pairs =
             (0..31).map(|_| Ok([stream(&mut primed()?, text), stream(&mut old, text)])).collect::<Result<Vec<_>>>()?;

@@ -36,8 +36,8 @@ pub fn run(folder: &Path) -> Result {
     );
 
     under("`watch`, idle", screen.idle_percent()?, "% of a core", 0.5);
-    let resident = screen.megabytes()?;
-    under("`watch`, resident", resident, "MB", 10.0);
+    let before = screen.megabytes()?;
+    under("`watch`, private memory", before, "MB", 5.0);
 
     let mut ingest = bare(mow(), folder)
         .args(["dashboard", "ingest", "-"])
@@ -56,6 +56,6 @@ pub fn run(folder: &Path) -> Result {
     drop(feed);
     ingest.wait()?;
     screen.shows("ERROR: last-100000")?;
-    under("`watch`, growth over 100,000 events", screen.megabytes()? - resident, "MB", 1.0);
+    under("`watch`, growth over 100,000 events", screen.megabytes()? - before, "MB", 1.0);
     Ok(())
 }

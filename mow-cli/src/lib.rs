@@ -14,6 +14,7 @@ mod alerting;
 mod args;
 mod commands;
 mod context;
+mod diagnostics;
 mod failure;
 #[cfg(feature = "screen")]
 mod live;
@@ -25,7 +26,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use commands::report::Statement;
 pub use context::{Context, color_level, default_width};
 use failure::Failure;
-use mow_store::program;
+use mow_store::internal as program;
 
 const RAW: &str = "--raw";
 
@@ -40,6 +41,7 @@ pub fn handles(argv: &[String]) -> bool {
 
 /// Runs one command, and returns its exit code. `argv` does not hold the program's name.
 pub fn run(argv: &[String], context: &mut Context) -> u8 {
+    diagnostics::start();
     context.raw = argv.iter().any(|arg| arg == RAW);
     let words: Vec<_> = argv.iter().map(String::as_str).filter(|arg| *arg != RAW).collect();
     let outcome = catch_unwind(AssertUnwindSafe(|| args::parse_and_run(&words, context)));

@@ -14,12 +14,12 @@ use crate::failure::{Failure, Outcome};
 /// How long a value that has begun may pause.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-/// The text of the first complete JSON value, without waiting for the input's end. `None` if nothing comes within `patience`.
-pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
+/// The text of the first complete JSON value, without waiting for the input's end. `None` if nothing comes within `timeout`.
+pub(crate) fn first_value(timeout: Duration) -> Outcome<Option<String>> {
     if io::stdin().is_terminal() {
         return Ok(None);
     }
-    let mut input = Input { patience, decoder: Decoder::default(), text: String::new(), taken: 0 };
+    let mut input = Input { timeout, decoder: Decoder::default(), text: String::new(), taken: 0 };
     let mut values = serde_json::Deserializer::from_reader(&mut input).into_iter::<IgnoredAny>();
     // Text that is no JSON is passed on as far as it has come, for its reader to say what is wrong.
     let end = values.next().and_then(Result::ok).map(|_| values.byte_offset());
@@ -32,7 +32,7 @@ pub(crate) fn first_value(patience: Duration) -> Outcome<Option<String>> {
 
 /// Standard input as UTF-8 that is kept. It ends with a silence, or past the limit.
 struct Input {
-    patience: Duration,
+    timeout: Duration,
     decoder: Decoder,
     text: String,
     taken: usize,
@@ -42,12 +42,12 @@ impl Read for Input {
     #[inline]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.taken == self.text.len() && self.text.len() as u64 <= MAX_BYTES {
-            let Some(chunk) = next_chunk(self.patience) else {
+            let Some(chunk) = next_chunk(self.timeout) else {
                 // The parser asks again after the end, and must not wait again.
-                self.patience = Duration::ZERO;
+                self.timeout = Duration::ZERO;
                 break;
             };
-            self.patience = LONGEST_PAUSE;
+            self.timeout = LONGEST_PAUSE;
             self.text.push_str(&self.decoder.push(&chunk));
         }
         let read = (&self.text.as_bytes()[self.taken..]).read(buffer)?;
@@ -63,21 +63,21 @@ fn read_chunk() -> Option<Vec<u8>> {
     Some(chunk)
 }
 
-/// The next bytes, unless the input ends or stays silent for `patience`.
+/// The next bytes, unless the input ends or stays silent for `timeout`.
 #[cfg(unix)]
-fn next_chunk(patience: Duration) -> Option<Vec<u8>> {
+fn next_chunk(timeout: Duration) -> Option<Vec<u8>> {
     use rustix::event::{PollFd, PollFlags, poll};
 
-    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience.try_into().ok()?));
+    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&timeout.try_into().ok()?));
     if ready == Ok(1) { read_chunk() } else { None }
 }
 
 /// The thread may stay blocked on a silent pipe; it ends with the process.
 #[cfg(not(unix))]
-fn next_chunk(patience: Duration) -> Option<Vec<u8>> {
+fn next_chunk(timeout: Duration) -> Option<Vec<u8>> {
     let (sender, chunk) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(read_chunk())).ok()?;
-    chunk.recv_timeout(patience).ok()?
+    chunk.recv_timeout(timeout).ok()?
 }
 
 /// Each line that is not blank, with its number. One over `limit` bytes is skipped and reported.

@@ -4,16 +4,17 @@ import { sender } from './send.js';
  * The parts of OpenCode's events that this reads.
  * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, cost?: number, tokens?: Tokens }} Info
  * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
- * @typedef {{ type: string, messageID?: string, synthetic?: boolean, ignored?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
+ * @typedef {{ type: string, messageID?: string, synthetic?: boolean, ignored?: boolean, auto?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
  * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
  */
 
 const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w+|question\.\w+)$/;
 
-/** @param {{ directory: string }} context */
-export const Mow = async ({ directory }) => {
+/** @param {{ directory: string, serverUrl?: URL }} context */
+export const Mow = async (context) => {
+  const { directory } = context;
   const { send, flush } = sender('opencode');
-  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
+  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {(id: string) => string} */
   const top = (id) => {
@@ -47,9 +48,10 @@ export const Mow = async ({ directory }) => {
         session.usage = JSON.stringify(usage);
         return isNews ? forward({ type: 'usage', usage }) : undefined;
       }
-      if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined });
+      if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined, isCompaction: false });
+      if (part?.type === 'compaction') session.isCompaction = !part.auto;
       if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
-      else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text });
+      else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text, server_url: context.serverUrl?.origin });
       // A tool's part comes again with each line of its output.
       const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
       if (status ? status === session.status : !FORWARDED.test(type)) return;
@@ -57,7 +59,7 @@ export const Mow = async ({ directory }) => {
       forward({
         type,
         properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input, exit: part.state.metadata?.exit } } } : properties,
-        ...(type === 'session.idle' && { last_text: session.text }),
+        ...(type === 'session.idle' && { last_text: session.text, is_compaction: session.isCompaction }),
       });
       if (type === 'session.deleted') sessions.delete(id);
     },

@@ -39,6 +39,7 @@ pub struct Config {
     stall_after: Duration,
     terminal_bell: bool,
     terminal_title: bool,
+    alert_on_wakeups: bool,
     desktop_notification: DesktopNotification,
     dashboard_redraw: bool,
     lenient_messages: bool,
@@ -99,6 +100,12 @@ impl Config {
         self.terminal_title
     }
 
+    /// Whether a turn alerts that an agent began by itself, and after which it is still scheduled:
+    /// `feedback.alert_on_wakeups`, off by default.
+    pub fn alert_on_wakeups(&self) -> bool {
+        self.alert_on_wakeups
+    }
+
     /// `feedback.desktop_notification`, `auto` by default.
     pub fn desktop_notification(&self) -> DesktopNotification {
         self.desktop_notification
@@ -144,6 +151,12 @@ impl Config {
         Self { terminal_title: on, ..self }
     }
 
+    /// Sets [`alert_on_wakeups`](Self::alert_on_wakeups).
+    #[must_use]
+    pub fn with_alert_on_wakeups(self, on: bool) -> Self {
+        Self { alert_on_wakeups: on, ..self }
+    }
+
     /// Sets [`desktop_notification`](Self::desktop_notification).
     #[must_use]
     pub fn with_desktop_notification(self, kind: DesktopNotification) -> Self {
@@ -182,6 +195,8 @@ struct Feedback {
     stall_minutes: u64,
     terminal_bell: bool,
     terminal_title: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    alert_on_wakeups: bool,
     desktop_notification: Json,
     dashboard_redraw: bool,
     lenient_messages: bool,
@@ -199,6 +214,7 @@ impl Serialize for Config {
             stall_minutes: self.stall_after.as_secs() / 60,
             terminal_bell: self.terminal_bell,
             terminal_title: self.terminal_title,
+            alert_on_wakeups: self.alert_on_wakeups,
             desktop_notification: match self.desktop_notification {
                 DesktopNotification::Off => false.into(),
                 DesktopNotification::Auto => "auto".into(),
@@ -234,6 +250,7 @@ impl Settings<'_> {
             stall_after: Duration::from_secs(60 * u64::from(self.count("stall_minutes").unwrap_or(10))),
             terminal_bell: self.switch("feedback", "terminal_bell").unwrap_or(false),
             terminal_title: self.switch("feedback", "terminal_title").unwrap_or(true),
+            alert_on_wakeups: self.switch("feedback", "alert_on_wakeups").unwrap_or(false),
             desktop_notification: self
                 .read("feedback", "desktop_notification", "auto, osc9, osc777, osc99 or false", notification)
                 .unwrap_or(DesktopNotification::Auto),

@@ -52,6 +52,8 @@ pub mod dashboard;
 pub mod discussion;
 pub mod fleet;
 pub mod hosts;
+#[doc(hidden)]
+pub mod internal;
 pub mod json;
 pub mod limits;
 pub mod log;
@@ -63,9 +65,17 @@ pub mod time;
 pub mod waits;
 
 mod config;
+mod intake;
+mod list;
+mod machines;
+mod mask;
 mod percent;
 mod phase;
 mod problem;
+mod reports;
+mod rules;
+mod sessions;
+mod system;
 mod words;
 
 pub use board::{Board, Event, Pin, PinKind};

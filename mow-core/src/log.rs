@@ -13,10 +13,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    fleet::{Agent, State},
-    time,
-};
+use crate::time;
 
 /// How long entries are kept.
 pub const KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -43,6 +40,16 @@ crate::words::words! {
 }
 
 /// One thing that happened. It serializes as an entry of `mow log --json`.
+///
+/// ```
+/// use mow_core::log::{Entry, Event};
+///
+/// // An entry of `mow log --json`.
+/// let entry: Entry = serde_json::from_str(r#"{"at": "2026-02-20T10:05:00Z", "agent": "claude:6f1c", "name": "shop",
+///     "project": "shop", "event": "asked", "detail": "Bash: npm test"}"#)?;
+/// assert_eq!((entry.name(), entry.event(), entry.detail()), ("shop", Event::Asked, "Bash: npm test"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     #[serde(serialize_with = "time::iso")]
@@ -55,22 +62,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The entry for an agent's failure, if it has failed. No hook tells of a death, or of some hosts' failures.
-    pub fn of_failure(agent: &Agent) -> Option<Self> {
-        (agent.state() == State::Failed).then(|| Self {
-            at: time::to_millisecond(agent.since()),
-            agent: agent.id().to_owned(),
-            name: agent.name().to_owned(),
-            project: Some(agent.place().project().to_owned()).filter(|project| !project.is_empty()),
-            event: Event::Failed,
-            detail: Some(agent.detail().to_owned()).filter(|detail| !detail.is_empty()),
-        })
-    }
-
     /// Gives it the name that its agent has claimed since.
-    #[doc(hidden)]
     #[must_use]
-    pub fn with_name(self, name: &str) -> Self {
+    pub(crate) fn with_name(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
@@ -106,10 +100,23 @@ impl Entry {
 }
 
 /// Entries, oldest first. It serializes as `mow log --json` prints it.
+///
+/// ```
+/// use mow_core::{Timestamp, fleet::{OwnAgent, Session}, log::{Event, Log}};
+///
+/// let (agent, now) = (OwnAgent::new("my-tool", "job-1")?, Timestamp::UNIX_EPOCH);
+/// let reports = [agent.prompted("Fix the login"), agent.finished("Fixed.")];
+/// let mut session = Session::new(&reports[0], now);
+/// let log = Log::new(reports.iter().flat_map(|report| session.apply_and_log(report, now).1));
+///
+/// let told: Vec<_> = log.entries().iter().map(|entry| (entry.event(), entry.detail())).collect();
+/// assert_eq!(told, [(Event::Prompted, "Fix the login"), (Event::Finished, "Fixed.")]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Log {
     version: u32,
-    entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
 }
 
 impl Log {
@@ -136,17 +143,6 @@ impl Log {
             self.entries.retain(is_named);
         } else {
             self.entries.retain(|entry| ids(entry).iter().any(|own| own.starts_with(id)));
-        }
-        self
-    }
-
-    /// What another machine has sent of `agent`'s log, under this machine's id and clock.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn of_remote(mut self, agent: &Agent) -> Self {
-        for entry in &mut self.entries {
-            (entry.at, entry.agent) = (agent.on_this_clock(entry.at), agent.id().to_owned());
-            entry.detail = entry.detail.as_deref().map(crate::fleet::excerpt::detail);
         }
         self
     }

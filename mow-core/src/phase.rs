@@ -56,6 +56,17 @@ enum Key {
 pub struct PhaseIdError;
 
 /// A phase's two entries in the 256-colour palette.
+///
+/// ```
+/// use mow_core::PhaseId;
+///
+/// // A phase has the same colour everywhere, however it is spelled. Both numbers are of the terminal's 256 colours.
+/// let color = "07".parse::<PhaseId>()?.color();
+/// assert_eq!(color, PhaseId::from(7).color());
+/// assert_ne!(color, PhaseId::from(8).color());
+/// println!("\x1b[48;5;{}m\x1b[38;5;{}m Phase 7 \x1b[0m", color.bg(), color.fg());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PhaseColor {
     bg: u8,

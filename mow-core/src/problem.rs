@@ -1,6 +1,12 @@
 use std::fmt;
 
 /// A part of a text that could not be read. The rest of the text was.
+///
+/// ```
+/// let problem = "a-little".parse::<mow_core::fleet::State>().unwrap_err();
+/// assert!(problem.reason().starts_with("the state must be one of waiting"));
+/// assert_eq!(mow_core::Problem::at(3, "a table has no header").line(), Some(3));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     line: Option<usize>,

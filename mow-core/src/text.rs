@@ -7,6 +7,13 @@ use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use crate::Problem;
 
 /// Decodes a file that arrives in pieces, as [`decode`] does a whole one. It leaves line endings as they are.
+///
+/// ```
+/// let mut decoder = mow_core::text::Decoder::default();
+/// // The two bytes of the last letter come in different pieces.
+/// assert_eq!([decoder.push(b"caf\xc3"), decoder.push(b"\xa9")], ["caf", "é"]);
+/// assert!(decoder.problem().is_none());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Decoder {
     encoding: Option<&'static Encoding>,
@@ -103,10 +110,42 @@ pub(crate) fn first_chars(text: &str, count: usize) -> &str {
     if text.len() <= count { text } else { text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]) }
 }
 
+/// The last `count` characters of `text`.
+pub(crate) fn last_chars(text: &str, count: usize) -> &str {
+    let start = text.char_indices().rev().take(count).last().map_or(text.len(), |(start, _)| start);
+    &text[start..]
+}
+
+/// `text` in at most `count` characters. If it has more, its start is kept and a `…` ends it.
+///
+/// ```
+/// assert_eq!(mow_core::text::shorten("Fix the login page", 10), "Fix the l…");
+/// assert_eq!(mow_core::text::shorten("Fix it", 10), "Fix it");
+/// ```
+pub fn shorten(text: &str, count: usize) -> Cow<'_, str> {
+    match count.checked_sub(1) {
+        _ if first_chars(text, count).len() == text.len() => text.into(),
+        Some(kept) => format!("{}…", first_chars(text, kept)).into(),
+        None => "".into(),
+    }
+}
+
+/// What stands for the middle of a text of which both ends are kept.
+pub(crate) const GAP: &str = " … ";
+
+/// `text` if it has at most `bytes` bytes, else about that many from its two ends, with a line of `…` between them.
+pub(crate) fn both_ends(text: &str, bytes: usize) -> Cow<'_, str> {
+    if text.len() <= bytes {
+        return text.into();
+    }
+    let start = &text[..text.floor_char_boundary(bytes / 2)];
+    let end = &text[text.ceil_char_boundary(text.len() - bytes / 2)..];
+    format!("{start}\n…\n{end}").into()
+}
+
 /// `text` in quotes, short enough for an error message.
 pub(crate) fn quote(text: &str) -> String {
-    let start = first_chars(text, 60);
-    format!("\"{start}{}\"", if start.len() < text.len() { "…" } else { "" })
+    format!("\"{}\"", shorten(text, 61))
 }
 
 #[inline]

@@ -97,6 +97,11 @@ pub(crate) fn after(then: Timestamp, length: Duration) -> Timestamp {
 }
 
 /// Reads `5m`, `4 min`, `1h 5min` or `45s`. A bare number is minutes.
+///
+/// ```
+/// assert_eq!(mow_core::time::parse_duration("2m"), Some(std::time::Duration::from_secs(120)));
+/// assert_eq!(mow_core::time::parse_duration("soon"), None);
+/// ```
 pub fn parse_duration(text: &str) -> Option<Duration> {
     let mut rest = text.trim().trim_start_matches('~');
     let mut seconds = None;

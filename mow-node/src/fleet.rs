@@ -25,6 +25,13 @@ pub fn list_agents() -> Reply {
 }
 
 #[napi(catch_unwind)]
+pub fn list_ended_agents() -> Reply {
+    let mut warnings = Vec::new();
+    let ended = Machine::from_env().ended(Timestamp::now(), &mut warnings);
+    Reply::new(serde_json::to_string(&ended).unwrap_or_default(), &warnings)
+}
+
+#[napi(catch_unwind)]
 pub fn report_agent(statement: String, pid: Option<f64>, cwd: String) -> Result<(), Code> {
     pid.map(|pid| convert::whole("pid", pid, 1..=u32::MAX as usize)).transpose()?;
     let statement: mow_cli::Statement = serde_json::from_str(&statement).map_err(|cause| invalid("report", cause))?;
@@ -82,6 +89,12 @@ pub fn read_log(since_ms: f64, agent: Option<String>) -> Result<Reply, Code> {
     let (since, mut warnings) = (Timestamp::now() - length("sinceMs", since_ms)?.min(KEPT), Vec::new());
     let log = agent.iter().fold(Machine::from_env().log(since, &mut warnings), |log, agent| log.of_agent(agent));
     Ok(Reply::new(serde_json::to_string(&log).unwrap_or_default(), &warnings))
+}
+
+#[napi(catch_unwind)]
+pub fn explain_agent(id: String) -> Result<String, Code> {
+    let explanation = Machine::from_env().explain(&find(&id)?).map_err(failed)?;
+    Ok(serde_json::to_string(&explanation).unwrap_or_default())
 }
 
 #[napi(catch_unwind)]

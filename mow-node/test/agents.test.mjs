@@ -66,6 +66,15 @@ test("a signal ends many watches that wait, and they hold up none of Node's own 
   assert.deepEqual(counts, [1, 0]);
 });
 
+test('a program lists the ended sessions, and has a row explained', (t) => {
+  const [ended, why] = run(scratch(t), (mow) => {
+    for (const event of ['UserPromptSubmit', 'SessionEnd']) mow.reportPayload('claude', { hook_event_name: event, session_id: 's', cwd: '/shop', prompt: 'Fix the login' });
+    return [mow.listEndedAgents(), mow.explainAgent('shop')];
+  });
+  assert.deepEqual(ended.agents.map((it) => [it.task, it.cut_short, it.resume]), [['Fix the login', true, 'cd /shop && claude --resume s']]);
+  assert.deepEqual([why.state, why.signals.map((it) => it.signal)], ['failed, closed', ['was prompted', 'ended its session']]);
+});
+
 test('a program mutes, jumps and reads the log, and the list fits its schema to the key', (t) => {
   const [fleet, jump, log, unmuted] = run(scratch(t), (mow) => {
     mow.reportAgent({ id: 'deploy', request: 'a', kind: 'plan', detail: 'Go?', pid: process.pid });

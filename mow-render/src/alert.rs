@@ -75,9 +75,9 @@ pub fn notification(headline: &str, detail: &str) -> (String, String) {
     (field(&format!("mow: {headline}")), field(detail))
 }
 
-/// Clean text, well under kitty's 2048 bytes even when it is all combining marks.
+/// Clean text, well under kitty's 2048 bytes even when it is all combining marks. It may be a command, so it keeps its end.
 fn field(text: &str) -> String {
-    Line::new().text(text).fit(200).to_string().chars().take(400).collect()
+    mow_core::text::shorten(&Line::new().text(text).fit_ends(200).to_string(), 400).into_owned()
 }
 
 /// The sequence that makes the window's title say who has waited longest.

@@ -22,6 +22,7 @@ mod board;
 mod cells;
 mod clean;
 mod drift;
+mod ended;
 mod fleet;
 mod key;
 mod line;
@@ -38,6 +39,7 @@ pub use board::{
 };
 pub use clean::clean;
 pub use drift::drift;
+pub use ended::ended;
 pub use fleet::{FleetAction, FleetView, fleet, fleet_status_line, machines};
 pub use key::Key;
 pub use line::{Line, Span};

@@ -3,6 +3,8 @@ use std::{fmt, ops::Range};
 use crate::{ColorLevel, MAX_WIDTH, Style, cells::Ruler, clean, style::RESET};
 
 const SPACES: &str = "                                                                ";
+/// In fewer cells, neither end of a cut line would say anything.
+const NARROWEST_WITH_ENDS: usize = 20;
 
 /// One line of styled text. All that goes in is [cleaned](clean); `Display` gives the bare text.
 ///
@@ -127,6 +129,31 @@ impl Line {
             }
         }
         cut
+    }
+
+    /// Cuts it to at most `width` cells, and keeps both its start and its end, as a command needs.
+    ///
+    /// ```
+    /// let command = mow_render::Line::new().text("make build test docs && git push --force");
+    /// assert_eq!(command.fit_ends(27).to_string(), "make build tes…push --force");
+    /// ```
+    #[must_use]
+    pub fn fit_ends(self, width: usize) -> Self {
+        let width = width.min(MAX_WIDTH);
+        if self.width <= width || width < NARROWEST_WITH_ENDS {
+            return self.fit(width);
+        }
+        let end_cells = width * 4 / 9;
+        let (mut start_of_end, mut cells_left) = (0, self.width);
+        for (grapheme, cells) in self.ruler.graphemes(&self.text) {
+            if cells_left <= end_cells {
+                break;
+            }
+            start_of_end += grapheme.len();
+            cells_left = cells_left.saturating_sub(cells);
+        }
+        let end = self.slice(start_of_end..self.text.len()).fit(end_cells);
+        self.fit(width - end.width).append(&end)
     }
 
     /// Cuts it, or fills it with spaces, to exactly `width` cells.

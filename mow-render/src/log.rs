@@ -33,13 +33,13 @@ pub fn log(log: &Log, now: Timestamp, zone: &TimeZone, width: usize) -> Vec<Line
         if std::mem::replace(&mut day, own_day) != own_day {
             lines.push(Line::new().styled(&day.strftime("%A, %-d %B").to_string(), Style::BOLD).fit(width));
         }
-        lines.push(entry_line(entry, &name.exactly(name_cells).text("  "), zone).fit(width));
+        lines.push(entry_line(entry, &name.exactly(name_cells).text("  "), zone, width));
     }
     lines
 }
 
-/// An entry's time, then `who`, then what happened.
-pub(crate) fn entry_line(entry: &Entry, who: &Line, zone: &TimeZone) -> Line {
+/// An entry's time, then `who`, then what happened, in at most `width` cells.
+pub(crate) fn entry_line(entry: &Entry, who: &Line, zone: &TimeZone, width: usize) -> Line {
     let style = match entry.event() {
         Event::Asked => look(State::Waiting).1,
         Event::Failed => look(State::Failed).1,
@@ -48,8 +48,13 @@ pub(crate) fn entry_line(entry: &Entry, who: &Line, zone: &TimeZone) -> Line {
     };
     let start = Line::new().styled(&pane::clock(Some(entry.at()), zone), Style::DIM).text("  ").append(who);
     let event = Line::new().styled(entry.event().name(), style);
-    match entry.detail() {
-        "" => start.append(&event),
-        detail => start.append(&event.pad_end(EVENT_CELLS)).text(detail),
+    if entry.detail().is_empty() {
+        return start.append(&event).fit(width);
     }
+    let start = start.append(&event.pad_end(EVENT_CELLS));
+    let mut detail = Line::new().text(entry.detail());
+    if matches!(entry.event(), Event::Asked | Event::Answered) {
+        detail = detail.fit_ends(width.saturating_sub(start.width()).max(1));
+    }
+    start.append(&detail).fit(width)
 }

@@ -6,6 +6,17 @@ use std::{
 use mow_core::Problem;
 
 /// A file could not be read or changed. The message names the file and the cause.
+///
+/// ```
+/// use mow_core::fleet::{Report, State};
+///
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// let error = machine.report(Report::custom("", State::Waiting)).unwrap_err();
+/// assert_eq!(error.kind(), std::io::ErrorKind::InvalidInput);
+/// assert!(error.path().starts_with(machine.state_folder()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {}: {cause}", path.display())]
 pub struct Error {
@@ -40,6 +51,18 @@ impl Error {
 }
 
 /// Something that could not be read, while the rest could.
+///
+/// ```
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// mow_store::file::replace(&machine.config_file(), "{oops")?;
+///
+/// // A reader never fails. It gives what it can, and says what it could not read.
+/// let mut warnings = Vec::new();
+/// assert!(machine.config(&mut warnings).terminal_title());
+/// assert_eq!(warnings[0].path(), machine.config_file());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     path: PathBuf,

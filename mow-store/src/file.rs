@@ -8,8 +8,8 @@ use std::{
 
 use mow_core::{Problem, limits::MESSAGE_BYTES, text};
 
+pub use crate::replace::replace;
 pub(crate) use crate::replace::{Durability, replace_through};
-pub use crate::replace::{link_private, replace, replace_if, replace_private};
 use crate::{Error, Warning, replace::sync_folder};
 
 /// The most bytes in a file that is read whole.
@@ -73,6 +73,17 @@ pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<(String, Optio
 
 /// A file's [text](text::decode); `None` if it does not exist.
 ///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("STATE.md");
+/// assert_eq!(mow_store::file::read(&path)?, None);
+///
+/// // A byte order mark and Windows line endings are gone.
+/// std::fs::write(&path, "\u{feff}# State\r\n")?;
+/// assert_eq!(mow_store::file::read(&path)?.unwrap(), "# State\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// When it cannot be read, is not a plain file, or is over [`MAX_BYTES`].
@@ -84,7 +95,7 @@ pub fn read(path: &Path) -> Result<Option<String>, Error> {
 ///
 /// # Errors
 ///
-/// As [`read`].
+/// The same as [`read`].
 pub fn read_checked(path: &Path, warnings: &mut Vec<Warning>) -> Result<Option<String>, Error> {
     read_start_checked(path, u64::MAX, warnings)
 }
@@ -96,7 +107,10 @@ pub(crate) fn read_start_checked(path: &Path, most: u64, warnings: &mut Vec<Warn
 }
 
 /// A file's bytes; `None` if it does not exist.
-#[doc(hidden)]
+///
+/// # Errors
+///
+/// The same as [`read`].
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     let read = || match plain_size(path)? {
         size if size > MAX_BYTES => Err(too_large("it", size, MAX_BYTES)),
@@ -170,6 +184,14 @@ pub(crate) fn read_end(path: &Path, most: u64) -> Option<String> {
     Some(text::decode(&bytes).into_owned())
 }
 
+/// The first line, up to [`MAX_BYTES`].
+pub(crate) fn first_line(path: &Path) -> Option<String> {
+    plain_size(path).ok()?;
+    let mut bytes = Vec::new();
+    io::BufRead::read_until(&mut io::BufReader::new(File::open(path).ok()?.take(MAX_BYTES)), b'\n', &mut bytes).ok()?;
+    Some(text::decode(&bytes).into_owned())
+}
+
 /// The last line that holds `mark`, however far from the end it is, up to [`MAX_BYTES`].
 pub(crate) fn last_line_with(path: &Path, mark: &str) -> Option<String> {
     let size = plain_size(path).ok()?;
@@ -192,6 +214,11 @@ pub(crate) fn last_line_with(path: &Path, mark: &str) -> Option<String> {
 /// Removes a file, and says whether it was there.
 pub(crate) fn remove(path: &Path) -> Result<bool, Error> {
     optional(fs::remove_file(path)).map(|removed| removed.is_some()).map_err(Error::to("remove", path))
+}
+
+/// Removes a folder with all that it holds, and says whether it was there.
+pub(crate) fn remove_folder(folder: &Path) -> Result<bool, Error> {
+    optional(fs::remove_dir_all(folder)).map(|removed| removed.is_some()).map_err(Error::to("remove", folder))
 }
 
 /// The names in a folder, sorted; none if it does not exist.

@@ -44,6 +44,24 @@ pub enum Growth<'a> {
 }
 
 /// A text file that is followed as it grows, in flat memory.
+///
+/// ```
+/// use mow_store::{GrowingFile, Growth};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("feed.ndjson");
+/// let (mut file, mut pieces) = (GrowingFile::new(&path), Vec::new());
+/// for whole in ["one\n", "one\ntwo\n"] {
+///     std::fs::write(&path, whole)?;
+///     file.read(|growth| {
+///         if let Growth::Text(text) = growth {
+///             pieces.push(text.to_owned());
+///         }
+///     })?;
+/// }
+/// assert_eq!(pieces, ["one\n", "two\n"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GrowingFile {
     path: PathBuf,

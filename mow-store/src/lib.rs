@@ -48,20 +48,23 @@ pub mod file;
 pub mod internal {
     pub use crate::{
         changes::{Changed, Changes},
+        machine::{act_for_peer, find_client, lacks_client},
         notifier::PROGRAM as NOTIFIER,
         panes::tmux,
+        program::{TIMEOUT, on_path, output, output_for, quoted},
+        replace::{link_private, replace_if, replace_private},
     };
 }
-#[doc(hidden)]
-pub mod program;
 
 mod changes;
 mod error;
 mod git;
 mod growing;
+mod local;
 mod machine;
 mod notifier;
 mod panes;
+mod program;
 mod project;
 mod replace;
 mod reviews;

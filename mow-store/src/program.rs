@@ -10,7 +10,7 @@ use std::{
 use wait_timeout::ChildExt;
 
 /// How long a program may take that only answers a question.
-pub const PATIENCE: Duration = Duration::from_secs(3);
+pub const TIMEOUT: Duration = Duration::from_secs(3);
 const STEP: Duration = Duration::from_millis(20);
 /// What a program prints past this is dropped.
 const MOST_BYTES: u64 = 16 * 1024 * 1024;
@@ -22,11 +22,11 @@ pub fn on_path(program: &str) -> Option<PathBuf> {
 
 /// What a command prints, or why it failed. One that takes more than a few seconds is ended.
 pub fn output(command: &mut Command) -> Result<String, String> {
-    output_for(command, "", PATIENCE)
+    output_for(command, "", TIMEOUT)
 }
 
 /// [`output`], with text on the command's standard input and a time limit of one's own.
-pub fn output_for(command: &mut Command, input: &str, patience: Duration) -> Result<String, String> {
+pub fn output_for(command: &mut Command, input: &str, timeout: Duration) -> Result<String, String> {
     let name = command.get_program().to_string_lossy().into_owned();
     // Files have no limit as pipes have, and nobody has to wait for a grandchild that keeps them open.
     let mut run = || -> io::Result<_> {
@@ -37,7 +37,7 @@ pub fn output_for(command: &mut Command, input: &str, patience: Duration) -> Res
             command.stdin(Stdio::from(given)).stdout(printed.try_clone()?).stderr(complained.try_clone()?).spawn()?;
         // Node may take over the signal that ends a wait early, so the wait is made in short steps.
         let (started, mut status) = (Instant::now(), None);
-        while status.is_none() && started.elapsed() < patience {
+        while status.is_none() && started.elapsed() < timeout {
             status = child.wait_timeout(STEP)?;
         }
         if status.is_none() {

@@ -27,7 +27,6 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Error> {
 }
 
 /// [`replace`], if `is_still_wanted` says so just before the rename. It returns that answer.
-#[doc(hidden)]
 pub fn replace_if(path: &Path, text: &str, is_still_wanted: impl FnOnce() -> bool) -> Result<bool, Error> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let replace = || {
@@ -39,7 +38,6 @@ pub fn replace_if(path: &Path, text: &str, is_still_wanted: impl FnOnce() -> boo
 }
 
 /// Replaces a file that only its user may read, and makes its folders if they are missing.
-#[doc(hidden)]
 pub fn replace_private(path: &Path, text: &str) -> Result<(), Error> {
     let replace = || {
         create_private_folder(folder_of(path))?;
@@ -64,7 +62,6 @@ pub(crate) fn replace_through(temporary: &Path, path: &Path, text: &str, durabil
 }
 
 /// Makes `link` lead to `target`, in a folder that only its user may read.
-#[doc(hidden)]
 pub fn link_private(target: &Path, link: &Path) -> Result<(), Error> {
     #[cfg(unix)]
     use std::os::unix::fs::symlink;

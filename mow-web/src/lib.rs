@@ -41,7 +41,7 @@ pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Res
 ///
 /// # Errors
 ///
-/// As [`serve`].
+/// The same as [`serve`].
 pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, record_option: &str) -> io::Result<()> {
     serve_through(listener, reviews, chat_port, record_option, &[])
 }
@@ -50,7 +50,7 @@ pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, recor
 ///
 /// # Errors
 ///
-/// As [`serve`].
+/// The same as [`serve`].
 pub fn serve_through(
     listener: TcpListener,
     reviews: Reviews,

@@ -9,6 +9,7 @@ use std::{
 use mow_core::{
     alerts::Alert,
     fleet::{Agent, State},
+    text::shorten,
     time,
 };
 use mow_render::{alert_line, clean, pin_line};
@@ -87,8 +88,7 @@ impl Exec {
         let mut command = Command::new(shell);
         let root = self.root.as_deref().or_else(|| Some(alert.agent()?.place().root()));
         command.args([flag, &self.script]);
-        let cut =
-            |value: Option<String>| clean(&value.unwrap_or_default()).chars().take(VALUE_CHARS).collect::<String>();
+        let cut = |value: Option<String>| shorten(&clean(&value.unwrap_or_default()), VALUE_CHARS).into_owned();
         command.env("MOW_PROJECT", cut(root.map(|root| root.to_string_lossy().into_owned())));
         command.envs(variables(alert).map(|(name, value)| (name, cut(value))));
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

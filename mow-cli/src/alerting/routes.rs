@@ -1,6 +1,7 @@
 //! Tells the person of each alert, once by every route that is on.
 
 use std::{
+    collections::HashSet,
     io,
     sync::mpsc,
     thread,
@@ -10,7 +11,7 @@ use std::{
 use mow_core::{
     Config,
     alerts::{Alert, Desk},
-    fleet::Agent,
+    fleet::{Agent, Reason, State},
 };
 use mow_render::alert::BELL;
 use mow_store::{Machine, Route};
@@ -18,7 +19,7 @@ use mow_store::{Machine, Route};
 use super::{Exec, Ways};
 use crate::live::{Waker, has_screen};
 
-/// How often it is asked whether an unread agent's pane has come to the front.
+/// How often it is asked which panes are in front.
 const FOCUS_GAP: Duration = Duration::from_secs(2);
 /// How often commands that run are looked at.
 const REAP_GAP: Duration = Duration::from_millis(250);
@@ -61,6 +62,8 @@ pub(crate) struct Routes {
     /// What the bell has rung for or, with no screen, what has been printed.
     own: Record,
     focus_checked: Option<Instant>,
+    /// The agents in a turn whose panes were in front at that look.
+    in_front: HashSet<String>,
     /// What went wrong with the command since this was last taken.
     pub(crate) failures: Vec<String>,
 }
@@ -92,6 +95,7 @@ impl Routes {
             desk: Desk::new(),
             began: Instant::now(),
             focus_checked: None,
+            in_front: HashSet::new(),
             failures: Vec::new(),
             exec,
             desktop,
@@ -114,6 +118,16 @@ impl Routes {
         self.own.send(std::slice::from_ref(alert), |_| true) || alert.overdue_since().is_none()
     }
 
+    /// A person who closes the pane in front knows what they have stopped. Such an agent is dismissed, and raises no alert.
+    pub(crate) fn without_own_closings(&self, mut alerts: Vec<Alert>) -> Vec<Alert> {
+        let was_in_front =
+            |agent: &&Agent| agent.reason() == Some(Reason::Closed) && self.in_front.contains(agent.id());
+        alerts.retain(|alert| {
+            alert.agent().filter(was_in_front).is_none_or(|agent| self.machine.dismiss(agent).is_err())
+        });
+        alerts
+    }
+
     /// Sends each alert, and returns the sequences for the terminal. `agents` is the board as it stands.
     pub(crate) fn send(&mut self, alerts: Vec<Alert>, agents: &[Agent], config: &Config) -> String {
         if let Some(exec) = &mut self.exec {
@@ -132,12 +146,16 @@ impl Routes {
         }
         if must_look {
             self.focus_checked = Some(Instant::now());
+            // A host that shuts down may first stop its turn, so an agent that was in front is still looked at when it rests.
+            let may_be_closed = |agent: &&Agent| agent.state() != State::Idle || self.in_front.contains(agent.id());
+            let in_front = agents.iter().filter(may_be_closed).filter(|agent| focus.is_on(agent));
+            self.in_front = in_front.map(|agent| agent.id().to_owned()).collect();
             for agent in agents.iter().filter(|agent| agent.is_unread() && focus.is_on(agent)) {
                 // It is tried again at the next look.
                 let _ = self.machine.mark_seen(agent);
             }
         }
-        let rings = |alert: &&Alert| has_screen() && self.is_news(alert) && config.terminal_bell();
+        let rings = |alert: &&Alert| has_screen() && config.terminal_bell() && self.is_news(alert);
         let bells = BELL.repeat(notices.rung.iter().filter(rings).count());
         self.sequences.try_iter().chain([bells]).collect()
     }

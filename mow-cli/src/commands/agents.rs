@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use mow_core::Timestamp;
+use mow_core::{Timestamp, fleet::Explanation, time};
 use mow_store::WatchOptions;
 
 use super::{follow::follow, report::Statement};
@@ -16,6 +16,8 @@ use crate::{
 Examples:
   mow agents
   mow agents --follow --json
+  mow agents ended
+  mow agents explain fix-login
   mow agents dismiss fix-login
   mow agents mute fix-login --for 1h
   mow agents report --id deploy --state waiting --detail 'Promote to production?' --pid $$
@@ -56,6 +58,20 @@ enum Action {
         /// Its name, or its id or the start of that
         id: String,
     },
+    /// List the sessions of the last 7 days that are over, each with the command that resumes it
+    Ended {
+        /// Print the list as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Say which rule decided an agent's row, and on what evidence. A bug report should hold this
+    Explain {
+        /// Its name, or its id or the start of that
+        id: String,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Give a program of your own a row
     Report(Box<Statement>),
     /// Do what mow on another machine asks about an agent here
@@ -94,7 +110,25 @@ impl Agents {
                 machine.unmute(agent)?;
                 context.print_notes(&[format!("Unmuted {}", agent.label())])
             }
-            Some(Action::Act { id, act }) => context.print_json_line(machine.act_for_peer(&id, &act)),
+            Some(Action::Ended { json }) => {
+                let now = Timestamp::now();
+                let ended = machine.ended(now, &mut context.warnings);
+                if json || self.json {
+                    return context.print_json_line(serde_json::to_string(&ended)?);
+                }
+                context.print_lines(&mow_render::ended(&ended, now, self.width.get()))
+            }
+            Some(Action::Explain { id, json }) => {
+                let fleet = context.fleet(&machine, Some(&id));
+                let explanation = machine.explain(fleet.find(&id)?)?;
+                if json || self.json {
+                    return context.print_json_line(serde_json::to_string(&explanation)?);
+                }
+                context.print_notes(&explained(&explanation))
+            }
+            Some(Action::Act { id, act }) => {
+                context.print_json_line(mow_store::internal::act_for_peer(&machine, &id, &act))
+            }
             None if self.follow => follow(&machine, WatchOptions::new(), context),
             None if self.json => {
                 let fleet = context.fleet(&machine, None);
@@ -110,4 +144,13 @@ impl Agents {
             }
         }
     }
+}
+
+fn explained(why: &Explanation) -> Vec<String> {
+    let mut lines =
+        vec![format!("{} is {}, by the rule {}.", why.id(), why.state(), why.rule()), "Evidence:".to_owned()];
+    lines.extend(why.evidence().iter().map(|sentence| format!("  {sentence}")));
+    lines.extend(why.signals().next().map(|_| "Its last signals:".to_owned()));
+    lines.extend(why.signals().map(|(at, words)| format!("  {}  {words}", time::format(at))));
+    lines
 }

@@ -51,18 +51,17 @@ impl Hook {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let machine = Machine::from_env();
         if let Some(id) = &self.find_client {
-            return Ok(machine.find_client(id)?);
+            return Ok(mow_store::internal::find_client(&machine, id)?);
         }
         let host = self.host.unwrap_or(Host::DEFAULT);
-        let setup = host.adapter().map(|adapter| &adapter.setup);
+        let setup = mow_core::internal::setup_of(host);
         context.silent = setup.is_some_and(|setup| setup.shows_hook_output);
         let text = stdin::first_value(PAYLOAD_WITHIN)?
             .ok_or_else(|| Failure::new("no hook payload came on standard input"))?;
-        let report = host.report(&text)?;
-        let cwd =
-            report.as_ref().and_then(|report| report.cwd()).map_or(context.cwd.clone(), |cwd| context.cwd.join(cwd));
+        let Some(report) = host.report(&text)? else { return Ok(()) };
+        let cwd = report.cwd().map_or(context.cwd.clone(), |cwd| context.cwd.join(cwd));
         let cwd = cwd.to_string_lossy();
-        let reported = report.map_or(Ok(()), |report| take(&machine, report.with_cwd(&cwd)));
+        let reported = take(&machine, report.with_cwd(&cwd));
         if self.reviews
             && setup.is_some_and(|setup| setup.tells_reviews)
             && let Some(words) = LastWords::parse(&text)
@@ -74,10 +73,10 @@ impl Hook {
 }
 
 fn take(machine: &Machine, report: Report) -> Outcome {
-    let started = report.is_a_start().then(|| report.id());
+    let turned = mow_core::internal::begins_or_ends_a_turn(&report).then(|| report.id());
     machine.hook(report)?;
     // Finding a daemon's client takes a scan of every process, which the host should not wait for.
-    if let Some(id) = started.filter(|id| machine.lacks_client(id)) {
+    if let Some(id) = turned.filter(|id| mow_store::internal::lacks_client(machine, id)) {
         let mut finder = Command::new(std::env::current_exe()?);
         finder.args(["hook", "--find-client", &id]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         #[cfg(unix)]

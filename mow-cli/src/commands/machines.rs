@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A first connection may have to wake a machine or start a container.
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -36,7 +36,7 @@ enum Action {
     Add {
         /// Its name, which is also what ssh gets
         name: String,
-        /// The path of mow over there [default: on PATH, or in ~/.cargo/bin or ~/.local/bin]
+        /// The path of mow over there [default: wherever a hook looks for it]
         #[arg(long, value_name = "PATH", value_parser = not_empty, allow_hyphen_values = true)]
         mow: Option<String>,
         /// A command that runs a program there [default: ssh NAME]
@@ -56,7 +56,7 @@ impl Machines {
         match self.action {
             Some(Action::Add { name, mow, command }) => {
                 let connection = Connection::new(&name)?.with_command(command).with_mow(mow.as_deref());
-                let fleet = machine.reach(&connection, PATIENCE);
+                let fleet = machine.reach(&connection, TIMEOUT);
                 if let Some(cause) = fleet.machines().iter().find_map(|status| status.detail()) {
                     return Err(Failure::new(format!("{name} was not added: {cause}")));
                 }

@@ -202,3 +202,22 @@ fn a_gemini_session_that_changes_its_id_keeps_its_row() {
     }
     assert_eq!(listed(&sandbox, "id state detail"), ["gemini:27de3a76-a idle Done."]);
 }
+
+#[test]
+fn each_view_of_a_long_command_shows_its_end_and_marks_the_cut() {
+    let sandbox = Sandbox::bare().in_git();
+    let script = format!("set -e\n{}git push --force", "echo one more step\n".repeat(40));
+    hook(&sandbox, ".", payload("PermissionRequest", "s", &script));
+    let keeps_ends = |line: &str| line.contains("Bash: set") && line.contains('…') && line.contains("push --force");
+    for view in ["agents --width 80", "agents --width 60", "log --width 80", "dashboard render --width 100"] {
+        let shown = sandbox.run(view).ok();
+        assert!(shown.lines().any(keeps_ends), "{view}: {shown}");
+    }
+    let (_, body) = mow_render::alert::notification("shop needs input", &listed(&sandbox, "detail")[0]);
+    assert!(keeps_ends(&body), "{body}");
+
+    let mut board = crate::terminal::Terminal::start(&sandbox.command("watch --all"), 40, 10);
+    board.shows("shop");
+    board.press("\r").shows("Asks");
+    board.shows("--force");
+}

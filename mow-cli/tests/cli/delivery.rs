@@ -9,7 +9,7 @@ use proptest::{
 
 use crate::{
     jump::Tmux,
-    sandbox::{MOW, Sandbox, eventually, finish},
+    sandbox::{MOW, Sandbox, eventually, finish, settles_at},
     server::Owned,
     terminal::Terminal,
 };
@@ -25,9 +25,7 @@ fn lines(sandbox: &Sandbox, file: &str) -> Vec<String> {
 
 #[track_caller]
 fn comes_to(sandbox: &Sandbox, file: &str, wanted: &[&str]) {
-    eventually(|| {
-        Some(lines(sandbox, file)).filter(|found| found != wanted).map_or(Ok(()), |found| Err(found.join("|")))
-    });
+    settles_at(|| lines(sandbox, file), wanted);
 }
 
 fn ask(sandbox: &Sandbox, id: &str) {
@@ -40,10 +38,13 @@ fn board(sandbox: &Sandbox, flags: &str) -> Terminal {
     terminal
 }
 
-/// Makes a `notify-send` that notes each title in `notes`, and gives the `PATH` that has it.
+/// Makes a stand-in for this system's notifier that notes each title in `notes`, and gives the `PATH` that has it.
 fn notifier(sandbox: &Sandbox) -> String {
-    sandbox.write("bin/notify-send", format!("#!/bin/sh\necho \"$3\" >> {}\n", sandbox.path("notes").display()));
-    fs::set_permissions(sandbox.path("bin/notify-send"), fs::Permissions::from_mode(0o755)).unwrap();
+    let script = format!("#!/bin/sh\nprintf '%s\\n' \"$@\" | grep '^mow: ' >> {}\n", sandbox.path("notes").display());
+    for program in ["bin/notify-send", "bin/osascript"] {
+        sandbox.write(program, &script);
+        fs::set_permissions(sandbox.path(program), fs::Permissions::from_mode(0o755)).unwrap();
+    }
     format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap())
 }
 
@@ -131,11 +132,7 @@ fn commands_that_hang_are_at_most_64_and_the_rest_wait_their_turn() {
     sandbox.write("gate", "");
     let terminal = board(&sandbox, "--exec sh~hang");
     (0..70).for_each(|id| ask(&sandbox, &id.to_string()));
-    let have_run = |count| {
-        eventually(|| {
-            Some(lines(&sandbox, "alerts").len()).filter(|ran| *ran != count).map_or(Ok(()), |ran| Err(ran.to_string()))
-        })
-    };
+    let have_run = |count: usize| settles_at(|| lines(&sandbox, "alerts").len(), count);
     terminal.shows("later alerts wait");
     have_run(64);
     fs::remove_file(sandbox.path("gate")).unwrap();
@@ -179,4 +176,37 @@ fn in_tmux_the_systems_notifier_tells_of_all_but_the_pane_in_front() {
     });
     report("front", "waiting");
     comes_to(&sandbox, "notes", &["mow: behind needs input", "mow: front needs input"]);
+}
+
+#[test]
+fn a_projects_watcher_has_the_librarys_alerts_of_its_own_agents_and_no_others() {
+    let sandbox = Sandbox::new().in_git();
+    let start = |flags: &str| {
+        let terminal = Terminal::start(&sandbox.command(&format!("watch {flags}")), 100, 24);
+        terminal.shows("q quit");
+        terminal
+    };
+    let watchers = [
+        start("--exec echo~$MOW_AGENT_NAME~$MOW_AGENT_STATE>>usual"),
+        start("--on failed --exec echo~$MOW_AGENT_NAME>>chosen"),
+    ];
+    watchers.iter().for_each(|watcher| watcher.signal(rustix::process::Signal::STOP));
+    for state in ["failed", "waiting"] {
+        sandbox.run(&format!("agents report --id own --state {state}")).ok();
+        finish(sandbox.command(&format!("agents report --id other --state {state}")).current_dir(&sandbox.home), "")
+            .ok();
+    }
+    watchers.iter().for_each(|watcher| watcher.signal(rustix::process::Signal::CONT));
+    comes_to(&sandbox, "usual", &["own waiting"]);
+    comes_to(&sandbox, "chosen", &["own"]);
+}
+
+#[test]
+fn a_bell_that_is_off_writes_nothing_down() {
+    let sandbox = Sandbox::bare();
+    let _board = board(&sandbox, &format!("--exec {NOTE}"));
+    ask(&sandbox, "job");
+    comes_to(&sandbox, "alerts", &["job"]);
+    let record = sandbox.read(&format!("../.local/state/mow/sent/{:016x}", mow_core::text::stable_hash(b"bell")));
+    assert_eq!(record.lines().count(), 1);
 }

@@ -133,7 +133,7 @@ fn setup_merges_keeps_what_is_there_and_can_be_repeated_and_undone() {
     );
     assert_eq!(
         merged["hooks"]["PermissionRequest"],
-        json!([{"hooks": [{"type": "command", "command": format!("{FOLDERS} mow hook"), "timeout": 5}]}])
+        json!([{"hooks": [{"type": "command", "command": format!("{FOLDERS} mow hook >/dev/null 2>&1 || cat >/dev/null"), "timeout": 5}]}])
     );
     assert_eq!(merged["hooks"]["Stop"], json!([{"hooks": [{"command": "say done"}]}, printed["hooks"]["Stop"][0]]));
     sandbox.add("error", "7", "x");

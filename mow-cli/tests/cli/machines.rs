@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::{
     agents::listed,
-    sandbox::{MOW, Ran, Sandbox, eventually, finish},
+    sandbox::{MOW, Ran, Sandbox, eventually, finish, settles_at},
     terminal::Terminal,
 };
 
@@ -44,6 +44,7 @@ fn a_machine_is_listed_acted_on_and_removed_and_two_may_name_each_other() {
     assert_eq!(listed(&near, "machine muted"), ["null false", "box true"]);
     near.run("agents unmute box/shop").ok();
     assert!(near.run("jump --all").ok().starts_with("shop is on box, in /"));
+    assert!(near.run("agents explain box/shop").ok().contains(", by the rule "));
     near.run("agents dismiss box/shop").ok();
     assert_eq!(
         (listed(&near, "state"), near.path("hacked").exists()),
@@ -86,8 +87,7 @@ fn a_link_that_drops_leaves_stale_rows_and_catches_up_while_another_hangs_and_a_
     add(&near, "box", &far, "echo $$ > link; [ ! -e down ] || { echo No route >&2; exit 255; }").ok();
     near.write("hang", "");
     near.write("alerts", "");
-    let alerted =
-        |wanted: &str| eventually(|| Some(near.read("alerts")).filter(|found| found != wanted).map_or(Ok(()), Err));
+    let alerted = |wanted: &str| settles_at(|| near.read("alerts"), wanted);
     let mut board = Terminal::start(&near.command("watch --all --exec echo~$MOW_AGENT_ID>>alerts"), 100, 24);
     board.shows("q quit");
     far.run("agents report --id a --state waiting --detail First?").ok();

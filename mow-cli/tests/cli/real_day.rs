@@ -59,6 +59,7 @@ fn a_second_client_of_a_session_has_its_own_row_and_keeps_it() {
     let ids = listed(&sandbox, "id");
     assert!(ids[0] == "claude:s" && ids[1].starts_with("claude:s~"), "{ids:?}");
     assert_eq!(listed(&sandbox, "name state"), ["shop waiting", "shop-2 idle"]);
+    hook_of(&sandbox, &first, payload("Stop", "s", ""));
     hook_of(&sandbox, &first, payload("SessionEnd", "s", ""));
     hook_of(&sandbox, &second, payload("PermissionRequest", "s", "make"));
     assert_eq!(listed(&sandbox, "id name detail"), [format!("{} shop-2 Bash: make", ids[1])]);
@@ -208,4 +209,24 @@ proptest! {
             prop_assert_eq!(shown, wanted);
         }
     }
+}
+
+#[test]
+fn a_request_that_only_the_transcript_ended_stays_over_when_much_is_written_after_that() {
+    let sandbox = Sandbox::bare();
+    let asks = json!({"sessionId": "s", "notification_type": "permission_prompt", "message": "Run command: make"});
+    finish(&mut sandbox.command("hook --host copilot"), asks.to_string()).ok();
+    assert_eq!(listed(&sandbox, "state"), ["waiting"]);
+
+    let later = Timestamp::now() + Duration::from_millis(1);
+    let line =
+        |kind: &str, text: &str| format!("{}\n", json!({"type": kind, "data": {"content": text}, "timestamp": later}));
+    let folder = sandbox.home.join(".copilot/session-state/s");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(
+        folder.join("events.jsonl"),
+        line("abort", "") + &line("session.compaction", &"word ".repeat(20_000)).repeat(3),
+    )
+    .unwrap();
+    assert_eq!(listed(&sandbox, "state"), ["idle"]);
 }

@@ -93,6 +93,7 @@ fn the_hooked_settings_are_known_and_can_be_undone() {
     sandbox.run("setup --write").ok();
     let settings: Value = serde_json::from_str(&sandbox.read(".claude/settings.local.json")).unwrap();
     let renewed = frozen("project/settings.local.json")
+        .replace("mow hook", "mow hook >/dev/null 2>&1 || cat >/dev/null")
         .replace("\"mow ", &format!("\"{} mow ", crate::hosts::FOLDERS.replace('"', "\\\"")));
     assert_holds(&settings, &serde_json::from_str(&renewed).unwrap());
 

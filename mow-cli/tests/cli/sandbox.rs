@@ -19,9 +19,10 @@ pub const STATE: &str = ".planning/dashboard-state.json";
 static PATH: std::sync::LazyLock<std::ffi::OsString> = std::sync::LazyLock::new(|| {
     let stand_ins = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hosts");
     fs::create_dir_all(&stand_ins).unwrap();
-    for host in mow_core::fleet::Host::HOOKABLE.iter().filter(|host| mow_store::program::on_path(host.name()).is_some())
+    for host in
+        mow_core::fleet::Host::HOOKABLE.iter().filter(|host| mow_store::internal::on_path(host.name()).is_some())
     {
-        let _ = std::os::unix::fs::symlink(mow_store::program::on_path("false").unwrap(), stand_ins.join(host.name()));
+        let _ = std::os::unix::fs::symlink(mow_store::internal::on_path("false").unwrap(), stand_ins.join(host.name()));
     }
     std::env::join_paths([stand_ins].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())))
         .unwrap()
@@ -84,6 +85,18 @@ pub fn eventually(mut done: impl FnMut() -> Result<(), String>) {
         assert!(started.elapsed() < Duration::from_secs(20), "{state}");
         thread::sleep(Duration::from_millis(10));
     }
+}
+
+/// Waits until `found` gives exactly `wanted`, and checks that it still does once any further alert would be out of its hold.
+#[track_caller]
+pub fn settles_at<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(found: impl Fn() -> T, wanted: U) {
+    eventually(|| {
+        Some(found())
+            .filter(|found| *found != wanted)
+            .map_or(Ok(()), |found| Err(format!("{found:?} is not {wanted:?}")))
+    });
+    thread::sleep(Duration::from_millis(600));
+    assert_eq!(found(), wanted);
 }
 
 /// `text` as editors save it, each with its name.

@@ -27,14 +27,14 @@ fn port_in(line: &str) -> u16 {
     line.split_once("http://127.0.0.1:").unwrap().1.split('/').next().unwrap().parse().unwrap()
 }
 
-fn serve(sandbox: &Sandbox) -> (Owned, u16) {
+pub fn serve(sandbox: &Sandbox) -> (Owned, u16) {
     let mut child = sandbox.command("serve --port 0 --chat-port 4567").stdout(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (Owned(child), port_in(&line))
 }
 
 /// The reply's head in lower case, and its body. Every reply must have the two common headers.
-fn request(port: u16, start: &str, headers: &str) -> (String, String) {
+pub fn request(port: u16, start: &str, headers: &str) -> (String, String) {
     let mut socket = TcpStream::connect(("127.0.0.1", port)).unwrap();
     write!(socket, "{start} HTTP/1.1\r\n{}Connection: close\r\n\r\n", headers.replace("PORT", &port.to_string()))
         .unwrap();
@@ -188,4 +188,31 @@ fn idle_connections_cannot_use_up_its_files() {
     let port = port_in(&BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
     let _idle: Vec<_> = (0..70).map(|_| TcpStream::connect(("127.0.0.1", port)).unwrap()).collect();
     assert!(request(port, "GET /api/metrics", HOST).0.starts_with("http/1.1 200"));
+}
+
+#[test]
+fn a_forwarded_request_is_never_local_whatever_its_host() {
+    let sandbox = Sandbox::bare();
+    let (_server, port) = serve(&sandbox);
+    let status = |path: &str, header: &str| {
+        request(port, &format!("GET {path}"), &format!("{HOST}{header}")).0[9..12].to_owned()
+    };
+    assert_eq!(status("/api/metrics", ""), "200");
+    for header in [
+        "X-Forwarded-For: 100.64.0.2",
+        "X-Forwarded-Host: 127.0.0.1",
+        "x-forwarded-proto:",
+        "Forwarded: for=127.0.0.1",
+        "Tailscale-User-Login: me@example.org",
+        "X-Real-IP: 127.0.0.1",
+        "Via: 1.1 proxy",
+        "CF-Connecting-IP: 192.0.2.1",
+    ] {
+        let statuses = ["/", "/api/metrics", "/agents/../api/metrics", "/agents", "/api/agents"]
+            .map(|path| status(path, &format!("{header}\r\n")));
+        assert!(
+            matches!(statuses.each_ref().map(String::as_str), ["403", "403", "403" | "404", "200", "401"]),
+            "{header}: {statuses:?}"
+        );
+    }
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     released_board::{SETTINGS, hooked_by_version_2},
+    released_records::{self, frozen, hooked_by_version_3},
     sandbox::{Sandbox, eventually, finish},
 };
 
@@ -30,10 +31,10 @@ fn each_host_with_a_folder_is_hooked_and_undo_takes_exactly_that_out() {
     let sandbox = Sandbox::bare();
     sandbox.write(GEMINI, OWN);
     [".codex", ".pi/agent"].iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
-    let said = sandbox.run("setup --write --user").ok();
-    assert!(said.contains("trust") && said.contains("Skipped, with no settings folder: OpenCode"), "{said}");
+    let said = finish(sandbox.command("setup --write --user").env("PATH", ""), "").ok();
+    assert!(said.contains("trust") && said.contains("Skipped, as not installed: OpenCode"), "{said}");
     let wanted = ["../.claude/settings.json", "../.codex/hooks.json", GEMINI, "../.pi/agent/extensions/mow.js"];
-    assert_eq!(files(&sandbox), wanted);
+    assert_eq!(Vec::from_iter(files(&sandbox).into_iter().filter(|file| !file.contains("/state/mow/setup/"))), wanted);
     let written = sandbox.read(GEMINI);
     assert!(
         ["// mine\r\n", "say done", "mow hook --host gemini", "\"timeout\": 5000"]
@@ -107,7 +108,9 @@ fn the_releases_hooks_are_renewed_and_none_is_doubled() {
     assert_eq!([said.matches("out of date").count(), said.matches("older than this mow").count()], [3, 2], "{said}");
     old.run("setup --write --user").ok();
     fresh.run("setup --undo --user").ok();
-    fresh.run("setup --write --user --reviews").ok();
+    for (host, ..) in SETTINGS {
+        fresh.run(&format!("setup --write --user --reviews --host {host}")).ok();
+    }
     for (_, _, place) in SETTINGS {
         assert_eq!(old.read(place), fresh.read(place));
     }
@@ -139,6 +142,15 @@ fn what_keeps_hooks_from_running_is_a_warning_and_a_cross() {
         ("claude", ".claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("claude", CLAUDE, r#"{"hooks": {}, "hooks": {}}"#, "second \"hooks\" key"),
         ("gemini", GEMINI, "{/* off */ \"hooksConfig\": {\"enabled\": false}}", "hooksConfig.enabled"),
+        ("gemini", GEMINI, r#"{"tools": {"sandbox": "docker"}}"#, "tools.sandbox"),
+        (
+            "gemini",
+            ".gemini/settings.json",
+            r#"{"tools": {"sandbox": {"enabled": true, "command": "podman"}}}"#,
+            "tools.sandbox",
+        ),
+        ("copilot", ".github/copilot/settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+        ("copilot", ".github/copilot/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("codex", "../.codex/config.toml", "[features]\nhooks = false\n", "features.hooks"),
         ("claude", "../bin/claude", "#!/bin/sh\necho '2.1.99 (Claude Code)'", "2.1.99 is too old"),
     ] {
@@ -226,4 +238,86 @@ fn a_wrapped_status_line_prints_as_before_whatever_mow_does() {
     sandbox.write("mow", "#!/bin/sh\necho noise; echo noise >&2; exit 1");
     fs::set_permissions(sandbox.path("mow"), fs::Permissions::from_mode(0o755)).unwrap();
     prints_as_before();
+}
+
+#[test]
+fn a_hook_takes_its_payload_and_succeeds_in_silence_whatever_has_become_of_mow() {
+    let sandbox = Sandbox::bare();
+    let payload = json!({"hook_event_name": "Stop", "padding": "x".repeat(1 << 20)}).to_string();
+    for (host, _, place) in &released_records::SETTINGS[..5] {
+        sandbox.run(&format!("setup --write --user --reviews --host {host}")).ok();
+        let hooks = serde_json::from_str::<Value>(&sandbox.read(place)).unwrap()["hooks"].take();
+        let groups = hooks.as_object().unwrap().values().map(|groups| &groups[0]);
+        let commands: std::collections::BTreeSet<_> =
+            groups.map(|group| group["bash"].as_str().or(group["hooks"][0]["command"].as_str()).unwrap()).collect();
+        for stand_in in ["", "#!/bin/sh\necho noise; echo noise >&2; exit 2", "#!/bin/sh\nkill -9 $$"] {
+            let _ = fs::remove_dir_all(sandbox.home.join(".local"));
+            sandbox.write("bin/mow", stand_in);
+            let mode = if stand_in.is_empty() { 0o644 } else { 0o755 };
+            fs::set_permissions(sandbox.path("bin/mow"), fs::Permissions::from_mode(mode)).unwrap();
+            for command in &commands {
+                // The first process tells on standard error if the hook has left its payload unread.
+                let script = format!("{{ cat || echo unread >&2; }} | {{ {command}; }}");
+                let mut shell = sandbox.program("/bin/sh");
+                shell.args(["-c", &script]).env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()));
+                let ran = finish(&mut shell, &payload);
+                // A shell announces a killed command by itself.
+                let complaint = ran.err.lines().find(|line| !line.contains("Killed"));
+                assert_eq!((ran.code, &*ran.out, complaint), (Some(0), "", None), "{host}: {stand_in}");
+            }
+        }
+    }
+    let copilot: Value = serde_json::from_str(&sandbox.read("../.copilot/hooks/mow.json")).unwrap();
+    assert_eq!(
+        copilot["hooks"]["preToolUse"][0]["powershell"],
+        "try { mow hook --host copilot 2>$null } catch {}; exit 0"
+    );
+}
+
+#[test]
+fn the_doctor_tells_of_hooks_that_fail_without_mow_and_write_renews_them() {
+    let sandbox = hooked_by_version_3().in_git();
+    sandbox.write(".claude/settings.local.json", frozen("settings/project.json"));
+    let out_of_date = || sandbox.run("doctor").out.matches("may disturb an agent wherever mow is missing").count();
+    assert_eq!(out_of_date(), 6);
+    sandbox.run("setup --write --user").ok();
+    assert_eq!(out_of_date(), 1);
+    assert!(sandbox.run("doctor").out.contains("Fix: mow setup --write\n"));
+    sandbox.run("setup --write").ok();
+    assert_eq!(out_of_date(), 0);
+    assert_eq!(sandbox.read(CLAUDE).matches("mow hook --reviews >/dev/null").count(), 1);
+}
+
+#[test]
+fn hooks_that_an_earlier_release_added_beside_todays_become_one() {
+    let sandbox = Sandbox::bare();
+    sandbox.run("setup --write --user --host codex").ok();
+    let read = || serde_json::from_str::<Value>(&sandbox.read("../.codex/hooks.json")).unwrap();
+    let (todays, mut both) = (read(), read());
+    let earlier: Value = serde_json::from_str(&frozen("settings/codex.json")).unwrap();
+    for (event, groups) in both["hooks"].as_object_mut().unwrap() {
+        groups.as_array_mut().unwrap().push(earlier["hooks"][event][0].clone());
+    }
+    sandbox.write("../.codex/hooks.json", both.to_string());
+    sandbox.run("setup --write --user --host codex").ok();
+    assert_eq!(read(), todays);
+}
+
+#[test]
+fn a_host_that_has_never_run_is_hooked_and_undo_leaves_the_home_folder_as_it_was() {
+    for own_folders in [&[][..], &[".claude", ".config", ".copilot/hooks"]] {
+        let sandbox = Sandbox::bare();
+        own_folders.iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
+        for host in ["codex", "gemini", "opencode", "pi", "copilot", "qwen"] {
+            sandbox.write(&format!("bin/{host}"), "#!/bin/sh\necho 99.0.0\n");
+            fs::set_permissions(sandbox.path(&format!("bin/{host}")), fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        let run = |line: &str| finish(sandbox.command(line).env("PATH", sandbox.path("bin")), "").ok();
+        let everything = || finish(sandbox.program("sh").args(["-c", "find .. | sort"]), "").ok();
+        let before = everything();
+        assert_eq!(run("setup --write --user").matches("added mow to").count(), 7);
+        assert!(!run("doctor").contains("not hooked"));
+        run("setup --undo --user");
+        assert_eq!(everything(), before);
+    }
 }

@@ -4,7 +4,7 @@ use rustix::process::Signal;
 
 use crate::{
     agents::{hook, payload},
-    sandbox::{MOW, Sandbox, eventually},
+    sandbox::{MOW, Sandbox},
     terminal::Terminal,
 };
 
@@ -20,7 +20,7 @@ fn watch(sandbox: &Sandbox, flags: &str) -> Terminal {
 
 #[track_caller]
 fn alerted(sandbox: &Sandbox, wanted: &str) {
-    eventually(|| Some(sandbox.read("alerts")).filter(|found| found != wanted).map_or(Ok(()), Err));
+    crate::sandbox::settles_at(|| std::fs::read_to_string(sandbox.path("alerts")).unwrap_or_default(), wanted);
 }
 
 #[test]

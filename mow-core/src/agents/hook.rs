@@ -1,6 +1,7 @@
 use crate::{
     Problem,
-    fleet::{Host, Report, Signal},
+    fleet::{Host, Report},
+    reports::Signal,
 };
 
 /// A Claude Code hook payload that says something about an agent: a [`Report`] under its earlier name.
@@ -24,9 +25,8 @@ impl HookPayload {
     ///
     /// When the text is not a JSON object with a `hook_event_name`.
     pub fn parse(text: &str) -> Result<Option<Self>, Problem> {
-        let counts = |report: &Report| {
-            !matches!(report.signal, Signal::Opened | Signal::SubagentStarted | Signal::CallsSettled(_))
-        };
+        let counts =
+            |report: &Report| !matches!(report.signal, Signal::Opened | Signal::SubagentStarted | Signal::CallsOver(_));
         Ok(Host::Claude.report(text)?.filter(counts).map(Self))
     }
 

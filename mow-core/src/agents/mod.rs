@@ -12,7 +12,7 @@ pub use hook::HookPayload;
 pub use roster::Roster;
 use serde::Serialize;
 
-use crate::{PhaseId, fleet::Call, json::Json, time::Iso};
+use crate::{PhaseId, json::Json, reports::Call, time::Iso};
 
 /// Where an agent works.
 #[derive(Clone, Debug)]

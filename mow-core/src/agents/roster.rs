@@ -7,8 +7,10 @@ use jiff::Timestamp;
 use super::{Agent, HookPayload, Post, in_session};
 use crate::{
     Board, Event, MessageType,
-    fleet::{Ask, Background, Finished, Report, RequestKind, Session, Signal},
+    fleet::{Report, RequestKind, Session},
     json::Json,
+    reports::{Ask, Signal},
+    reports::{Background, Finished},
     time,
 };
 
@@ -28,6 +30,12 @@ pub struct Roster {
 fn release(board: &Board, kind: &str, of: impl Fn(&str) -> bool, now: Timestamp) -> Vec<Event> {
     let held = board.pins().into_iter().filter_map(|pin| Some((pin, pin.agent().filter(|agent| of(agent))?)));
     held.map(|(pin, agent)| Event::new(kind, now).with_phase(pin.phase().cloned()).with_agent(agent)).collect()
+}
+
+/// Whether a command, a monitor or another agent outlives the turn. A cron job does not run until its time.
+fn still_runs(background: &Background) -> bool {
+    let has_monitor = background.schedule.as_ref().is_some_and(|schedule| schedule.prompts.is_empty());
+    !background.subagents.is_empty() || background.shells > 0 || background.has_team || has_monitor
 }
 
 impl Roster {
@@ -71,7 +79,11 @@ impl Roster {
             let Some(id) = pin.agent().filter(|id| in_session(id, &report.session)) else { continue };
             let call = self.agents.get(id).and_then(|agent| agent.asked.clone()).unwrap_or_default();
             let asked = Signal::Asked(Ask::new(RequestKind::Permission, pin.detail(), call));
-            let subagent = id.split_once('/').map(|(_, id)| crate::fleet::Subagent { id: id.into(), name: id.into() });
+            let subagent = id.split_once('/').map(|(_, id)| crate::reports::Subagent {
+                is_apart: false,
+                id: id.into(),
+                name: id.into(),
+            });
             session.apply(&Report { subagent, ..Report::new(report.host, &report.session, asked) }, now);
         }
         session
@@ -86,11 +98,10 @@ impl Roster {
         let signal = if let Signal::Answered { .. } = report.signal { Signal::Prompted } else { report.signal.clone() };
         session.apply(&Report { signal, ..report.clone() }, now);
         let asked = session.latest_asks();
-        let goes_on =
-            matches!(&report.signal, Signal::TurnEnded(_, Some(background)) if *background != Background::default());
+        let goes_on = matches!(&report.signal, Signal::TurnEnded(_, Some(background)) if still_runs(background));
         let is_idle = report.subagent.is_none() && session.has_stopped() && !goes_on;
-        let has_gone = session.has_ended() || report.signal == Signal::SubagentEnded;
-        if !session.has_ended() {
+        let has_gone = session.is_over() || report.signal == Signal::SubagentEnded;
+        if !session.is_over() {
             self.sessions.insert(report.session.clone(), session);
         }
         if has_gone {

@@ -8,6 +8,16 @@ use crate::{
 };
 
 /// Tells an alert from every other, in any process and after any restart.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::{Report, State}};
+///
+/// // Two programs that see the same request give it the same id, so they can agree on who sends it.
+/// let (asks, now) = (Report::custom("deploy", State::Waiting), Timestamp::UNIX_EPOCH);
+/// let fleet = Fleet::from_reports([(&asks, now)], now);
+/// let [one, other] = [(); 2].map(|()| Alerts::new().catching_up().of_fleet(&fleet)[0].id());
+/// assert_eq!(one, other);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AlertId {
     pub(super) hash: u64,

@@ -4,7 +4,7 @@ use std::{collections::HashSet, time::Duration};
 
 use jiff::Timestamp;
 
-use super::{Alert, AlertId};
+use super::alert::{Alert, AlertId};
 use crate::{
     PhaseId, Pin, PinKind,
     board::Identity,
@@ -76,7 +76,7 @@ const RESUMPTION: Duration = Duration::from_secs(300);
 /// A link that is back within this time is no news.
 const OUTAGE: Duration = Duration::from_secs(60);
 
-/// Resets fall on whole hours or minutes, so the hours are counted from a moment that is neither.
+/// Rounds to the hour, so that a reset time which varies by seconds keeps its key. The boundary is at 29:30, where no reset falls.
 fn hour_of(reset: Timestamp) -> i64 {
     (reset.as_second() + 1830) / 3600
 }

@@ -107,13 +107,26 @@ impl Desk {
 }
 
 /// The headline and the detail of one notification for these alerts.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, alerts::{Alerts, summary}, fleet::{Report, State}};
+///
+/// let now = Timestamp::UNIX_EPOCH;
+/// let reports = [Report::custom("backup", State::Failed), Report::custom("deploy", State::Waiting)];
+/// let alerts = Alerts::new().catching_up().of_fleet(&Fleet::from_reports(reports.iter().map(|report| (report, now)), now));
+/// let (headline, detail) = summary(&Vec::from_iter(&alerts));
+/// assert_eq!((&*headline, &*detail), ("2 more alerts", "deploy needs input, backup has failed"));
+/// ```
 pub fn summary(alerts: &[&Alert]) -> (String, String) {
     match alerts {
         [only] => (only.headline().to_owned(), only.detail().to_owned()),
         _ => {
             let mut by_urgency = alerts.to_vec();
             by_urgency.sort_by_key(|alert| alert.state());
-            let headlines: Vec<_> = by_urgency.iter().take(20).map(|alert| alert.headline()).collect();
+            let mut headlines: Vec<_> = by_urgency.iter().take(20).map(|alert| alert.headline()).collect();
+            if headlines.len() < alerts.len() {
+                headlines.push("…");
+            }
             (format!("{} more alerts", alerts.len()), headlines.join(", "))
         }
     }

@@ -37,6 +37,7 @@ impl Agent {
             (_, Some(Reason::Question)) => format!("{name} has a question"),
             (_, Some(Reason::Looping)) => format!("{name} is in a loop"),
             (_, Some(Reason::Limit)) => format!("{name} has reached a usage limit"),
+            (_, Some(Reason::Closed)) => format!("{name} was closed in a turn"),
             (_, Some(Reason::Suspended)) => format!("{name} is suspended"),
             (state, _) => headline(name, state),
         }

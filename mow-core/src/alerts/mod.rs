@@ -33,7 +33,9 @@ use memory::{Delivery, Memory};
 use crate::{
     Dashboard, Pin,
     dashboard::{Attention, AttentionKind},
-    fleet::{ALERT_HOLD, Agent, Fleet, LONGEST_HOLD, Reason, State},
+    fleet::{Agent, Fleet, Reason, State},
+    rules::ENDING_ITS_TURN,
+    sessions::{ALERT_HOLD, LONGEST_HOLD},
     time,
 };
 
@@ -48,12 +50,27 @@ enum Board {
 ///
 /// An alert for a permission or a finished turn is held back for 0.4 seconds, in case a hook of the person's own
 /// or a queued prompt shows that nobody is needed. [`next_due`](Self::next_due) says when to look again.
+///
+/// ```
+/// use std::time::Duration;
+/// use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::{Report, State}};
+///
+/// // For a phone: only what waits, and only if nobody has answered within two minutes.
+/// let mut alerts = Alerts::new().on([State::Waiting]).after(Duration::from_secs(120));
+/// let (asks, asked) = (Report::custom("deploy", State::Waiting), Timestamp::UNIX_EPOCH);
+/// alerts.of_fleet(&Fleet::new([], asked));
+/// assert!(alerts.of_fleet(&Fleet::from_reports([(&asks, asked)], asked)).is_empty());
+///
+/// let due = alerts.next_due().unwrap();
+/// assert_eq!(alerts.of_fleet(&Fleet::from_reports([(&asks, asked)], due))[0].headline(), "deploy needs input");
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Alerts {
     kinds: Option<Vec<State>>,
     after: Duration,
     catches_up: bool,
     tells_of_limits: bool,
+    leaves_out_agents: bool,
     /// The moment of the last board.
     looked: Option<Timestamp>,
     /// The moment of the first board.
@@ -62,6 +79,8 @@ pub struct Alerts {
     next_due: Option<Timestamp>,
     /// The agents with no hooks that were at work on the last board, each with when its work began.
     unhooked_at_work: HashMap<String, Timestamp>,
+    /// The agents whose turn had ended on the last board, but for a hook of the person's own.
+    ending: HashSet<String>,
 }
 
 impl Alerts {
@@ -96,6 +115,20 @@ impl Alerts {
         Self { tells_of_limits: true, ..self }
     }
 
+    /// Leaves the agents out of a [dashboard's](Self::of_dashboard) alerts, for a program that has theirs from the fleet.
+    /// [`is_for_dashboard`](Self::is_for_dashboard) picks those.
+    #[must_use]
+    pub fn without_agents(self) -> Self {
+        Self { leaves_out_agents: true, ..self }
+    }
+
+    /// Whether a dashboard tells of this alert from the fleet. Unless kinds are [chosen](Self::on), it leaves out an agent's
+    /// failures and finished turns, since an orchestrator sees to those.
+    pub fn is_for_dashboard(&self, alert: &Alert) -> bool {
+        let needs_person = |agent: &Agent| alert.state() == State::Waiting || agent.reason() == Some(Reason::Looping);
+        self.kinds.is_some() || alert.agent().is_none_or(needs_person)
+    }
+
     /// When the next alert that is held back or delayed falls due, if its cause lasts until then.
     pub fn next_due(&self) -> Option<Timestamp> {
         self.next_due
@@ -107,8 +140,7 @@ impl Alerts {
     }
 
     /// [`of_fleet`](Self::of_fleet), with the agents as they were in each outcome that fell due since the last board.
-    #[doc(hidden)]
-    pub fn of_fleet_and_outcomes(&mut self, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
+    pub(crate) fn of_fleet_and_outcomes(&mut self, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
         // A delayed alert is only for what lasts.
         let outcomes = if self.after.is_zero() { outcomes } else { &[] };
         let is_shown = |then: &&Agent| {
@@ -135,12 +167,13 @@ impl Alerts {
         let has_agent = |it: &Attention| {
             it.kind() == AttentionKind::Stalled && dashboard.agents().iter().any(|agent| agent.row() == *it.phase())
         };
+        let agents = if self.leaves_out_agents { &[] } else { dashboard.agents() };
         let causes = logged
             .map(|pin| Cause::Pin { pin, is_shown: shown.contains(&pin.identity()) })
-            .chain(Cause::of_agents(dashboard.agents()))
+            .chain(Cause::of_agents(agents))
             .chain(attention.iter().filter(|it| !has_agent(it)).map(Cause::Attention))
             .collect();
-        self.update(causes, dashboard.agents(), Board::Project, dashboard.now())
+        self.update(causes, agents, Board::Project, dashboard.now())
     }
 
     fn update(&mut self, causes: Vec<Cause<'_>>, agents: &[Agent], board: Board, now: Timestamp) -> Vec<Alert> {
@@ -164,6 +197,7 @@ impl Alerts {
                 } else if due <= now {
                     alerts
                         .push(Alert { overdue_since: self.was_there_at_first(cause).then_some(due), ..cause.alert() });
+                    log::debug!("An alert is due: {}.", alerts[alerts.len() - 1].headline());
                     delivery = Delivery::Sent;
                 } else {
                     self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
@@ -173,6 +207,8 @@ impl Alerts {
         }
 
         self.note_unhooked_work(agents);
+        let ending = agents.iter().filter(|agent| agent.state() == State::Working && agent.detail() == ENDING_ITS_TURN);
+        self.ending = ending.map(|agent| agent.id().to_owned()).collect();
         self.looked = Some(now);
         self.began.get_or_insert(now);
         alerts
@@ -203,7 +239,19 @@ impl Alerts {
             || !self.is_wanted(cause, board)
             || self.is_a_turn_that_was_not_seen(cause)
             || self.is_old_news(cause, due, now);
-        if is_skipped { Delivery::Skipped } else { Delivery::Due(due) }
+        if is_skipped {
+            Delivery::Skipped
+        } else if self.has_just_left_its_hooks(cause) {
+            Delivery::Due(due.max(time::after(now, ALERT_HOLD)))
+        } else {
+            Delivery::Due(due)
+        }
+    }
+
+    /// Nothing records when the person's own hook ended, so the turn's own hold may be long past.
+    /// That hook may have sent the agent back to work, which the host tells only a moment later.
+    fn has_just_left_its_hooks(&self, cause: Cause<'_>) -> bool {
+        matches!(cause, Cause::Turn(agent) if agent.state() == State::Idle && self.ending.contains(agent.id()))
     }
 
     /// A stall alerts only when asked for, unless it is a loop. In a project, so do an agent's failures and turns.

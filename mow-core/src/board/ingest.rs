@@ -14,7 +14,7 @@ impl Message {
     ///
     /// # Errors
     ///
-    /// As [`parse_with`](Self::parse_with).
+    /// The same as [`parse_with`](Self::parse_with).
     pub fn ingest(text: &str, strictness: impl FnOnce() -> Strictness) -> Result<Self, MessageError> {
         let is_alert = PinKind::of(validate(text, Strictness::Lenient).kind()?).is_some();
         Self::parse_with(text, if is_alert { Strictness::Lenient } else { strictness() })

@@ -10,6 +10,14 @@ use crate::{
 };
 
 /// Why a pin asks for attention.
+///
+/// ```
+/// use mow_core::{Event, Pin, PinKind, Timestamp};
+///
+/// // Only an event that needs a person becomes a pin.
+/// let kind = |event: &str| Pin::from_event(&Event::new(event, Timestamp::UNIX_EPOCH)).map(|pin| pin.kind());
+/// assert_eq!([kind("input_needed"), kind("commit_made")], [Some(PinKind::InputNeeded), None]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum PinKind {

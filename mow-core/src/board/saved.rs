@@ -27,7 +27,7 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// As [`from_json`](Self::from_json).
+    /// The same as [`from_json`](Self::from_json).
     pub fn from_json_with(value: &Json, resolve: impl Fn(PhaseId) -> PhaseId) -> Result<Self, Problem> {
         let Json::Object(members) = value else { return Err(Problem::new("not a JSON object")) };
         let mut board = Self::new();

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use super::{Dashboard, RowState};
 use crate::{
     PhaseId, Pin, PinKind,
-    fleet::{Agent, Pane, State, walk_on},
+    fleet::{Agent, Pane, State},
+    list::walk_on,
 };
 
 /// Someone to go to.

@@ -58,6 +58,16 @@ impl RowState {
 }
 
 /// One started phase, or one agent that has no phase.
+///
+/// ```
+/// use mow_core::{Board, Dashboard, Timestamp, dashboard::Sources, planning::Planning};
+///
+/// let mut planning = Planning::new();
+/// planning.read_state("## Active Phases\nPhase | Name | Status | Plans\n7 | Cart | executing | 2/3\n");
+/// let dashboard = Dashboard::new(Sources::new(Board::new(), vec![]).with_planning(planning), Timestamp::UNIX_EPOCH);
+/// let row = &dashboard.rows()[0];
+/// assert_eq!((row.phase().label(), row.name(), row.progress()), ("Phase 7".to_owned(), "Cart", (2, 3)));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub(super) phase: PhaseId,

@@ -224,7 +224,8 @@ impl Member {
 
     fn tidy(&self, text: &str) -> String {
         let text = text.trim();
-        text[..text.floor_char_boundary(LINE_BYTES)].lines().map(self.clean).collect::<Vec<_>>().join("\n")
+        let kept = &text[..text.floor_char_boundary(LINE_BYTES)];
+        kept.lines().map(self.clean).collect::<Vec<_>>().join("\n") + if kept.len() < text.len() { "…" } else { "" }
     }
 }
 

@@ -61,7 +61,7 @@ impl Ruling {
         let fact = |name: &str| {
             facts.split([' ', ',', ':']).find_map(|fact| fact.strip_prefix(name)).filter(|value| !value.is_empty())
         };
-        let verdict = crate::text::first_chars(fact("verdict=")?, 100).to_owned();
+        let verdict = crate::text::shorten(fact("verdict=")?, 100).into_owned();
         Some(Self { verdict, confidence: fact("confidence=").and_then(grammar::confidence), reason: String::new() })
     }
 

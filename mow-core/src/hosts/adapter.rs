@@ -3,25 +3,24 @@
 use std::path::Path;
 
 use super::{
+    command::Shell,
     obstacles::{Obstacle, Settings},
     payload::Payload,
+    sources::OtherSources,
 };
-use crate::{
-    Problem,
-    fleet::{Report, Role, Status, StatusFile, internal::Usage},
-};
+use crate::{Problem, reports::Report, system::Role};
 
 /// All that mow knows of one host.
 #[derive(Debug)]
-pub struct Adapter {
+pub(crate) struct Adapter {
     pub(super) title: &'static str,
     /// How the host is made to report.
     pub setup: Setup,
     pub(super) report: fn(&Payload) -> Result<Option<Report>, Problem>,
     /// How a hook finds the host's process, and what that process is.
     pub process: Processes,
-    /// What can be seen of a session beside its hooks.
-    pub witnesses: Witnesses,
+    /// Where else, beside its hooks, the host shows what a session does.
+    pub other_sources: OtherSources,
     /// The setting that allows a shell command and no other, if the host can express that.
     pub(crate) exact_rule: Option<fn(&str) -> String>,
 }
@@ -33,8 +32,10 @@ pub struct Setup {
     pub folder: Folder,
     /// The file there that makes it report.
     pub(super) file: &'static str,
-    pub(super) hookup: Hookup,
+    pub(super) integration: Integration,
     pub(super) next_step: &'static str,
+    /// The shell that runs its hooks on Windows.
+    pub(super) windows_shell: Shell,
     /// The file in a project's checkout that can hook that project alone.
     pub project_file: Option<&'static str>,
     /// It runs a command for its status line, and gives that its context use and cost.
@@ -53,15 +54,16 @@ impl Setup {
     pub(super) const fn new(
         folder: Folder,
         file: &'static str,
-        hookup: Hookup,
+        integration: Integration,
         next_step: &'static str,
         oldest_version: &'static str,
     ) -> Self {
         Self {
             folder,
             file,
-            hookup,
+            integration,
             next_step,
+            windows_shell: Shell::CmdOrPowerShell,
             project_file: None,
             has_status_line: false,
             tells_reviews: false,
@@ -76,23 +78,23 @@ impl Setup {
 #[derive(Debug)]
 pub struct Folder {
     pub(super) in_home: &'static str,
-    pub(super) variable: &'static str,
+    pub(crate) variable: &'static str,
     pub(super) in_variable: &'static str,
 }
 
 #[derive(Debug)]
-pub(super) enum Hookup {
+pub(super) enum Integration {
     /// Commands under `hooks` in a JSON file. The timeout is in the host's own unit.
     Hooks { events: &'static [&'static str], timeout: u32, has_comments: bool },
     /// A script that the host loads.
     Script(&'static str),
-    /// A JSON file that is all mow's own, made from the hook's command.
-    File(fn(&str) -> serde_json::Value),
+    /// A JSON file that is all mow's own, made from the hook's commands for bash and for PowerShell.
+    File(fn(&str, &str) -> serde_json::Value),
 }
 
 /// How a hook learns which process its host is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub(crate) enum ProcessLookup {
     /// The host sets this variable to its process id.
     Variable(&'static str),
     /// The payload names it.
@@ -103,21 +105,61 @@ pub enum Finding {
 
 /// How a host's processes are told apart.
 #[derive(Debug)]
-pub struct Processes {
+pub(crate) struct Processes {
     /// How a hook finds the process.
-    pub finding: Finding,
+    pub lookup: ProcessLookup,
     /// The host starts through a launcher of the same name, which passes its arguments on.
     pub has_launcher: bool,
     /// What a process was started as.
     pub role: fn(&Launch) -> Role,
+    /// Its hooks tell the person's own quit from any other end of a session.
+    pub tells_of_quitting: bool,
+    /// A client may end its session and go on, and tells of its next session only with the first prompt.
+    pub outlives_its_session: bool,
+    /// The arguments that bring back the session whose id follows them.
+    pub resume: &'static [&'static str],
+    /// How a terminal attaches to a session that runs in the background, if the host has such sessions.
+    pub viewers: Option<Viewers>,
+    /// The name of a process that is a teammate, and the host's id for its lead's session.
+    pub teammate: fn(&Launch) -> Option<(String, String)>,
+}
+
+impl Processes {
+    pub(super) const fn new(lookup: ProcessLookup, role: fn(&Launch) -> Role) -> Self {
+        Self {
+            lookup,
+            has_launcher: true,
+            role,
+            tells_of_quitting: false,
+            outlives_its_session: false,
+            resume: &["--resume"],
+            viewers: None,
+            teammate: |_| None,
+        }
+    }
+}
+
+type AttachArguments = for<'a> fn(&'a str, &'a str) -> Vec<&'a str>;
+
+/// The terminal clients that show sessions which run in another process.
+#[derive(Debug)]
+pub(crate) struct Viewers {
+    /// Whether a process in a terminal is one.
+    pub is_viewer: fn(&Launch) -> bool,
+    /// A browser or an editor may show a session too, so a viewer counts only if the person has just typed in it.
+    pub are_not_alone: bool,
+    /// The arguments that attach one to a session, from its id and its worker's address. With none, resuming attaches.
+    pub attach: Option<AttachArguments>,
 }
 
 /// How a host's process was started.
-pub struct Launch<'a> {
+pub(crate) struct Launch<'a> {
     /// Its arguments after the program's name.
     pub arguments: &'a [String],
     /// The variables that it gave its hook.
     pub variable: &'a dyn Fn(&str) -> Option<String>,
+    /// Whether its standard input is a pipe or a file.
+    pub is_piped: &'a dyn Fn() -> bool,
 }
 
 impl std::fmt::Debug for Launch<'_> {
@@ -136,6 +178,11 @@ impl Launch<'_> {
         self.arguments.iter().any(name)
     }
 
+    /// The argument that follows this option.
+    pub(super) fn value(&self, option: &str) -> Option<&str> {
+        self.arguments.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str())
+    }
+
     /// Whether the first argument that is no option is one of these.
     pub(super) fn starts_with(&self, commands: &[&str]) -> bool {
         self.arguments.iter().find(|word| !word.starts_with('-')).is_some_and(|word| commands.contains(&word.as_str()))
@@ -152,76 +199,16 @@ pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option
     if RUNTIMES.contains(&stem(command_line.first()?)) {
         program = 1 + command_line[1..].iter().position(|word| !word.starts_with('-'))?;
     }
-    // A launcher may run its package's own script, as in `qwen-code/cli.js`.
-    let is_its_script = Path::new(&command_line[program]).ends_with(format!("{name}-code/cli.js"));
-    (is_its_script || stem(&command_line[program]) == name).then(|| &command_line[program + 1..])
+    // A launcher or an installer may run its package's own script, as in `qwen-code/lib/cli.js`.
+    let path = Path::new(&command_line[program]);
+    let is_its_script = ["cli.js", "lib/cli.js"].iter().any(|script| path.ends_with(format!("{name}-code/{script}")));
+    (is_its_script || is_program(name, stem(&command_line[program]))).then(|| &command_line[program + 1..])
 }
 
-/// Finds a reply and its time in the end of a transcript.
-pub type ReplyReader = fn(&str) -> Option<(jiff::Timestamp, String)>;
-
-/// What can be seen of a session beside its hooks.
-#[derive(Debug)]
-pub struct Witnesses {
-    /// The files in which the host says what each of its processes does.
-    pub status_files: Option<StatusFiles>,
-    /// Reads the end of its transcript for what its hooks leave out.
-    pub transcript: Option<fn(&str) -> Option<Status>>,
-    /// Where in its settings folder a session with this id has its transcript, if the hooks do not say.
-    pub transcript_place: Option<fn(&str) -> String>,
-    /// Reads the end of its transcript for the reply that ended a turn and its time, if the hooks do not have that.
-    pub reply: Option<ReplyReader>,
-    /// Reads the end of its transcript for its context use and its usage limits.
-    pub usage: Option<fn(&str) -> Usage>,
-    /// How its transcript tells that an approver, and not the person, decides its permissions.
-    pub approver: Option<Approver>,
-    /// It tells of a Yes only by running the command as a child process.
-    pub yes_by_children: bool,
-    /// How a hook is known among its child processes, if only that tells that its hooks still run.
-    pub hooks_by_children: Option<HookMark>,
-    /// The variable that names the session which a child process runs for.
-    pub session_variable: Option<&'static str>,
-}
-
-impl Witnesses {
-    pub(super) const NONE: Self = Self {
-        status_files: None,
-        transcript: None,
-        usage: None,
-        transcript_place: None,
-        reply: None,
-        approver: None,
-        yes_by_children: false,
-        hooks_by_children: None,
-        session_variable: None,
-    };
-}
-
-/// What sets a host's hooks apart from the commands that it runs for the model.
-#[derive(Clone, Copy, Debug)]
-pub enum HookMark {
-    /// Hooks run in the host's terminal, and commands in one of their own or in none.
-    HostsTerminal,
-    /// Only hooks are given this variable.
-    Variable(&'static str),
-}
-
-/// The files, named `PID.json`, in which a host says what each of its processes does.
-#[derive(Debug)]
-pub struct StatusFiles {
-    /// Their folder, in the host's settings folder.
-    pub folder: &'static str,
-    /// Reads one.
-    pub parse: fn(&str) -> Option<StatusFile>,
-    /// The transcript of a session with this id that started in this folder, from the host's settings folder.
-    pub transcript: fn(&str, &str) -> String,
-}
-
-/// How a transcript tells who decides a permission.
-#[derive(Debug)]
-pub struct Approver {
-    /// The last line that holds this text tells.
-    pub mark: &'static str,
-    /// Whether that line names an approver.
-    pub decides: fn(&str) -> bool,
+/// Whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
+/// and Linux keeps only the first 15 bytes of a process's name.
+pub(super) fn is_program(name: &str, called: &str) -> bool {
+    let after_name = called.trim_start_matches('.').strip_prefix(name);
+    after_name
+        .is_some_and(|rest| rest.is_empty() || rest == ".exe" || (called.starts_with('.') && rest.starts_with("-wrap")))
 }

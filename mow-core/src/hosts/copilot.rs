@@ -6,13 +6,15 @@ use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
-    fleet::{Ask, Call, Detour, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
     hosts::{
-        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
+        sources::{ActivityFile, HookMark, OtherSources, SubagentEnd},
     },
     json::{Json, Nested, Number, Part, Text},
+    reports::{Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage},
+    system::Role,
 };
 
 /// `permissionRequest` is left out. It comes before any rule is applied, so it does not mean that a person is asked.
@@ -35,36 +37,42 @@ pub(super) const ADAPTER: Adapter = Adapter {
         ..Setup::new(
             Folder { in_home: ".copilot", variable: "COPILOT_HOME", in_variable: "" },
             "hooks/mow.json",
-            Hookup::File(hooks_file),
+            Integration::File(hooks_file),
             "Restart Copilot CLI",
             // The earliest that was tried.
             "1.0.102",
         )
     },
     report,
-    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
-    witnesses: Witnesses {
+    process: Processes { outlives_its_session: true, ..Processes::new(ProcessLookup::Ancestor, role) },
+    other_sources: OtherSources {
         transcript: Some(read_events),
         transcript_place: Some(|session| format!("session-state/{session}/events.jsonl")),
         reply: Some(read_reply),
         usage: Some(read_usage),
+        activity_file: Some(ActivityFile { path: "../../open-sessions-state.json", read: read_activity }),
+        subagent_end: Some(SubagentEnd { mark: |id| format!(r#""agentId":"{id}""#), is_end: ends_a_subagent }),
         hooks_by_children: Some(HookMark::HostsTerminal),
-        ..Witnesses::NONE
+        ..OtherSources::NONE
     },
     exact_rule: None,
 };
 
-/// A `preToolUse` hook that fails refuses the call, so a missing mow must not fail it.
-fn hooks_file(command: &str) -> serde_json::Value {
-    let hook = serde_json::json!([{"type": "command", "bash": format!("{command} || true"), "timeoutSec": 5}]);
+fn hooks_file(bash: &str, powershell: &str) -> serde_json::Value {
+    let hook = serde_json::json!([{"type": "command", "bash": bash, "powershell": powershell, "timeoutSec": 5}]);
     let hooks: serde_json::Map<_, _> = EVENTS.iter().map(|event| ((*event).to_owned(), hook.clone())).collect();
     serde_json::json!({"version": 1, "hooks": hooks})
 }
 
+/// In a repository it reads Claude Code's settings too.
 fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    let files = ["settings.json", "config.json"].map(|name| settings.in_folder(name));
-    let disables = |path: &&std::path::PathBuf| settings.json(path).get("disableAllHooks") == Some(&Json::Bool(true));
-    files.iter().filter(disables).map(|path| Obstacle::setting("disableAllHooks", "true", path)).collect()
+    let in_project = [
+        ".github/copilot/settings.local.json",
+        ".github/copilot/settings.json",
+        ".claude/settings.local.json",
+        ".claude/settings.json",
+    ];
+    settings.disable_all_hooks(&in_project, &["settings.json", "config.json"])
 }
 
 fn role(launch: &Launch) -> Role {
@@ -84,6 +92,7 @@ struct Hook {
     session_id: Text,
     /// A subagent has a session id of its own, and names its session here.
     parent_agent_id: Text,
+    agent_type: Text,
     hook_name: Text,
     tool_name: Text,
     tool_args: Part,
@@ -115,18 +124,21 @@ impl ToolResult {
 
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let (hook, common): (Hook, _) = (payload.read(), &payload.common);
-    let session = hook
-        .parent_agent_id
-        .get()
-        .or(hook.session_id.get())
-        .or(common.session_id.get())
-        .ok_or_else(|| payload::lacks("sessionId"))?;
-    // A subagent's requests come as its session's, so its calls count as the session's too, and its turns not at all.
+    // VS Code runs these hooks too, with payloads in Claude Code's shape. It tells of no request, interrupt or end,
+    // so a row for it could not be true.
+    if common.session_id.get().is_some() || common.second_event_name.0 {
+        return Ok(None);
+    }
+    let session = hook.parent_agent_id.get().or(hook.session_id.get()).ok_or_else(|| payload::lacks("sessionId"))?;
+    // A subagent's requests come as its session's, so its calls count as the session's too.
     let is_a_subagents_turn = hook.parent_agent_id.get().is_some()
         && hook.tool_name.get().is_none()
         && hook.notification_type.get().is_none();
-    let signal = if hook.hook_name.get().is_some() || hook.agent_name.get().is_some() || is_a_subagents_turn {
+    let signal = if hook.hook_name.get().is_some() || hook.agent_name.get().is_some() {
         None
+    } else if is_a_subagents_turn {
+        let ended = hook.stop_reason.get().map(|_| Signal::SubagentEnded);
+        ended.or(common.prompt.get().map(|_| Signal::SubagentStarted))
     } else if hook.notification_type.get().is_some() {
         notification(&hook, payload.cwd())
     } else if hook.tool_name.get().is_some() {
@@ -134,7 +146,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     } else if hook.error_context.get().is_some() {
         // It calls every error recoverable. Only the events file tells whether it gave up.
         let cause = payload::cause(hook.error.str_at(&["message"]).unwrap_or_default());
-        (&*hook.error_context == "model_call").then_some(Signal::DetourBegan(Detour::Retrying(cause)))
+        (&*hook.error_context == "model_call").then_some(Signal::HostActivityBegan(HostActivity::Retrying(cause)))
     } else if hook.stop_reason.get().is_some() {
         Some(Signal::TurnEnded(Reply::default(), None))
     } else if common.source.get().is_some() {
@@ -143,9 +155,11 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     } else if common.prompt.get().is_some() {
         Some(Signal::Prompted)
     } else {
-        hook.reason.get().map(|reason| if reason == "user_exit" { Signal::Closed } else { Signal::Ended })
+        // A closed terminal is a `user_exit` too.
+        hook.reason.get().map(|reason| if reason == "complete" { Signal::RunCompleted } else { Signal::Ended })
     };
-    Ok(signal.map(|signal| payload.report_of(Host::Copilot, session, signal)))
+    let subagent = payload::subagent(&hook.session_id, &hook.agent_type).filter(|_| is_a_subagents_turn);
+    Ok(signal.map(|signal| Report { subagent, ..payload.report_of(Host::Copilot, session, signal) }))
 }
 
 fn notification(hook: &Hook, cwd: Option<&str>) -> Option<Signal> {
@@ -189,6 +203,9 @@ struct Event {
     kind: Text,
     timestamp: Text,
     data: Nested<Data>,
+    /// It is set for a subagent.
+    #[serde(rename = "agentId")]
+    agent_id: Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -197,6 +214,8 @@ struct Data {
     request_id: Text,
     message: Text,
     content: Text,
+    summary: Text,
+    tool_requests: Part,
     usage: Nested<Tokens>,
 }
 
@@ -215,11 +234,11 @@ fn read_events(tail: &str) -> Option<Status> {
     for event in payload::last_lines::<Event>(tail, &marks) {
         let status = |seen| Some(Status::of_transcript(seen, payload::time(&event.timestamp)?));
         match &*event.kind {
-            "abort" => return status(Seen::Idle),
-            "session.error" => return status(Seen::Failed(payload::cause(&event.data.message))),
+            "abort" => return status(ShownState::Idle),
+            "session.error" => return status(ShownState::Failed(payload::cause(&event.data.message))),
             "permission.completed" => {
                 decided.insert(event.data.request_id.to_string());
-                last_decision = last_decision.or_else(|| status(Seen::Answered));
+                last_decision = last_decision.or_else(|| status(ShownState::Answered));
             }
             "permission.requested" if !decided.contains(&*event.data.request_id) => return None,
             "user.message" => break,
@@ -229,9 +248,24 @@ fn read_events(tail: &str) -> Option<Status> {
     last_decision
 }
 
+/// In autopilot the model ends with a summary in place of a message.
 fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
-    let last = payload::last_lines::<Event>(tail, &[r#""type":"assistant.message""#]).next()?;
-    Some((payload::time(&last.timestamp)?, last.data.content.to_string()))
+    let marks = [r#""type":"assistant.message""#, r#""type":"session.task_complete""#];
+    // The last message may not be written yet, and one that calls a tool is never it.
+    let may_be_last = |event: &Event| event.agent_id.get().is_none() && event.data.tool_requests.items().is_empty();
+    let last = payload::last_lines(tail, &marks).find(may_be_last)?;
+    Some((payload::time(&last.timestamp)?, last.data.summary.get().unwrap_or(&last.data.content).to_owned()))
+}
+
+fn ends_a_subagent(line: &str) -> bool {
+    matches!(&*payload::read::<Event>(line).kind, "subagent.completed" | "subagent.failed" | "abort")
+}
+
+/// An Esc before the model's first word leaves no event.
+fn read_activity(text: &str, session: &str) -> Option<Status> {
+    let all = Json::parse(text).ok()?;
+    let own = all.get(session).filter(|own| own.get("working") == Some(&Json::Bool(false)))?;
+    Some(Status::of_transcript(ShownState::Idle, crate::time::parse(own.str_at(&["refreshedAt"])?)?))
 }
 
 fn read_usage(tail: &str) -> Usage {

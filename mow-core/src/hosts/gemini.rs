@@ -4,13 +4,16 @@ use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
-    fleet::{Ask, Call, Host, Reply, Report, RequestKind, Role, SHELL, Seen, Signal, Status, internal::Usage},
     hosts::{
-        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
+        command::Shell,
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
+        sources::{HookMark, OtherSources},
     },
     json::{Json, Nested, Number, Text},
+    reports::{Ask, Call, Host, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage},
+    system::Role,
 };
 
 const EVENTS: &[&str] =
@@ -20,24 +23,26 @@ pub(super) const ADAPTER: Adapter = Adapter {
     title: "Gemini CLI",
     setup: Setup {
         shows_hook_output: true,
+        windows_shell: Shell::PowerShell,
         obstacles,
         ..Setup::new(
             Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" },
             "settings.json",
-            Hookup::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
             "Restart Gemini CLI",
             // From this on, hooks are on by default.
             "0.26.0",
         )
     },
     report,
-    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
-    witnesses: Witnesses {
+    process: Processes::new(ProcessLookup::Ancestor, role),
+    other_sources: OtherSources {
         transcript: Some(read_transcript),
+        reply: Some(read_reply),
         usage: Some(read_usage),
         yes_by_children: true,
         hooks_by_children: Some(HookMark::HostsTerminal),
-        ..Witnesses::NONE
+        ..OtherSources::NONE
     },
     // Its rules match the start of a command, even those that are regular expressions.
     exact_rule: None,
@@ -64,12 +69,27 @@ fn obstacles(settings: &Settings) -> Vec<Obstacle> {
             obstacles.push(Obstacle::new(problem, "take it out of that list"));
         }
     }
+    if let Some((_, path)) = deciding(&["tools", "sandbox"]).filter(|(sandbox, _)| is_a_container(sandbox)) {
+        let problem = format!("tools.sandbox in {} runs it in a container, where no hook reaches mow", path.display());
+        obstacles.push(Obstacle::new(problem, "turn that off, or follow such a session in its own terminal"));
+    }
     if !matches!(deciding(&["security", "folderTrust", "enabled"]), Some((Json::Bool(false), _))) {
         obstacles.push(Obstacle::caution(
             "folder trust is on, so it runs no hooks in an untrusted folder; trust a folder when it asks",
         ));
     }
     obstacles
+}
+
+/// The setting is a switch, a command, or an object with both. On a Mac, the switch means a sandbox that is no container.
+fn is_a_container(sandbox: &Json) -> bool {
+    match sandbox {
+        Json::Bool(is_on) => *is_on && !cfg!(target_os = "macos"),
+        Json::Object(_) if sandbox.get("enabled") == Some(&Json::Bool(true)) => {
+            is_a_container(sandbox.get("command").unwrap_or(&Json::Bool(true)))
+        }
+        _ => matches!(sandbox.as_str(), Some("docker" | "podman" | "runsc" | "lxc")),
+    }
 }
 
 fn role(launch: &Launch) -> Role {
@@ -140,7 +160,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
             payload.finished(call, has_failed)
         }
         // A turn that failed before it said anything ends so too.
-        ("AfterAgent", _) if &*event.prompt_response == "[no response text]" => Signal::TurnEndedInDoubt,
+        ("AfterAgent", _) if &*event.prompt_response == "[no response text]" => Signal::TurnEndedOrFailed,
         ("AfterAgent", _) => Signal::TurnEnded(Reply::new(&event.prompt_response), None),
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
@@ -208,13 +228,21 @@ fn read_usage(tail: &str) -> Usage {
     }
 }
 
+/// The hook joins all that the model has said in the turn, such as what it was about to do.
+fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
+    let last = payload::last_lines(tail, &[r#""gemini""#]).find(|line: &TranscriptLine| &*line.kind == "gemini")?;
+    Some((payload::time(&last.timestamp)?, last.content.get()?.to_owned()))
+}
+
+/// Slash commands write errors of their own, which say nothing of the turn.
 fn read_transcript(tail: &str) -> Option<Status> {
-    let line: TranscriptLine = payload::last_lines(tail, &[r#""error""#, r#""Request cancelled."#])
-        .find(|line: &TranscriptLine| matches!(&*line.kind, "error" | "info"))?;
-    let seen = match &*line.kind {
-        "error" if line.content.contains("API Error") => Seen::Failed(payload::cause(&line.content)),
-        "info" if line.content.starts_with("Request cancelled.") => Seen::Idle,
-        _ => return None,
+    let shown = |line: TranscriptLine| match &*line.kind {
+        "error" if line.content.contains("API Error") => {
+            Some((ShownState::Failed(payload::cause(&line.content)), line))
+        }
+        "info" if line.content.starts_with("Request cancelled.") => Some((ShownState::Idle, line)),
+        _ => None,
     };
+    let (seen, line) = payload::last_lines(tail, &[r#""error""#, r#""Request cancelled."#]).find_map(shown)?;
     Some(Status::of_transcript(seen, payload::time(&line.timestamp)?))
 }

@@ -12,52 +12,57 @@
 //! # Ok::<(), mow_core::Problem>(())
 //! ```
 
-mod adapter;
-mod command;
+pub(crate) mod adapter;
+mod checks;
+pub(crate) mod command;
 mod document;
-pub(crate) mod list;
-mod obstacles;
+pub(crate) mod obstacles;
 mod payload;
-mod script;
+mod registry;
+pub(crate) mod script;
 mod settings;
+mod sources;
 
 use std::path::{Path, PathBuf};
 
-pub use list::claude::StatusLine;
 use payload::Payload;
-pub use settings::Hooks;
 
-pub use crate::fleet::internal::StatusFile;
 use crate::{
     Problem,
-    fleet::{Host, Report, Status},
+    reports::{Host, Report, Status},
 };
 
-/// What mow's other crates need to know of a host. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use super::adapter::{
-        Adapter, Approver, Finding, Folder, HookMark, Launch, Processes, ReplyReader, Setup, StatusFiles, Witnesses,
-    };
-    pub use super::{
-        command::{LINK_FOLDER, usual_folders},
-        obstacles::{Obstacle, Settings},
-        script::ScriptAge,
-    };
-}
+pub(crate) use adapter::{Launch, ProcessLookup, Processes};
+pub use registry::claude::StatusLine;
+pub use settings::Hooks;
+pub(crate) use sources::{HookMark, OtherSources, ReplyReader};
+
+pub use crate::reports::StatusFile;
 
 impl Host {
-    /// The host that a command means when it names none. It is the first in the list.
-    #[doc(hidden)]
-    pub const DEFAULT: Self = Self::HOOKABLE[0];
-
     /// The arguments after the program's name, if this command line runs the host.
-    #[doc(hidden)]
-    pub fn arguments_of(self, command_line: &[String]) -> Option<&[String]> {
+    pub(crate) fn arguments_of(self, command_line: &[String]) -> Option<&[String]> {
         adapter::arguments_of(self.name(), command_line)
     }
 
-    /// Reads one payload of its hooks. `None` for an event that says nothing about who works or waits.
+    /// Whether a process that is called so runs the host.
+    pub(crate) fn is_called(self, name: &str) -> bool {
+        adapter::is_program(self.name(), name)
+    }
+
+    /// Reads one payload of its hooks. It gives `None` for an event that says nothing about who works or waits, for a payload
+    /// that names no session, and for one that another program has sent through this host's hooks.
+    ///
+    /// ```
+    /// use mow_core::fleet::Host;
+    ///
+    /// let own = r#"{"hook_event_name": "Stop", "session_id": "s1"}"#;
+    /// assert_eq!(Host::Claude.report(own)?.unwrap().id(), "claude:s1");
+    ///
+    /// let from_grok = r#"{"hook_event_name": "Stop", "hookEventName": "stop", "session_id": "s1"}"#;
+    /// assert_eq!(Host::Claude.report(from_grok)?, None);
+    /// # Ok::<(), mow_core::Problem>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -65,16 +70,22 @@ impl Host {
     pub fn report(self, payload: &str) -> Result<Option<Report>, Problem> {
         let adapter =
             self.adapter().ok_or_else(|| Problem::new("a custom agent has no hooks; use `mow agents report`"))?;
-        let mut report = (adapter.report)(&Payload::parse(payload)?)?;
-        if let (Some(report), None) = (&mut report, adapter.witnesses.transcript) {
+        let report = (adapter.report)(&Payload::parse(payload)?)?;
+        let Some(mut report) = report.filter(|report| !report.host_id().is_empty()) else {
+            log::debug!(
+                "A payload for {self} is ignored: its event tells nothing, it names no session, or another program sent it."
+            );
+            return Ok(None);
+        };
+        if adapter.other_sources.transcript.is_none() {
             report.transcript = None;
         }
-        Ok(report)
+        Ok(Some(report))
     }
 
     /// What the end of a session's [transcript](crate::fleet::Session::transcript) tells that its hooks do not.
     pub fn witness(self, tail: &str) -> Option<Status> {
-        self.adapter()?.witnesses.transcript?(tail)
+        self.adapter()?.other_sources.transcript?(tail)
     }
 
     /// Its name for a person: `Claude Code`.

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{adapter::Hookup, document};
-use crate::{fleet::Host, json::Json};
+use super::document;
+use crate::json::Json;
 
 /// Something in a host's settings that keeps mow's hooks from running.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,37 +67,13 @@ impl Settings<'_> {
         document::value(&self.text(path))
     }
 
-    /// All that keeps `host` from running the hooks in the file at `hooked`.
-    pub fn obstacles(&self, host: Host, hooked: &Path) -> Vec<Obstacle> {
-        let Some(setup) = host.adapter().map(|adapter| &adapter.setup) else { return Vec::new() };
-        let mut obstacles = (setup.obstacles)(self);
-        if matches!(setup.hookup, Hookup::Hooks { .. }) && has_two_hooks_keys(&self.text(hooked)) {
-            let problem = format!("{} has a second \"hooks\" key, and the host reads only one", hooked.display());
-            obstacles.insert(0, Obstacle::new(problem, "merge the two into one"));
+    /// The obstacle of `disableAllHooks`, by the first file that has that key: of these in the project, and then of these in the host's folder.
+    pub(super) fn disable_all_hooks(&self, in_project: &[&str], in_folder: &[&str]) -> Vec<Obstacle> {
+        let of_project = in_project.iter().filter_map(|name| self.in_project(name));
+        let mut files = of_project.chain(in_folder.iter().map(|name| self.in_folder(name)));
+        match files.find_map(|path| Some((self.json(&path).get("disableAllHooks")?.clone(), path))) {
+            Some((Json::Bool(true), path)) => vec![Obstacle::setting("disableAllHooks", "true", &path)],
+            _ => Vec::new(),
         }
-        obstacles
-    }
-}
-
-fn has_two_hooks_keys(text: &str) -> bool {
-    let Ok((_root, settings)) = document::parse(text, true) else { return false };
-    let names = settings.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
-    names.filter(|name| name == "hooks").count() > 1
-}
-
-impl Host {
-    /// The obstacle of a host that is too old, from what its `--version` printed.
-    #[doc(hidden)]
-    pub fn version_obstacle(self, printed: &str) -> Option<Obstacle> {
-        let numbers =
-            |version: &str| version.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u64>>>();
-        let oldest = self.adapter()?.setup.oldest_version;
-        let mut candidates =
-            printed.split(|c: char| !c.is_ascii_digit() && c != '.').map(|word| word.trim_matches('.'));
-        let version = candidates.find(|word| numbers(word).is_some_and(|numbers| numbers.len() == 3))?;
-        // A build from source calls itself 0.0.0.
-        let is_too_old = version != "0.0.0" && numbers(version) < numbers(oldest);
-        let problem = || format!("version {version} is too old for mow's hooks, which need {oldest} or later");
-        is_too_old.then(|| Obstacle::new(problem(), &format!("update {}", self.title())))
     }
 }

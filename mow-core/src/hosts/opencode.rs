@@ -4,12 +4,14 @@ use serde::Deserialize;
 
 use crate::{
     Problem,
-    fleet::{Answer, Ask, Call, Detour, Host, Reply, Report, Role, Signal, excerpt},
     hosts::{
-        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
         payload::{self, Payload},
+        sources::OtherSources,
     },
-    json::{Json, List, Nested, Number, Part, Text},
+    json::{Flag, Json, List, Nested, Number, Part, Text},
+    reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, Signal, excerpt},
+    system::Role,
 };
 
 pub(super) const ADAPTER: Adapter = Adapter {
@@ -17,19 +19,29 @@ pub(super) const ADAPTER: Adapter = Adapter {
     setup: Setup::new(
         Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" },
         "plugins/mow.js",
-        Hookup::Script(include_str!("../../integrations/opencode.js")),
+        Integration::Script(include_str!("../../integrations/opencode.js")),
         "Restart OpenCode",
         // This brought the event `permission.asked`.
         "1.1.1",
     ),
     report,
-    process: Processes { finding: Finding::Payload, has_launcher: true, role },
-    witnesses: Witnesses::NONE,
+    process: Processes {
+        resume: &["--session"],
+        viewers: Some(Viewers {
+            is_viewer: |launch| launch.starts_with(&["attach"]),
+            are_not_alone: true,
+            attach: Some(|id, url| vec!["attach", url, "--session", id]),
+        }),
+        ..Processes::new(ProcessLookup::Payload, role)
+    },
+    other_sources: OtherSources::NONE,
     exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in opencode.json"#)),
 };
 
 fn role(launch: &Launch) -> Role {
-    if launch.starts_with(&["serve", "web", "acp"]) {
+    if launch.starts_with(&["serve", "web"]) {
+        Role::Daemon
+    } else if launch.starts_with(&["acp"]) {
         Role::Server
     } else if launch.has(&["run"]) && !launch.has(&["-i", "--interactive"]) {
         Role::Headless
@@ -46,6 +58,10 @@ struct Event {
     properties: Nested<Properties>,
     /// The plugin adds the last reply to `session.idle`.
     last_text: Text,
+    /// It also says whether the person only had the context compacted.
+    is_compaction: Flag,
+    /// With a prompt, it tells where its server listens.
+    server_url: Text,
     /// Of the plugin's own event `usage`.
     usage: Nested<Usage>,
 }
@@ -153,16 +169,16 @@ struct ToolState {
 
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     if payload.plugin_event()? == "usage" {
-        let note = payload.report(Host::OpenCode, Signal::Noted).with_process(payload.plugins_process());
+        let note = payload.report(Host::OpenCode, Signal::FactsOnly).with_process(payload.plugins_process());
         return Ok(Some(payload.read::<Event>().usage.add_to(note)));
     }
     let event: Event = payload.read();
     let properties = &event.properties;
     let asked = |ask: Ask| {
         let call = ask.call.clone().with_id(properties.tool.call_id.get());
-        Signal::Asked(Ask { id: properties.id.get().map(excerpt::name), call, ..ask })
+        Signal::Asked(Ask { id: properties.id.get().map(excerpt::id), call, ..ask })
     };
-    let answered = |answer| Signal::Answered { id: Some(excerpt::name(&properties.request_id)), answer };
+    let answered = |answer| Signal::Answered { id: Some(excerpt::id(&properties.request_id)), answer };
     let signal = match (payload.plugin_event()?, &*properties.status.kind) {
         ("session.created", _) if payload.is_subagents() => Signal::SubagentStarted,
         ("session.created", _) => Signal::Opened,
@@ -170,8 +186,9 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("session.status", "retry") => retry(&properties.status),
         // The plugin sends this with the text of the person's message.
         ("prompted", _) => Signal::Working,
-        ("session.updated", _) => Signal::Noted,
-        ("session.idle", _) => Signal::Rested(Reply::new(&event.last_text)),
+        ("session.updated", _) => Signal::FactsOnly,
+        ("session.idle", _) if event.is_compaction.0 => Signal::Reminded,
+        ("session.idle", _) => Signal::WentIdle(Reply::new(&event.last_text)),
         ("session.error", _) => failure(&properties.error),
         ("session.deleted", _) => Signal::Closed,
         ("disposed", _) => Signal::Ended,
@@ -197,7 +214,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     };
     // A session has a title of this form until the model has given it one.
     let title = properties.info.title.get().filter(|title| !title.starts_with("New session - ")).unwrap_or_default();
-    Ok(Some(payload.report(Host::OpenCode, signal).with_title(title).with_process(payload.plugins_process())))
+    let report = payload.report(Host::OpenCode, signal).with_title(title).with_process(payload.plugins_process());
+    Ok(Some(Report { address: event.server_url.get().map(excerpt::id), ..report }))
 }
 
 /// At a usage limit it waits for hours, which is no longer work.
@@ -206,7 +224,7 @@ fn retry(status: &SessionStatus) -> Signal {
     if status.action.reason.contains("limit") {
         Signal::Limited(cause, status.next.0.and_then(crate::time::from_epoch))
     } else {
-        Signal::DetourBegan(Detour::Retrying(cause))
+        Signal::HostActivityBegan(HostActivity::Retrying(cause))
     }
 }
 
@@ -214,7 +232,7 @@ fn failure(error: &Failure) -> Signal {
     let cause = payload::cause(error.data.message.get().unwrap_or(&error.name));
     match &*error.name {
         "MessageAbortedError" => Signal::Interrupted(Answer::Unknown),
-        "ContextOverflowError" => Signal::DetourBegan(Detour::Overflowed(cause)),
+        "ContextOverflowError" => Signal::HostActivityBegan(HostActivity::Overflowed(cause)),
         _ => Signal::Failed(cause),
     }
 }

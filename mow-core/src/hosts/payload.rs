@@ -3,12 +3,16 @@
 use std::{borrow::Cow, time::Duration};
 
 use jiff::Timestamp;
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{
     Problem,
-    fleet::{Call, Finished, Host, Process, Report, SHELL, Signal, Subagent, excerpt},
     json::{self, Json, Nested, Number, Part, Text},
+    reports::{Call, Finished, Host, Report, SHELL, Signal, Subagent, excerpt, is_from_host},
+    system::Process,
     text::stable_hash,
 };
 
@@ -43,6 +47,23 @@ pub(super) struct Common {
     pub(super) source: Text,
     /// mow's plugins name their host's process here.
     pub(super) pid: Number,
+    /// Other programs that run Claude Code's hooks add keys of their own. Copilot CLI and VS Code add this one.
+    pub(super) timestamp: Present,
+    /// Grok Build and earlier versions of VS Code add this one.
+    #[serde(rename = "hookEventName")]
+    pub(super) second_event_name: Present,
+    /// Cursor adds this one.
+    pub(super) cursor_version: Present,
+}
+
+/// Whether a key is there, whatever its value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Present(pub(super) bool);
+
+impl<'de> Deserialize<'de> for Present {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        IgnoredAny::deserialize(deserializer).map(|_| Self(true))
+    }
 }
 
 /// One payload. An adapter reads the keys that only some events have with [`read`](Self::read).
@@ -98,7 +119,7 @@ impl<'a> Payload<'a> {
     }
 
     pub(super) fn report(&self, host: Host, signal: Signal) -> Report {
-        self.report_of(host, self.common.session_id.get().unwrap_or("unknown"), signal)
+        self.report_of(host, &self.common.session_id, signal)
     }
 
     /// [`report`](Self::report), for a host that names its session under another key.
@@ -108,12 +129,15 @@ impl<'a> Payload<'a> {
         // Some hosts repeat the prompt when the turn ends.
         let prompt = if matches!(signal, Signal::Prompted | Signal::Working) { &common.prompt } else { "" };
         let report = Report::new(host, session, signal);
-        Report {
+        let report = Report {
             subagent: subagent(&common.agent_id, &common.agent_type),
             cwd: path(&common.cwd),
+            has_history: matches!(&*common.source, "resume" | "fork"),
+            is_fork: &*common.source == "fork",
             transcript: path(&common.transcript_path),
             ..report.with_name(&common.session_title).with_title(&common.session_title).with_prompt(prompt)
-        }
+        };
+        if is_from_host(prompt) { report.into_wakeup() } else { report }
     }
 }
 
@@ -127,7 +151,11 @@ pub(super) fn read<T: DeserializeOwned + Default>(text: &str) -> T {
 }
 
 pub(super) fn subagent(id: &Text, kind: &Text) -> Option<Subagent> {
-    Some(Subagent { id: excerpt::name(id.get()?), name: excerpt::name(kind.get().unwrap_or("subagent")) })
+    Some(Subagent {
+        id: excerpt::id(id.get()?),
+        name: excerpt::name(kind.get().unwrap_or("subagent")),
+        is_apart: false,
+    })
 }
 
 /// A call, known by what a person would want to read of its input.

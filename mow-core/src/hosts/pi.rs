@@ -4,12 +4,14 @@ use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
-    fleet::{Answer, Ask, Call, Detour, Host, Origin, Reply, Report, RequestKind, Role, Signal},
     hosts::{
-        adapter::{Adapter, Finding, Folder, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         payload::{self, Payload},
+        sources::OtherSources,
     },
     json::{Flag, List, Nested, Number, Part, Text},
+    reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, RequestKind, Signal},
+    system::{Origin, Role},
 };
 
 pub(super) const ADAPTER: Adapter = Adapter {
@@ -17,14 +19,14 @@ pub(super) const ADAPTER: Adapter = Adapter {
     setup: Setup::new(
         Folder { in_home: ".pi/agent", variable: "PI_CODING_AGENT_DIR", in_variable: "" },
         "extensions/mow.js",
-        Hookup::Script(include_str!("../../integrations/pi.js")),
+        Integration::Script(include_str!("../../integrations/pi.js")),
         "Restart pi, or type /reload in it",
         // This brought the events for dialogs.
         "0.84.4",
     ),
     report,
-    process: Processes { finding: Finding::Payload, has_launcher: false, role },
-    witnesses: Witnesses::NONE,
+    process: Processes { has_launcher: false, resume: &["--session"], ..Processes::new(ProcessLookup::Payload, role) },
+    other_sources: OtherSources::NONE,
     // pi asks no permissions of its own.
     exact_rule: None,
 };
@@ -78,19 +80,19 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let call = || payload::tool_call(&event.tool_name, &event.args, payload.cwd()).with_id(event.tool_call_id.get());
     let signal = match payload.plugin_event()? {
         "session_start" => Signal::Opened,
-        "session_info_changed" => Signal::Noted,
+        "session_info_changed" => Signal::FactsOnly,
         "agent_start" => Signal::Prompted,
         "tool_execution_start" => Signal::ToolStarted(call()),
         "tool_execution_end" => payload.finished(call(), event.is_error.0),
         // A dialog with no turn running is one that the person opened.
         "ui_prompt_start" if !event.idle.0 => dialog(&event),
         "ui_prompt_end" => Signal::Answered { id: Some(DIALOG.to_owned()), answer: Answer::Unknown },
-        "session_before_compact" => Signal::DetourBegan(Detour::Compacting),
-        "session_compact" | "session_compact_failed" => Signal::DetourEnded,
+        "session_before_compact" => Signal::HostActivityBegan(HostActivity::Compacting),
+        "session_compact" | "session_compact_failed" => Signal::HostActivityEnded,
         "agent_end" | "agent_settled" if event.idle.0 => ending(&event),
         // While pi is not idle after an error, it may try again.
         "agent_end" if &*event.message.stop_reason == "error" => {
-            Signal::DetourBegan(Detour::Retrying(payload::cause(&event.message.error_message)))
+            Signal::HostActivityBegan(HostActivity::Retrying(payload::cause(&event.message.error_message)))
         }
         "session_shutdown" => Signal::Ended,
         _ => return Ok(None),
@@ -116,6 +118,6 @@ fn ending(event: &Event) -> Signal {
         Signal::Failed(payload::cause(&message.error_message))
     } else {
         let texts: Vec<_> = message.content.iter().filter_map(|block| block.text.get()).collect();
-        Signal::Rested(Reply::new(&texts.join("\n")))
+        Signal::WentIdle(Reply::new(&texts.join("\n")))
     }
 }

@@ -4,13 +4,15 @@ use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
-    fleet::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Role, Signal},
     hosts::{
-        adapter::{Adapter, Finding, Folder, HookMark, Hookup, Launch, Processes, Setup, Witnesses},
+        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
+        sources::{HookMark, OtherSources},
     },
-    json::{Flag, Json, List, Number, Part, Text},
+    json::{Flag, List, Number, Part, Text},
+    reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Signal},
+    system::Role,
 };
 
 const EVENTS: &[&str] = &[
@@ -37,34 +39,50 @@ pub(super) const ADAPTER: Adapter = Adapter {
             Folder { in_home: ".qwen", variable: "QWEN_HOME", in_variable: "" },
             "settings.json",
             // Its versions differ in whether that is seconds or milliseconds, and all read a figure this large as the latter.
-            Hookup::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
             "Restart Qwen Code",
             // The earliest that was tried.
             "0.24.4",
         )
     },
     report,
-    process: Processes { finding: Finding::Ancestor, has_launcher: true, role },
-    witnesses: Witnesses { hooks_by_children: Some(HookMark::Variable("QWEN_PROJECT_DIR")), ..Witnesses::NONE },
+    process: Processes::new(ProcessLookup::Ancestor, role),
+    other_sources: OtherSources {
+        hooks_by_children: Some(HookMark::Variable("QWEN_PROJECT_DIR")),
+        ..OtherSources::NONE
+    },
     exact_rule: None,
 };
 
 fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    let mut files = settings.in_project(".qwen/settings.json").into_iter().chain([settings.in_folder("settings.json")]);
-    match files.find_map(|path| Some((settings.json(&path).get("disableAllHooks")?.clone(), path))) {
-        Some((Json::Bool(true), path)) => vec![Obstacle::setting("disableAllHooks", "true", &path)],
-        _ => Vec::new(),
-    }
+    settings.disable_all_hooks(&[".qwen/settings.json"], &["settings.json"])
 }
 
 fn role(launch: &Launch) -> Role {
     if launch.has(&["--acp", "--experimental-acp"]) {
         Role::Server
-    } else if launch.has(&["-p", "--prompt"]) && !launch.has(&["--input-format"]) {
+    } else if launch.has(&["--input-format", "-i", "--prompt-interactive"]) {
+        Role::Interactive
+    } else if launch.has(&["-p", "--prompt"]) || has_a_bare_prompt(launch.arguments) || (launch.is_piped)() {
         Role::Headless
     } else {
         Role::Interactive
     }
+}
+
+/// Whether an argument belongs to no option. One that is not known may take any number of values.
+fn has_a_bare_prompt(arguments: &[String]) -> bool {
+    let mut values_to_come = 0;
+    for argument in arguments {
+        values_to_come = match argument.as_str() {
+            "-y" | "--yolo" | "-d" | "--debug" | "-c" | "--continue" | "--" => 0,
+            "-m" | "--model" | "-o" | "--output-format" | "-r" | "--resume" | "--approval-mode" | "--auth-type" => 1,
+            option if option.starts_with('-') => usize::MAX,
+            _ if values_to_come == 0 => return true,
+            _ => values_to_come - 1,
+        };
+    }
+    false
 }
 
 /// The keys that only some events have.
@@ -135,7 +153,7 @@ fn end_of_batch(event: &Event, payload: &Payload) -> Signal {
     if !calls.is_empty() && !payload.is_subagents() && calls.iter().all(|call| &*call.status == "cancelled") {
         return Signal::Interrupted(Answer::Refused);
     }
-    Signal::CallsSettled(
+    Signal::CallsOver(
         calls.iter().map(|call| payload::tool_call(&call.tool_name, &call.tool_input, payload.cwd())).collect(),
     )
 }

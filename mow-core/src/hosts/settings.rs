@@ -3,12 +3,12 @@
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject};
 
 use super::{
-    adapter::Hookup,
-    command::{self, REVIEW_FLAG, STATUS_LINE},
+    adapter::Integration,
+    command::{self, REVIEW_FLAG, STATUS_LINE, Shell},
     document::{self, command_of, entry, parse, remove_with_holders, status_line},
     script::{self, ScriptAge},
 };
-use crate::{Problem, fleet::Host, json::Json};
+use crate::{Problem, json::Json, reports::Host};
 
 /// The event whose payload holds a subagent's last words.
 const REVIEW_EVENT: &str = "SubagentStop";
@@ -35,6 +35,19 @@ struct Installed {
 
 /// What makes a host report to mow: entries in its settings, or a script of mow's own. Both go by a file's text,
 /// which is empty where there is no file. Comments, order and other people's hooks stay.
+///
+/// ```
+/// use mow_core::{fleet::Host, hosts::Hooks};
+///
+/// let (hooks, own) = (Hooks::new(Host::Claude).with_status_line(true), "{\n  \"model\": \"opus\"\n}\n");
+/// let hooked = hooks.add_to(own)?;
+/// assert!(hooks.are_in(&hooked) && hooked.contains("mow statusline"));
+///
+/// // Adding again changes nothing, and removing gives the person's own settings back.
+/// assert_eq!(hooks.add_to(&hooked)?, hooked);
+/// assert_eq!(hooks.remove_from(&hooked)?, own);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Hooks {
     host: Host,
@@ -77,16 +90,26 @@ impl Hooks {
         self.host.adapter().map_or("", |adapter| adapter.setup.next_step)
     }
 
-    fn hookup(self) -> Result<&'static Hookup, Problem> {
+    fn integration(self) -> Result<&'static Integration, Problem> {
         self.host
             .adapter()
-            .map(|adapter| &adapter.setup.hookup)
+            .map(|adapter| &adapter.setup.integration)
             .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
     /// The shell command that set-up has the host run. A script of mow's finds the program in the same way.
     pub fn command(self) -> String {
-        command::with_folders(&command::plain_hook(self.host))
+        self.guarded(self.bare_command(false))
+    }
+
+    /// The hook with nothing that hides its failure.
+    fn bare_command(self, records_reviews: bool) -> String {
+        command::with_folders(&command::plain_hook(self.host)) + if records_reviews { REVIEW_FLAG } else { "" }
+    }
+
+    fn guarded(self, command: String) -> String {
+        let on_windows = self.host.adapter().filter(|_| cfg!(windows)).map(|adapter| adapter.setup.windows_shell);
+        on_windows.unwrap_or(Shell::Posix).guarded(&command)
     }
 
     /// `text` with what is missing, and with an earlier release's entries renewed. It is the same text if nothing is to do.
@@ -95,13 +118,16 @@ impl Hooks {
     ///
     /// When the text cannot be parsed, has another shape, or is someone else's script.
     pub fn add_to(self, text: &str) -> Result<String, Problem> {
-        let (events, timeout, has_comments) = match *self.hookup()? {
-            Hookup::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
-            Hookup::Script(script) => return script::check_own(text).map(|()| script::bundle(script)),
-            Hookup::File(content) => {
-                return self.check_own_file(text).map(|()| format!("{:#}\n", content(&self.command())));
+        let (events, timeout, has_comments) = match *self.integration()? {
+            Integration::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
+            Integration::Script(script) => return script::check_own(text).map(|()| script::bundle(script)),
+            Integration::File(content) => {
+                self.check_own_file(text)?;
+                let bash = Shell::Posix.guarded(&self.bare_command(false));
+                let powershell = Shell::PowerShell.guarded(&command::plain_hook(self.host));
+                return Ok(format!("{:#}\n", content(&bash, &powershell)));
             }
-            Hookup::Hooks { events, timeout, has_comments } => (events, timeout, has_comments),
+            Integration::Hooks { events, timeout, has_comments } => (events, timeout, has_comments),
         };
         let (root, settings) = parse(text, has_comments)?;
         let installed = self.installed(&settings);
@@ -110,11 +136,15 @@ impl Hooks {
         for event in events {
             let present: Vec<_> = installed.iter().filter(|hook| hook.event == *event).collect();
             let wants_reviews = self.reviews && *event == REVIEW_EVENT;
-            let command = |reviews: bool| self.command() + if reviews { REVIEW_FLAG } else { "" };
+            let command = |reviews: bool| self.guarded(self.bare_command(reviews));
             let persons_own_serves =
                 |hook: &&Installed| hook.is_unconditional && (hook.records_reviews || !wants_reviews);
-            if let Some(own) = present.iter().find(|hook| hook.author != Author::Person) {
-                set_command(&own.entry, &command(own.records_reviews || wants_reviews));
+            let own: Vec<_> = present.iter().filter(|hook| hook.author != Author::Person).collect();
+            if let Some((first, others)) = own.split_first() {
+                let records_reviews = wants_reviews || own.iter().any(|hook| hook.records_reviews);
+                set_command(&first.entry, &command(records_reviews));
+                // An earlier release does not know today's command, and adds its own beside it.
+                others.iter().for_each(|hook| remove_with_holders(hook.entry.clone().into()));
             } else if !present.iter().any(persons_own_serves) {
                 let groups = hooks
                     .array_value_or_create(event)
@@ -166,7 +196,7 @@ impl Hooks {
     ///
     /// When the text cannot be parsed, or is someone else's script.
     pub fn remove_from(self, text: &str) -> Result<String, Problem> {
-        let Hookup::Hooks { has_comments, .. } = *self.hookup()? else {
+        let Integration::Hooks { has_comments, .. } = *self.integration()? else {
             let is_own = if self.is_a_script() { script::check_own(text) } else { self.check_own_file(text) };
             return is_own.map(|()| String::new());
         };
@@ -197,20 +227,20 @@ impl Hooks {
         !self.commands_in(text).is_empty()
     }
 
-    /// Each different shell command by which `text` has the host call mow's hook.
-    #[doc(hidden)]
+    /// Each different shell command by which `text` has the host call mow's hook, without what hides its failure.
     pub fn commands_in(self, text: &str) -> Vec<String> {
-        let mut commands = match self.hookup() {
-            Ok(Hookup::Hooks { has_comments, .. }) => {
+        let mut commands = match self.integration() {
+            Ok(Integration::Hooks { has_comments, .. }) => {
                 let Ok((_root, settings)) = parse(text, *has_comments) else { return Vec::new() };
-                self.installed(&settings).into_iter().filter_map(|hook| command_of(&hook.entry.into())).collect()
+                let commands = self.installed(&settings).into_iter().filter_map(|hook| command_of(&hook.entry.into()));
+                commands.map(|whole| command::unguarded(&whole).to_owned()).collect()
             }
-            Ok(Hookup::File(_)) => {
-                Vec::from_iter(text.contains(&command::plain_hook(self.host)).then(|| self.command()))
+            Ok(Integration::File(_)) => {
+                Vec::from_iter(text.contains(&command::plain_hook(self.host)).then(|| self.bare_command(false)))
             }
             _ => match self.script_age(text) {
                 Some(ScriptAge::Older) => vec![command::plain_hook(self.host)],
-                Some(_) => vec![self.command()],
+                Some(_) => vec![self.bare_command(false)],
                 None => Vec::new(),
             },
         };
@@ -220,15 +250,13 @@ impl Hooks {
     }
 
     /// How `text` compares with the script that this release writes, if it is one of mow's.
-    #[doc(hidden)]
-    pub fn script_age(self, text: &str) -> Option<ScriptAge> {
+    pub(crate) fn script_age(self, text: &str) -> Option<ScriptAge> {
         (self.is_a_script() && script::is_own(text)).then(|| script::age(text))
     }
 
     /// Whether the whole file is mow's own.
-    #[doc(hidden)]
-    pub fn is_a_script(self) -> bool {
-        matches!(self.hookup(), Ok(Hookup::Script(_)))
+    pub(crate) fn is_a_script(self) -> bool {
+        matches!(self.integration(), Ok(Integration::Script(_)))
     }
 
     /// Whether Claude Code's settings have a status line that is not mow's.
@@ -262,13 +290,14 @@ impl Hooks {
     }
 
     fn recognize(self, event: &str, group: &CstObject, entry: &CstNode) -> Option<Installed> {
-        let whole = command_of(entry)?;
-        let command = whole.strip_suffix(REVIEW_FLAG).unwrap_or(&whole);
+        let written = command_of(entry)?;
+        let whole = command::unguarded(&written);
+        let command = whole.strip_suffix(REVIEW_FLAG).unwrap_or(whole);
         let plain = command::plain_hook(self.host);
         let matcher = group.get("matcher").and_then(|it| it.value()?.as_string_lit()?.decoded_value().ok());
         let has_release_form =
             || matcher.is_none() && entry.as_object().is_some_and(|entry| entry.get("timeout").is_some());
-        let author = if command == self.command() {
+        let author = if command == self.bare_command(false) {
             Author::Setup
         } else if command == plain && has_release_form() {
             Author::EarlierRelease

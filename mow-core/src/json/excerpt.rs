@@ -81,7 +81,7 @@ impl<'de> Visitor<'de> for Excerpt<'_> {
     super::visit_scalars!();
 
     fn visit_str<E>(self, text: &str) -> Result<Json, E> {
-        Ok(text[..text.floor_char_boundary(TEXT_BYTES)].into())
+        Ok(crate::text::both_ends(text, TEXT_BYTES).as_ref().into())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Json, A::Error> {

@@ -111,7 +111,7 @@ impl Deref for Text {
 
 impl Lenient<'_> for Text {
     fn from_text(text: &str) -> Self {
-        Self(text[..text.floor_char_boundary(TEXT_BYTES)].to_owned())
+        Self(crate::text::both_ends(text, TEXT_BYTES).into_owned())
     }
 }
 

@@ -163,7 +163,7 @@ pub(crate) fn problem(error: &serde_json::Error, text: &str) -> Problem {
     };
     let cause = cause.unwrap_or_else(|| message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
     let heading = if error.is_data() { "" } else { "Invalid JSON: " };
-    Problem::at(line, format!("{heading}{} at column {}", crate::text::first_chars(cause, 200), error.column()))
+    Problem::at(line, format!("{heading}{} at column {}", crate::text::shorten(cause, 200), error.column()))
 }
 
 /// Refuses text whose tree would take too much stack or memory.

@@ -1,7 +1,7 @@
 //! Reads one field of a message as the type that the table gives it.
 
 use super::{Message, MessageError};
-use crate::{PhaseId, json::Json, text::first_chars};
+use crate::{PhaseId, json::Json, text::shorten};
 
 fn read<T>(
     message: &Message,
@@ -11,7 +11,7 @@ fn read<T>(
 ) -> Result<T, MessageError> {
     let value = message.get(field).filter(|value| **value != Json::Null);
     let value = value.ok_or_else(|| MessageError::MissingFields(message.kind(), vec![field]))?;
-    let found = || first_chars(&value.to_string(), 60).to_owned();
+    let found = || shorten(&value.to_string(), 60).into_owned();
     convert(value).ok_or_else(|| MessageError::InvalidField { field, wanted, found: found() })
 }
 

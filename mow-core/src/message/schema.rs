@@ -45,6 +45,13 @@ fn rule(kind: &MessageType) -> Rule {
 }
 
 /// A JSON Schema (draft 7) that accepts what strict [`validate`](super::validate) accepts, size limits aside.
+///
+/// ```
+/// // Any validator of JSON Schema can check a worker's messages with it, in any language.
+/// let schema = mow_core::message::json_schema();
+/// assert!(schema.text("$schema").unwrap().contains("json-schema.org"));
+/// assert!(schema.to_string().contains("input_needed"));
+/// ```
 pub fn json_schema() -> Json {
     let note = |text: &str| Constraint::Description(text.to_owned());
     let properties = [

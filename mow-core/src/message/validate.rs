@@ -12,12 +12,21 @@ use crate::{
     Problem,
     json::{self, Shallow},
     limits,
-    text::first_chars,
+    text::shorten,
 };
 
 const ADVISED_BYTES: usize = 1024;
 
 /// Whether a missing required field is an error or a warning.
+///
+/// ```
+/// use mow_core::message::{Strictness, validate};
+///
+/// // This message lacks the fields that its type requires.
+/// let incomplete = r#"{"v": 2, "type": "commit_made", "ts": "2026-02-20T10:05:00Z", "phase": "7"}"#;
+/// let error = validate(incomplete, Strictness::Strict).kind().unwrap_err();
+/// assert!(error.to_string().contains("hash"));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strictness {
     /// An error.
@@ -44,7 +53,7 @@ pub enum MessageError {
     #[error("Missing type field")]
     MissingType,
     /// The `type` is not one of [`MessageType::ALL`].
-    #[error("Unknown event type: {}", first_chars(.0, 100))]
+    #[error("Unknown event type: {}", shorten(.0, 100))]
     UnknownType(String),
     /// These required fields are absent or `null`.
     #[error("Missing required fields for {}: {}", .0, .1.join(", "))]
@@ -76,7 +85,7 @@ pub enum MessageWarning {
     #[error("Unknown schema version {0}, attempting parse")]
     NewerVersion(f64),
     /// `input_type` is not one of [`INPUT_TYPES`].
-    #[error("Unrecognized input_type: {}", first_chars(.0, 100))]
+    #[error("Unrecognized input_type: {}", shorten(.0, 100))]
     UnknownInputType(String),
     /// The text has this many bytes, more than 1 KB.
     #[error("Message exceeds 1KB ({0} bytes)")]
@@ -87,6 +96,14 @@ pub enum MessageWarning {
 }
 
 /// The outcome of [`validate`].
+///
+/// ```
+/// use mow_core::{Message, MessageType, Timestamp, message::{Strictness, validate}};
+///
+/// let sent = Message::commit_made(Timestamp::UNIX_EPOCH, &7.into(), "07-03", "a1b2c3d").to_string();
+/// let verdict = validate(&sent, Strictness::Strict);
+/// assert_eq!((verdict.kind(), verdict.warnings().len()), (Ok(MessageType::CommitMade), 0));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     kind: Result<MessageType, MessageError>,

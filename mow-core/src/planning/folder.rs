@@ -48,6 +48,16 @@ impl Plan {
 }
 
 /// What a phase's folder says about its progress.
+///
+/// ```
+/// use mow_core::planning::PhaseFolder;
+///
+/// // A plan is complete once it has a summary. The closure reads a file, if its text is needed.
+/// let files = ["07-01-PLAN.md", "07-01-SUMMARY.md", "07-02-PLAN.md"].map(String::from);
+/// let folder = PhaseFolder::scan("07-cart", &files, |_name| None).unwrap();
+/// assert_eq!(folder.progress(), (1, 2));
+/// assert!(folder.plans()[0].is_complete());
+/// ```
 #[derive(Clone, Debug)]
 pub struct PhaseFolder {
     pub(crate) phase: PhaseId,

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::sections::{Section, sections};
-use crate::{Percent, text::first_chars};
+use crate::{Percent, text::shorten};
 
 /// How a reference's section stands in an agent's file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -183,7 +183,7 @@ fn repeats(file: &str, own: &[Section], wanted: &[Section]) -> Vec<String> {
     let again = own.iter().filter(|section| !seen.insert(&section.key) && wanted.contains(&section.key));
     again
         .take(20)
-        .map(|section| format!("{file}.md has the heading \"{}\" twice", first_chars(&section.heading, 200)))
+        .map(|section| format!("{file}.md has the heading \"{}\" twice", shorten(&section.heading, 200)))
         .collect()
 }
 
@@ -208,7 +208,7 @@ fn pair(agent: &str, reference: &str, wanted: &[Section], found: &[Section], thr
             }
         };
         SectionDrift {
-            section: first_chars(&section.heading, 200).to_owned(),
+            section: shorten(&section.heading, 200).into_owned(),
             status,
             similarity: Percent::clamped(similarity as f64),
         }

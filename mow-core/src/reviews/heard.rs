@@ -7,7 +7,7 @@ use super::{
 use crate::{
     fleet::mask,
     json::{self, Json, Object},
-    text::{first_chars, stable_hash, strip_prefix_ci},
+    text::{first_chars, shorten, stable_hash, strip_prefix_ci},
 };
 
 const FINDING_CHARS: usize = 240;
@@ -92,7 +92,7 @@ impl LastWords {
                     fields(&[
                         ("overturned_reviewer", reviewer),
                         ("finding_class", class),
-                        ("finding", first_chars(&finding, FINDING_CHARS)),
+                        ("finding", &shorten(&finding, FINDING_CHARS)),
                     ]),
                 )
             });

@@ -27,7 +27,7 @@ pub fn new_record(event: &str, cwd: &str, now: Timestamp, fields: Object) -> Res
 ///
 /// # Errors
 ///
-/// As [`new_record`].
+/// The same as [`new_record`].
 pub fn new_record_in(
     event: &str,
     cwd: &str,

@@ -1,90 +1,137 @@
-//! Which requests are safe to suggest a rule for.
+//! Which commands are safe to suggest a rule for: only those that are known to read, build, lint or test.
 
 use crate::fleet::Host;
 
-/// Programs that run whatever they are given, or that destroy. The same words may do something else next time.
-const NEVER: &[&str] = &[
-    "sh",
-    "bash",
-    "zsh",
-    "dash",
-    "ksh",
-    "csh",
-    "tcsh",
-    "fish",
-    "pwsh",
-    "powershell",
-    "cmd",
-    "busybox",
-    "python",
-    "pypy",
-    "node",
-    "nodejs",
-    "deno",
-    "bun",
-    "tsx",
-    "ts-node",
-    "ruby",
-    "perl",
-    "php",
-    "lua",
-    "luajit",
-    "java",
-    "rscript",
-    "julia",
-    "tclsh",
-    "osascript",
-    "awk",
-    "gawk",
-    "sed",
-    "find",
-    "eval",
-    "exec",
-    "source",
-    ".",
-    "env",
-    "xargs",
-    "command",
-    "nohup",
-    "nice",
-    "time",
-    "timeout",
-    "watch",
-    "ssh",
-    "npx",
-    "pnpx",
-    "bunx",
-    "uvx",
-    "sudo",
-    "doas",
-    "su",
-    "rm",
-    "rmdir",
-    "shred",
-    "dd",
+/// What may follow the words that name a command.
+#[derive(Clone, Copy)]
+enum Arguments {
+    /// No argument makes it change anything.
+    Any,
+    /// Paths, names and patterns, and the options in [`OPTIONS`].
+    Operands,
+    /// The options in [`OPTIONS`] alone. An operand would create or change something, as in `git branch NAME`.
+    Options,
+    /// One or more of the project's tasks, each named by [`TASK_WORDS`], and the options in [`OPTIONS`].
+    Tasks,
+}
+
+/// The starts of the known commands, apart by commas.
+const COMMANDS: &[(Arguments, &str)] = &[
+    (Arguments::Any, "ls, cat, head, tail, wc, pwd, grep, stat, du, df, diff, cmp, which, whoami, uname, ps, realpath"),
+    (Arguments::Operands, "rg, tree, jq, git status, git diff, git log, git show, git blame, git grep, git ls-files"),
+    (Arguments::Operands, "git rev-parse, git describe, git shortlog, git stash list, git worktree list"),
+    (Arguments::Options, "git branch, git tag, git remote"),
+    (
+        Arguments::Operands,
+        "gh pr view, gh pr list, gh pr diff, gh pr checks, gh issue view, gh issue list, gh run view, gh run list",
+    ),
+    (Arguments::Operands, "docker ps, docker images, docker logs, docker compose ps, docker compose logs"),
+    (Arguments::Operands, "kubectl get, kubectl describe, kubectl logs, terraform validate, helm lint"),
+    (
+        Arguments::Operands,
+        "cargo build, cargo check, cargo clippy, cargo test, cargo nextest run, cargo bench, cargo doc, cargo tree",
+    ),
+    (Arguments::Operands, "cargo fmt, cargo metadata, go build, go test, go vet, go list, golangci-lint run"),
+    (
+        Arguments::Operands,
+        "npm test, npm ls, pnpm test, yarn test, bun test, deno test, deno lint, deno check, node --test",
+    ),
+    (Arguments::Operands, "tsc, eslint, jest, vitest, prettier --check, biome check, playwright test"),
+    (
+        Arguments::Operands,
+        "pytest, mypy, pyright, flake8, pylint, ruff check, black --check, rspec, rubocop, phpunit, shellcheck",
+    ),
+    (
+        Arguments::Operands,
+        "dotnet build, dotnet test, swift build, swift test, mix compile, mix test, bazel build, bazel test, ctest",
+    ),
+    (
+        Arguments::Tasks,
+        "npm run, pnpm run, yarn run, bun run, deno task, pnpm, yarn, make, just, mvn, ./mvnw, gradle, ./gradlew",
+    ),
 ];
-/// Second words that do the same, or that send work away.
-const NEVER_SECOND: &[&str] = &["push", "publish", "rm", "exec", "dlx", "x", "eval"];
-/// Programs whose `run` takes any program, not a script of the project's.
-const RUNNERS: &[&str] = &["uv", "poetry", "pipx", "pipenv", "conda", "docker", "podman", "go"];
+
+/// Words that run a project's own copy of a tool, and the tools that they may run.
+const LAUNCHERS: &[(&str, &str)] = &[
+    ("npx, pnpm exec, bunx", "tsc eslint jest vitest prettier playwright"),
+    ("uv run, poetry run, python -m, python3 -m", "pytest mypy pyright flake8 pylint ruff black"),
+    ("bundle exec", "rspec rubocop"),
+];
+
+/// Options that only choose what is read, built or tested, or how the result is shown.
+const OPTIONS: &str = "-- -A -D -a -e -j -k -l -n -p -q -s -v -vv -w -x -count -race -run -short \
+    --all --all-features --all-targets --bin --cached --check --ci --color --coverage --decorate --doc --exact --exclude --features \
+    --filter --format --glob --graph --ignored --jobs --json --lib --limit --list --locked --max-warnings --name-only --name-status \
+    --namespace --no-default-features --no-deps --no-fail-fast --no-run --nocapture --noEmit --offline --oneline --package \
+    --porcelain --project --quiet --release --run --runInBand --short --show-current --silent --since --staged --stat --tail \
+    --target --tb --test --tests --type --verbose --workspace";
+
+/// Each word of a task's name must be one of these, so `test:unit` is known and `test:reset-db` is not.
+const TASK_WORDS: &str = "all build check checks clippy compile coverage docs e2e integration lint test tests type typecheck types unit verify vet";
 
 /// The host's setting that allows exactly this command and nothing else, if one may be suggested.
 pub(super) fn allow_rule(host: Host, command: &str) -> Option<String> {
     let rule = host.adapter()?.exact_rule?;
-    let mut words = command.split(' ');
-    let (path, second) = (words.next()?, words.next().unwrap_or_default());
-    let program = path.rsplit('/').next()?.to_lowercase();
-    let program = program.strip_suffix(".exe").unwrap_or(&program);
-    let unversioned = program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let is_unsafe = NEVER.contains(&program)
-        || NEVER.contains(&unversioned)
-        || NEVER_SECOND.contains(&second)
-        || (second == "run" && RUNNERS.contains(&program))
-        || command.split(' ').any(|word| word == "push")
-        // A variable before the program, or an option before the subcommand, hides what runs.
-        || path.contains('=')
-        || (["git", "jj", "hg", "docker"].contains(&program) && (second.is_empty() || second.starts_with('-')));
     // The record is a file that anything may have written to.
     let is_plain = command.chars().all(|c| c.is_alphanumeric() || "-_./:@+=, ".contains(c));
-    (is_plain && !is_unsafe).then(|| rule(command))
+    (is_plain && is_known_to_be_harmless(command)).then(|| rule(command))
+}
+
+fn is_known_to_be_harmless(command: &str) -> bool {
+    let command = without_namespace(without_launcher(command));
+    COMMANDS.iter().any(|(allowed, starts)| {
+        starts.split(", ").filter_map(|start| after(&command, start)).any(|arguments| allowed.admits(arguments))
+    })
+}
+
+/// The words of `command` that follow the words of `start`, if it starts with those.
+fn after<'a>(command: &'a str, start: &str) -> Option<&'a str> {
+    let rest = command.strip_prefix(start)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix(' ') }
+}
+
+fn without_launcher(command: &str) -> &str {
+    for (launchers, tools) in LAUNCHERS {
+        let launched = launchers.split(", ").find_map(|launcher| after(command, launcher));
+        if let Some(launched) = launched.filter(|launched| tools.split(' ').any(|tool| after(launched, tool).is_some()))
+        {
+            return launched;
+        }
+    }
+    command
+}
+
+/// kubectl takes its namespace before its subcommand too.
+fn without_namespace(command: &str) -> String {
+    match after(command, "kubectl -n").and_then(|rest| rest.split_once(' ')) {
+        Some((_namespace, rest)) => format!("kubectl {rest}"),
+        None => command.to_owned(),
+    }
+}
+
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// A known option, perhaps with a value or a count, as in `--tb=short`, `-j4` or `-20`.
+fn is_a_known_option(word: &str) -> bool {
+    let name = word.split_once('=').map_or(word, |(name, _)| name);
+    let without_count = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    without_count == "-" || is_listed(OPTIONS, without_count)
+}
+
+impl Arguments {
+    fn admits(self, arguments: &str) -> bool {
+        let (options, operands): (Vec<_>, Vec<_>) =
+            arguments.split_whitespace().partition(|word| word.starts_with('-'));
+        let has_known_options = options.iter().all(|option| is_a_known_option(option));
+        let is_a_known_task = |task: &&str| task.split([':', '-', '_']).all(|word| is_listed(TASK_WORDS, word));
+        match self {
+            Self::Any => true,
+            Self::Operands => has_known_options,
+            Self::Options => has_known_options && operands.is_empty(),
+            // With no task named, a runner does whatever its first one does.
+            Self::Tasks => has_known_options && !operands.is_empty() && operands.iter().all(is_a_known_task),
+        }
+    }
 }

@@ -10,7 +10,26 @@ use mow_core::{
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{at, recordings::recording, seeded};
+use crate::{at, seeded};
+
+/// What a real host has sent to its hooks.
+fn recorded_payloads(host: Host) -> Vec<Value> {
+    let path = format!("{}/../host-tests/recordings/a-day-of-{host}.ndjson", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    let calls = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["call"].take());
+    calls
+        .filter(|call| call["words"].as_str().is_some_and(|words| words.starts_with("hook")))
+        .map(|mut call| call["input"].take())
+        .collect()
+}
+
+#[test]
+fn an_unknown_event_is_no_report_and_a_broken_payload_is_an_error() {
+    for host in Host::HOOKABLE {
+        assert_eq!(host.report(r#"{"hook_event_name": "Novel", "type": "novel", "session_id": "s"}"#), Ok(None));
+        assert!(["", "[]", "{oops"].iter().all(|broken| host.report(broken).is_err()));
+    }
+}
 
 pub fn hook(session: &str, event: &str, command: &str) -> Report {
     let payload = json!({"hook_event_name": event, "session_id": session, "tool_name": "Bash", "tool_input": {"command": command}});
@@ -157,9 +176,9 @@ proptest! {
     }
 
     #[test]
-    fn nothing_that_comes_late_revives_an_ended_session(host in 0..5_usize, picks in prop::collection::vec(any::<prop::sample::Index>(), 1..30), end in 0..30_usize) {
+    fn nothing_that_comes_late_revives_an_ended_session(host in 0..Host::HOOKABLE.len(), picks in prop::collection::vec(any::<prop::sample::Index>(), 1..30), end in 0..30_usize) {
         static PAYLOADS: std::sync::LazyLock<Vec<Vec<Value>>> = std::sync::LazyLock::new(|| {
-            Host::HOOKABLE.iter().map(|host| recording(*host).iter().filter_map(|line| line.get("hook").cloned()).collect()).collect()
+            Host::HOOKABLE.iter().map(|host| recorded_payloads(*host)).collect()
         });
         let (payloads, host) = (&PAYLOADS[host], Host::HOOKABLE[host]);
         let ended = Report::ended(host, "s");

@@ -4,6 +4,8 @@
 mod agents;
 mod attention;
 mod board;
+mod closing;
+mod cuts;
 mod discussion;
 mod fleet;
 mod library;
@@ -14,13 +16,16 @@ mod milestones;
 mod origins;
 mod planning;
 mod real_day;
-mod recordings;
 mod remote;
+mod resuming;
 mod reviews;
+mod schedules;
 mod shapes;
 mod squad;
+mod teams;
 mod values;
 mod waits;
+mod wrong_rows;
 
 use mow_core::{PhaseId, Timestamp};
 use proptest::test_runner::{Config, RngSeed};

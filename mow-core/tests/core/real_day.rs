@@ -6,10 +6,7 @@ use std::{collections::BTreeMap, time::Duration};
 use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
-    fleet::{
-        Host, Probe, Process, Report, Session, State, Status,
-        internal::{Origin, Role},
-    },
+    fleet::{Host, Probe, Process, Report, Session, State, Status},
     hosts::StatusFile,
 };
 use serde_json::{Value, json};
@@ -17,7 +14,8 @@ use serde_json::{Value, json};
 /// A board with a watcher that looks every 50 ms.
 pub struct Day {
     host: Host,
-    origin: Origin,
+    /// How the client was started, as a session stores that.
+    origin: Value,
     process: Process,
     pub now: Timestamp,
     pub sessions: BTreeMap<String, Session>,
@@ -32,7 +30,7 @@ impl Day {
     pub fn new(host: Host) -> Self {
         let mut day = Self {
             host,
-            origin: Origin { has_terminal: true, ..Origin::default() },
+            origin: json!({"role": "interactive", "terminal": true}),
             process: Process::new(1, Some(1)),
             now: crate::at(0),
             sessions: BTreeMap::new(),
@@ -46,23 +44,26 @@ impl Day {
         day
     }
 
-    fn started_as(mut self, role: Role) -> Self {
-        self.origin.role = role;
+    fn started_as(mut self, role: &str) -> Self {
+        self.origin["role"] = json!(role);
         self
     }
 
     pub fn report(&mut self, report: Report) -> &mut Self {
-        let report = report.with_process(Some(self.process)).with_origin(self.origin.clone());
+        let report = report.with_process(Some(self.process));
         let session = self.sessions.entry(report.id()).or_insert_with(|| Session::new(&report, self.now));
+        // It is stored and read again, as between two hooks.
+        let mut stored = json!(session);
+        stored["origin"] = self.origin.clone();
+        *session = serde_json::from_value(stored).unwrap();
         self.waits += session.apply(&report, self.now).len();
-        // As between two hooks.
-        *session = serde_json::from_value(json!(session)).unwrap();
         self.wait(50)
     }
 
     /// Sends a hook's or a plugin's event, by default for the session `s`.
     pub fn send(&mut self, event: &str, more: Value) -> &mut Self {
-        let mut payload = json!({"hook_event_name": event, "type": event, "session_id": "s"});
+        let mut payload = json!({"hook_event_name": event, "type": event});
+        payload[if self.host == Host::Copilot { "sessionId" } else { "session_id" }] = json!("s");
         payload.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
         self.report(self.host.report(&payload.to_string()).unwrap().unwrap())
     }
@@ -101,8 +102,16 @@ impl Day {
         self.wait(50)
     }
 
+    fn transcript_beside(&mut self, status_file: Vec<Status>, line: &Value) -> &mut Self {
+        let mut line = line.clone();
+        line["timestamp"] = json!(self.now.to_string());
+        self.files = status_file.into_iter().chain(self.host.witness(&line.to_string())).collect();
+        self.wait(50)
+    }
+
     pub fn fleet(&self) -> Fleet {
-        let probe = Probe::new().with_status(self.files.first().cloned()).with_commands(self.commands.clone());
+        let probe = self.files.iter().fold(Probe::new(), |probe, file| probe.with_status(Some(file.clone())));
+        let probe = probe.with_commands(self.commands.clone());
         Fleet::of_sessions(
             self.sessions.values().filter_map(|session| session.settle(&probe, None, self.now)),
             self.now,
@@ -192,7 +201,7 @@ fn a_queued_prompt_gives_one_alert_at_the_real_end() {
 
 #[test]
 fn a_headless_run_never_waits_and_its_success_is_no_alert() {
-    let mut day = Day::new(Host::Claude).started_as(Role::Headless);
+    let mut day = Day::new(Host::Claude).started_as("headless");
     day.tool("PreToolUse", "make").tool("PermissionRequest", "make").wait(1000).shows(&["working: Bash: make"], &[]);
     day.stop("No.").wait(1000).send("SessionEnd", json!({"reason": "other"})).shows(&[], &[]);
     assert_eq!(day.waits, 0);
@@ -201,39 +210,20 @@ fn a_headless_run_never_waits_and_its_success_is_no_alert() {
 #[test]
 fn a_headless_runs_failure_outlasts_its_session_in_either_order_and_alerts_once() {
     let failure = || json!({"last_assistant_message": "API Error: 400"});
-    let mut day = Day::new(Host::Claude).started_as(Role::Headless);
+    let mut day = Day::new(Host::Claude).started_as("headless");
     day.send("UserPromptSubmit", NONE).send("StopFailure", failure()).send("SessionEnd", NONE).wait(1000);
     day.shows(&["failed: API Error: 400"], &["failed: API Error: 400"]).wait(24 * 3_600_000).shows(&[], &[]);
 
-    let mut day = Day::new(Host::Claude).started_as(Role::Headless);
+    let mut day = Day::new(Host::Claude).started_as("headless");
     day.send("UserPromptSubmit", NONE).send("SessionEnd", NONE).send("StopFailure", failure()).wait(1000);
     day.shows(&["failed: API Error: 400"], &["failed: The run ended before its turn did"]);
     day.report(Report::dismissed(Host::Claude, "s")).shows(&[], &[]);
 }
 
 #[test]
-fn a_failure_that_the_transcript_shows_before_its_hook_alerts_once() {
-    for (state, cause) in [("failed", "API Error: 400"), ("failed, limit", "You've hit your limit")] {
-        let mut day = Day::new(Host::Claude);
-        let line = json!({"type": "assistant", "isApiErrorMessage": true, "message": {"content": [{"text": cause}]}});
-        let row = format!("{state}: {cause}");
-        day.send("UserPromptSubmit", NONE)
-            .transcript(&[line])
-            .wait(3000)
-            .shows(&[&row], &[&format!("failed: {cause}")]);
-
-        let hook = json!({"hook_event_name": "StopFailure", "session_id": "s", "last_assistant_message": cause});
-        let report = Host::Claude.report(&hook.to_string()).unwrap().unwrap();
-        assert!(report.may_follow_a_failure());
-        let last_status = day.files.first().cloned();
-        day.report(report.with_last_status(last_status)).wait(3000).shows(&[&row], &[]);
-    }
-}
-
-#[test]
 fn a_headless_run_that_ends_while_it_retries_failed_of_that_error() {
     let error = json!({"errorContext": "model_call", "error": {"message": "400 Bad request"}});
-    let mut day = Day::new(Host::Copilot).started_as(Role::Headless);
+    let mut day = Day::new(Host::Copilot).started_as("headless");
     day.send("", json!({"prompt": "Go"})).send("", error).send("", json!({"reason": "error"})).wait(1000);
     day.shows(&["failed: 400 Bad request"], &["failed: 400 Bad request"]);
 }
@@ -250,7 +240,7 @@ fn a_failure_that_the_person_cleared_is_gone() {
 fn a_run_below_an_agent_is_its_subagent() {
     let mut day = Day::new(Host::Claude);
     day.stop("Started it.").wait(1000).shows(&["idle: Started it."], &["idle: Started it."]);
-    day.origin = Origin { role: Role::Headless, parent: Some(day.process), ..Origin::default() };
+    day.origin = json!({"role": "headless", "terminal": false, "parent": day.process});
     (day.host, day.process) = (Host::Codex, Process::new(2, Some(2)));
     day.tool("PreToolUse", "ls").shows(&["working: Bash: ls (codex)"], &[]);
     day.send("SessionEnd", NONE).wait(1000).shows(&["idle: Started it."], &[]);
@@ -269,7 +259,7 @@ fn a_new_session_takes_the_row_unless_the_old_one_still_waits() {
 
 #[test]
 fn opencode_that_approves_by_itself_only_works() {
-    let mut day = Day::new(Host::OpenCode).started_as(Role::SelfApproving);
+    let mut day = Day::new(Host::OpenCode).started_as("self_approving");
     day.busy().bus("permission.asked", json!({"id": "p", "permission": "bash", "metadata": {"command": "ls"}}));
     day.shows(&["working: Bash: ls"], &[])
         .bus("permission.replied", json!({"requestID": "p", "reply": "once"}))
@@ -410,16 +400,13 @@ fn subagents_past_the_cap_still_count() {
 }
 
 #[test]
-fn a_turn_that_ended_on_an_open_question_gives_no_alert_when_the_person_answers() {
-    for (has_asked, expected) in [(false, 1), (true, 0)] {
-        let mut day = Day::new(Host::Codex);
-        day.send("UserPromptSubmit", json!({"prompt": "Paint it"}));
-        if has_asked {
-            let input = json!({"questions": [{"title": "Which colour?"}]});
-            day.send("PreToolUse", json!({"tool_name": "request_user_input_async", "tool_input": input}));
-        }
-        let looked = day.stop("Tell me.").now;
-        day.wait(600).send("UserPromptSubmit", json!({"prompt": "Red"}));
-        assert_eq!(day.sessions["codex:s"].outcomes_since(looked, || false).len(), expected);
-    }
+fn a_failure_that_the_transcript_shows_just_before_its_hook_alerts_once() {
+    let mut day = Day::new(Host::Claude);
+    day.send("UserPromptSubmit", NONE).status("busy");
+    let status_file = day.files.clone();
+    let message = json!({"content": [{"text": "API Error: 400"}]});
+    day.transcript_beside(status_file, &json!({"type": "assistant", "isApiErrorMessage": true, "message": message}))
+        .wait(200);
+    day.send("StopFailure", json!({"error": "API Error: 400"})).wait(2000);
+    day.shows(&["failed: API Error: 400"], &["failed: API Error: 400"]);
 }

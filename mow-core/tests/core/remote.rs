@@ -5,10 +5,8 @@ use std::time::Duration;
 use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
-    fleet::{
-        Report, State,
-        internal::{Heard, Remote},
-    },
+    fleet::{Report, State},
+    internal::{LineKind, Remote},
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -43,12 +41,12 @@ impl Pair {
         .unwrap()
     }
 
-    fn send(&mut self) -> Heard {
-        self.remote.hear(&self.line(), self.now)
+    fn send(&mut self) -> LineKind {
+        self.remote.read_line(&self.line(), self.now)
     }
 
     fn fleet(&self) -> Fleet {
-        Fleet::new([], self.now).with_remotes([&self.remote])
+        mow_core::internal::with_remotes(Fleet::new([], self.now), [&self.remote])
     }
 
     /// The alerts now. Then so many seconds pass.
@@ -64,10 +62,10 @@ fn an_outage_keeps_its_rows_alerts_once_and_repeats_nothing_afterwards() {
     let mut pair = Pair::new();
     pair.report("old", State::Waiting).now += Duration::from_secs(5);
     assert!(pair.told(1).is_empty());
-    assert_eq!(pair.report("a", State::Waiting).send(), Heard::News);
+    assert_eq!(pair.report("a", State::Waiting).send(), LineKind::News);
     assert_eq!(pair.fleet().find("box/a").unwrap().since(), pair.now);
     assert_eq!(pair.told(3), ["a on box needs input"]);
-    assert_eq!(pair.send(), Heard::Heartbeat);
+    assert_eq!(pair.send(), LineKind::Heartbeat);
 
     pair.remote.lose("The link dropped");
     assert!(pair.told(59).is_empty() && pair.told(1).is_empty());
@@ -77,7 +75,7 @@ fn an_outage_keeps_its_rows_alerts_once_and_repeats_nothing_afterwards() {
     // The first list of the new link is slow, which moves every time on this clock.
     let line = pair.report("b", State::Failed).line();
     pair.now += Duration::from_secs(4);
-    pair.remote.hear(&line, pair.now);
+    pair.remote.read_line(&line, pair.now);
     assert_eq!(pair.told(1), ["b on box has failed"]);
     pair.send();
     assert!(pair.told(1).is_empty() && !pair.fleet().agents()[0].is_stale());
@@ -96,10 +94,16 @@ fn foreign_text_is_masked_and_cut_and_a_greeting_is_skipped() {
     let mut pair = Pair::new();
     let agent = json!({"id": "x:1", "host": "x", "name": "n".repeat(9000), "state": "failed", "since": Timestamp::MAX, "detail": "API_TOKEN=abc123def456"});
     let line = format!(r#"Welcome! {{"version":1,"now":"{}","agents":[{agent},{agent}]}}"#, Timestamp::MIN);
-    assert_eq!((pair.remote.hear("Welcome!", at(0)), pair.remote.hear(&line, at(0))), (Heard::Junk, Heard::News));
+    assert_eq!(
+        (pair.remote.read_line("Welcome!", at(0)), pair.remote.read_line(&line, at(0))),
+        (LineKind::Junk, LineKind::News)
+    );
     let fleet = pair.fleet();
     let [only] = fleet.agents() else { panic!() };
-    assert_eq!((only.id(), only.host_name(), only.name().len(), only.detail()), ("box/x:1", "x", 128, "API_TOKEN=***"));
+    assert_eq!(
+        (only.id(), only.host_name(), only.name().chars().count(), only.detail()),
+        ("box/x:1", "x", 128, "API_TOKEN=***")
+    );
 }
 
 proptest! {
@@ -110,7 +114,7 @@ proptest! {
         let mut pair = Pair::new();
         let mut line = pair.report("a", State::Waiting).line();
         line.replace_range(start.min(line.len())..(start + length).min(line.len()), &junk);
-        pair.remote.hear(&line, at(0));
+        pair.remote.read_line(&line, at(0));
         pair.told(1);
         prop_assert!(pair.fleet().agents().iter().all(|agent| agent.id().starts_with("box/") && agent.machine() == Some("box")));
     }

@@ -66,7 +66,18 @@ fn a_rule_is_offered_only_for_a_plain_command_that_was_always_approved() {
         });
         summary(&record((0..).zip(reports))).requests()[0].allow_rules().join(" ")
     };
-    for command in ["npm test -- cart", "git reset --soft HEAD", "kubectl -n shop get pods"] {
+    for command in [
+        "npm test -- cart",
+        "git log --oneline -20",
+        "kubectl -n shop get pods",
+        "cargo clippy --all-targets -- -D warnings",
+        "npm run test:unit",
+        "make -j4 build test",
+        "npx tsc --noEmit",
+        "uv run pytest -q tests/test_cart.py",
+        "git branch -a",
+        "ls -la src",
+    ] {
         assert_eq!(
             rules(command, &["yes"; 5]),
             format!("\"Bash({command})\" under permissions.allow in Claude Code's settings")
@@ -77,6 +88,34 @@ fn a_rule_is_offered_only_for_a_plain_command_that_was_always_approved() {
         ["", ""]
     );
     for command in [
+        "terraform destroy -auto-approve",
+        "git reset --hard",
+        "git reset --soft HEAD",
+        "npm run db:reset",
+        "npm run test:reset-db",
+        "npm run build deploy",
+        "npm install",
+        "pnpm",
+        "make",
+        "make test deploy",
+        "make test DB=production",
+        "make -f other.mk test",
+        "mvn verify deploy",
+        "git branch -D main",
+        "git tag v1",
+        "git diff --output=src/main.rs",
+        "git stash",
+        "rg --pre ./run x",
+        "go test -exec ./run",
+        "cargo run",
+        "npx ls",
+        "npx rimraf build",
+        "kubectl -n get delete pods",
+        "kubectl delete pods --all",
+        "docker compose down -v",
+        "./ls",
+        "lsblk",
+        "catalog drop",
         "npm test && x",
         "npm test | tee",
         "echo $(id)",

@@ -38,7 +38,7 @@ pub fn pin_line(pin: &Pin, width: usize) -> Line {
     let least = detail.width().min(LEAST_DETAIL);
     for (start, least) in [(full, least), (headed(icon.clone()), least), (icon.clone(), 4)] {
         if let Some(room) = width.checked_sub(start.width() + ending.width()).filter(|room| *room >= least) {
-            return start.append(&detail.fit(room)).append(&ending).fit(width);
+            return start.append(&detail.fit_ends(room)).append(&ending).fit(width);
         }
     }
     if icon.width() + switch.width() <= width { icon.append(&switch) } else { switch.fit(width) }
@@ -56,7 +56,12 @@ pub(super) fn attention_line(attention: &Attention, width: usize) -> Line {
 pub fn alert_line(alert: &Alert, width: usize) -> Line {
     let (mark, style) = crate::fleet::look(alert.state());
     let start = Line::new().styled(mark, style).text(" ").styled(alert.headline(), Style::BOLD);
-    start.text(if alert.detail().is_empty() { "" } else { ": " }).text(alert.detail()).fit(width)
+    let start = start.text(if alert.detail().is_empty() { "" } else { ": " });
+    let mut detail = Line::new().text(alert.detail());
+    if alert.state() == mow_core::fleet::State::Waiting {
+        detail = detail.fit_ends(width.saturating_sub(start.width()).max(1));
+    }
+    start.append(&detail).fit(width)
 }
 
 fn wording(pin: &Pin) -> String {

@@ -24,20 +24,39 @@ fn labelled(label: &str, value: Line, width: usize) -> Vec<Line> {
     parts.map(|(index, part)| start(index).append(&part)).collect()
 }
 
-/// What an agent asks or says, whole, and then its task.
-pub(super) fn gist(agent: &Agent, now: Timestamp, width: usize) -> Vec<Line> {
-    let mut lines = Vec::new();
+/// What an agent asks or says, and then its task, in at most `room` lines.
+pub(super) fn gist(agent: &Agent, now: Timestamp, width: usize, room: usize) -> Vec<Line> {
+    let mut parts = Vec::new();
     for request in agent.requests() {
         let age = pane::duration(time::since(request.since(), now));
         let asked = Line::new()
             .styled(request.detail(), Style::BOLD)
             .styled(&format!("  {}, {age}", request.kind()), Style::DIM);
-        lines.extend(labelled("Asks", asked, width));
+        parts.push(labelled("Asks", asked, width));
     }
     if agent.requests().is_empty() && !explained(agent).is_empty() {
-        lines.extend(labelled("Detail", Line::new().text(&explained(agent)), width));
+        parts.push(labelled("Detail", Line::new().text(&explained(agent)), width));
     }
-    lines.extend(agent.task().into_iter().flat_map(|task| labelled("Task", Line::new().text(task), width)));
+    parts.extend(agent.task().map(|task| labelled("Task", Line::new().text(task), width)));
+
+    let mut lines = Vec::new();
+    for part in parts {
+        let left = room - lines.len();
+        lines.extend(first_and_last(part, left));
+    }
+    lines
+}
+
+/// At most `room` of `lines`. If some must go they are those in the middle, and a line with `…` stands for them.
+fn first_and_last(mut lines: Vec<Line>, room: usize) -> Vec<Line> {
+    if lines.len() <= room {
+        return lines;
+    }
+    let Some(kept) = room.checked_sub(1) else { return Vec::new() };
+    let end = lines.split_off(lines.len() - kept / 2);
+    lines.truncate(kept - end.len());
+    lines.push(Line::new().pad_end(LABEL_CELLS).styled("…", Style::DIM));
+    lines.extend(end);
     lines
 }
 
@@ -67,7 +86,7 @@ pub(super) fn page(
         .styled(&agent.label(), Style::BOLD)
         .styled(if agent.is_stale() { "  stale" } else { "" }, Style::DIM);
     let mut lines = vec![title.styled(if agent.is_muted() { "  muted" } else { "" }, Style::DIM)];
-    lines.extend(gist(agent, now, width));
+    lines.extend(gist(agent, now, width, room.saturating_sub(1)));
     lines.truncate(room);
 
     let peeked: Vec<_> = found.peek.iter().flat_map(|line| Line::new().text(line).wrap(width)).collect();
@@ -77,13 +96,13 @@ pub(super) fn page(
     let known = facts(agent).into_iter().filter(|(_, value)| value.width() > 0);
     lines.extend(known.flat_map(|(label, value)| labelled(label, value, width)).take(left - terminal.len()));
     let latest = &found.log[found.log.len().saturating_sub(room)..];
-    let logged: Vec<_> = latest.iter().map(|entry| entry_line(entry, &Line::new(), zone)).collect();
+    let logged: Vec<_> = latest.iter().map(|entry| entry_line(entry, &Line::new(), zone, width)).collect();
     lines.extend(section("its log", &logged, width, room - lines.len() - terminal.len()));
     lines.extend(terminal);
     lines
 }
 
-fn facts(agent: &Agent) -> [(&'static str, Line); 5] {
+fn facts(agent: &Agent) -> [(&'static str, Line); 7] {
     let joined = |parts: &[Option<String>]| {
         let known: Vec<_> = parts.iter().flatten().filter(|part| !part.is_empty()).map(String::as_str).collect();
         Line::new().text(&known.join(" · "))
@@ -110,12 +129,19 @@ fn facts(agent: &Agent) -> [(&'static str, Line); 5] {
             "Runs in",
             joined(&[
                 Some(
-                    if agent.host().adapter().is_some() { agent.host().title() } else { agent.host_name() }.to_owned(),
+                    if agent.host() != mow_core::fleet::Host::Custom {
+                        agent.host().title()
+                    } else {
+                        agent.host_name()
+                    }
+                    .to_owned(),
                 ),
                 agent.pane().map(|pane| format!("pane {pane}")),
                 agent.process().map(|process| format!("process {}", process.pid())),
             ]),
         ),
         ("Id", Line::new().text(agent.id())),
+        ("Lead", Line::new().text(agent.lead().unwrap_or_default())),
+        ("Resume", Line::new().text(agent.resume().unwrap_or_default())),
     ]
 }

@@ -2,9 +2,13 @@
 
 use std::borrow::Cow;
 
-use mow_core::fleet::{Agent, Reason, State};
+use mow_core::{
+    Timestamp,
+    fleet::{Agent, Reason, State},
+    time,
+};
 
-use crate::{Line, Style};
+use crate::{Line, Style, pane};
 
 /// The cells of the longest `● waiting`.
 pub(super) const BADGE_CELLS: usize = 9;
@@ -29,6 +33,20 @@ pub(super) fn badge(state: State) -> Line {
     Line::new().styled(mark, style).styled(" ", style).styled(state.name(), style)
 }
 
+/// [`explained`], with the time until a usage limit resets or the agent wakes.
+pub(super) fn explained_at(agent: &Agent, now: Timestamp) -> Cow<'_, str> {
+    let until = |time: Option<Timestamp>| time.filter(|at| *at > now).map(|at| pane::duration(time::since(now, at)));
+    match (until(agent.resumes_at()), until(agent.wakes_at())) {
+        (Some(length), _) => format!("Usage limit, resets in {length}").into(),
+        (None, Some(length)) if agent.reason() == Some(Reason::Question) => {
+            format!("{} (wakes in {length})", explained(agent)).into()
+        }
+        (None, Some(length)) if agent.detail().is_empty() => format!("Wakes in {length}").into(),
+        (None, Some(length)) => format!("Wakes in {length}: {}", agent.detail()).into(),
+        (None, None) => explained(agent),
+    }
+}
+
 /// An agent's detail, after the reason for its state in words. The detail of a death gives its own reason.
 pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
     let reason = match agent.reason() {
@@ -38,6 +56,7 @@ pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
         Some(Reason::Retrying) => "Retrying",
         Some(Reason::Silent) => "No news",
         Some(Reason::Limit) => "Usage limit",
+        Some(Reason::Scheduled) => "Scheduled",
         _ => return agent.detail().into(),
     };
     if agent.detail().is_empty() { reason.into() } else { format!("{reason}: {}", agent.detail()).into() }

@@ -8,7 +8,7 @@ use mow_core::{
     time,
 };
 
-use super::state::{BADGE_CELLS, badge, explained, look, mark};
+use super::state::{BADGE_CELLS, badge, explained, explained_at, look, mark};
 use crate::{Line, Style, pane};
 
 const GAP: &str = "  ";
@@ -194,12 +194,7 @@ impl<'a> Table<'a> {
     }
 
     fn detail(&self, agent: &Agent) -> Line {
-        let text = match agent.resumes_at().filter(|reset| *reset > self.fleet.now()) {
-            Some(reset) => {
-                format!("Usage limit, resets in {}", pane::duration(time::since(self.fleet.now(), reset))).into()
-            }
-            None => explained(agent),
-        };
+        let text = explained_at(agent, self.fleet.now());
         let detail = match (&*text, agent.state()) {
             ("", State::Idle) => Line::new().styled("Your turn", Style::DIM),
             (text, State::Waiting) => request(text, self.detail_cells()),
@@ -223,7 +218,8 @@ impl<'a> Table<'a> {
             .filter(|part| part.width() > 0)
             .reduce(|all, next| all.styled(" · ", Style::DIM).append(&next));
         let more = more(agent);
-        whole.unwrap_or_default().fit(self.detail_cells().saturating_sub(more.width())).append(&more)
+        let (whole, room) = (whole.unwrap_or_default(), self.detail_cells().saturating_sub(more.width()));
+        if agent.state() == State::Waiting { whole.fit_ends(room) } else { whole.fit(room) }.append(&more)
     }
 
     pub(super) fn row(&self, index: usize, is_selected: bool) -> Line {

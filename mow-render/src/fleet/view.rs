@@ -230,8 +230,7 @@ impl FleetView {
         }
         [pane::rule(width)]
             .into_iter()
-            .chain(detail::gist(agent, fleet.now(), width))
-            .take(room.min(GIST_LINES))
+            .chain(detail::gist(agent, fleet.now(), width, room.min(GIST_LINES) - 1))
             .collect()
     }
 

@@ -1,14 +1,14 @@
-//! The record of what was sent by each route, so that neither a restart nor a second watcher loses or repeats an alert.
-//!
-//! A route's file starts with the time from which on the route owes alerts. Each further line is an alert's id, and
-//! when it was sent.
+//! A way of telling the person that sends each alert once, so that neither a restart nor a second watcher loses or repeats one.
 
 use std::{
+    collections::HashSet,
     fs,
-    path::PathBuf,
-    time::{Duration, SystemTime},
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
+use log::debug;
 use mow_core::{
     Timestamp,
     alerts::{Alert, AlertId},
@@ -16,17 +16,12 @@ use mow_core::{
     time,
 };
 
-use super::{
-    Machine,
-    locked::{Locked, PATIENCE},
-    private,
+use super::sent::{Sent, line_for, newer_half};
+use crate::{
+    Error,
+    machine::records::{LOCK_TIMEOUT, OpenRecord, Record, private},
 };
-use crate::Error;
 
-/// When a record has this many alerts, its older half is dropped.
-const MOST_ALERTS: usize = 8000;
-/// An id that can be reused stands for the same alert for this long.
-const REUSED_AFTER: Duration = Duration::from_secs(60);
 /// A route that has not run for this long starts from now again.
 const UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -53,44 +48,45 @@ const UNUSED: Duration = Duration::from_secs(30 * 24 * 3600);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Route {
-    path: PathBuf,
+    record: Record,
+    sent: Arc<Mutex<Sent>>,
     id_of: fn(&Alert) -> AlertId,
 }
 
-impl Machine {
-    /// Opens the route with this name. One that has never run owes only the alerts that fall due from now on.
-    ///
-    /// # Errors
-    ///
-    /// When its record cannot be written.
-    pub fn route(&self, name: &str) -> Result<Route, Error> {
-        let folder = self.state.join("sent");
+impl Route {
+    /// Opens the route with this name, and removes the records of those that are no longer used.
+    pub(super) fn open(state: &Path, name: &str) -> Result<Self, Error> {
+        let folder = state.join("sent");
         for path in private::files(&folder, "") {
             if crate::file::modified(&path).is_some_and(|used| time::since(used, Timestamp::now()) > UNUSED) {
                 let _ = fs::remove_file(path);
             }
         }
-        let route = Route { path: folder.join(format!("{:016x}", stable_hash(name.as_bytes()))), id_of: Alert::id };
-        route.open()?.touch(SystemTime::now());
+        let record = Record::new(folder.join(format!("{:016x}", stable_hash(name.as_bytes()))));
+        let route = Self { record, sent: Arc::default(), id_of: Alert::id };
+        route.lock()?.file.touch();
         Ok(route)
     }
-}
 
-impl Route {
     /// Makes it send one alert of those that share a [desktop id](Alert::desktop_id).
     #[must_use]
     pub fn for_desktop(self) -> Self {
         Self { id_of: Alert::desktop_id, ..self }
     }
 
-    fn open(&self) -> Result<Locked, Error> {
-        let mut file = Locked::open(&self.path, PATIENCE)?;
-        if file.bytes.is_empty() {
-            let began = Timestamp::now().as_millisecond().to_string();
-            file.write_at(0, &began)?;
-            file.bytes = began.into_bytes();
+    /// Locks the record, which is begun if it is new, and reads what it has gained.
+    fn lock(&self) -> Result<OpenRecord, Error> {
+        let mut record = self.record.lock(LOCK_TIMEOUT)?;
+        if record.first_line.is_empty() {
+            record.first_line = Timestamp::now().as_millisecond().to_string();
+            record.file.write_at(0, &record.first_line)?;
         }
-        Ok(file)
+        self.sent().catch_up(&mut record)?;
+        Ok(record)
+    }
+
+    fn sent(&self) -> MutexGuard<'_, Sent> {
+        self.sent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Calls `send`, unless the route has sent `alert` already, and says whether it was sent now. `send` says whether it succeeded.
@@ -109,86 +105,85 @@ impl Route {
     ///
     /// # Errors
     ///
-    /// As [`send`](Self::send).
+    /// The same as [`send`](Self::send).
     pub fn send_together(&self, alerts: &[Alert], send: impl FnOnce(&[&Alert]) -> bool) -> Result<bool, Error> {
-        let mut file = match self.open() {
-            Ok(file) => file,
+        let mut record = match self.lock() {
+            Ok(record) => record,
             Err(error) => {
                 let fresh: Vec<_> = alerts.iter().filter(|alert| alert.overdue_since().is_none()).collect();
                 let _ = !fresh.is_empty() && send(&fresh);
                 return Err(error);
             }
         };
-        let (record, now) = (String::from_utf8_lossy(&file.bytes).into_owned(), Timestamp::now());
-        let mut added = String::new();
-        let mut owed = Vec::new();
-        for alert in alerts {
-            let id = (self.id_of)(alert);
-            if is_owed(&record, alert, id, now) && is_owed(&added, alert, id, now) {
-                added.push_str(&format!("\n{id} {}", now.as_millisecond()));
-                owed.push(alert);
-            }
-        }
+        let now = Timestamp::now();
+        let mut ids = HashSet::new();
+        let is_owed =
+            |alert: &&Alert| self.sent().owes(alert, (self.id_of)(alert), now) && ids.insert((self.id_of)(alert));
+        let owed: Vec<_> = alerts.iter().filter(is_owed).collect();
         if owed.is_empty() || !send(&owed) {
             return Ok(false);
         }
-        match shortened(&record) {
-            Some(shorter) => file.save(shorter + &added)?,
-            None => file.write_at(file.bytes.len(), &added)?,
+        debug!("The route of {} has sent {} alerts.", self.record.path().display(), owed.len());
+        let added: String = owed.iter().map(|alert| line_for((self.id_of)(alert), now)).collect();
+        let is_full = self.sent().is_full();
+        if is_full {
+            let kept = newer_half(&record.text_from(0)?);
+            record.file.save(kept + &added)?;
+        } else {
+            record.file.append(&added)?;
         }
         Ok(true)
     }
 
     /// Whether the route has yet to send `alert`. Another program may send it the next moment.
     pub fn owes(&self, alert: &Alert) -> bool {
-        let record = crate::file::read(&self.path).ok().flatten();
-        record.map_or(alert.overdue_since().is_none(), |record| {
-            is_owed(&record, alert, (self.id_of)(alert), Timestamp::now())
-        })
+        let Ok(Some(mut record)) = self.record.open() else { return alert.overdue_since().is_none() };
+        let mut sent = self.sent();
+        match sent.catch_up(&mut record) {
+            Ok(()) => sent.owes(alert, (self.id_of)(alert), Timestamp::now()),
+            Err(_) => alert.overdue_since().is_none(),
+        }
     }
-}
-
-fn time_in(line: &str) -> Option<Timestamp> {
-    Timestamp::from_millisecond(line.trim_end().rsplit(' ').next()?.parse().ok()?).ok()
-}
-
-fn is_owed(record: &str, alert: &Alert, id: AlertId, now: Timestamp) -> bool {
-    let began = record.lines().next().and_then(time_in);
-    if alert.overdue_since().zip(began).is_some_and(|(due, began)| due < began) {
-        return false;
-    }
-    let sent = record.rfind(&format!("\n{id} ")).and_then(|at| record[at + 1..].lines().next());
-    sent.is_none_or(|line| id.is_reused() && time_in(line).is_some_and(|sent| time::since(sent, now) > REUSED_AFTER))
-}
-
-/// The newer half of a record that is full. The route then owes nothing from before that half, so nothing is sent twice.
-fn shortened(record: &str) -> Option<String> {
-    record.lines().nth(MOST_ALERTS)?;
-    let kept: Vec<_> = record.lines().skip(MOST_ALERTS / 2).collect();
-    let began = kept.iter().find_map(|line| time_in(line))?;
-    Some(format!("{}\n{}", began.as_millisecond() + 1, kept.join("\n")))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::sent::MOST_ALERTS, *};
 
     #[test]
     fn a_full_record_drops_its_older_half_and_keeps_the_latest() {
         let home = tempfile::tempdir().unwrap();
-        let route = Machine::in_home(home.path()).route("test").unwrap();
+        let route = Route::open(home.path(), "test").unwrap();
         let lines: String = (0..MOST_ALERTS).map(|number| format!("\n{number:016x} {}", 1000 + number)).collect();
-        fs::write(&route.path, format!("1{lines}")).unwrap();
+        fs::write(route.record.path(), format!("1{lines}")).unwrap();
         let alert = Alert::trial(Timestamp::now());
         assert_eq!([(); 2].map(|()| route.send(&alert, || true).unwrap()), [true, false]);
-        let record = fs::read_to_string(&route.path).unwrap();
+        let record = fs::read_to_string(route.record.path()).unwrap();
         assert_eq!((record.lines().next(), record.lines().count()), (Some("5000"), MOST_ALERTS / 2 + 3));
+    }
+
+    #[test]
+    fn a_route_reads_only_what_others_have_added_and_starts_again_when_they_drop_lines() {
+        let home = tempfile::tempdir().unwrap();
+        let [one, other] = [(); 2].map(|()| Route::open(home.path(), "test").unwrap());
+        let alerts = [1, 2, 3].map(|second| Alert::trial(Timestamp::from_second(second).unwrap()));
+        assert!(one.send(&alerts[0], || true).unwrap() && one.send(&alerts[1], || true).unwrap());
+        assert_eq!(alerts.each_ref().map(|alert| other.owes(alert)), [false, false, true]);
+
+        // A line that has been read is not read again, so a change to it goes unseen.
+        let record = fs::read_to_string(one.record.path()).unwrap();
+        fs::write(one.record.path(), record.replace(&alerts[0].id().to_string(), "0000000000000000")).unwrap();
+        assert!(one.send(&alerts[2], || true).unwrap());
+        assert_eq!(alerts.each_ref().map(|alert| other.owes(alert)), [false, false, false]);
+
+        fs::write(one.record.path(), "1").unwrap();
+        assert!(other.owes(&alerts[0]));
     }
 
     #[test]
     fn an_alert_that_could_not_be_sent_is_still_owed() {
         let home = tempfile::tempdir().unwrap();
-        let (route, alert) = (Machine::in_home(home.path()).route("test").unwrap(), Alert::trial(Timestamp::now()));
+        let (route, alert) = (Route::open(home.path(), "test").unwrap(), Alert::trial(Timestamp::now()));
         assert_eq!((route.send(&alert, || false).unwrap(), route.owes(&alert)), (false, true));
     }
 }

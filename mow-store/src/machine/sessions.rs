@@ -9,12 +9,15 @@ use std::{
 
 use mow_core::{
     Problem,
-    fleet::{Session, internal::Unreadable},
+    fleet::Session,
+    internal::{SessionLock, Unreadable, parse_session},
     text::{self, stable_hash},
 };
 
-use super::{locked::Locked, private};
-use crate::{Error, Warning, file};
+use crate::{
+    Error, Warning, file,
+    machine::records::{OpenFile, private},
+};
 
 #[derive(Clone, Debug)]
 pub(super) struct Sessions {
@@ -22,10 +25,10 @@ pub(super) struct Sessions {
 }
 
 /// A session's file, locked.
-pub(super) struct Held {
-    file: Locked,
+pub(crate) struct LockedSession {
+    file: OpenFile,
     /// What it holds. It is `None` if the file is new or damaged.
-    pub(super) session: Option<Session>,
+    session: Option<Session>,
 }
 
 impl Sessions {
@@ -41,12 +44,17 @@ impl Sessions {
         self.folder.join(format!("{hash:016x}.json"))
     }
 
+    /// The path of each session's file.
+    pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        private::files(&self.folder, ".json")
+    }
+
     /// Every session. One that cannot be read is a warning.
     pub(super) fn all(&self, warnings: &mut Vec<Warning>) -> Vec<Session> {
         let mut buffer = Vec::new();
         let mut sessions = Vec::new();
-        for path in private::files(&self.folder, ".json") {
-            match read(&path, &mut buffer) {
+        for path in self.paths() {
+            match read_session(&path, &mut buffer) {
                 Ok(session) => sessions.extend(session),
                 Err(warning) => warnings.push(warning),
             }
@@ -55,15 +63,15 @@ impl Sessions {
     }
 
     pub(super) fn get(&self, id: &str) -> Option<Session> {
-        read(&self.path(id), &mut Vec::new()).ok()?
+        read_session(&self.path(id), &mut Vec::new()).ok()?
     }
 }
 
 /// Reads a session's file without its lock. It is `None` if the file is gone, or not yet written.
-pub(super) fn read(path: &Path, buffer: &mut Vec<u8>) -> Result<Option<Session>, Warning> {
+pub(super) fn read_session(path: &Path, buffer: &mut Vec<u8>) -> Result<Option<Session>, Warning> {
     let mut read_once = || match File::open(path).and_then(|file| private::read(&file, buffer)) {
         Ok([]) => Ok(None),
-        Ok(bytes) => Session::from_stored(&text::decode(bytes)).map(Some).map_err(|cause| cause.to_string()),
+        Ok(bytes) => parse_session(&text::decode(bytes)).map(Some).map_err(|cause| cause.to_string()),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(format!("cannot read an agent's state: {error}")),
     };
@@ -71,27 +79,31 @@ pub(super) fn read(path: &Path, buffer: &mut Vec<u8>) -> Result<Option<Session>,
     read_once().or_else(|_| read_once()).map_err(|cause| Warning::new(path, Problem::new(cause)))
 }
 
-impl Held {
+impl LockedSession {
     /// Locks a session's file. One that a later release wrote is an error, so that it is never overwritten.
-    pub(super) fn open(path: &Path, patience: Duration) -> Result<Self, Error> {
-        let file = Locked::open(path, patience)?;
-        let session = match Session::from_stored(&text::decode(&file.bytes)) {
+    pub(super) fn open(path: &Path, timeout: Duration) -> Result<Self, Error> {
+        let mut file = OpenFile::lock(path, timeout)?;
+        let session = match parse_session(&text::decode(&file.read_from(0)?)) {
             Ok(session) => Some(session),
             Err(Unreadable::Damaged(_)) => None,
             Err(too_new) => return Err(Error::to("write", path)(std::io::Error::other(too_new))),
         };
         Ok(Self { file, session })
     }
+}
 
-    pub(super) fn path(&self) -> &Path {
-        self.file.path()
+impl SessionLock for LockedSession {
+    type Error = Error;
+
+    fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
     }
 
-    pub(super) fn save(self, session: &Session) -> Result<(), Error> {
+    fn save(self, session: &Session) -> Result<(), Error> {
         self.file.save(file::json(session))
     }
 
-    pub(super) fn remove(self) -> Result<(), Error> {
+    fn remove(self) -> Result<(), Error> {
         self.file.remove()
     }
 }

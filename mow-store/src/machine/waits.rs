@@ -1,6 +1,9 @@
 //! The record of waits: a file for each day, to which each wait adds a line.
 
-use std::{fs, path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use mow_core::{
     TimeZone, Timestamp,
@@ -8,8 +11,7 @@ use mow_core::{
     waits::{KEPT_DAYS, Ledger, Summary},
 };
 
-use super::{Machine, private};
-use crate::{Error, Warning, error::or_warn, file};
+use crate::{Error, Warning, error::or_warn, file, machine::records::private};
 
 const ENDING: &str = ".tsv";
 
@@ -18,16 +20,21 @@ fn name(time: Timestamp) -> String {
     format!("{}{ENDING}", TimeZone::UTC.to_datetime(time).date())
 }
 
-impl Machine {
-    fn waits_folder(&self) -> PathBuf {
-        self.state.join("waits")
+#[derive(Clone, Debug)]
+pub(super) struct WaitFiles {
+    folder: PathBuf,
+}
+
+impl WaitFiles {
+    pub(super) fn new(state: &Path) -> Self {
+        Self { folder: state.join("waits") }
     }
 
-    pub(super) fn record(&self, waits: &[Wait], now: Timestamp) -> Result<(), Error> {
+    pub(super) fn add(&self, waits: &[Wait], now: Timestamp) -> Result<(), Error> {
         if waits.is_empty() {
             return Ok(());
         }
-        let path = self.waits_folder().join(name(now));
+        let path = self.folder.join(name(now));
         if !path.exists() {
             self.forget_old_waits(now);
         }
@@ -37,28 +44,19 @@ impl Machine {
     fn forget_old_waits(&self, now: Timestamp) {
         let first =
             now.checked_sub(Duration::from_secs(u64::from(KEPT_DAYS) * 24 * 3600)).unwrap_or(Timestamp::UNIX_EPOCH);
-        private::remove_before(&self.waits_folder().join(name(first)), ENDING);
+        private::remove_before(&self.folder.join(name(first)), ENDING);
     }
 
-    /// What waiting cost in the last `days` days of `zone`, today included.
-    pub fn waits(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
+    pub(super) fn summary(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
         let mut ledger = Ledger::new(days, now, zone);
-        let oldest = self.waits_folder().join(name(ledger.start()));
-        for path in private::files(&self.waits_folder(), ENDING).filter(|path| *path >= oldest) {
+        let oldest = self.folder.join(name(ledger.start()));
+        for path in private::files(&self.folder, ENDING).filter(|path| *path >= oldest) {
             ledger.read(&or_warn(file::read(&path), warnings).unwrap_or_default());
         }
         ledger.summary()
     }
 
-    /// Removes the record of waits, and says whether there was one.
-    ///
-    /// # Errors
-    ///
-    /// When it cannot be removed.
-    pub fn clear_waits(&self) -> Result<bool, Error> {
-        let folder = self.waits_folder();
-        file::optional(fs::remove_dir_all(&folder))
-            .map(|removed| removed.is_some())
-            .map_err(Error::to("remove", &folder))
+    pub(super) fn clear(&self) -> Result<bool, Error> {
+        file::remove_folder(&self.folder)
     }
 }

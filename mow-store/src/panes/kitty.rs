@@ -4,7 +4,7 @@ use std::process::Command;
 
 use mow_core::{fleet::Pane, json::Json};
 
-use super::Arrival;
+use super::arrival::Arrival;
 use crate::program::output;
 
 fn kitty(server: &str, arguments: &[&str]) -> Result<String, String> {

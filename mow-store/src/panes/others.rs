@@ -4,7 +4,7 @@ use std::{path::Path, process::Command};
 
 use mow_core::fleet::Pane;
 
-use super::{Arrival, variable};
+use super::{arrival::Arrival, variables::variable};
 use crate::program::{output, quoted};
 
 /// These actions came with Zellij 0.44.1.
@@ -52,11 +52,16 @@ end tell
 error "no session has that terminal"
 end run"#;
 
+/// Asking for the tabs of a window that has none, such as the settings, is an error.
 const TERMINAL: &str = r#"on run argv
 if application "Terminal" is not running then return "missing"
 tell application "Terminal"
 repeat with eachWindow in windows
-repeat with eachTab in tabs of eachWindow
+set itsTabs to {}
+try
+set itsTabs to tabs of eachWindow
+end try
+repeat with eachTab in itsTabs
 if tty of eachTab is item 1 of argv then
 set selected of eachTab to true
 set index of eachWindow to 1

@@ -2,9 +2,9 @@
 
 use std::{path::Path, process::Command, time::Duration};
 
-use mow_core::fleet::Pane;
+use mow_core::fleet::{Multiplexer, Pane};
 
-use super::{Arrival, variable};
+use super::{arrival::Arrival, variables::variable};
 use crate::program::{output, output_for, quoted};
 
 /// A question that is asked in passing must not hold up an alert.
@@ -63,13 +63,15 @@ pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, Strin
     tmux(Some(&find(pane, terminal)?), &["capture-pane", "-p", "-J", "-t", pane.id()])
 }
 
-/// Goes to the window that is attached to a server of another machine, which `words` open if there is none.
+/// Goes to the window that is attached to `target`, such as a server of another machine. `words` open it if there is none.
 /// It returns false outside tmux.
-pub(crate) fn show_window(machine: &str, far_socket: &str, words: &[&str]) -> Result<bool, String> {
+pub(crate) fn show_window(title: &str, target: &str, words: &[&str]) -> Result<bool, String> {
     if variable("TMUX").is_none() {
         return Ok(false);
     }
-    let mark = format!("{machine}:{far_socket}");
+    let mark = format!("{title}:{target}");
+    // tmux expands a window's name as a format, which could run a command.
+    let title = title.replace(['#', ';'], "_");
     let windows = tmux(None, &["list-windows", "-a", "-F", "#{window_id} #{pane_dead} #{@mow-attached}"])?;
     let window = match windows.lines().find_map(|line| line.strip_suffix(&format!(" 0 {mark}"))) {
         Some(known) => known.to_owned(),
@@ -77,7 +79,7 @@ pub(crate) fn show_window(machine: &str, far_socket: &str, words: &[&str]) -> Re
             // tmux reads a final semicolon of any word as the end of its own command.
             let script = format!("exec {} ", words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" "));
             let opened =
-                tmux(None, &["new-window", "-P", "-F", "#{window_id}", "-n", machine, "/bin/sh", "-c", &script])?;
+                tmux(None, &["new-window", "-P", "-F", "#{window_id}", "-n", &title, "/bin/sh", "-c", &script])?;
             tmux(None, &["set-option", "-w", "-t", opened.trim(), "@mow-attached", &mark])?;
             opened.trim().to_owned()
         }
@@ -108,6 +110,13 @@ pub(super) fn in_front(server: &str) -> Vec<Pane> {
         _ => None,
     };
     listed.lines().filter_map(pane).collect()
+}
+
+/// The title that a pane's program has set. Other terminals are not asked.
+pub(crate) fn title(pane: &Pane) -> Option<String> {
+    let server = pane.server().filter(|_| pane.multiplexer() == Multiplexer::Tmux)?;
+    output_for(&mut command(Some(server), &["display-message", "-p", "-t", pane.id(), "#{pane_title}"]), "", IN_PASSING)
+        .ok()
 }
 
 /// An option of the server that this runs in.

@@ -29,7 +29,7 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// As [`add_event`](Self::add_event).
+    /// The same as [`add_event`](Self::add_event).
     pub fn dismiss(&self, phase: Option<PhaseId>, warnings: &mut Vec<Warning>) -> Result<usize, Error> {
         let phase = phase.map(|phase| self.resolver()(phase));
         let (requests, is_agents_row) = self.dismiss_requests(phase.as_ref())?;

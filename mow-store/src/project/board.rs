@@ -15,7 +15,7 @@ use mow_core::{
 use serde::Serialize;
 
 use super::{
-    lock::{Lock, PATIENCE},
+    lock::{Lock, TIMEOUT},
     oversized,
 };
 use crate::{
@@ -34,6 +34,25 @@ struct Checkpoint<'a> {
 }
 
 /// How many lines a log had, and has now.
+///
+/// ```
+/// use mow_core::Event;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # std::fs::create_dir(folder.path().join(".planning"))?;
+/// let project = mow_store::Project::find(folder.path());
+/// # let project = project.with_machine(mow_store::Machine::in_home(folder.path()));
+/// project.add_event(|now| Event::new("blocker", now).with_phase(Some(8.into())), &mut Vec::new())?;
+/// for _ in 0..4 {
+///     project.add_event(|now| Event::new("commit_made", now).with_phase(Some(7.into())), &mut Vec::new())?;
+/// }
+///
+/// let pruned = project.prune_events(2, &mut Vec::new())?.unwrap();
+/// assert_eq!((pruned.before, pruned.after), (5, 2));
+/// // The pin outlasts the event that raised it.
+/// assert_eq!(project.board(&mut Vec::new()).0.pins().len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pruned {
@@ -133,7 +152,7 @@ impl Project {
         make: impl FnOnce(Timestamp) -> Event,
         warnings: &mut Vec<Warning>,
     ) -> Result<Event, Error> {
-        let mut writer = self.writer(PATIENCE, warnings)?;
+        let mut writer = self.writer(TIMEOUT, warnings)?;
         let event = make(Timestamp::now());
         writer.add(&event)?;
         Ok(event)
@@ -143,9 +162,9 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// As [`add_event`](Self::add_event).
+    /// The same as [`add_event`](Self::add_event).
     pub fn prune_events(&self, keep: usize, warnings: &mut Vec<Warning>) -> Result<Option<Pruned>, Error> {
-        let prune = || match self.writer(PATIENCE, warnings) {
+        let prune = || match self.writer(TIMEOUT, warnings) {
             Err(error) if error.kind() == ErrorKind::FileTooLarge => self.prune_oversized(keep.min(MOST_LINES)),
             writer => writer?.save(keep),
         };
@@ -154,7 +173,7 @@ impl Project {
 
     /// Prunes a log that is past a limit, without holding it all.
     fn prune_oversized(&self, keep: usize) -> Result<Pruned, Error> {
-        let lock = self.lock(PATIENCE)?;
+        let lock = self.lock(TIMEOUT)?;
         let mut board = self.saved_board().ok().flatten().or_else(|| Some(self.checkpoint()?.0)).unwrap_or_default();
         let resolve = self.resolver();
         let (before, kept) = oversized::fold(&self.events_file(), &mut board, keep, |event| resolved(event, &resolve))?;
@@ -191,7 +210,7 @@ impl Project {
         if !self.exists() {
             return Ok(Cleared::default());
         }
-        let _lock = self.lock(PATIENCE)?;
+        let _lock = self.lock(TIMEOUT)?;
         let events = file::remove(&self.events_file())?;
         let state = file::remove(&self.state_file())?;
         file::remove(&self.checkpoint_file())?;
@@ -210,8 +229,8 @@ impl Project {
         writer.save(usize::MAX).map(drop)
     }
 
-    pub(crate) fn writer(&self, patience: Duration, warnings: &mut Vec<Warning>) -> Result<Writer<'_>, Error> {
-        let lock = self.lock(patience)?;
+    pub(crate) fn writer(&self, timeout: Duration, warnings: &mut Vec<Warning>) -> Result<Writer<'_>, Error> {
+        let lock = self.lock(timeout)?;
         // Bad lines are for readers to report: an agent that logs an event can do nothing about them.
         let loaded = self.load(self.read_log(&mut Vec::new())?, &mut Vec::new());
         let writer = Writer { project: self, lock, loaded };

@@ -9,7 +9,7 @@ use mow_core::{Problem, Timestamp, board::Log, json::Json, text::stable_hash, ti
 
 use serde::Serialize;
 
-use super::lock::PATIENCE;
+use super::lock::TIMEOUT;
 use crate::{Error, Project, Pruned, Warning, error::FewProblems, file};
 
 const MESSAGE_CHARS: usize = 500;
@@ -18,6 +18,19 @@ const STEM_BYTES: usize = 240;
 const MOST_LINES: usize = 500_000;
 
 /// The log of one pair of workers, in `chat-logs/`.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # std::fs::create_dir(folder.path().join(".planning"))?;
+/// let project = mow_store::Project::find(folder.path());
+/// # let project = project.with_machine(mow_store::Machine::in_home(folder.path()));
+/// project.chat_log("phase-07", "phase-08").append("The cart's API is ready.")?;
+///
+/// // Both workers read one log, whichever of them is named first.
+/// let entries = project.chat_log("phase-08", "phase-07").read(&mut Vec::new())?;
+/// assert_eq!(entries[0].text("msg").unwrap(), "The cart's API is ready.");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct ChatLog<'a> {
     project: &'a Project,
@@ -86,7 +99,7 @@ impl ChatLog<'_> {
     ///
     /// When the file cannot be changed, a limit is passed, or the lock stays held.
     pub fn append(&self, message: &str) -> Result<Appended, Error> {
-        let lock = self.project.lock(PATIENCE)?;
+        let lock = self.project.lock(TIMEOUT)?;
         self.path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &self.path))?;
         let msg = message.chars().take(MESSAGE_CHARS).collect();
         let line = file::json(&Entry { from: self.from, to: self.to, ts: time::format(Timestamp::now()), msg });
@@ -115,12 +128,12 @@ impl ChatLog<'_> {
     ///
     /// # Errors
     ///
-    /// As [`append`](Self::append).
+    /// The same as [`append`](Self::append).
     pub fn prune(&self, keep: usize) -> Result<Option<Pruned>, Error> {
         if !self.path.exists() {
             return Ok(None);
         }
-        let lock = self.project.lock(PATIENCE)?;
+        let lock = self.project.lock(TIMEOUT)?;
         let text = self.text(&mut Vec::new())?;
         let is_anothers =
             |line: &str| Json::parse(line).is_ok_and(|entry| entry.get("from").is_some() && !self.is_ours(&entry));

@@ -11,6 +11,19 @@ use mow_core::{Event, board::Log, text};
 use crate::{Project, file};
 
 /// Gives each event that is logged after it was made, once.
+///
+/// ```
+/// use mow_core::Event;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # std::fs::create_dir(folder.path().join(".planning"))?;
+/// let project = mow_store::Project::find(folder.path());
+/// # let project = project.with_machine(mow_store::Machine::in_home(folder.path()));
+/// let mut follower = project.follow_events();
+/// project.add_event(|now| Event::new("commit_made", now).with_detail("a1b2c3d"), &mut Vec::new())?;
+/// assert_eq!([follower.poll().len(), follower.poll().len()], [1, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct EventFollower {
     path: PathBuf,

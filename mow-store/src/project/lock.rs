@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How long a writer waits while no other makes progress. Hooks are ended after five seconds.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(4);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(4);
 /// A queue that keeps moving is waited for this many times as long.
 const BUSY_FACTOR: u32 = 8;
 
@@ -30,7 +30,7 @@ impl Project {
         self.planning().join(".mow").join(name)
     }
 
-    pub(crate) fn lock(&self, patience: Duration) -> Result<Lock, Error> {
+    pub(crate) fn lock(&self, timeout: Duration) -> Result<Lock, Error> {
         let (path, ignore) = (self.private("lock"), self.private(".gitignore"));
         let folder = self.planning().join(".mow");
         if !fs::symlink_metadata(&ignore).is_ok_and(|metadata| metadata.len() > 0) {
@@ -57,7 +57,7 @@ impl Project {
             if changed != progress.0 {
                 progress = (changed, Instant::now());
             }
-            if progress.1.elapsed() >= patience || started.elapsed() >= patience * BUSY_FACTOR {
+            if progress.1.elapsed() >= timeout || started.elapsed() >= timeout * BUSY_FACTOR {
                 let cause = format!(
                     "another process has held it for {} s; end that process and try again",
                     started.elapsed().as_secs()

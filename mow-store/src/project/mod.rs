@@ -28,6 +28,18 @@ use crate::{
 const PLANNING: &str = ".planning";
 
 /// A project: the folder that has, or will have, `.planning/`. From a linked worktree it is the main checkout's.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let shop = folder.path().canonicalize()?;
+/// std::fs::create_dir_all(shop.join(".planning/phases"))?;
+///
+/// // It is found from any folder inside it.
+/// let project = mow_store::Project::find(&shop.join(".planning/phases"));
+/// assert!(project.exists());
+/// assert_eq!(project.root(), shop);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,

@@ -214,12 +214,12 @@ impl Project {
         let (folder, config) = self.active_folder(&visited, warnings);
         #[allow(deprecated, reason = "what the deprecated roster saved must still be read")]
         let of_roster = roster.iter().filter_map(|(_, agent)| Some((agent.worktree()?, agent.phase())));
-        let posts: Vec<_> = agents
+        let places_and_phases: Vec<_> = agents
             .iter()
             .filter_map(|agent| Some((agent.place().worktree()?, agent.phase()?)))
             .chain(of_roster)
             .collect();
-        let planning = self.with_worktrees(&folder, &posts, warnings);
+        let planning = self.with_worktrees(&folder, &places_and_phases, warnings);
         let lists = [
             self.git_folder().map(|git| git.join("worktrees")),
             self.main_checkout().map(|main| main.join(CLAUDE_WORKTREES)),
@@ -230,13 +230,19 @@ impl Project {
         ProjectFiles { sources, config, folders }
     }
 
-    /// The planning files, with each worktree's own phase. `posts` are the phases that agents in worktrees report.
-    fn with_worktrees(&self, folder: &Folder<'_>, posts: &[(&str, &PhaseId)], warnings: &mut Vec<Warning>) -> Planning {
+    /// The planning files, with each worktree's own phase. `places_and_phases` are the phases that agents in worktrees report.
+    fn with_worktrees(
+        &self,
+        folder: &Folder<'_>,
+        places_and_phases: &[(&str, &PhaseId)],
+        warnings: &mut Vec<Warning>,
+    ) -> Planning {
         let mut planning = folder.planning(warnings);
         let stream = folder.path.strip_prefix(self.planning()).unwrap_or(Path::new(""));
         for (name, copy) in self.worktrees() {
             // A worktree speaks only for its own phase; its copies of the others are stale.
-            let posted = posts.iter().filter(|(worktree, _)| *worktree == name).map(|(_, phase)| (*phase).clone());
+            let posted =
+                places_and_phases.iter().filter(|(worktree, _)| *worktree == name).map(|(_, phase)| (*phase).clone());
             // A folder that so far only the worktree has makes `11-launch` a phase too.
             let new = || planning.phase_of(&name).filter(|_| name.starts_with(|c: char| c.is_ascii_digit()));
             let own: Vec<_> = planning
@@ -259,12 +265,13 @@ impl Project {
     }
 
     /// The planning files as the agents at these places, which report these phases, see them.
-    pub(crate) fn planning_for(root: &Path, posts: &[(&Place, Option<&PhaseId>)]) -> Planning {
+    pub(crate) fn planning_for(root: &Path, places_and_phases: &[(&Place, Option<&PhaseId>)]) -> Planning {
         if fs::metadata(root).is_err() {
             return Planning::new();
         }
-        let posts: Vec<_> = posts.iter().filter_map(|(place, phase)| Some((place.worktree()?, (*phase)?))).collect();
+        let places_and_phases: Vec<_> =
+            places_and_phases.iter().filter_map(|(place, phase)| Some((place.worktree()?, (*phase)?))).collect();
         let (project, visited) = (Self::find(root), RefCell::default());
-        project.with_worktrees(&project.active_folder(&visited, &mut Vec::new()).0, &posts, &mut Vec::new())
+        project.with_worktrees(&project.active_folder(&visited, &mut Vec::new()).0, &places_and_phases, &mut Vec::new())
     }
 }

@@ -9,7 +9,7 @@ use mow_core::{
     json::Json,
 };
 
-use super::lock::PATIENCE;
+use super::lock::TIMEOUT;
 use crate::{Error, Project, Warning, file};
 
 impl Project {
@@ -29,10 +29,10 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// As [`add_event`](Self::add_event).
+    /// The same as [`add_event`](Self::add_event).
     pub fn observe(&self, payload: &HookPayload, post: Post, warnings: &mut Vec<Warning>) -> Result<(), Error> {
         // A stuck lock must not hold up each tool call for as long as an alert is worth waiting.
-        let mut writer = self.writer(if payload.is_prompt() { PATIENCE } else { PATIENCE / 8 }, warnings)?;
+        let mut writer = self.writer(if payload.is_prompt() { TIMEOUT } else { TIMEOUT / 8 }, warnings)?;
         let now = Timestamp::now();
         let mut roster = self.roster(now);
         for event in roster.observe(payload, post, writer.board(), now) {
@@ -56,7 +56,7 @@ impl Project {
         {
             return Ok(());
         }
-        let mut writer = self.writer(PATIENCE / 8, &mut Vec::new())?;
+        let mut writer = self.writer(TIMEOUT / 8, &mut Vec::new())?;
         let mut roster = self.roster(now);
         for event in roster.hand_over(session, writer.board(), now) {
             writer.add(&event)?;

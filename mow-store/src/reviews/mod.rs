@@ -142,7 +142,7 @@ impl Reviews {
     /// Joins the projects that `same_projects` in the user's own settings lists as one.
     #[must_use]
     pub fn with_settings_of(self, machine: &crate::Machine) -> Self {
-        let settings = machine.settings().unwrap_or_default();
+        let settings = machine.all_settings().unwrap_or_default();
         let groups = settings.get("same_projects").map_or(&[][..], mow_core::json::Json::items);
         let same_projects =
             groups.iter().map(|group| group.items().iter().map(|name| name.to_text().into_owned()).collect()).collect();

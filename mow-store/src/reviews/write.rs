@@ -32,6 +32,17 @@ fn file_for(root: Option<&Path>, cwd: &str) -> Result<PathBuf, Error> {
 /// Appends a [record](mow_core::reviews::new_record) to its folder's file under `root`, or under the default root.
 /// Returns the file once the line is on the disk.
 ///
+/// ```
+/// use mow_core::{Timestamp, json::Json, reviews::new_record};
+///
+/// # let root = tempfile::tempdir()?;
+/// let fields = [("reviewer", "qa"), ("verdict", "APPROVE")].map(|(key, value)| (key.to_owned(), Json::from(value)));
+/// let record = new_record("verdict", "/src/shop", Timestamp::now(), fields.into())?;
+/// let path = mow_store::append_review(Some(root.path()), &record)?;
+/// assert!(path.ends_with("-src-shop/memory/squad-metrics.jsonl"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// When the file cannot be changed, or a limit is passed.
@@ -45,7 +56,7 @@ pub fn append_review(root: Option<&Path>, record: &Json) -> Result<PathBuf, Erro
 ///
 /// # Errors
 ///
-/// As [`append_review`].
+/// The same as [`append_review`].
 pub fn append_last_words(root: Option<&Path>, cwd: &str, words: &LastWords) -> Result<usize, Error> {
     let heard = words.records();
     if heard.is_empty() {

@@ -58,11 +58,14 @@ class Row {
       ...agent.requests.map(({ kind, detail, since }) => [`Asks (${kind}, ${clock(since)})`, detail]),
       ['Detail', agent.requests.length === 0 && explained(agent)],
       ['Task', agent.task],
+      ['Works for', agent.lead && (rows.get(agent.lead)?.agent.name ?? agent.lead)],
       ['Limit resets', agent.resumes_at && clock(agent.resumes_at)],
+      ['Wakes', agent.wakes_at && clock(agent.wakes_at)],
       ['Folder', agent.folder],
       ['Phase', agent.phase],
       ['Usage', usage.filter(Boolean).join(' · ')],
       ['Runs in', [agent.host, agent.pane && `pane ${agent.pane}`].filter(Boolean).join(' · ')],
+      ['Resume', agent.resume],
     ];
     this.facts.replaceChildren(...facts.flatMap(([name, text]) => (text ? [html('dt', {}, String(name)), html('dd', {}, plain(String(text)))] : [])));
 

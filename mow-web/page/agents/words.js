@@ -3,7 +3,7 @@
 /** @typedef {import('./api.js').Agent} Agent */
 
 /** @type {Record<string, string>} */
-const REASONS = { question: 'Asks', looping: 'Fails again and again', suspended: 'Suspended', retrying: 'Retrying', silent: 'No news', limit: 'Usage limit' };
+const REASONS = { question: 'Asks', looping: 'Fails again and again', suspended: 'Suspended', retrying: 'Retrying', silent: 'No news', limit: 'Usage limit', scheduled: 'Scheduled' };
 /** @type {Record<string, string>} A mark alone tells the state, so that colour is never needed. */
 export const MARKS = { waiting: '●', failed: '✗', idle: '✓', stalled: '◌', working: '▸' };
 
@@ -11,7 +11,10 @@ export const MARKS = { waiting: '●', failed: '✗', idle: '✓', stalled: '◌
 export const needsPerson = ({ state, reason, unread, muted }) => !muted && (state === 'waiting' || state === 'failed' || reason === 'looping' || unread);
 
 /** @type {(agent: Agent) => string} Its detail, after the reason for its state. */
-export const explained = ({ reason, detail, state }) => [REASONS[reason ?? ''], detail].filter(Boolean).join(': ') || (state === 'idle' ? 'Your turn' : '');
+export const explained = ({ reason, detail, state, wakes_at }) => {
+  const why = reason === 'scheduled' && wakes_at ? `Wakes at ${clock(wakes_at)}` : REASONS[reason ?? ''];
+  return [why, detail].filter(Boolean).join(': ') || (state === 'idle' ? 'Your turn' : '');
+};
 
 /** @type {(milliseconds: number) => string} */
 export function duration(milliseconds) {

@@ -3,12 +3,13 @@
 use mow_core::{
     Timestamp,
     fleet::Host,
-    hosts::{Hooks, internal::ScriptAge},
+    hosts::Hooks,
+    internal::{ScriptAge, script_age},
     time,
 };
 use mow_store::{
     Machine,
-    program::{on_path, quoted},
+    internal::{on_path, quoted},
 };
 
 use super::Finding;
@@ -17,6 +18,8 @@ use crate::{
     commands::setup::{SettingsFile, checks, local_settings},
     failure::Failure,
 };
+
+const OUT_OF_DATE: &str = "out of date, and may disturb an agent wherever mow is missing";
 
 pub(super) fn own_path() -> Finding {
     let own = std::env::current_exe().unwrap_or_default();
@@ -49,19 +52,23 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
     };
 
     let project = context.project();
-    let is_hooked_here = || local_settings(&project, host).is_ok_and(|local| hooks.are_in(&local.text));
+    let local = local_settings(&project, host).ok().filter(|local| hooks.are_in(&local.text));
     let lacks = |what: &str| Finding::Bad(format!("{installed}, {what}; {reported}"), setup.clone());
-    let mut findings = Vec::from_iter(match (hooks.add_to(&file.text), hooks.script_age(&file.text)) {
+    let mut findings = Vec::from_iter(match (hooks.add_to(&file.text), script_age(hooks, &file.text)) {
         (Err(problem), _) => Some(Finding::Bad(format!("{}: {problem}", file.path.display()), repair)),
         (_, Some(ScriptAge::Older)) => Some(lacks("but its plugin is older than this mow")),
         (_, Some(ScriptAge::Newer)) => {
             Some(Finding::Bad("its plugin is newer than this mow".to_owned(), "update mow".to_owned()))
         }
         (Ok(whole), _) if whole == file.text => None,
-        _ if hooks.are_in(&file.text) => Some(lacks("but its hooks are out of date")),
-        _ if is_hooked_here() => Some(lacks("hooked in this project alone")),
+        _ if hooks.are_in(&file.text) => Some(lacks(&format!("but its hooks are {OUT_OF_DATE}"))),
+        _ if local.is_some() => Some(lacks("hooked in this project alone")),
         _ => Some(lacks("not hooked")),
     });
+    if let Some(local) = local.filter(|local| hooks.add_to(&local.text).is_ok_and(|renewed| renewed != local.text)) {
+        let problem = format!("the hooks in {} are {OUT_OF_DATE}", local.path.display());
+        findings.push(Finding::Bad(problem, "mow setup --write".to_owned()));
+    }
     if let Some(cause) = hooks.commands_in(&file.text).iter().find_map(|command| checks::try_hook(command).err()) {
         let problem = format!("its hook fails when the host is started with a short PATH: {cause}");
         findings.push(Finding::Bad(problem, format!("{setup}, and give mow's whole path in any hook that you wrote")));

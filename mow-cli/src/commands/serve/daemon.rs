@@ -23,7 +23,7 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
-const PATIENCE: Duration = Duration::from_millis(4500);
+const TIMEOUT: Duration = Duration::from_millis(4500);
 const ANSWER: Duration = Duration::from_secs(3);
 
 fn cannot(action: &str, path: &Path, error: &io::Error) -> Failure {
@@ -44,7 +44,7 @@ fn open(path: &Path) -> Outcome<File> {
 fn within_patience(mut done: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
     while !done() {
-        if started.elapsed() > PATIENCE {
+        if started.elapsed() > TIMEOUT {
             return false;
         }
         thread::sleep(Duration::from_millis(10));
@@ -120,7 +120,7 @@ fn start(serve: &Serve) -> Outcome<String> {
     let (sender, outcome) = mpsc::channel();
     thread::Builder::new().spawn(move || sender.send(first_answer(output)))?;
     let outcome =
-        outcome.recv_timeout(PATIENCE).unwrap_or_else(|_| Err(Failure::new("the server did not answer within 5 s")));
+        outcome.recv_timeout(TIMEOUT).unwrap_or_else(|_| Err(Failure::new("the server did not answer within 5 s")));
     if outcome.is_err() {
         let _ = child.kill().and_then(|()| child.wait());
     }

@@ -8,11 +8,11 @@ use std::{
 
 use mow_core::{
     fleet::Host,
-    hosts::internal::{LINK_FOLDER, Obstacle, Settings, usual_folders},
+    internal::{LINK_FOLDER, Obstacle, Settings, usual_folders},
 };
 use mow_store::{
     Machine, file,
-    program::{on_path, output_for},
+    internal::{on_path, output_for},
 };
 
 use crate::failure::Outcome;
@@ -29,7 +29,7 @@ pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> V
     let mut obstacles = Settings { folder: &folder, project: checkout, read: &read }.obstacles(host, hooked);
     let version = on_path(host.name())
         .and_then(|program| output_for(Command::new(program).arg("--version"), "", VERSION_WITHIN).ok());
-    obstacles.extend(version.and_then(|printed| host.version_obstacle(&printed)));
+    obstacles.extend(version.and_then(|printed| mow_core::internal::version_obstacle(host, &printed)));
     obstacles
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn try_hook(command: &str) -> Result<(), String> {
     if !cfg!(windows) {
         shell.env("PATH", SHORT_PATH);
     }
-    output_for(&mut shell, r#"{"hook_event_name": "Trial", "type": "trial"}"#, mow_store::program::PATIENCE).map(drop)
+    output_for(&mut shell, r#"{"hook_event_name": "Trial", "type": "trial"}"#, mow_store::internal::TIMEOUT).map(drop)
 }
 
 fn link() -> Option<PathBuf> {
@@ -60,7 +60,7 @@ pub(super) fn link_program() -> Outcome {
     }
     // A package manager keeps its link on PATH through an upgrade, while the file behind that moves.
     let target = on_path("mow").filter(|path| path.is_absolute() && is_own(path)).unwrap_or(own);
-    Ok(file::link_private(&target, &link)?)
+    Ok(mow_store::internal::link_private(&target, &link)?)
 }
 
 #[cfg(not(unix))]

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use mow_core::{Problem, hosts::Hooks, text::stable_hash};
-use mow_store::{Machine, file};
+use mow_store::file;
 use serde::{Deserialize, Serialize};
 
-use super::SettingsFile;
+use super::{SettingsFile, folders};
 use crate::failure::Outcome;
 
 /// What taking mow's entries out does not restore by itself, such as an empty `"hooks": {}` or a file that was `{}`.
@@ -24,10 +24,7 @@ struct Receipt {
 
 impl Receipt {
     fn path(settings: &Path) -> PathBuf {
-        Machine::from_env()
-            .state_folder()
-            .join("setup")
-            .join(format!("{:016x}.json", stable_hash(settings.as_os_str().as_encoded_bytes())))
+        folders::receipts().join(format!("{:016x}.json", stable_hash(settings.as_os_str().as_encoded_bytes())))
     }
 
     fn new(original: &str, left: &str) -> Self {
@@ -68,7 +65,7 @@ pub(super) fn add(file: SettingsFile, hooks: Hooks) -> Outcome<bool> {
         let hooked = hooks.add_to(&file.text).map_err(|problem| file.refusal(&problem))?;
         let left = hooks.remove_from(&hooked).map_err(|problem| file.refusal(&problem))?;
         match without_mow(file, hooks)?.filter(|original| original.is_empty() || *original != left) {
-            Some(original) => file::replace_private(
+            Some(original) => mow_store::internal::replace_private(
                 &Receipt::path(&file.path),
                 &serde_json::to_string(&Receipt::new(&original, &left))?,
             )?,
@@ -83,7 +80,7 @@ pub(super) fn remove(file: SettingsFile, hooks: Hooks) -> Outcome<bool> {
     let path = file.path.clone();
     let changed = file.change(|file| match without_mow(file, hooks)? {
         // A link and its target belong to whoever keeps them, as in a repository of dotfiles.
-        None if file.exists() && file.path.is_symlink() && hooks.is_a_script() => {
+        None if file.exists() && file.path.is_symlink() && mow_core::internal::is_a_script(hooks) => {
             Err(file.refusal(&Problem::new("it is a link, which is yours to remove")))
         }
         None if file.exists() && file.path.is_symlink() => Ok(Some("{}\n".to_owned())),

@@ -1,5 +1,6 @@
 pub(super) mod checks;
 mod exclude;
+mod folders;
 mod install;
 mod project;
 mod settings_file;
@@ -30,7 +31,7 @@ set -g status-interval 2
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  mow setup --write --user                 Hook every repository, for Claude Code and each other host that has a settings folder
+  mow setup --write --user                 Hook every repository, for Claude Code and each other host that is installed
   mow setup --write --user --host codex    Hook one host
   mow setup --undo --user                  Take that out again
   mow setup --write                        Hook Claude Code in this project alone

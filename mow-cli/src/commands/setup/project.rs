@@ -10,7 +10,7 @@ use crate::failure::Outcome;
 
 /// The file in a checkout that hooks `host` for that project alone, if it has one.
 pub(super) fn file_of(host: Host) -> Option<&'static str> {
-    host.adapter()?.setup.project_file
+    mow_core::internal::setup_of(host)?.project_file
 }
 
 fn path(project: &Project, host: Host) -> PathBuf {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use mow_core::{fleet::Host, hosts::Hooks};
-use mow_store::Machine;
+use mow_store::{Machine, internal::on_path};
 
-use super::{SettingsFile, Setup, checks, install, or_nothing};
+use super::{SettingsFile, Setup, checks, folders, install, or_nothing};
 use crate::{
     Context,
     failure::{Failure, Outcome},
@@ -20,7 +20,8 @@ impl Setup {
             let folder = machine
                 .settings_folder(*host)
                 .ok_or_else(|| Failure::new("a custom agent needs no set-up; see `mow agents report`"))?;
-            if self.host.is_none() && *host != Host::DEFAULT && !folder.is_dir() {
+            let is_installed = folder.is_dir() || on_path(host.name()).is_some();
+            if self.host.is_none() && *host != Host::DEFAULT && !is_installed {
                 absent.push(host.title());
                 continue;
             }
@@ -39,10 +40,11 @@ impl Setup {
             if self.host.is_none() {
                 checks::unlink_program();
             }
+            folders::remove_own();
         } else if !notes.is_empty() && !self.undo {
             checks::link_program()?;
             if !absent.is_empty() {
-                notes.push(format!("Skipped, with no settings folder: {}", absent.join(", ")));
+                notes.push(format!("Skipped, as not installed: {}", absent.join(", ")));
             }
             notes.push("Then run `mow watch --all` in a spare terminal".to_owned());
         }
@@ -52,6 +54,7 @@ impl Setup {
     fn write(&self, host: Host, folder: &Path, context: &Context) -> Outcome<Vec<String>> {
         let hooks = self.hooks(host);
         let path = folder.join(hooks.file());
+        folders::note_before_writing(&path)?;
         let done =
             if install::add(SettingsFile::read(path.clone())?, hooks)? { "added mow to" } else { "mow is already in" };
         let mut notes = vec![format!("{done} {}. {}", path.display(), hooks.next_step())];
@@ -69,7 +72,6 @@ fn undo(hooks: Hooks, folder: &Path) -> Outcome<Vec<String>> {
     if !install::remove(SettingsFile::read(path.clone())?, hooks)? {
         return Ok(Vec::new());
     }
-    // Only an empty folder goes, and never the host's own.
-    let _ = path.parent().filter(|parent| *parent != folder).map(std::fs::remove_dir);
+    folders::remove_those_made_for(&path);
     Ok(vec![format!("removed mow from {}", path.display())])
 }

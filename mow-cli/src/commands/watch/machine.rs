@@ -7,9 +7,9 @@ use mow_render::{FleetAction, FleetView, Key, Line, alert::fleet_title};
 
 use super::{
     Agents, Board, News,
+    actions::{Actions, Done},
     agents::go_to,
     board::timed_line,
-    errands::{Done, Errands},
 };
 use crate::{
     alerting::Routes,
@@ -32,7 +32,7 @@ pub(super) struct MachineBoard {
     /// A picker has none. It is open for a moment, beside whatever else already alerts.
     routes: Option<Routes>,
     news: News,
-    errands: Errands,
+    actions: Actions,
     /// When the last look into the open agent ended. It is `None` while one is under way.
     peeked: Option<Instant>,
     /// A picker has made its jump.
@@ -49,7 +49,7 @@ impl MachineBoard {
             view: FleetView::new().picking(routes.is_none()),
             zone: mow_store::system_zone(),
             news: News::default(),
-            errands: Errands::new(&agents.machine, waker),
+            actions: Actions::new(&agents.machine, waker),
             peeked: Some(Instant::now()),
             has_picked: false,
             logged: None,
@@ -68,7 +68,7 @@ impl MachineBoard {
         let shown = Some((agent.id().to_owned(), agent.heard()));
         let wants_log = std::mem::replace(&mut self.logged, shown.clone()) != shown;
         self.peeked = None;
-        self.errands.run(agent, move |machine, agent| {
+        self.actions.run(agent, move |machine, agent| {
             let terminal = machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default();
             // If this fails the turn stays unread, and the next look tries again.
             let _ = machine.mark_seen(agent);
@@ -84,7 +84,7 @@ impl MachineBoard {
             return;
         };
         let Ok(agent) = self.agents.fleet.find(id) else { return };
-        self.errands.run(agent, move |machine, agent| {
+        self.actions.run(agent, move |machine, agent| {
             let done = match action {
                 FleetAction::Jump(_) => return Done::Jumped(go_to(machine, agent)),
                 FleetAction::Mute(_) => machine.mute(agent, None),
@@ -96,7 +96,7 @@ impl MachineBoard {
     }
 
     fn take_in_errands(&mut self) {
-        for done in self.errands.take_done() {
+        for done in self.actions.take_done() {
             match done {
                 Done::Acted(Some(notice)) | Done::Jumped(Some(notice)) => self.view.notify(notice),
                 Done::Jumped(None) => self.has_picked = self.routes.is_none(),
@@ -122,6 +122,7 @@ impl Board for MachineBoard {
             self.news.note(warnings, &mut Vec::new());
             return String::new();
         };
+        let alerts = routes.without_own_closings(alerts);
         let mut out = String::new();
         if live::has_screen() {
             out = routes.set_title(fleet_title(fleet), latest.config());

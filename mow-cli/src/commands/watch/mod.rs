@@ -1,6 +1,6 @@
+mod actions;
 mod agents;
 mod board;
-mod errands;
 mod machine;
 mod project;
 

@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
-use mow_core::{Dashboard, Event, PhaseId, TimeZone, Timestamp, alerts::Alerts, fleet::Agent, time};
+use mow_core::{
+    Dashboard, Event, PhaseId, TimeZone, Timestamp,
+    alerts::{Alert, Alerts},
+    fleet::Agent,
+    time,
+};
 use mow_render::{Key, Line, MAX_WIDTH, WatchAction, WatchView, alert, event_line};
 use mow_store::{
     Arrival, EventFollower, Machine, Project, ProjectFiles, Warning, WatchOptions,
@@ -23,12 +28,13 @@ pub(super) struct ProjectBoard {
     options: WatchOptions,
     files: ProjectFiles,
     /// The agents' worktrees and phases when the files were read, since those decide which are.
-    posts: Vec<(Option<String>, PhaseId)>,
+    places_and_phases: Vec<(Option<String>, PhaseId)>,
     changes: Changes,
     warnings: Vec<Warning>,
     dashboard: Dashboard,
     view: WatchView,
     zone: TimeZone,
+    /// Finds the alerts in the project's files. Those of its agents come from `agents`.
     alerts: Alerts,
     routes: Routes,
     news: News,
@@ -38,13 +44,13 @@ pub(super) struct ProjectBoard {
     unprinted: Vec<Line>,
 }
 
-fn posts(agents: &[Agent]) -> Vec<(Option<String>, PhaseId)> {
-    let mut posts: Vec<_> = agents
+fn places_and_phases(agents: &[Agent]) -> Vec<(Option<String>, PhaseId)> {
+    let mut places_and_phases: Vec<_> = agents
         .iter()
         .filter_map(|agent| Some((agent.place().worktree().map(str::to_owned), agent.phase()?.clone())))
         .collect();
-    posts.sort();
-    posts
+    places_and_phases.sort();
+    places_and_phases
 }
 
 impl ProjectBoard {
@@ -60,9 +66,9 @@ impl ProjectBoard {
         let options = options.with_stall_after(files.config().stall_after().unwrap_or_default());
         Ok(Self {
             agents: Agents::start(machine, options.clone(), waker.clone())?,
-            alerts: options.alerts().clone(),
+            alerts: options.alerts().clone().without_agents(),
             dashboard: files.clone().dashboard(Vec::new(), Vec::new(), now),
-            posts: Vec::new(),
+            places_and_phases: Vec::new(),
             changes: waker.on_changes(options.is_polling()),
             warnings: Vec::new(),
             view: WatchView::new(),
@@ -89,7 +95,12 @@ impl ProjectBoard {
         }
     }
 
-    /// What to tell the person of it.
+    /// Whether an alert from the fleet is about one of the project's agents, or about a usage limit, which holds for them all.
+    fn is_about_project(&self, alert: &Alert) -> bool {
+        alert.agent().map_or(alert.limit().is_some(), |agent| self.project.holds(agent.place()))
+    }
+
+    /// Does what a key asks for, and returns what to tell the person.
     fn act(&mut self, action: WatchAction) -> Option<String> {
         match (action, self.view.agent(&self.dashboard)) {
             (WatchAction::Dismiss(phase), _) => {
@@ -114,20 +125,22 @@ impl ProjectBoard {
 
 impl Board for ProjectBoard {
     fn reload(&mut self) -> String {
+        let mut of_agents = self.agents.reload();
+        of_agents.retain(|alert| self.alerts.is_for_dashboard(alert) && self.is_about_project(alert));
         self.follow_stall_time();
-        // The dashboard raises its own alerts, since it knows the agents' phases.
-        let limits = self.agents.reload().into_iter().filter(|alert| alert.limit().is_some());
         let (now, agents) = (Timestamp::now(), self.agents.fleet.agents().to_vec());
         let (own, elsewhere): (Vec<_>, Vec<_>) =
             agents.into_iter().partition(|agent| self.project.holds(agent.place()));
-        if !matches!(self.changes.take(), Changed::Nothing) || posts(&own) != self.posts {
+        if !matches!(self.changes.take(), Changed::Nothing) || places_and_phases(&own) != self.places_and_phases {
             self.warnings.clear();
-            (self.files, self.posts) = (self.project.files(&own, now, &mut self.warnings), posts(&own));
+            (self.files, self.places_and_phases) =
+                (self.project.files(&own, now, &mut self.warnings), places_and_phases(&own));
             self.changes.watch(self.files.folders().iter().cloned());
         }
         self.dashboard = self.files.clone().dashboard(own, elsewhere, Timestamp::now());
 
-        let alerts: Vec<_> = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(limits).collect();
+        let of_agents = self.routes.without_own_closings(of_agents);
+        let alerts: Vec<_> = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(of_agents).collect();
         if !live::has_screen() {
             let unlogged = alerts.iter().filter(|alert| alert.agent().is_some() || alert.pin().is_none());
             let news = unlogged.filter(|alert| self.routes.is_news(alert));

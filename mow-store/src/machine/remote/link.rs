@@ -3,7 +3,6 @@
 use std::{
     fs::File,
     io,
-    path::PathBuf,
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
@@ -12,19 +11,20 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
+use log::debug;
 use mow_core::{
     Timestamp,
-    fleet::{
-        LinkState,
-        internal::{Heard, Remote},
-    },
+    fleet::LinkState,
+    internal::{LineKind, Remote},
 };
 
 use super::{
-    Connection,
     call::{Call, Output},
+    connection::Connection,
+    error::LinkError,
+    ssh::Purpose,
 };
-use crate::file;
+use crate::machine::records::Record;
 
 /// The stream has a line at least every 5 seconds, so this long without one is a dead link.
 const SILENCE: Duration = Duration::from_secs(11);
@@ -53,13 +53,13 @@ pub(in crate::machine) struct Link {
 }
 
 impl Link {
-    /// `wake` is called on each piece of news, which is also written to `file`.
-    pub(in crate::machine) fn start(connection: Connection, file: PathBuf, wake: impl Fn() + Send + 'static) -> Self {
+    /// `wake` is called on each piece of news, which is also written to `record`.
+    pub(in crate::machine) fn start(connection: Connection, record: Record, wake: impl Fn() + Send + 'static) -> Self {
         let shared = Arc::new(Shared { remote: Mutex::new(Remote::new(connection.name())), is_dropped: false.into() });
         let worker = Worker {
             connection: connection.clone(),
             shared: shared.clone(),
-            file,
+            record,
             wake,
             is_saved: true,
             renewed: Instant::now(),
@@ -84,7 +84,7 @@ impl Drop for Link {
 struct Worker<W> {
     connection: Connection,
     shared: Arc<Shared>,
-    file: PathBuf,
+    record: Record,
     wake: W,
     /// The file has the latest news.
     is_saved: bool,
@@ -99,7 +99,8 @@ impl<W: Fn()> Worker<W> {
             if remote.status().state() == LinkState::Connected {
                 pause = FIRST_PAUSE;
             }
-            remote.lose(&cause);
+            debug!("The link to {} is lost, and is tried again in {pause:?}: {cause}", self.connection.name());
+            remote.lose(&cause.to_string());
             drop(remote);
             self.tell();
             let retry = Instant::now() + pause;
@@ -111,9 +112,10 @@ impl<W: Fn()> Worker<W> {
     }
 
     /// Connects and listens. It returns why the link was lost, or `None` once it is no longer wanted.
-    fn listen(&mut self) -> Option<String> {
+    fn listen(&mut self) -> Option<LinkError> {
         self.goes_on().then_some(())?;
-        let mut call = match Call::start(&self.connection, &["agents", "--follow", "--json", "--local"]) {
+        let mut call = match Call::start(&self.connection, Purpose::Link, &["agents", "--follow", "--json", "--local"])
+        {
             Ok(call) => call,
             Err(cause) => return Some(cause),
         };
@@ -121,11 +123,11 @@ impl<W: Fn()> Worker<W> {
         while self.goes_on() {
             match call.next(Instant::now() + STEP) {
                 Output::Line(line) => {
-                    let kind = self.shared.remote().hear(&line, Timestamp::now());
-                    if kind != Heard::Junk {
+                    let kind = self.shared.remote().read_line(&line, Timestamp::now());
+                    if kind != LineKind::Junk {
                         heard = Instant::now();
                     }
-                    if kind == Heard::News {
+                    if kind == LineKind::News {
                         self.tell();
                     }
                 }
@@ -133,7 +135,7 @@ impl<W: Fn()> Worker<W> {
                 Output::Silence => {}
             }
             if heard.elapsed() > SILENCE {
-                return Some(format!("no list has come for {} seconds", SILENCE.as_secs()));
+                return Some(LinkError::Silent(SILENCE));
             }
         }
         None
@@ -150,12 +152,14 @@ impl<W: Fn()> Worker<W> {
             return false;
         }
         if !self.is_saved {
-            let text = file::json(&*self.shared.remote());
-            let _ = file::replace_private(&self.file, &text);
+            let latest = self.shared.remote().clone();
+            let _ = self.record.replace_json(&latest);
             (self.is_saved, self.renewed) = (true, Instant::now());
         } else if self.renewed.elapsed() >= RENEWAL {
-            let _: io::Result<()> =
-                File::options().write(true).open(&self.file).and_then(|file| file.set_modified(SystemTime::now()));
+            let _: io::Result<()> = File::options()
+                .write(true)
+                .open(self.record.path())
+                .and_then(|file| file.set_modified(SystemTime::now()));
             self.renewed = Instant::now();
         }
         true

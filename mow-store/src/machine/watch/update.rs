@@ -10,6 +10,22 @@ const HEARD_GAP: std::time::Duration = std::time::Duration::from_secs(5);
 
 /// The board after a change, and what is worth telling the person of it. A [`Watcher`](crate::Watcher) gives them.
 /// It serializes as `{fleet, alerts}`.
+///
+/// ```
+/// use mow_core::fleet::{Report, State};
+///
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// let mut watcher = machine.watch()?;
+/// watcher.next();
+/// machine.report(Report::custom("backup", State::Failed).with_detail("The disk is full"))?;
+///
+/// let update = watcher.next().unwrap();
+/// assert_eq!(update.fleet().count(State::Failed), 1);
+/// assert_eq!(update.alerts()[0].detail(), "The disk is full");
+/// assert!(update.warnings().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Update {
     pub(super) fleet: Arc<Fleet>,
@@ -51,7 +67,6 @@ impl Update {
     }
 
     /// The fleet, to keep without a copy.
-    #[doc(hidden)]
     pub fn shared_fleet(&self) -> Arc<Fleet> {
         self.fleet.clone()
     }

@@ -1,0 +1,25 @@
+//! Every coding agent on a machine, the most urgent first.
+//!
+//! A host's payload becomes a [`Report`], which its [`Session`] folds in. A reader sets each session beside a
+//! [`Probe`] of the machine to get an [`Agent`], and the agents make the [`Fleet`]. `mow_store::Machine` does all that.
+//!
+//! ```
+//! use mow_core::{Timestamp, fleet::{Fleet, Report, State}};
+//!
+//! let now = Timestamp::UNIX_EPOCH;
+//! let reports = [
+//!     Report::custom("build", State::Working),
+//!     Report::custom("deploy", State::Waiting).with_detail("Promote to production?"),
+//! ];
+//! let fleet = Fleet::from_reports(reports.iter().map(|report| (report, now)), now);
+//! assert_eq!((fleet.agents()[0].name(), fleet.count(State::Waiting)), ("deploy", 1));
+//! ```
+
+pub use crate::{
+    list::{Agent, EndedAgent, EndedAgents, Explanation, Fleet, LinkState, MachineStatus},
+    mask::mask,
+    reports::{Answer, Host, Limit, OwnAgent, Reason, Report, RequestKind, State, Status},
+    rules::{Probe, Request},
+    sessions::{Session, Wait},
+    system::{Multiplexer, Pane, Place, Process},
+};

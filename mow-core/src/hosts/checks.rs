@@ -1,0 +1,45 @@
+//! Finds the obstacles to a host's hooks: in its settings, and in its version.
+
+use std::path::Path;
+
+use super::{
+    adapter::Integration,
+    document,
+    obstacles::{Obstacle, Settings},
+};
+use crate::reports::Host;
+
+impl Settings<'_> {
+    /// All that keeps `host` from running the hooks in the file at `hooked`.
+    pub fn obstacles(&self, host: Host, hooked: &Path) -> Vec<Obstacle> {
+        let Some(setup) = host.adapter().map(|adapter| &adapter.setup) else { return Vec::new() };
+        let mut obstacles = (setup.obstacles)(self);
+        if matches!(setup.integration, Integration::Hooks { .. }) && has_two_hooks_keys(&self.text(hooked)) {
+            let problem = format!("{} has a second \"hooks\" key, and the host reads only one", hooked.display());
+            obstacles.insert(0, Obstacle::new(problem, "merge the two into one"));
+        }
+        obstacles
+    }
+}
+
+fn has_two_hooks_keys(text: &str) -> bool {
+    let Ok((_root, settings)) = document::parse(text, true) else { return false };
+    let names = settings.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
+    names.filter(|name| name == "hooks").count() > 1
+}
+
+impl Host {
+    /// The obstacle of a host that is too old, from what its `--version` printed.
+    pub(crate) fn version_obstacle(self, printed: &str) -> Option<Obstacle> {
+        let numbers =
+            |version: &str| version.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u64>>>();
+        let oldest = self.adapter()?.setup.oldest_version;
+        let mut candidates =
+            printed.split(|c: char| !c.is_ascii_digit() && c != '.').map(|word| word.trim_matches('.'));
+        let version = candidates.find(|word| numbers(word).is_some_and(|numbers| numbers.len() == 3))?;
+        // A build from source calls itself 0.0.0.
+        let is_too_old = version != "0.0.0" && numbers(version) < numbers(oldest);
+        let problem = || format!("version {version} is too old for mow's hooks, which need {oldest} or later");
+        is_too_old.then(|| Obstacle::new(problem(), &format!("update {}", self.title())))
+    }
+}

@@ -1,0 +1,119 @@
+//! Adds to a report what its hook left out and the host's files tell. A routine report needs none of it.
+
+use std::path::Path;
+
+use super::{
+    store::Store,
+    teams::{with_assignment, with_teammates_call},
+    transcript::{living_subagents, read_activity, read_reply, read_tail, read_transcript},
+};
+use crate::{
+    hosts::{OtherSources, Processes},
+    reports::{Background, Ending, Report, Signal},
+    sessions::Session,
+    system::{System, TYPING_LAG},
+    time,
+};
+
+pub(super) fn complete(
+    system: &'static dyn System,
+    store: &impl Store,
+    mut report: Report,
+    session: &Session,
+) -> Report {
+    if let Some(cwd) = report.cwd().filter(|_| session.identity.takes_place_of(&report) && report.place().is_none()) {
+        let place = system.place(Path::new(cwd));
+        report = report.with_place(place);
+    }
+    let Some(adapter) = report.host().adapter() else { return report };
+    report = with_teammates_call(store, report, session);
+    report = with_assignment(system, report, session);
+    let sources = &adapter.other_sources;
+    if let Some(path) = unnamed_transcript(store, sources, session) {
+        report.transcript = Some(path);
+    }
+    if is_for_an_approver(system, sources, &report) {
+        report = report.for_approver();
+    }
+    if matches!(report.signal, Signal::TurnEnded(..)) && report.subagent.is_none() {
+        report = with_end_of_turn(system, sources, report, session);
+    }
+    if report.may_follow_a_failure() {
+        report.last_status = read_transcript(system, session).or_else(|| read_activity(system, session));
+    }
+    if report.signal == Signal::Ended {
+        report.ending = ending(system, &adapter.process, session);
+    }
+    report
+}
+
+/// A side chat has a session id of its own, but is shown by the client of the session that it was opened from.
+pub(super) fn with_main_session(system: &'static dyn System, store: &impl Store, report: Report) -> Report {
+    let read = report.host().adapter().and_then(|adapter| adapter.other_sources.side_chat_of);
+    let Some((read, path)) = read.filter(|_| !store.has(&report.id())).zip(report.transcript.as_deref()) else {
+        return report;
+    };
+    match system.first_line(Path::new(path)).and_then(|line| read(&line)) {
+        Some(session) => report.of_side_chat(session),
+        None => report,
+    }
+}
+
+/// Most hosts give the same reason for a quit as for a closed terminal. Only after a quit is the terminal still there.
+fn ending(system: &'static dyn System, processes: &Processes, session: &Session) -> Ending {
+    let client = session.client.own_process().and_then(|process| system.find(process));
+    let typed = client.filter(|client| system.has_terminal(*client)).and_then(|client| system.last_input(client.pid));
+    if processes.tells_of_quitting || typed.is_none_or(|at| time::since(at, system.now()) >= TYPING_LAG) {
+        Ending::Unattended
+    } else if processes.outlives_its_session {
+        Ending::QuitOrCleared
+    } else {
+        Ending::Quit
+    }
+}
+
+/// The transcript of a host whose hooks do not name it.
+fn unnamed_transcript(store: &impl Store, sources: &OtherSources, session: &Session) -> Option<String> {
+    let id = session.identity.native_id();
+    let place = sources.transcript_place.filter(|_| !id.contains(['/', '\\']))?;
+    match session.client.transcript() {
+        Some(known) => Some(known.to_owned()),
+        None => Some(store.settings_folder(session.host())?.join(place(id)).to_str()?.to_owned()),
+    }
+}
+
+fn is_for_an_approver(system: &'static dyn System, sources: &OtherSources, report: &Report) -> bool {
+    let Some((approver, transcript)) = sources.approver.as_ref().zip(report.transcript_of_permission()) else {
+        return false;
+    };
+    system.last_line_with(Path::new(transcript), approver.mark).is_some_and(|line| (approver.decides)(&line))
+}
+
+/// Adds the turn's reply, the subagents that outlive it, and any dialog that it ends in.
+/// The usage limits are stored too, since a later turn may not tell of each again.
+fn with_end_of_turn(
+    system: &'static dyn System,
+    sources: &OtherSources,
+    mut report: Report,
+    session: &Session,
+) -> Report {
+    let Some(path) = report.transcript.clone() else { return report };
+    if let Some(subagents) = living_subagents(system, session)
+        && let Signal::TurnEnded(_, background) = &mut report.signal
+    {
+        *background = Some(Background { subagents, ..Background::default() });
+    }
+    if let Some(read) = sources.reply {
+        // A host may write the reply a moment after it has run its hook. That is worth a wait only if the hook has none.
+        let tries = if report.lacks_reply() { 20 } else { 1 };
+        if let Some(reply) = read_reply(system, &path, read, session.times.worked, tries) {
+            report = report.with_reply(&reply);
+        }
+    }
+    if let Some(read_usage) = sources.usage {
+        let tail = read_tail(system, &path).unwrap_or_default();
+        report.closing_request = sources.closing_request.and_then(|read| read(&tail));
+        report = report.with_limits(read_usage(&tail).limits);
+    }
+    report
+}

@@ -1,0 +1,28 @@
+//! Finds the session that a new one takes over, as when a client moves its work to the background under a new id.
+
+use std::time::Duration;
+
+use super::{store::Store, transcript::read_tail};
+use crate::{reports::Report, sessions::Session, system::System};
+
+/// The client notes the new id in its transcript at about the time at which the worker starts.
+const TRIES: u32 = 6;
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// The id of the session whose transcript says that it goes on as that of `report`.
+pub(super) fn predecessor(system: &'static dyn System, store: &impl Store, report: &Report) -> Option<String> {
+    let read_successor = report.host().adapter()?.other_sources.successor.filter(|_| report.is_fork)?;
+    let mut others = store.all();
+    others.retain(|session| session.host() == report.host() && session.process() != report.process());
+    let goes_on_here = |session: &&Session| {
+        let tail = session.client.transcript().and_then(|path| read_tail(system, path));
+        tail.and_then(|tail| read_successor(&tail)).as_deref() == Some(report.host_id())
+    };
+    for _ in 0..TRIES {
+        if let Some(found) = others.iter().find(goes_on_here) {
+            return Some(found.id());
+        }
+        system.sleep(PAUSE);
+    }
+    None
+}

@@ -1,0 +1,88 @@
+//! What mow's other crates need of this one. It is no part of the API, and may change in any release.
+
+use std::ops::Deref;
+
+use crate::{
+    Timestamp,
+    alerts::{Alert, Alerts},
+    fleet::{Agent, Fleet, Host, Process, Report, Session},
+    hosts::Hooks,
+    log::{Entry, Log},
+    reports::Signal,
+};
+pub use crate::{
+    hosts::{
+        adapter::Setup,
+        command::{LINK_FOLDER, unix_folders, usual_folders},
+        obstacles::{Obstacle, Settings},
+        script::ScriptAge,
+    },
+    intake::{
+        Checkout, Ended, Observed, SessionLock, Silence, Sleep, Store, Writer, ended_agents, has_same_client, is_over,
+        pane_of_agent, parse_status_file, settings_folder_of, status_folder_of, unreported_end, unreported_outcome,
+    },
+    list::Mutes,
+    machines::{LineKind, Remote},
+    sessions::Unreadable,
+    system::{Domain, Liveness, ProcessInfo, System},
+};
+
+/// How `host` is made to report. A custom host has no set-up.
+pub fn setup_of(host: Host) -> Option<&'static Setup> {
+    host.adapter().map(|adapter| &adapter.setup)
+}
+
+/// The obstacle of a host that is too old, from what its `--version` printed.
+pub fn version_obstacle(host: Host, printed: &str) -> Option<Obstacle> {
+    host.version_obstacle(printed)
+}
+
+/// Whether the file that `hooks` go into is a script of mow's own.
+pub fn is_a_script(hooks: Hooks) -> bool {
+    hooks.is_a_script()
+}
+
+/// How `text` compares with the script that this release writes, if it is one of mow's.
+pub fn script_age(hooks: Hooks, text: &str) -> Option<ScriptAge> {
+    hooks.script_age(text)
+}
+
+/// Reads the text of a stored session.
+pub fn parse_session(text: &str) -> Result<Session, Unreadable> {
+    Session::from_stored(text)
+}
+
+/// [`Alerts::of_fleet`], with the agents as they were in each outcome that fell due since the last board.
+pub fn alerts_with_outcomes(alerts: &mut Alerts, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
+    alerts.of_fleet_and_outcomes(fleet, outcomes)
+}
+
+/// Adds other machines and their agents to `fleet`.
+pub fn with_remotes(fleet: Fleet, remotes: impl IntoIterator<Item = impl Deref<Target = Remote>>) -> Fleet {
+    fleet.with_remotes(remotes)
+}
+
+/// A time of `agent`'s as its own machine's clock had it, which is the same for every watcher.
+pub fn on_own_clock(agent: &Agent, time: Timestamp) -> Timestamp {
+    agent.on_own_clock(time)
+}
+
+/// What another machine has sent of `agent`'s log, under this machine's id and clock.
+pub fn log_of_remote(log: Log, agent: &Agent) -> Log {
+    log.of_remote(agent)
+}
+
+/// The process that is in `agent`'s terminal.
+pub fn process_in_terminal(agent: &Agent) -> Option<Process> {
+    agent.viewer.or(agent.process()).filter(|_| !agent.is_detached())
+}
+
+/// The log's entry for the failure or the finished turn that `agent` shows, which no hook may have told of.
+pub fn outcome_entry(agent: &Agent) -> Option<Entry> {
+    Entry::of_outcome(agent)
+}
+
+/// Whether `report` begins or ends a turn. A daemon's session may have another client by then.
+pub fn begins_or_ends_a_turn(report: &Report) -> bool {
+    report.is_a_start() || matches!(report.signal, Signal::TurnEnded(..) | Signal::WentIdle(_) | Signal::Interrupted(_))
+}

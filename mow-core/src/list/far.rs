@@ -1,0 +1,47 @@
+//! The row of an agent that another machine has told of.
+
+use std::path::Path;
+
+use jiff::SignedDuration;
+
+use super::agent::{Agent, shifted};
+use crate::{reports::excerpt, system::Place};
+
+const MOST_REQUESTS: usize = 128;
+const PATH_BYTES: usize = 4096;
+
+impl Agent {
+    /// Masks and cuts its text as this machine would have.
+    pub(crate) fn cleaned(mut self) -> Self {
+        let name = |text: &str| excerpt::name(&excerpt::detail(text));
+        let path = |path: &Path| if path.as_os_str().len() <= PATH_BYTES { path } else { Path::new("") }.to_owned();
+        self.name = name(&self.name);
+        self.place =
+            Place::new(&name(self.place.project()), &path(self.place.folder())).with_root(&path(self.place.root()));
+        self.branch = self.branch.as_deref().map(name);
+        self.task = self.task.as_deref().map(excerpt::detail);
+        self.detail = excerpt::relayed(&self.detail);
+        self.resume.take_if(|command| command.len() > PATH_BYTES || command.contains(char::is_control));
+        self.lead.take_if(|lead| lead.len() > PATH_BYTES);
+        self.requests.truncate(MOST_REQUESTS);
+        self.requests.iter_mut().for_each(|request| request.detail = excerpt::relayed(&request.detail));
+        self
+    }
+
+    pub(crate) fn on_machine(mut self, name: &str, offset: SignedDuration) -> Self {
+        self.id = format!("{name}/{}", self.id);
+        self.lead = self.lead.map(|lead| format!("{name}/{lead}"));
+        (self.machine, self.clock_offset, self.is_stale) = (Some(name.to_owned()), offset, false);
+        let of_requests = self.requests.iter_mut().flat_map(|request| [&mut request.since, &mut request.alert_from]);
+        let optional = self.alert_from.iter_mut().chain(&mut self.wakes_at);
+        for time in [&mut self.since, &mut self.heard].into_iter().chain(optional).chain(of_requests) {
+            *time = shifted(*time, offset);
+        }
+        self
+    }
+
+    /// Notes that its machine is out of reach.
+    pub(crate) fn mark_stale(&mut self) {
+        self.is_stale = true;
+    }
+}

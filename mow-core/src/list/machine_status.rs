@@ -1,0 +1,67 @@
+//! Another machine's entry in the list.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::time;
+
+crate::words::words! {
+    /// Where the link to another machine stands.
+    #[derive(Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "lowercase")]
+    #[non_exhaustive]
+    LinkState("the state") {
+        /// The first try is under way.
+        Connecting = "connecting",
+        /// Its lists arrive.
+        Connected = "connected",
+        /// It cannot be reached, or has gone silent.
+        Unreachable = "unreachable",
+    }
+}
+
+/// Another machine on the board. It serializes as an entry of `machines`.
+///
+/// ```
+/// use mow_core::{Fleet, fleet::LinkState};
+///
+/// let fleet: Fleet = serde_json::from_str(r#"{"version": 1, "now": "2026-02-20T10:05:00Z", "agents": [],
+///     "machines": [{"name": "build", "state": "unreachable", "detail": "No route to host", "heard": null}]}"#)?;
+/// let down = fleet.machines().iter().find(|machine| machine.state() == LinkState::Unreachable).unwrap();
+/// assert_eq!((down.name(), down.detail()), ("build", Some("No route to host")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MachineStatus {
+    pub(crate) name: String,
+    pub(crate) state: LinkState,
+    pub(crate) detail: Option<String>,
+    #[serde(serialize_with = "optional_iso")]
+    pub(crate) heard: Option<Timestamp>,
+}
+
+fn optional_iso<S: serde::Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
+    time.map(time::Iso).serialize(serializer)
+}
+
+impl MachineStatus {
+    /// The name that the person gave it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where the link stands.
+    pub fn state(&self) -> LinkState {
+        self.state
+    }
+
+    /// Why it is unreachable, and what to do about that.
+    pub fn detail(&self) -> Option<&str> {
+        self.detail.as_deref()
+    }
+
+    /// When its last list arrived.
+    pub fn heard(&self) -> Option<Timestamp> {
+        self.heard
+    }
+}

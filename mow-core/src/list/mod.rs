@@ -1,0 +1,26 @@
+//! The list of agents: a row for each client, their order, their names and mutes, and the list's JSON.
+
+mod actions;
+mod agent;
+mod clients;
+mod ended;
+mod explanation;
+mod far;
+mod fleet;
+mod json;
+mod machine_status;
+mod mutes;
+mod names;
+mod outcome_entry;
+mod outcomes;
+mod row;
+mod teams;
+
+pub use agent::Agent;
+pub(crate) use ended::LeftOver;
+pub use ended::{EndedAgent, EndedAgents};
+pub use explanation::Explanation;
+pub use fleet::Fleet;
+pub(crate) use fleet::walk_on;
+pub use machine_status::{LinkState, MachineStatus};
+pub use mutes::Mutes;

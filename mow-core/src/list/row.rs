@@ -1,0 +1,85 @@
+//! A session's row: its state as the rules decide it, beside all else that is known of it.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::agent::{Agent, ClientFacts};
+use crate::{
+    reports::{State, Status, latest_limits},
+    rules::{Evidence, Probe, is_a_finished_turn, resolve},
+    sessions::{Circumstance, Session, TurnState},
+    system::{Role, Viewer},
+};
+
+impl Session {
+    /// Where the agent stands at `now`; `None` if it is off the board. Work with no news for `stall_after` is stalled.
+    pub fn settle(&self, probe: &Probe, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
+        let files = probe.status.iter().chain(&probe.transcript).map(Status::at);
+        let heard = self.last_report().into_iter().chain(files).chain(probe.news).max()?;
+        let evidence = Evidence { session: self, probe, stall_after, heard, now };
+
+        let (decision, requests) = resolve(&evidence)?;
+
+        let is_read = self.read_marks.has_seen(decision.since);
+        let is_running = probe.alive != Some(false) && !self.turn.outlasts_end();
+        let is_in_the_background = self.client.role() == Role::Daemon || probe.viewer != Viewer::AsReported;
+        let worker_lives = is_in_the_background && is_running;
+        let (viewer, pane) = match &probe.viewer {
+            Viewer::AsReported => (None, self.client.pane().filter(|_| !self.turn.was(Circumstance::Closed)).cloned()),
+            Viewer::Detached => (None, None),
+            Viewer::Attached(viewer, pane) => (Some(*viewer), pane.clone()),
+        };
+        // A daemon serves many, so its session is known by the viewer.
+        let is_known_by_viewer = self.client.server().is_some() && probe.viewer != Viewer::AsReported;
+        Some(Agent {
+            id: self.id(),
+            machine: None,
+            is_stale: false,
+            clock_offset: jiff::SignedDuration::ZERO,
+            host: self.host(),
+            name: self.identity.shown_name(),
+            place: self.place().cloned().unwrap_or_default(),
+            branch: probe.branch.clone(),
+            phase: probe.phase.as_ref().or(self.phase()).map(|phase| phase.plain()),
+            progress: None,
+            is_unread: !is_read && is_a_finished_turn(&evidence, &decision),
+            is_read,
+            is_muted: false,
+            task: self.task.text().filter(|_| !self.has_ended()).map(str::to_owned),
+            resumes_at: decision.resumes_at,
+            lead: self.client.lead().map(|lead| format!("{}:{lead}", self.host())),
+            resume: self.resume_command(worker_lives).filter(|_| !self.has_ended()),
+            wakes_at: self
+                .turn
+                .schedule()
+                .filter(|_| decision.state == State::Idle)
+                .and_then(|schedule| schedule.wakes_at),
+            limits: latest_limits(&probe.usage.limits, self.spending.limits()),
+            state: decision.state,
+            reason: decision.reason,
+            rule: decision.rule,
+            since: decision.since,
+            detail: decision.detail,
+            alert_from: decision.alert_from,
+            requests,
+            heard,
+            is_hooked: !self.turn.is(TurnState::Unknown),
+            pane,
+            process: if is_known_by_viewer { viewer } else { self.client.own_process() },
+            viewer,
+            is_detached: probe.viewer == Viewer::Detached && probe.alive != Some(false),
+            context: probe.usage.context.or(self.spending.context()),
+            cost: self.spending.cost(),
+            client: ClientFacts {
+                opened: self.times.opened,
+                attended: self.times.attended,
+                holds_name: self.identity.claimed_number().is_some() && is_running,
+                is_running,
+                is_headless: self.client.role() == Role::Headless,
+                parent: self.client.parent(),
+                runner: self.client.runner(),
+            },
+        })
+    }
+}

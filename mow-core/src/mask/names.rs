@@ -1,0 +1,137 @@
+//! Which names announce a secret, and which values can be one.
+
+/// How surely a name announces a secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sign {
+    /// As `key` or `auth`, which name much else. The value must look like a secret too.
+    Weak,
+    /// As `token` or `API_KEY`.
+    Strong,
+    /// As `password`, whose value may be any word or number.
+    Password,
+}
+
+const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "storepass", "keypass", "requirepass"];
+const STRONG_ENDINGS: &[&str] = &["token", "secret", "apikey", "accesskey", "secretkey", "privatekey", "accountkey"];
+/// These are strong as the last word of a longer name, and weak alone.
+const LAST_WORDS: &[&str] =
+    &["key", "pass", "pwd", "pw", "pat", "auth", "credential", "credentials", "sig", "signature"];
+/// A key after one of these words opens nothing.
+const HARMLESS_KEYS: &[&str] = &[
+    "sort",
+    "primary",
+    "foreign",
+    "partition",
+    "cache",
+    "public",
+    "pub",
+    "tmp",
+    "temp",
+    "row",
+    "object",
+    "idempotency",
+    "host",
+];
+/// Values that only switch something, or name a type.
+const PLAIN_VALUES: &[&str] = &[
+    "true",
+    "false",
+    "yes",
+    "no",
+    "on",
+    "off",
+    "none",
+    "null",
+    "nil",
+    "undefined",
+    "string",
+    "str",
+    "required",
+    "optional",
+    "0",
+    "1",
+];
+
+pub(super) fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
+}
+
+/// How surely `name` announces a secret, if it may at all.
+pub(super) fn sign_of(name: &str) -> Option<Sign> {
+    if name.len() < 2 || name.len() > 100 {
+        return None;
+    }
+    let name = name.to_ascii_lowercase();
+    let mut words = name.rsplit(['_', '-', '.']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
+    let (last, before) = (words.next()?, words.next());
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| last.ends_with(ending));
+    match before {
+        // Such an option names what is acted on.
+        _ if ["--delete-", "--remove-", "--revoke-", "--export-", "--list-"]
+            .iter()
+            .any(|verb| name.starts_with(verb)) =>
+        {
+            None
+        }
+        _ if names_a_stored_secret(&name) => None,
+        Some("no" | "ask" | "with" | "without" | "use") => None,
+        _ if ends_in(PASSWORDS) || last == "rediscli" => Some(Sign::Password),
+        _ if ends_in(STRONG_ENDINGS) || last == "authorization" || last == "sshpass" => Some(Sign::Strong),
+        Some(before) if last == "key" && HARMLESS_KEYS.contains(&before) => None,
+        Some(_) if LAST_WORDS.contains(&last) => Some(Sign::Strong),
+        // `PWD` is the current folder, whose value is a path and so stays.
+        None if last == "pwd" => Some(Sign::Strong),
+        None if LAST_WORDS.contains(&last) => Some(Sign::Weak),
+        // As `SECRET_KEY_BASE` or `PASSWORD_PROD`, and unlike `SECRET_NAME`.
+        Some("secret" | "password" | "token" | "key")
+            if matches!(last, "base" | "value" | "prod" | "dev" | "b64" | "hex") =>
+        {
+            Some(Sign::Strong)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a setting in lower case takes the name of a secret that is stored elsewhere, as Helm's `existingSecret` does.
+fn names_a_stored_secret(name: &str) -> bool {
+    const MARKS: [&str; 6] = ["existing", "pullsecret", "tlssecret", "secretref", "secretkeyref", "fromsecret"];
+    if !name.contains("secret") {
+        return false;
+    }
+    let letters = name.replace(['_', '-', '.'], "");
+    MARKS.iter().any(|mark| letters.contains(mark))
+}
+
+/// Whether a value looks generated rather than like a word.
+pub(super) fn looks_random(value: &str) -> bool {
+    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().skip(1).any(class);
+    let is_mixed = (has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic))
+        || (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase));
+    let is_a_file = value.rsplit_once('.').is_some_and(|(_, ending)| (1..=4).contains(&ending.len()));
+    !is_a_file
+        && !value.contains(' ')
+        && ((value.len() >= 6 && is_mixed) || (value.len() >= 20 && !value.contains(['/', '_', '-'])))
+}
+
+/// Whether a value is a file, which holds the secret but is none.
+fn is_a_path(value: &str) -> bool {
+    const ENDINGS: &[&str] = &[".pem", ".key", ".json", ".txt", ".p12", ".yml", ".yaml", ".env", ".pub", ".crt"];
+    // A key in base64 may start with a slash too.
+    let is_absolute = value.starts_with('/') && !(value.len() >= 20 && looks_random(value));
+    is_absolute
+        || ["~/", "./", "../", "@"].iter().any(|start| value.starts_with(start))
+        || ENDINGS.iter().any(|ending| value.ends_with(ending))
+}
+
+/// Whether `value`, which a name with this sign announces, can be a secret.
+pub(super) fn can_be_secret(value: &str, sign: Sign) -> bool {
+    let is_plain = PLAIN_VALUES.iter().any(|plain| value.eq_ignore_ascii_case(plain));
+    if is_plain || is_a_path(value) || !value.contains(char::is_alphanumeric) {
+        return false;
+    }
+    match sign {
+        Sign::Weak => looks_random(value),
+        Sign::Strong => value.len() > 5 || value.bytes().any(|byte| !byte.is_ascii_digit()),
+        Sign::Password => true,
+    }
+}

@@ -1,0 +1,71 @@
+//! An agent's text as the board may store and show it: masked, on one line, and short. A `…` shows each cut.
+
+use crate::{
+    mask::{mask, mask_command},
+    text::{GAP, both_ends, first_chars, last_chars, shorten},
+};
+
+/// The most characters of a request, a reply or a cause.
+pub(crate) const DETAIL_CHARS: usize = 300;
+/// The most characters of an id or a name.
+pub(crate) const NAME_CHARS: usize = 128;
+/// What is kept of each end of a longer request. That leaves room for its tool's name, since an earlier release
+/// at the near end of a link cuts the whole at [`DETAIL_CHARS`].
+const START_CHARS: usize = 160;
+const END_CHARS: usize = 110;
+/// A request is masked whole up to this size, since what announces a secret near its end may stand far before that.
+const MASKED_BYTES: usize = 32 * 1024;
+
+/// The start of a reply, a prompt or a cause.
+pub(crate) fn detail(text: &str) -> String {
+    // More is masked than is kept, so that the cut cannot leave half of a secret unrecognized.
+    let text = text.trim();
+    let start = first_chars(text, 8 * DETAIL_CHARS);
+    let mut line = one_line(&mask(start));
+    if start.len() < text.len() {
+        line.push('…');
+    }
+    shorten(&line, DETAIL_CHARS).into_owned()
+}
+
+/// The start and the end of what an agent asks for, since either may be what the person must not allow.
+pub(crate) fn request(text: &str) -> String {
+    start_and_end(one_line(&mask(&both_ends(text, MASKED_BYTES))), DETAIL_CHARS)
+}
+
+/// [`request`], for a shell command. A line break still shows, since it ends a command.
+pub(crate) fn command(text: &str) -> String {
+    start_and_end(whole_command(text), DETAIL_CHARS)
+}
+
+/// [`command`], before its cut.
+pub(crate) fn whole_command(text: &str) -> String {
+    let masked = mask_command(&both_ends(text.trim(), MASKED_BYTES)).replace("\\\n", " ");
+    masked.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ⏎ ")
+}
+
+/// Text that another machine has made with the functions above. It may have gained the names of a tool and a subagent there.
+pub(crate) fn relayed(text: &str) -> String {
+    start_and_end(one_line(&mask(&both_ends(text, MASKED_BYTES))), DETAIL_CHARS + 2 * NAME_CHARS + 50)
+}
+
+fn start_and_end(line: String, most_chars: usize) -> String {
+    if first_chars(&line, most_chars).len() == line.len() {
+        return line;
+    }
+    [first_chars(&line, START_CHARS).trim_end(), GAP, last_chars(&line, END_CHARS).trim_start()].concat()
+}
+
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A name, a title or a task.
+pub(crate) fn name(text: &str) -> String {
+    shorten(text.trim(), NAME_CHARS).into_owned()
+}
+
+/// An id. Stored files are named after it, so its cut must stay as it is, with no mark.
+pub(crate) fn id(text: &str) -> String {
+    first_chars(text.trim(), NAME_CHARS).to_owned()
+}

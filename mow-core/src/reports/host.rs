@@ -1,0 +1,64 @@
+//! The list of hosts. A new host is a file in `hosts/`, and one line at the end of the list.
+
+/// Hands the list to the macro `$declare`. A line reads `Variant = "name" in module: "file"`.
+///
+/// [`Host`] is declared from it here, and each host's adapter in `hosts/registry.rs`.
+macro_rules! with_all_hosts {
+    ($declare:ident) => {
+        $declare! {
+            Claude = "claude" in claude: "claude/mod.rs",
+            Codex = "codex" in codex: "codex/mod.rs",
+            Gemini = "gemini" in gemini: "gemini.rs",
+            OpenCode = "opencode" in opencode: "opencode.rs",
+            Pi = "pi" in pi: "pi.rs",
+            /// Any other program, which [states](crate::fleet::Report::custom) where it stands.
+            Custom = "custom",
+            Copilot = "copilot" in copilot: "copilot.rs",
+            Qwen = "qwen" in qwen: "qwen.rs",
+        }
+    };
+}
+pub(crate) use with_all_hosts;
+
+macro_rules! declare_host {
+    ($($(#[doc = $doc:literal])* $variant:ident = $name:literal $(in $module:ident: $file:literal)?,)*) => {
+        crate::words::words! {
+            /// The program that runs an agent.
+            ///
+            /// ```
+            /// use mow_core::fleet::Host;
+            ///
+            /// let host: Host = "codex".parse()?;
+            /// assert_eq!(host.title(), "Codex");
+            /// assert!(Host::HOOKABLE.contains(&host) && !Host::HOOKABLE.contains(&Host::Custom));
+            /// # Ok::<(), Box<dyn std::error::Error>>(())
+            /// ```
+            #[derive(PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+            #[serde(rename_all = "lowercase")]
+            #[non_exhaustive]
+            Host("the host") {
+                $(#[doc = concat!("`", $name, "`.")] $(#[doc = $doc])* $variant = $name,)*
+            }
+        }
+
+        impl Host {
+            /// The hosts that mow can hook.
+            pub const HOOKABLE: &[Self] = &[$($(declare_host!(@hookable $variant $module),)?)*];
+        }
+    };
+    (@hookable $variant:ident $module:ident) => {
+        Self::$variant
+    };
+}
+
+with_all_hosts!(declare_host);
+
+impl Host {
+    /// The host that a command means when it names none.
+    pub const DEFAULT: Self = Self::HOOKABLE[0];
+
+    /// Whether it stands for a program that reports by itself, and not through hooks.
+    pub(crate) fn is_custom(self) -> bool {
+        self == Self::Custom
+    }
+}

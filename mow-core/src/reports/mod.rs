@@ -1,0 +1,36 @@
+//! News of a session, in words that no longer depend on its host.
+
+mod call;
+pub(crate) mod excerpt;
+mod host;
+mod ids;
+mod limit;
+mod own;
+mod prompt;
+mod reply;
+mod report;
+mod schedule;
+mod signal;
+mod status;
+mod status_file;
+mod vocabulary;
+
+pub(crate) use call::{Call, SHELL};
+pub use host::Host;
+pub(crate) use host::with_all_hosts;
+pub use limit::Limit;
+pub(crate) use limit::{current_limits, latest_limits, reset_after};
+pub use own::OwnAgent;
+pub(crate) use prompt::is_from_host;
+pub(crate) use reply::Reply;
+pub use report::Report;
+pub(crate) use report::SUFFIX_MARK;
+pub(crate) use schedule::Schedule;
+pub(crate) use signal::{
+    Ask, Background, Ending, Finished, HostActivity, Signal, Subagent, TeamNews, is_same_agent, named,
+};
+pub use status::Status;
+pub(crate) use status::{LOOP_FAILURES, ShownState, Source, TitleSign, Usage};
+pub use status_file::StatusFile;
+pub(crate) use status_file::{Duty, StartTime};
+pub use vocabulary::{Answer, Reason, RequestKind, State};

@@ -1,0 +1,36 @@
+//! What is kept of a session between its reports, how each report changes it, and how it is stored.
+
+mod apply;
+mod client;
+mod hold;
+mod identity;
+mod merge;
+mod outcome;
+mod read_marks;
+mod recent;
+mod requests;
+mod resume;
+mod session;
+mod short_ids;
+mod spending;
+mod stored;
+mod streak;
+mod subagents;
+mod successor;
+mod task;
+mod team;
+mod times;
+mod turn;
+mod update;
+mod wait;
+
+pub(crate) use hold::{ALERT_HOLD, LONGEST_HOLD};
+pub(crate) use identity::numbered;
+pub(crate) use merge::{Merged, Surroundings, merge};
+pub(crate) use outcome::Outcome;
+pub(crate) use requests::Open;
+pub use session::Session;
+pub use stored::Unreadable;
+pub(crate) use team::TEAM_LAG;
+pub(crate) use turn::{Circumstance, TurnState};
+pub use wait::Wait;

@@ -1,0 +1,30 @@
+//! Finds the session of a report that has only the start of its id.
+
+use std::borrow::Borrow;
+
+use super::session::Session;
+use crate::reports::Report;
+
+impl Report {
+    /// Finds its session among the `known`, where its host gave only the start of the id. They are asked for only then.
+    #[deprecated(note = "a store and `Fleet::from_reports` do this by themselves")]
+    #[must_use]
+    pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(self, known: impl FnOnce() -> I) -> Self {
+        self.with_whole_id(known)
+    }
+
+    /// Completes an id of which its host gave only the start, from the sessions that are `known`.
+    #[must_use]
+    pub(crate) fn with_whole_id<S: Borrow<Session>, I: IntoIterator<Item = S>>(
+        mut self,
+        known: impl FnOnce() -> I,
+    ) -> Self {
+        let is_its =
+            |known: &S| known.borrow().host() == self.host && known.borrow().host_id().starts_with(&self.session);
+        if let Some(own) = self.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
+            self.session = own.borrow().identity.native_id().to_owned();
+            self.has_short_id = false;
+        }
+        self
+    }
+}

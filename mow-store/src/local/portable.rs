@@ -1,0 +1,107 @@
+//! Other systems, through `sysinfo`.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use mow_core::{
+    Timestamp,
+    internal::{Domain, ProcessInfo},
+};
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+fn read<T>(pid: u32, wanted: ProcessRefreshKind, take: impl FnOnce(&Process) -> Option<T>) -> Option<T> {
+    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
+    take(system.process(pid)?)
+}
+
+fn entry(process: &Process) -> Option<ProcessInfo> {
+    (process.status() != ProcessStatus::Zombie).then(|| ProcessInfo {
+        pid: process.pid().as_u32(),
+        parent: process.parent().map_or(0, Pid::as_u32),
+        started: process.start_time(),
+        // `sysinfo` does not tell the terminal. A session leader stands in for it, since each terminal has its own.
+        terminal: Some(process.session_id().map_or(0, |leader| leader.as_u32().into())),
+        is_stopped: process.status() == ProcessStatus::Stop,
+    })
+}
+
+/// One list of all processes serves every agent of a tick.
+fn all(wanted: impl Fn(&Process) -> bool) -> Vec<ProcessInfo> {
+    const FRESH: Duration = Duration::from_millis(200);
+    static LISTED: Mutex<Option<(Instant, System)>> = Mutex::new(None);
+    let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+    listed.take_if(|(at, _)| at.elapsed() > FRESH);
+    let (_, system) = listed.get_or_insert_with(|| {
+        let mut system = System::new();
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing().without_tasks());
+        (Instant::now(), system)
+    });
+    system.processes().values().filter(|process| wanted(process)).filter_map(entry).collect()
+}
+
+pub fn own_domain() -> Option<Domain> {
+    Some(Domain::WHOLE_SYSTEM)
+}
+
+pub fn is_hidden(_: u32) -> bool {
+    false
+}
+
+pub fn look(pid: u32) -> Option<ProcessInfo> {
+    read(pid, ProcessRefreshKind::nothing(), entry)
+}
+
+pub fn arguments(pid: u32) -> Vec<String> {
+    let words =
+        |process: &Process| Some(process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect());
+    read(pid, ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always), words).unwrap_or_default()
+}
+
+pub fn variable(pid: u32, name: &str) -> Option<String> {
+    read(pid, ProcessRefreshKind::nothing().with_environ(UpdateKind::Always), |process| {
+        process
+            .environ()
+            .iter()
+            .find_map(|entry| Some(entry.to_str()?.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+    })
+}
+
+pub fn folder(pid: u32) -> Option<PathBuf> {
+    read(pid, ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always), |process| process.cwd().map(Path::to_owned))
+}
+
+/// `sysinfo` does not tell, so this asks `ps`, which prints `?` or `??` for a process with no terminal.
+pub fn terminal(pid: u32) -> Option<PathBuf> {
+    let name = crate::program::output(Command::new("/bin/ps").args(["-o", "tty=", "-p", &pid.to_string()])).ok()?;
+    Some(name.trim())
+        .filter(|name| !name.is_empty() && !name.starts_with(['?', '-']))
+        .map(|name| Path::new("/dev").join(name))
+}
+
+pub fn children(pid: u32) -> Vec<ProcessInfo> {
+    all(|process| process.parent() == Some(Pid::from_u32(pid)))
+}
+
+pub fn started_at(entry: ProcessInfo) -> Option<Timestamp> {
+    // The start is cut to the second. Its latest possible moment keeps a command from seeming older than its request.
+    Some(Timestamp::from_second(i64::try_from(entry.started).ok()? + 1).ok()?.min(Timestamp::now()))
+}
+
+pub fn all_named(is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
+    all(|process| is_wanted(&process.name().to_string_lossy()))
+}
+
+/// `sysinfo` does not tell.
+pub fn is_piped(_: u32) -> bool {
+    false
+}
+
+/// Windows has no terminal devices, so there each client is taken to be in view.
+pub fn has_terminal(entry: ProcessInfo) -> bool {
+    cfg!(windows) || terminal(entry.pid).is_some()
+}

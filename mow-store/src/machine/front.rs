@@ -1,0 +1,479 @@
+//! The one type that a program starts with. Each method hands its work to the part that owns those files.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use mow_core::{
+    Config, Fleet, TimeZone, Timestamp,
+    fleet::{Agent, EndedAgents, Explanation, Host, Pane, Place, Process, Report, mask},
+    internal::{System, log_of_remote, on_own_clock, with_remotes},
+    json::Json,
+    log::Log,
+    waits::Summary,
+};
+
+use super::{
+    health::check_folder, projects::Projects, route::Route, settings::UserSettings, state::StateFolder,
+    status_files::StatusFolder,
+};
+use crate::{
+    Error, Warning,
+    machine::{
+        remote::{Act, Connection, FarAgent, LinkError, OtherMachines},
+        survey::Survey,
+        watch::{WatchOptions, Watcher},
+    },
+    panes::{Arrival, Focus, PaneError, Terminals},
+};
+
+/// Every agent that one user runs on this machine. No daemon is needed: a hook writes down what it heard,
+/// and a reader sets that beside the processes and the hosts' own files. Reading changes nothing.
+///
+/// ```
+/// use mow_core::{Timestamp, fleet::{Report, State}};
+/// use mow_store::Machine;
+///
+/// # let home = tempfile::tempdir()?;
+/// let machine = Machine::from_env();
+/// # let machine = Machine::in_home(home.path());
+/// machine.report(Report::custom("deploy", State::Waiting).with_detail("Promote to production?"))?;
+///
+/// let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
+/// assert_eq!(fleet.find("deploy")?.requests()[0].detail(), "Promote to production?");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Machine {
+    state: StateFolder,
+    others: OtherMachines,
+    terminals: Terminals,
+}
+
+/// Where things are.
+impl Machine {
+    pub(crate) fn new(settings: UserSettings, system: &'static dyn System, projects: &'static dyn Projects) -> Self {
+        let state = StateFolder::new(settings.clone(), system, projects);
+        Self { others: OtherMachines::new(settings, state.path.clone()), terminals: Terminals { system }, state }
+    }
+
+    /// The private folder that holds the sessions and the records.
+    pub fn state_folder(&self) -> &Path {
+        &self.state.path
+    }
+
+    /// The folder of the user's own settings for `host`.
+    pub fn settings_folder(&self, host: Host) -> Option<PathBuf> {
+        self.state.settings.host_folder(host)
+    }
+
+    /// The user's own settings, `config.json`.
+    pub fn config_file(&self) -> PathBuf {
+        self.state.settings.config_file()
+    }
+
+    /// The user's own settings.
+    pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
+        self.state.settings.config(warnings)
+    }
+
+    /// All of `config.json`, for the settings that are no part of [`Config`].
+    pub(crate) fn all_settings(&self) -> Result<Json, Error> {
+        self.state.settings.json()
+    }
+
+    /// The folders in which a change could change the fleet: first mow's own, then the hosts' status files. They may not exist yet.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let of_hosts = StatusFolder::all(&self.state.settings, []).into_iter().map(|folder| folder.path);
+        [self.state.sessions.folder.clone()].into_iter().chain(of_hosts).collect()
+    }
+
+    /// Says why agents cannot report, if the state folder is full, read-only or no folder. A hook has nowhere to say so.
+    ///
+    /// It writes to a file that has no name, so it leaves nothing behind.
+    pub fn check_state_folder(&self) -> Option<Warning> {
+        check_folder(&self.state.path, &self.state.sessions.folder)
+    }
+}
+
+/// Reporting.
+impl Machine {
+    /// Takes in a report. Its place, unless it has one, is that of its [`cwd`](Report::cwd).
+    ///
+    /// # Errors
+    ///
+    /// When the report fails its [check](Report::check), or the session's file cannot be changed.
+    pub fn report(&self, report: Report) -> Result<(), Error> {
+        self.state.writer_for(&report)?.report(report)
+    }
+
+    /// Takes in a report as its host's hook: the process, the pane and the phase are found from this process.
+    /// A hook that another host has run is ignored.
+    ///
+    /// # Errors
+    ///
+    /// The same as [`report`](Self::report).
+    pub fn hook(&self, report: Report) -> Result<(), Error> {
+        self.state.writer_for(&report)?.hook(report)
+    }
+
+    /// When `host`'s hooks last reported, as far as is still known.
+    pub fn last_report(&self, host: Host) -> Option<Timestamp> {
+        self.state.last_report(host)
+    }
+}
+
+/// Listing and following.
+impl Machine {
+    /// Every agent at `now`. It asks any [other machines](Self::connections) at once, and waits 3 seconds at most for them.
+    pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        self.with_other_machines(self.own_fleet(now, warnings), warnings)
+    }
+
+    /// [`fleet`](Self::fleet), which never connects: of other machines it has what a running watcher last heard.
+    pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        let remotes = self.others.as_heard(warnings);
+        with_remotes(self.own_fleet(now, warnings), &remotes)
+    }
+
+    fn own_fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        self.survey(warnings).fleet(self.config(warnings).stall_after(), now)
+    }
+
+    /// Reads every session's file, and the hosts' status files.
+    pub fn survey(&self, warnings: &mut Vec<Warning>) -> Survey {
+        self.survey_where(|_| true, warnings)
+    }
+
+    /// A survey that may leave out the sessions at other places than are `wanted`.
+    pub(crate) fn survey_where(&self, wanted: impl Fn(&Place) -> bool, warnings: &mut Vec<Warning>) -> Survey {
+        Survey::read(&self.state, wanted, warnings)
+    }
+
+    /// Follows every agent, those of [other machines](Self::connections) too, with the usual alerts. What is open at the start is no alert.
+    ///
+    /// # Errors
+    ///
+    /// When there is no home folder to watch. Whatever else cannot be read is a [warning](crate::Update::warnings).
+    pub fn watch(&self) -> Result<Watcher, Error> {
+        self.watch_with(WatchOptions::new())
+    }
+
+    /// [`watch`](Self::watch), with options.
+    ///
+    /// # Errors
+    ///
+    /// The same as [`watch`](Self::watch).
+    pub fn watch_with(&self, options: WatchOptions) -> Result<Watcher, Error> {
+        Watcher::new(self.state.clone(), self.others.clone(), options)
+    }
+
+    /// Opens the route with this name. One that has never run owes only the alerts that fall due from now on.
+    ///
+    /// # Errors
+    ///
+    /// When its record cannot be written.
+    pub fn route(&self, name: &str) -> Result<Route, Error> {
+        Route::open(&self.state.path, name)
+    }
+}
+
+/// What has happened.
+impl Machine {
+    /// What has happened on this machine since `since`, oldest first. It reaches back seven days at most.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::{Report, State}, log::Event};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let machine = mow_store::Machine::in_home(home.path());
+    /// machine.report(Report::custom("backup", State::Failed).with_detail("The disk is full"))?;
+    /// let log = machine.log(Timestamp::UNIX_EPOCH, &mut Vec::new());
+    /// assert_eq!((log.entries()[0].name(), log.entries()[0].event()), ("backup", Event::Failed));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn log(&self, since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
+        let fleet = self.own_fleet(Timestamp::now(), warnings);
+        self.state.log.read(fleet.agents(), since, warnings)
+    }
+
+    /// One agent's part of the log. That of another machine is asked for there, and is empty if no answer comes.
+    pub fn log_of(&self, agent: &Agent, since: Timestamp) -> Log {
+        if agent.machine().is_none() {
+            return self.state.log.read(std::slice::from_ref(agent), since, &mut Vec::new()).of_agent(agent.id());
+        }
+        match self.on_its_machine(agent, |far| far.ask(&Act::Log(on_own_clock(agent, since)))) {
+            Ok(log) => log_of_remote(log, agent),
+            Err(_) => Log::new([]),
+        }
+    }
+
+    /// Why an agent's row is as it is now. An agent of another machine is explained there.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::{Report, State}};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let machine = mow_store::Machine::in_home(home.path());
+    /// machine.report(Report::custom("deploy", State::Waiting))?;
+    /// let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
+    /// assert_eq!(machine.explain(&fleet.agents()[0])?.rule(), "a_request_is_open");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When the agent has left the board, or its machine does not answer.
+    pub fn explain(&self, agent: &Agent) -> Result<Explanation, Error> {
+        let explained = if agent.machine().is_some() {
+            self.on_its_machine(agent, |far| far.ask(&Act::Explain))
+        } else {
+            let stall_after = self.config(&mut Vec::new()).stall_after();
+            let explained = self.survey(&mut Vec::new()).explain(agent.id(), stall_after, Timestamp::now());
+            explained.ok_or_else(|| "it has left the board".to_owned())
+        };
+        explained.map_err(std::io::Error::other).map_err(Error::to("explain", agent.id().as_ref()))
+    }
+
+    /// This machine's interactive sessions of the last seven days that had a prompt and are over.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::Host};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let machine = mow_store::Machine::in_home(home.path());
+    /// for event in ["UserPromptSubmit", "SessionEnd"] {
+    ///     let payload = format!(r#"{{"hook_event_name": "{event}", "session_id": "s1", "cwd": "/shop", "prompt": "Fix the login"}}"#);
+    ///     machine.report(Host::Claude.report(&payload)?.unwrap())?;
+    /// }
+    /// let ended = machine.ended(Timestamp::now(), &mut Vec::new());
+    /// assert!(ended.agents()[0].was_cut_short());
+    /// assert_eq!(ended.agents()[0].resume(), "cd /shop && claude --resume s1");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn ended(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> EndedAgents {
+        let recorded = self.state.resumable.read(warnings);
+        self.survey(warnings).ended(recorded, now)
+    }
+
+    /// Removes the log and the record of [ended](Self::ended) sessions, and says whether there was a log.
+    ///
+    /// # Errors
+    ///
+    /// When it cannot be removed.
+    pub fn clear_log(&self) -> Result<bool, Error> {
+        self.state.resumable.clear()?;
+        self.state.log.clear()
+    }
+
+    /// What waiting cost in the last `days` days of `zone`, today included.
+    pub fn waits(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
+        self.state.waits.summary(days, now, zone, warnings)
+    }
+
+    /// Removes the record of waits, and says whether there was one.
+    ///
+    /// # Errors
+    ///
+    /// When it cannot be removed.
+    pub fn clear_waits(&self) -> Result<bool, Error> {
+        self.state.waits.clear()
+    }
+}
+
+/// Acting on an agent, here or on another machine.
+impl Machine {
+    /// Does something for an agent of another machine. The error is a message for the person.
+    fn on_its_machine<T>(
+        &self,
+        agent: &Agent,
+        work: impl FnOnce(&FarAgent) -> Result<T, LinkError>,
+    ) -> Result<T, String> {
+        let done = self.others.far_agent(agent).and_then(|far| work(&far));
+        done.map_err(|cause| {
+            format!("{}: {}", agent.machine().unwrap_or_default(), mow_render::clean(&mask(&cause.to_string())))
+        })
+    }
+
+    fn act_remotely(&self, agent: &Agent, act: &Act) -> Result<(), Error> {
+        let done = self.on_its_machine(agent, |far| far.ask(act));
+        done.map_err(std::io::Error::other).map_err(Error::to("change", agent.id().as_ref()))
+    }
+
+    /// Clears an agent's requests, its failure or its loop, and marks its finished turn as seen.
+    ///
+    /// # Errors
+    ///
+    /// The same as [`report`](Self::report).
+    pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Dismiss(on_own_clock(agent, agent.since())));
+        }
+        if agent.is_stuck() { self.report(Report::dismissal_of(agent)) } else { self.mark_seen(agent) }
+    }
+
+    /// Notes that the person has seen an agent's finished turn, so that it is no longer [unread](Agent::is_unread).
+    ///
+    /// # Errors
+    ///
+    /// The same as [`report`](Self::report).
+    pub fn mark_seen(&self, agent: &Agent) -> Result<(), Error> {
+        match agent.machine() {
+            _ if !agent.is_unread() => Ok(()),
+            None => self.report(Report::seen(agent)),
+            Some(_) => self.act_remotely(agent, &Act::Seen(on_own_clock(agent, agent.since()))),
+        }
+    }
+
+    /// Mutes an agent for a time, or until it is unmuted. The mute goes with its client, so it lasts through `/clear`.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::{Report, State}};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let machine = mow_store::Machine::in_home(home.path());
+    /// let fleet = || machine.fleet(Timestamp::now(), &mut Vec::new());
+    /// machine.report(Report::custom("deploy", State::Waiting))?;
+    /// machine.mute(fleet().find("deploy")?, None)?;
+    /// assert_eq!(fleet().count(State::Waiting), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When the list of mutes cannot be changed.
+    pub fn mute(&self, agent: &Agent, length: Option<Duration>) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Mute(length));
+        }
+        let until = length.and_then(|length| Timestamp::now().checked_add(length).ok());
+        self.state.mutes.change(self.state.system, |mutes| mutes.add(agent, until))
+    }
+
+    /// Takes back a [`mute`](Self::mute).
+    ///
+    /// # Errors
+    ///
+    /// The same as [`mute`](Self::mute).
+    pub fn unmute(&self, agent: &Agent) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Unmute);
+        }
+        self.state.mutes.change(self.state.system, |mutes| mutes.remove(agent))
+    }
+
+    /// Brings an agent's pane to the front, and marks its finished turn as seen.
+    /// For one that [is detached](Agent::is_detached) it opens a window in tmux that attaches, and elsewhere gives the command.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::{Report, State}};
+    /// use mow_store::Arrival;
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let machine = mow_store::Machine::in_home(home.path());
+    /// machine.report(Report::custom("deploy", State::Waiting))?;
+    /// let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
+    /// let arrival = machine.jump(fleet.jump_order(mow_store::current_pane().as_ref())[0])?;
+    /// assert_eq!(arrival, Arrival::Elsewhere("no terminal or folder is known for deploy".into()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When its pane in tmux or kitty is gone, or that does not answer. Any other terminal that fails gives [`Arrival::Elsewhere`].
+    pub fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
+        if agent.machine().is_some() {
+            return self.on_its_machine(agent, |far| far.jump()).map_err(PaneError);
+        }
+        let arrival = self.terminals.jump(agent)?;
+        if matches!(arrival, Arrival::There) || (matches!(arrival, Arrival::ByHand(_)) && !agent.is_detached()) {
+            // The person is there whether or not that can be written down.
+            let _ = self.mark_seen(agent);
+        }
+        Ok(arrival)
+    }
+
+    /// The text of an agent's pane, masked. It is `None` if the agent has no pane.
+    ///
+    /// # Errors
+    ///
+    /// The same as [`jump`](Self::jump).
+    pub fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {
+        if agent.machine().is_none() {
+            return self.terminals.peek(agent);
+        }
+        let text: Option<String> = self.on_its_machine(agent, |far| far.ask(&Act::Peek)).map_err(PaneError)?;
+        Ok(text.map(|text| mask(&text).into_owned()))
+    }
+
+    /// An agent's pane with its server, which a status file does not name but its living process does.
+    /// An agent of another machine has none here.
+    pub fn pane_of(&self, agent: &Agent) -> Option<Pane> {
+        self.terminals.pane_of(agent)
+    }
+
+    /// The terminal device of a living process.
+    pub fn terminal_of(&self, process: Process) -> Option<PathBuf> {
+        self.terminals.device(process)
+    }
+
+    /// A look at which panes are in front now.
+    pub fn focus(&self) -> Focus {
+        Focus::new(self.terminals)
+    }
+}
+
+/// Other machines.
+impl Machine {
+    /// The same machine, with no others on its board.
+    #[must_use]
+    pub fn local(mut self) -> Self {
+        self.others.are_left_out = true;
+        self
+    }
+
+    /// The other machines that the user has added. A [`local`](Self::local) machine has none.
+    pub fn connections(&self, warnings: &mut Vec<Warning>) -> Vec<Connection> {
+        self.others.connections(warnings)
+    }
+
+    /// Tries a connection as a watcher would make it, for as long as `timeout`. The fleet has that machine and its agents alone.
+    pub fn reach(&self, connection: &Connection, timeout: Duration) -> Fleet {
+        let remote = self.others.try_link(connection, timeout);
+        with_remotes(Fleet::new([], Timestamp::now()), [&remote])
+    }
+
+    /// Saves a machine in the user's settings, in place of any of that name. [`reach`](Self::reach) tries one first.
+    ///
+    /// # Errors
+    ///
+    /// When the settings cannot be read or written.
+    pub fn add_connection(&self, connection: &Connection) -> Result<(), Error> {
+        self.others.add(connection)
+    }
+
+    /// Removes a machine from the user's settings, and says whether it was there.
+    ///
+    /// # Errors
+    ///
+    /// The same as [`add_connection`](Self::add_connection).
+    pub fn remove_connection(&self, name: &str) -> Result<bool, Error> {
+        self.others.remove(name)
+    }
+
+    /// Asks every other machine at once, and adds their agents to `own`.
+    pub fn with_other_machines(&self, own: Fleet, warnings: &mut Vec<Warning>) -> Fleet {
+        with_remotes(own, &self.others.ask_all(warnings))
+    }
+}
+
+/// Whether the session with this id runs in a daemon, and its client has yet to be found.
+pub fn lacks_client(machine: &Machine, id: &str) -> bool {
+    machine.state.writer().lacks_client(id)
+}
+
+/// Finds that client and writes it down, so that its death shows and its name lasts.
+pub fn find_client(machine: &Machine, id: &str) -> Result<(), Error> {
+    machine.state.writer().find_client(id)
+}

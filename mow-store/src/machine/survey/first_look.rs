@@ -1,0 +1,119 @@
+//! One look at every session. A list takes a single one, and a watcher starts from one and keeps it up to date.
+
+use std::{path::PathBuf, time::Duration};
+
+use mow_core::{
+    Fleet, Timestamp,
+    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Session},
+    hosts::StatusFile,
+    internal::{Mutes, Observed, Silence, Sleep, System, ended_agents},
+};
+
+use super::checkouts::{Checkouts, read_progress};
+use crate::{
+    Warning,
+    machine::{projects::Projects, state::StateFolder, status_files::StatusFolder},
+};
+
+/// What the files said of every session when they were read. A [`fleet`](Self::fleet) can be taken of it again
+/// and again, since only the processes and the transcripts are looked at anew.
+///
+/// ```
+/// use mow_core::{Timestamp, fleet::{Report, State}};
+/// use std::time::Duration;
+///
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// machine.report(Report::custom("backup", State::Working))?;
+/// let survey = machine.survey(&mut Vec::new());
+///
+/// // The same files, ten minutes on: work with no news for five has stalled.
+/// let (stall_after, later) = (Some(Duration::from_secs(300)), Timestamp::now() + Duration::from_secs(600));
+/// assert_eq!(survey.fleet(stall_after, later).agents()[0].state(), State::Stalled);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub(super) sessions: Vec<Observed>,
+    pub(super) mutes: Mutes,
+    /// The machine's last sleep. Only a watcher can know of one.
+    pub(super) sleep: Option<Sleep>,
+    folders: Vec<PathBuf>,
+    system: &'static dyn System,
+    projects: &'static dyn Projects,
+}
+
+impl Survey {
+    /// Reads every file. It may leave out the sessions at other places than are `wanted`.
+    pub(crate) fn read(state: &StateFolder, wanted: impl Fn(&Place) -> bool, warnings: &mut Vec<Warning>) -> Self {
+        let stored = state.sessions.all(warnings);
+        let folders = StatusFolder::all(&state.settings, &stored);
+        let files: Vec<_> = folders.iter().flat_map(|folder| folder.read_all(state.system)).collect();
+        let mut survey = Self::of(state, stored, &Vec::from_iter(files.iter().map(|(_, file)| file)), &folders, wanted);
+        if !survey.is_empty() {
+            survey.mutes = state.mutes.read();
+        }
+        survey
+    }
+
+    /// The survey of files that have been read, with nobody muted.
+    pub(super) fn of(
+        state: &StateFolder,
+        stored: Vec<Session>,
+        files: &[&StatusFile],
+        folders: &[StatusFolder],
+        wanted: impl Fn(&Place) -> bool,
+    ) -> Self {
+        let mut sessions = Observed::all(state.system, stored, files, &state.ended.lookup(), wanted);
+        let mut checkouts = Checkouts::new(state.projects);
+        sessions.iter_mut().for_each(|session| checkouts.describe(session));
+        let folders =
+            [&state.sessions.folder].into_iter().chain(folders.iter().map(|folder| &folder.path)).cloned().collect();
+        Self { sessions, mutes: Mutes::default(), sleep: None, folders, system: state.system, projects: state.projects }
+    }
+
+    /// Whether it found no session.
+    pub fn is_empty(&self) -> bool {
+        self.sessions.is_empty()
+    }
+
+    /// The folders that it read: [the machine's](crate::Machine::folders), and those of any second account.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    /// Also reads the planning files of each agent that has a phase, for its progress.
+    pub fn read_progress(&mut self) {
+        read_progress(self.projects, &mut self.sessions);
+    }
+
+    /// The agents at `now`.
+    pub fn fleet(&self, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
+        self.fleet_of(self.sessions.iter().filter_map(|session| self.row(session, stall_after, now)).collect(), now)
+    }
+
+    /// The agents at the places that are `wanted`.
+    pub fn fleet_where(&self, wanted: impl Fn(&Place) -> bool, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
+        self.fleet(stall_after, now).filtered(|agent| wanted(agent.place()))
+    }
+
+    /// Why the agent with this id has its row at `now`.
+    pub(crate) fn explain(&self, id: &str, stall_after: Option<Duration>, now: Timestamp) -> Option<Explanation> {
+        let agent = self.fleet(stall_after, now).into_agents().into_iter().find(|agent| agent.id() == id)?;
+        self.sessions.iter().find(|observed| observed.session().id() == id)?.explain(self.system, &agent, now)
+    }
+
+    /// The `recorded` ends, with those of its own sessions that are over.
+    pub(crate) fn ended(&self, recorded: Vec<EndedAgent>, now: Timestamp) -> EndedAgents {
+        ended_agents(self.system, recorded, &self.sessions, &self.fleet(None, now))
+    }
+
+    pub(super) fn row(&self, session: &Observed, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
+        session.row(self.system, Silence { stall_after, sleep: self.sleep }, now)
+    }
+
+    pub(super) fn fleet_of(&self, mut rows: Vec<Agent>, now: Timestamp) -> Fleet {
+        self.mutes.apply(&mut rows, now);
+        Fleet::of_sessions(rows, now)
+    }
+}

@@ -1,0 +1,246 @@
+//! A survey that is kept up to date. It rereads only the files that changed, and looks again only at their sessions.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use mow_core::{
+    Fleet, Timestamp,
+    fleet::{Agent, Process, Session},
+    hosts::StatusFile,
+    internal::{Observed, Sleep, has_same_client},
+};
+
+use super::{
+    checkouts::{Checkouts, read_progress},
+    first_look::Survey,
+};
+use crate::{
+    Warning,
+    machine::{sessions::read_session, state::StateFolder, status_files::StatusFolder},
+};
+
+/// A session's row when it was last looked at.
+struct Row {
+    agent: Option<Agent>,
+    /// When its files last changed.
+    changed: Instant,
+}
+
+impl Row {
+    fn changed_now() -> Self {
+        Self { agent: None, changed: Instant::now() }
+    }
+}
+
+/// What must be merged again after a file has changed.
+enum Reload {
+    Nothing,
+    /// The session at this place in the survey.
+    One(usize),
+    /// A session has come, gone or changed its process, which bears on the others too.
+    All,
+}
+
+pub(crate) struct LiveSurvey {
+    state: StateFolder,
+    stored: HashMap<PathBuf, Session>,
+    unreadable: HashMap<PathBuf, Warning>,
+    status_folders: Vec<StatusFolder>,
+    status_files: HashMap<PathBuf, StatusFile>,
+    survey: Survey,
+    /// One for each session of the survey.
+    rows: Vec<Row>,
+    /// The place in the survey of each session's id, and of each process id that has one session alone.
+    by_id: HashMap<String, usize>,
+    by_pid: HashMap<u32, Option<usize>>,
+    buffer: Vec<u8>,
+}
+
+impl LiveSurvey {
+    /// One that has read nothing yet.
+    pub(crate) fn new(state: StateFolder) -> Self {
+        Self {
+            survey: Survey::of(&state, Vec::new(), &[], &[], |_| true),
+            state,
+            stored: HashMap::new(),
+            unreadable: HashMap::new(),
+            status_folders: Vec::new(),
+            status_files: HashMap::new(),
+            rows: Vec::new(),
+            by_id: HashMap::new(),
+            by_pid: HashMap::new(),
+            buffer: Vec::new(),
+        }
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.unreadable.values()
+    }
+
+    pub(crate) fn folders(&self) -> &[PathBuf] {
+        self.survey.folders()
+    }
+
+    pub(crate) fn read_mutes(&mut self) {
+        self.survey.mutes = self.state.mutes.read();
+    }
+
+    pub(crate) fn note_sleep(&mut self, sleep: Sleep) {
+        self.survey.sleep = Some(sleep);
+    }
+
+    pub(crate) fn read_everything(&mut self) {
+        self.stored.clear();
+        self.unreadable.clear();
+        for path in Vec::from_iter(self.state.sessions.paths()) {
+            self.reread(&path);
+        }
+        self.status_folders.clear();
+        self.merge_all();
+    }
+
+    /// Rereads the files among `paths`.
+    pub(crate) fn read_changes(&mut self, paths: &[PathBuf]) {
+        let mut must_merge_all = false;
+        for path in paths.iter().filter(|path| path.extension().is_some_and(|ending| ending == "json")) {
+            let status_folder = self.status_folders.iter().find(|folder| path.parent() == Some(&folder.path)).cloned();
+            let reload = match status_folder {
+                Some(folder) => self.read_status_file(&folder, path),
+                None if path.parent() == Some(&self.state.sessions.folder) => self.read_stored_session(path),
+                None => Reload::Nothing,
+            };
+            must_merge_all |= match reload {
+                Reload::Nothing => false,
+                Reload::One(index) => !self.merge_one(index),
+                Reload::All => true,
+            };
+        }
+        if must_merge_all {
+            self.merge_all();
+        }
+    }
+
+    /// Reads one session's file, and returns what it held before.
+    fn reread(&mut self, path: &Path) -> Option<Session> {
+        self.unreadable.remove(path);
+        match read_session(path, &mut self.buffer) {
+            Ok(Some(session)) => return self.stored.insert(path.to_owned(), session),
+            Ok(None) => {}
+            Err(warning) => drop(self.unreadable.insert(path.to_owned(), warning)),
+        }
+        self.stored.remove(path)
+    }
+
+    fn read_stored_session(&mut self, path: &Path) -> Reload {
+        let before = self.reread(path);
+        match (before, self.stored.get(path)) {
+            (None, None) => Reload::Nothing,
+            (Some(before), Some(after)) if has_same_client(&before, after) => {
+                self.by_id.get(&after.id()).map_or(Reload::All, |index| Reload::One(*index))
+            }
+            _ => Reload::All,
+        }
+    }
+
+    fn read_status_file(&mut self, folder: &StatusFolder, path: &Path) -> Reload {
+        let Some(file) = folder.read(self.state.system, path, &mut self.buffer) else {
+            // A file that is being written is empty for a moment. Its next change follows at once.
+            let has_gone = !path.exists() && self.status_files.remove(path).is_some();
+            return if has_gone { Reload::All } else { Reload::Nothing };
+        };
+        let (id, process) = (file.report().id(), file.report().process());
+        let before = self.status_files.insert(path.to_owned(), file);
+        let is_the_same_session = before.is_some_and(|it| it.report().id() == id && it.report().process() == process);
+        match process.and_then(|process| self.by_pid.get(&process.pid())) {
+            Some(Some(index)) if is_the_same_session => Reload::One(*index),
+            _ => Reload::All,
+        }
+    }
+
+    /// Merges the files of one session again, and says whether they still hold that session alone.
+    fn merge_one(&mut self, index: usize) -> bool {
+        let (state, before) = (&self.state, &self.survey.sessions[index]);
+        let stored = self.stored.get(&state.sessions.path(&before.session().id())).cloned();
+        let pid = before.session().process().map(Process::pid);
+        let files: Vec<_> =
+            self.status_folders.iter().filter_map(|folder| self.status_files.get(&folder.path_for(pid?))).collect();
+        let Some(mut renewed) = before.renewed(state.system, stored, &files, &state.ended.lookup()) else {
+            return false;
+        };
+        Checkouts::new(state.projects).describe(&mut renewed);
+        read_progress(state.projects, std::slice::from_mut(&mut renewed));
+        self.survey.sessions[index] = renewed;
+        self.rows[index] = Row::changed_now();
+        true
+    }
+
+    /// Takes a new survey of the files that have been read.
+    fn merge_all(&mut self) {
+        let folders = StatusFolder::all(&self.state.settings, self.stored.values());
+        if folders != self.status_folders {
+            self.status_files = folders.iter().flat_map(|folder| folder.read_all(self.state.system)).collect();
+            self.status_folders = folders;
+        }
+        let (stored, files) = (self.stored.values().cloned().collect(), Vec::from_iter(self.status_files.values()));
+        let mut survey = Survey::of(&self.state, stored, &files, &self.status_folders, |_| true);
+        survey.read_progress();
+        survey.mutes = std::mem::take(&mut self.survey.mutes);
+        survey.sleep = self.survey.sleep;
+        let mut before = std::mem::replace(&mut self.survey, survey);
+
+        // A session that is as it was keeps its row, and what its transcript said.
+        let mut rows = Vec::with_capacity(self.survey.sessions.len());
+        for session in &mut self.survey.sessions {
+            let mut row = Row::changed_now();
+            if let Some(old) =
+                self.by_id.remove(&session.session().id()).filter(|old| before.sessions[*old].is_like(session))
+            {
+                std::mem::swap(session, &mut before.sessions[old]);
+                std::mem::swap(&mut row, &mut self.rows[old]);
+            }
+            rows.push(row);
+        }
+        self.rows = rows;
+        self.index();
+    }
+
+    fn index(&mut self) {
+        self.by_id.clear();
+        self.by_pid.clear();
+        for (index, session) in self.survey.sessions.iter().map(Observed::session).enumerate() {
+            self.by_id.insert(session.id(), index);
+            if let Some(process) = session.process() {
+                self.by_pid.entry(process.pid()).and_modify(|only| *only = None).or_insert(Some(index));
+            }
+        }
+    }
+
+    /// The agents at `now`, after a fresh look at the sessions whose files have changed since `changed_since`, or at all.
+    pub(crate) fn fleet(
+        &mut self,
+        changed_since: Option<Instant>,
+        stall_after: Option<Duration>,
+        now: Timestamp,
+    ) -> Fleet {
+        for (session, row) in self.survey.sessions.iter().zip(&mut self.rows) {
+            if changed_since.is_none_or(|since| row.changed >= since) {
+                row.agent = self.survey.row(session, stall_after, now);
+            }
+        }
+        let mut agents = Vec::with_capacity(self.rows.len());
+        agents.extend(self.rows.iter().filter_map(|row| row.agent.clone()));
+        self.survey.fleet_of(agents, now)
+    }
+
+    /// The agents as they were in each failure or finished turn that fell due after `looked`.
+    pub(crate) fn outcomes_since(&self, looked: Timestamp, now: Timestamp) -> Vec<Agent> {
+        let with_rows = self.survey.sessions.iter().zip(&self.rows);
+        let mut outcomes: Vec<_> =
+            with_rows.flat_map(|(session, row)| session.outcomes_since(looked, row.agent.is_none())).collect();
+        self.survey.mutes.apply(&mut outcomes, now);
+        outcomes
+    }
+}

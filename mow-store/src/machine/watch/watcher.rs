@@ -1,0 +1,303 @@
+//! The loop that waits for a change, and then looks at the board again.
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use log::debug;
+use mow_core::{
+    Config, Timestamp,
+    alerts::Alerts,
+    internal::{Sleep, alerts_with_outcomes, with_remotes},
+    time,
+};
+
+use super::{options::WatchOptions, pace::Pace, update::Update};
+use crate::{
+    Error, Warning,
+    changes::{Changed, Changes},
+    machine::{
+        health::check_folder,
+        remote::{Link, OtherMachines},
+        state::StateFolder,
+        survey::LiveSurvey,
+    },
+};
+
+/// Every process is looked at this often, since a death or a Yes may change no file.
+const PROBE_GAP: Duration = Duration::from_secs(1);
+/// What a change began can take this long to settle, so its session is looked at again until then.
+const SETTLING: Duration = Duration::from_millis(500);
+/// A storm of changes is taken in at most this often.
+const SHORTEST_GAP: Duration = Duration::from_millis(4);
+/// How often the state folder is tried. A hook that cannot write changes no file.
+const CHECK_GAP: Duration = Duration::from_secs(10);
+/// If the clock moves this much further than a wait should have taken, the machine has slept.
+const SLEEP: Duration = Duration::from_secs(20);
+
+/// Ends a [`Watcher`] from any thread.
+///
+/// ```
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// let watcher = machine.watch()?;
+/// let stopper = watcher.stopper();
+/// let thread = std::thread::spawn(move || watcher.for_each(|update| println!("{} agents", update.fleet().agents().len())));
+///
+/// stopper.stop();
+/// thread.join().unwrap();
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stopper {
+    is_stopped: Arc<AtomicBool>,
+    wake: mpsc::SyncSender<()>,
+}
+
+impl Stopper {
+    /// Makes the watcher's iterator end, at once if it is waiting.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Ordering::SeqCst);
+        let _ = self.wake.try_send(());
+    }
+
+    /// Whether it has been stopped.
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Ordering::SeqCst)
+    }
+}
+
+/// The board's [updates](Update), as an iterator. The first comes at once, and each further one when something has changed.
+/// It blocks in between, knows by itself when to look again, and needs no async runtime.
+///
+/// ```
+/// use mow_core::fleet::{Report, State};
+///
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// let mut watcher = machine.watch()?;
+/// assert!(watcher.next().unwrap().fleet().agents().is_empty());
+///
+/// machine.report(Report::custom("deploy", State::Waiting).with_detail("Promote?"))?;
+/// assert_eq!(watcher.next().unwrap().alerts()[0].headline(), "deploy needs input");
+///
+/// let stopper = watcher.stopper();
+/// std::thread::spawn(move || stopper.stop());
+/// assert!(watcher.next().is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Watcher {
+    state: StateFolder,
+    others: OtherMachines,
+    options: WatchOptions,
+    alerts: Alerts,
+    survey: LiveSurvey,
+    changes: Changes,
+    woken: mpsc::Receiver<()>,
+    stopper: Stopper,
+    config: Config,
+    config_warnings: Vec<Warning>,
+    links: Vec<Link>,
+    /// Why agents cannot report.
+    trouble: Option<Warning>,
+    /// When it last looked, by the wall's clock and by one that is never set.
+    looked: Option<(Timestamp, Instant)>,
+    pace: Pace,
+    probed: Instant,
+    checked: Option<Instant>,
+    last: Option<Update>,
+}
+
+impl std::fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Watcher")
+            .field("state", &self.state.path)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Watcher {
+    pub(in crate::machine) fn new(
+        state: StateFolder,
+        others: OtherMachines,
+        options: WatchOptions,
+    ) -> Result<Self, Error> {
+        if state.settings.home.as_os_str().is_empty() && state.path.is_relative() {
+            return Err(Error::to("watch", &state.path)(std::io::Error::other("there is no home folder; set HOME")));
+        }
+        let (wake, woken) = mpsc::sync_channel(1);
+        let stopper = Stopper { is_stopped: Arc::default(), wake: wake.clone() };
+        Ok(Self {
+            alerts: options.alerts().clone(),
+            survey: LiveSurvey::new(state.clone()),
+            changes: Changes::new(move || wake.try_send(()).unwrap_or_default(), options.is_polling()),
+            config: Config::default(),
+            config_warnings: Vec::new(),
+            links: Vec::new(),
+            trouble: None,
+            looked: None,
+            pace: Pace::new(Instant::now()),
+            probed: Instant::now(),
+            checked: None,
+            last: None,
+            state,
+            others,
+            options,
+            woken,
+            stopper,
+        })
+    }
+}
+
+impl Iterator for Watcher {
+    type Item = Update;
+
+    fn next(&mut self) -> Option<Update> {
+        self.next_until(None)
+    }
+}
+
+impl Watcher {
+    /// The next update, or `None` if there is none within `timeout` or the watcher has been [stopped](Stopper::is_stopped).
+    pub fn next_timeout(&mut self, timeout: Duration) -> Option<Update> {
+        self.next_until(Instant::now().checked_add(timeout))
+    }
+
+    /// A handle that ends it from another thread.
+    pub fn stopper(&self) -> Stopper {
+        self.stopper.clone()
+    }
+
+    fn next_until(&mut self, deadline: Option<Instant>) -> Option<Update> {
+        loop {
+            if self.stopper.is_stopped() || !self.wait(deadline) || self.stopper.is_stopped() {
+                return None;
+            }
+            let update = self.look();
+            if self.last.as_ref().is_none_or(|last| update.is_news_after(last)) {
+                self.pace.count(update.fleet.agents().len(), Instant::now());
+                self.last = Some(Update { alerts: Vec::new(), ..update.clone() });
+                return Some(update);
+            }
+            if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+                return None;
+            }
+        }
+    }
+
+    /// Waits for a change or for the next look, and says whether that came before the deadline.
+    fn wait(&mut self, deadline: Option<Instant>) -> bool {
+        let Some((looked_at, looked)) = self.looked else { return true };
+        let mut next_look = (looked + self.changes.tick()).min(self.probed + PROBE_GAP);
+        if let Some(due) = self.alerts.next_due() {
+            next_look = next_look.min(looked + time::since(looked_at, due).min(PROBE_GAP) + Duration::from_millis(1));
+        }
+        let until = deadline.map_or(next_look, |deadline| deadline.min(next_look));
+        let (began, planned) = (Timestamp::now(), until.saturating_duration_since(Instant::now()));
+        let is_woken = self.woken.recv_timeout(planned).is_ok();
+        if time::since(began, Timestamp::now()) > planned + SLEEP {
+            debug!("The machine has slept since {began}.");
+            self.survey.note_sleep(Sleep { from: began, until: Timestamp::now() });
+        }
+        let pause = self.pace.pause(Instant::now()).min(until.saturating_duration_since(Instant::now()));
+        thread::sleep(pause.max(SHORTEST_GAP.saturating_sub(looked.elapsed())));
+        // The look that follows takes in all that came during the pause, which must not cause another.
+        let was_woken_again = self.woken.try_recv().is_ok();
+        is_woken || was_woken_again || until == next_look
+    }
+
+    fn look(&mut self) -> Update {
+        self.read_what_changed();
+        if self.checked.is_none_or(|checked| checked.elapsed() >= CHECK_GAP) {
+            self.trouble = check_folder(&self.state.path, &self.state.sessions.folder);
+            self.checked = Some(Instant::now());
+        }
+        let (now, instant) = (Timestamp::now(), Instant::now());
+        let last_look = self.looked.replace((now, instant));
+        // An alert that was held back is sent only after a fresh look at its agent.
+        let probes_all = self.probed.elapsed() >= PROBE_GAP || self.alerts.next_due().is_some_and(|due| due <= now);
+        if probes_all {
+            self.probed = instant;
+        }
+        let changed_since = last_look.filter(|_| !probes_all).and_then(|(_, looked)| looked.checked_sub(SETTLING));
+        let stall_after =
+            self.options.stall_after().map_or(self.config.stall_after(), |own| Some(own).filter(|it| !it.is_zero()));
+
+        let mut fleet =
+            with_remotes(self.survey.fleet(changed_since, stall_after, now), self.links.iter().map(Link::remote));
+        if self.config.alert_on_wakeups() {
+            fleet = fleet.with_wakeup_alerts();
+        }
+        let outcomes = last_look.map(|(looked, _)| self.survey.outcomes_since(looked, now)).unwrap_or_default();
+
+        let mut warnings: Vec<_> =
+            self.trouble.iter().chain(&self.config_warnings).chain(self.survey.warnings()).cloned().collect();
+        warnings.sort_by(|one, other| one.path().cmp(other.path()));
+        Update {
+            alerts: alerts_with_outcomes(&mut self.alerts, &fleet, &outcomes),
+            fleet: Arc::new(fleet),
+            warnings,
+            config: self.config.clone(),
+        }
+    }
+
+    fn folders(&self) -> Vec<PathBuf> {
+        let own = [self.state.path.clone()];
+        let settings = self.state.settings.config_file().parent().map(PathBuf::from);
+        own.into_iter().chain(settings).chain(self.survey.folders().iter().cloned()).collect()
+    }
+
+    fn read_what_changed(&mut self) {
+        let folders = self.folders();
+        // A folder that was missing is watched through the nearest one above it.
+        let moves_a_folder = |path: &PathBuf| folders.iter().any(|folder| folder.starts_with(path));
+        match self.changes.take() {
+            Changed::Nothing => return,
+            Changed::Paths(paths) if !paths.iter().any(moves_a_folder) => {
+                self.survey.read_changes(&paths);
+                if paths.iter().any(|path| path == self.state.mutes.path())
+                    || paths.contains(&self.state.settings.config_file())
+                {
+                    self.read_settings();
+                }
+                if self.folders() == folders {
+                    return;
+                }
+            }
+            _ => {
+                self.survey.read_everything();
+                self.read_settings();
+            }
+        }
+        self.changes.watch(self.folders());
+    }
+
+    /// Keeps a link to each machine in the settings. While those cannot be read, the links stay as they are.
+    fn renew_links(&mut self) {
+        let Some(connections) = self.others.read_connections(&mut self.config_warnings) else { return };
+        let mut before = std::mem::take(&mut self.links);
+        for connection in connections {
+            let known = before.iter().position(|link| link.connection == connection).map(|at| before.swap_remove(at));
+            let (record, wake) = (self.others.last_list(&connection), self.stopper.wake.clone());
+            let start = || Link::start(connection, record, move || wake.try_send(()).unwrap_or_default());
+            self.links.push(known.unwrap_or_else(start));
+        }
+    }
+
+    fn read_settings(&mut self) {
+        self.config_warnings.clear();
+        self.config = self.state.settings.config(&mut self.config_warnings);
+        self.survey.read_mutes();
+        self.renew_links();
+        // The stall time may have changed, which bears on every session.
+        self.probed = self.probed.checked_sub(PROBE_GAP).unwrap_or(self.probed);
+    }
+}

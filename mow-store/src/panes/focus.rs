@@ -1,0 +1,49 @@
+//! Which panes the person is looking at.
+
+use std::collections::HashMap;
+
+use mow_core::fleet::{Agent, Multiplexer, Pane};
+
+use super::{kitty, terminals::Terminals, tmux};
+
+/// Which panes the person is looking at. It asks each multiplexer's server once, so [take](crate::Machine::focus) a new one for each moment.
+///
+/// ```
+/// use mow_core::{Timestamp, fleet::{Report, State}};
+///
+/// # let home = tempfile::tempdir()?;
+/// # let machine = mow_store::Machine::in_home(home.path());
+/// machine.report(Report::custom("deploy", State::Waiting))?;
+/// let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
+///
+/// // The person needs no notification for the pane in front. An agent with no pane is never there.
+/// let mut focus = machine.focus();
+/// assert_eq!(fleet.agents().iter().filter(|agent| !focus.is_on(agent)).count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Focus {
+    terminals: Terminals,
+    /// The panes in front on each server.
+    servers: HashMap<String, Vec<Pane>>,
+}
+
+impl Focus {
+    pub(crate) fn new(terminals: Terminals) -> Self {
+        Self { terminals, servers: HashMap::new() }
+    }
+
+    /// Whether the agent's pane is in front, in a terminal that has the focus. Where that cannot be known, it is not.
+    pub fn is_on(&mut self, agent: &Agent) -> bool {
+        let Some(pane) = self.terminals.pane_of(agent) else { return false };
+        let Some(server) = pane.server() else { return false };
+        let in_front = self.servers.entry(server.to_owned()).or_insert_with(|| match pane.multiplexer() {
+            Multiplexer::Tmux => tmux::in_front(server),
+            Multiplexer::Kitty => kitty::in_front(server),
+            _ => Vec::new(),
+        });
+        in_front
+            .iter()
+            .any(|front| front.id() == pane.id() && pane.server_pid().is_none_or(|pid| front.server_pid() == Some(pid)))
+    }
+}

@@ -1,0 +1,87 @@
+//! Goes to the pane of an agent of this machine, or reads it, in whichever terminal that is.
+
+use std::path::PathBuf;
+
+use mow_core::{
+    fleet::{Agent, Multiplexer, Pane, Process, mask},
+    internal::{System, pane_of_agent, process_in_terminal},
+};
+
+use super::{
+    arrival::{Arrival, PaneError},
+    kitty, others, tmux,
+    variables::variable,
+};
+
+/// The pane that this process runs in, which is where the person is when they run a command.
+pub fn current_pane() -> Option<Pane> {
+    tmux::current().or_else(|| Pane::from_env(variable))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Terminals {
+    pub(crate) system: &'static dyn System,
+}
+
+impl Terminals {
+    pub(crate) fn pane_of(&self, agent: &Agent) -> Option<Pane> {
+        pane_of_agent(self.system, agent)
+    }
+
+    /// The terminal device of a living process.
+    pub(crate) fn device(&self, process: Process) -> Option<PathBuf> {
+        self.system.terminal(self.system.find(process)?.pid)
+    }
+
+    fn device_of(&self, agent: &Agent) -> Option<PathBuf> {
+        self.device(process_in_terminal(agent)?)
+    }
+
+    pub(crate) fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
+        if let Some(command) = agent.resume().filter(|_| agent.is_detached()) {
+            let is_there =
+                tmux::show_window(agent.name(), &agent.tag(), &["/bin/sh", "-c", command]).map_err(PaneError)?;
+            return Ok(if is_there { Arrival::There } else { Arrival::ByHand(command.to_owned()) });
+        }
+        let arrival = match self.pane_of(agent).map(|pane| (pane.multiplexer(), pane)) {
+            Some((Multiplexer::Tmux, pane)) => {
+                Some(tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?)
+            }
+            Some((Multiplexer::Kitty, pane)) => Some(kitty::show(&pane).map_err(PaneError)?),
+            Some((Multiplexer::Zellij, pane)) => others::show_in_zellij(&pane).ok(),
+            Some((_, pane)) => others::wezterm(&pane, "activate-pane").ok().map(|_| Arrival::There),
+            None => self.show_device(agent),
+        };
+        Ok(arrival.unwrap_or_else(|| Arrival::Elsewhere(self.whereabouts(agent))))
+    }
+
+    pub(crate) fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {
+        let Some(pane) = self.pane_of(agent) else { return Ok(None) };
+        let text = match pane.multiplexer() {
+            Multiplexer::Kitty => kitty::peek(&pane),
+            Multiplexer::Zellij => others::peek_in_zellij(&pane),
+            Multiplexer::WezTerm => others::wezterm(&pane, "get-text"),
+            _ => tmux::peek(&pane, self.device_of(agent).as_deref()),
+        };
+        Ok(Some(mask(&text.map_err(PaneError)?).into_owned()))
+    }
+
+    /// The agent's process names its terminal. Where its variables cannot be read, the person's own terminal is tried.
+    fn show_device(&self, agent: &Agent) -> Option<Arrival> {
+        let process = self.system.find(process_in_terminal(agent)?)?;
+        let program = self.system.variable(process.pid, "TERM_PROGRAM").or_else(|| variable("TERM_PROGRAM"))?;
+        others::show_device(&program, &self.device_of(agent)?).then_some(Arrival::There)
+    }
+
+    fn whereabouts(&self, agent: &Agent) -> String {
+        let folder = Some(agent.place().folder()).filter(|folder| !folder.as_os_str().is_empty());
+        let folder = folder.map(|folder| format!("in {}", folder.display()));
+        let device = self.device_of(agent).map(|device| format!("on {}", device.display()));
+        let parts: Vec<_> = folder.into_iter().chain(device).collect();
+        if parts.is_empty() {
+            format!("no terminal or folder is known for {}", agent.name())
+        } else {
+            format!("{} is {}", agent.name(), parts.join(", "))
+        }
+    }
+}
