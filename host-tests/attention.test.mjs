@@ -6,7 +6,7 @@ import { Agent } from './support/agent.mjs';
 import { World, eventually } from './support/world.mjs';
 
 test('a turn has its task, is unread until a jump, and is in the log', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const claude = await new Agent(world, 'claude', 'shop').hook().open();
   await claude.ask({ calls: [{ name: 'Bash', input: { command: 'touch made' } }] }, { text: 'Made it.' });
   await told('shop waiting Bash: touch made');
@@ -22,7 +22,7 @@ test('a turn has its task, is unread until a jump, and is in the log', async (t)
 });
 
 test('a subscription shows how full its limit is, and the limit stops the agent until its reset', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const claude = new Agent(world, 'claude', 'shop').hook();
   delete claude.launch.env.ANTHROPIC_API_KEY;
   claude.launch.env.CLAUDE_CODE_OAUTH_TOKEN = 'sk-ant-oat01-made-up-for-the-tests';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
-import { record } from './support/record.mjs';
-import { World, eventually } from './support/world.mjs';
+import { SETTLE_MS, World, eventually } from './support/world.mjs';
 
 const ASKS = /Do you want/;
 const bash = (command) => ({ name: 'Bash', input: { command } });
@@ -13,7 +13,7 @@ describe('Claude Code, hooked', async () => {
   const world = await World.start();
   after(() => world.end());
   const claude = new Agent(world, 'claude', 'shop');
-  record(claude);
+  world.record('a day of claude');
   world.write('.claude/agents/lead-review.md', '---\nname: lead-review\ndescription: Reviews\n---\nReview.\n');
   claude.hook('--reviews');
   const alerts = world.watch();
@@ -112,6 +112,8 @@ describe('Claude Code, hooked', async () => {
     assert.deepEqual(await alerts(1), ['shop waiting Bash: touch c (lead-review)']);
     resolve();
     await claude.shows(/Launched\./);
+    // The request was open before, so it proves something only once the end of the turn has been heard.
+    await eventually(() => assert.match(world.run('mow', 'log'), /finished +Launched\./));
     await claude.is({ state: 'waiting', requests: ['permission Bash: touch c (lead-review)'] });
     await claude.answer(ASKS, 'Enter');
     await claude.is({ state: 'idle', detail: 'It is back.' });
@@ -155,14 +157,15 @@ describe('Claude Code, hooked', async () => {
     await claude.is({ state: 'waiting' });
     assert.deepEqual(await alerts(1), ['shop waiting Bash: touch d']);
     claude.kill();
-    await claude.is({ state: 'failed', detail: /died while it waited/, unseen: true });
-    assert.match((await alerts(1)).join(), /^shop failed/);
+    await claude.is({ state: 'failed', detail: /died while it waited/ });
+    assert.match((await alerts(1)).join('\n'), /^shop failed[^\n]*$/);
     world.run('mow', 'agents', 'dismiss');
     await claude.is({ state: 'gone' });
     await claude.open();
     await claude.is({ state: 'idle' });
     claude.kill();
     await claude.is({ state: 'gone' });
+    await sleep(SETTLE_MS);
     assert.deepEqual(await alerts(0), []);
   });
 });
@@ -170,6 +173,7 @@ describe('Claude Code, hooked', async () => {
 test('with no set-up, the status file alone gives a row and an alert', async (t) => {
   const world = await World.start();
   t.after(() => world.end());
+  world.record(t.name);
   const alerts = world.watch();
   const claude = await new Agent(world, 'claude', 'blog').open();
   await claude.is({ state: 'idle' });

@@ -25,7 +25,7 @@ for (const [host, file, event, decision] of [
   ['copilot', '.copilot/hooks/own.json', 'permissionRequest', { behavior: 'allow' }],
 ]) {
   test(`a command that the person's own hook allows is only work, in ${host}`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = new Agent(world, host, 'shop');
     const shell = WAYS[host]?.shell ?? bash;
     world.write(file, withHook(world.read(file), host, event, `echo '${JSON.stringify(decision)}'`));
@@ -41,7 +41,7 @@ for (const [host, file, event, decision] of [
 
 for (const [host, file, event] of [['claude', '.claude/settings.json', 'Stop'], ['codex', '.codex/hooks.json', 'Stop'], ['gemini', '.gemini/settings.json', 'AfterAgent'], ['qwen', '.qwen/settings.json', 'Stop'], ['copilot', '.copilot/hooks/own.json', 'agentStop']]) {
   test(`the person's own hook at the end of a turn holds the alert back, in ${host}`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = new Agent(world, host, 'shop');
     world.write(file, withHook(world.read(file), host, event, SENDS_BACK));
     await (await open(agent)).ask({ text: 'First.' }, { text: 'Second.', after: eventually(() => assert.equal(world.read('go'), 'go')).then(() => sleep(1500)) });
@@ -56,7 +56,7 @@ for (const [host, file, event] of [['claude', '.claude/settings.json', 'Stop'], 
 
 for (const [host, key] of [['claude', 'Enter'], ['codex', 'Tab'], ['copilot', 'Enter'], ['qwen', 'Enter']]) {
   test(`a queued prompt gives one alert, in ${host}`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = await open(new Agent(world, host, 'shop'));
     const { promise: after, resolve } = Promise.withResolvers();
     await agent.ask({ text: 'One.', after });
@@ -83,7 +83,7 @@ const WITHOUT_CAUSE = { gemini: 'shop failed The run ended before its turn did',
 
 for (const [host, command] of Object.entries(HEADLESS)) {
   test(`a headless ${host} alerts only when it fails, and that outlasts the run`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = new Agent(world, host, 'shop').hook();
     const shell = (WAYS[host]?.shell ?? bash)('touch a');
     assert.equal(await agent.script(...command, world.model.task({ calls: [shell] }, { text: 'Done.' })), 0);
@@ -99,7 +99,7 @@ for (const [host, command] of Object.entries(HEADLESS)) {
 }
 
 test('OpenCode with --auto only works, and Esc while it retries is no alert', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'opencode', 'shop'), '--auto');
   await agent.ask({ calls: [WAYS.opencode.shell('touch a')] }, { text: 'Ran it.' });
   await told('shop idle Ran it.');
@@ -114,7 +114,7 @@ test('OpenCode with --auto only works, and Esc while it retries is no alert', as
 });
 
 test("a plugin's child session after OpenCode's turn is no second alert", async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   world.write('.config/opencode/plugins/after.js', `import fs from 'node:fs';
     let hasRun = false;
     export const After = async ({ client }) => ({ async event({ event }) {
@@ -136,7 +136,7 @@ test("a plugin's child session after OpenCode's turn is no second alert", async 
 });
 
 test('a permission that Codex gives to its reviewer is only work', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'codex', 'shop'), '-c', 'approvals_reviewer="auto_review"');
   const { promise: after, resolve } = Promise.withResolvers();
   await agent.ask({ calls: [WAYS.codex.shell('touch a')] }, { text: 'Reviewed.', after });

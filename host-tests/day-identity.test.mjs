@@ -13,7 +13,7 @@ const bash = (command) => ({ name: 'Bash', input: { command } });
 const rows = (world, ...keys) => world.agents().map((row) => keys.map((key) => row[key]).join(' '));
 
 test('a second Claude Code on one session has its own row, and each keeps its name', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const first = await new Agent(world, 'claude', 'shop').hook().open();
   await first.ask({ calls: [bash('touch a')] }, { text: 'Did it.' });
   const { id } = await first.is({ state: 'waiting' });
@@ -43,7 +43,7 @@ test('a second Claude Code on one session has its own row, and each keeps its na
 
 for (const host of ['codex', 'opencode', 'copilot', 'qwen']) {
   test(`/new in ${host} leaves one row, with its pane and its name`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = await open(new Agent(world, host, 'shop'));
     await agent.ask({ text: 'Old.' });
     await told('shop idle Old.');
@@ -63,7 +63,7 @@ for (const host of ['codex', 'opencode', 'copilot', 'qwen']) {
 }
 
 test('a headless run that an agent starts is its subagent, whatever its host', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const [codex, pi, claude] = ['codex', 'pi', 'claude'].map((host) => new Agent(world, host, 'shop').hook());
   Object.assign(claude.launch.env, codex.launch.env, pi.launch.env);
   await claude.open('--allowedTools', 'Bash');
@@ -104,7 +104,7 @@ test('an agent in a container that shares the home folder, and one outside, show
 });
 
 test("a second account's Yes shows at once", async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const claude = new Agent(world, 'claude', 'shop');
   claude.launch.env.CLAUDE_CONFIG_DIR = world.path('work');
   world.write('work/.claude.json', world.read('.claude.json'));
@@ -119,7 +119,7 @@ test("a second account's Yes shows at once", async (t) => {
 });
 
 test('two Codex clients in one folder each get their own pane', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const first = await open(new Agent(world, 'codex', 'shop'));
   await first.ask({ calls: [WAYS.codex.shell('touch a')] });
   await told('shop waiting Bash: touch a');

@@ -21,7 +21,7 @@ const UNASKED = {
 
 for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
   test(`a closing question and a loop, in ${host}`, async (t) => {
-    const { world, told } = await World.watched(t);
+    const { world, told } = await World.recorded(t);
     const agent = new Agent(world, host, 'shop');
     await (host === 'pi' ? agent.hook().open() : open(agent, ...flags));
     await agent.ask({ text: 'It builds.\n\nWhich store?\n\n1. Redis\n2. Postgres\n\nLet me know.' });
@@ -44,7 +44,7 @@ for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
 }
 
 test('Claude Code retries, is suspended, and is counted in its status line', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const claude = new Agent(world, 'claude', 'shop').hook();
   claude.launch.env.CLAUDE_CODE_MAX_RETRIES = '10';
   // Only a shell with job control can stop it.
@@ -60,7 +60,7 @@ test('Claude Code retries, is suspended, and is counted in its status line', asy
 });
 
 test('Copilot CLI shows why it retries, and then only that it is done', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'copilot', 'shop'));
   const { promise: after, resolve } = Promise.withResolvers();
   await agent.ask({ status: 500, once: true }, { text: 'Got through.', after });
@@ -70,7 +70,7 @@ test('Copilot CLI shows why it retries, and then only that it is done', async (t
 });
 
 test('Gemini CLI that fails after it has spoken has failed', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const gemini = await open(new Agent(world, 'gemini', 'shop'), '--yolo');
   await gemini.ask({ text: 'Let me look.', calls: [WAYS.gemini.shell('ls')] }, { status: 400 });
   await told(/^shop failed .*Scripted failure/);
@@ -78,7 +78,7 @@ test('Gemini CLI that fails after it has spoken has failed', async (t) => {
 });
 
 test('OpenCode that overflows its context compacts and goes on', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'opencode', 'shop'));
   await agent.ask({ text: 'First.' });
   await told('shop idle First.');
@@ -87,7 +87,7 @@ test('OpenCode that overflows its context compacts and goes on', async (t) => {
 });
 
 test('pi works while it compacts', async (t) => {
-  const { world, told } = await World.watched(t);
+  const { world, told } = await World.recorded(t);
   const pi = new Agent(world, 'pi', 'shop').hook();
   world.write('.pi/agent/settings.json', { compaction: { keepRecentTokens: 1 } });
   world.write('.pi/agent/extensions/slow.js', `import fs from 'node:fs';

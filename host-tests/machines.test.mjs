@@ -38,7 +38,7 @@ test('a real Claude Code asks on the far side, and the near board alerts, peeks 
     await eventually(() => assert.deepEqual(windows(), ['box 1']));
     await eventually(() => assert.match(near.tmux('capture-pane', '-p', '-t', ':box'), /Do you want to proceed/));
   }
-  assert.match(near.run('mow', 'jump', '--all'), /run: ssh -t box env .* attach -t '?%1/);
+  assert.match(near.run('mow', 'jump', '--all'), /run: ssh -t .* box env .* attach -E -t '?%1/);
   board.press('Escape');
   await claude.answer(/Do you want to proceed/, 'Enter');
   await told('shop idle Made it.');

@@ -2,22 +2,21 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { after, describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
-import { record } from './support/record.mjs';
 import { WAYS, open } from './support/ways.mjs';
-import { CHECKOUT, World, eventually } from './support/world.mjs';
+import { CHECKOUT, SETTLE_MS, World, eventually } from './support/world.mjs';
 
-for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
+for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
   describe(host, async () => {
     const world = await World.start();
     after(() => world.end());
     const agent = new Agent(world, host, 'shop');
-    record(agent);
+    world.record(`a day of ${host}`);
     const alerts = world.watch();
     const asked = (command) => (host === 'pi' ? 'Allow it?' : `Bash: ${command}`);
     const finishes = async (text) => {
-      await agent.is({ state: 'idle', detail: text, unseen: late.reply });
-      if (late.reply) await agent.is({ state: 'idle' });
+      await agent.is({ state: 'idle', detail: text });
       assert.deepEqual(await alerts(1), [`shop idle ${text}`]);
     };
     const waits = async (detail) => {
@@ -42,7 +41,7 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       await agent.ask({ calls: [shell(command)] }, { text: 'Ran it.' });
       await waits(asked(command));
       await agent.answer(asks, 'Enter');
-      await agent.is({ state: 'working', detail: `Bash: ${command}`, unseen: late.yes });
+      await agent.is({ state: 'working', detail: `Bash: ${command}` });
       release();
       await finishes('Ran it.');
     });
@@ -52,13 +51,13 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         await agent.ask({ calls: [shell('touch a')] }, { text: 'Left it.' });
         await waits(asked('touch a'));
         await agent.answer(asks, key);
-        await (host === 'pi' ? finishes('Left it.') : agent.is({ state: 'idle', unseen: late.no }));
+        await (host === 'pi' ? finishes('Left it.') : agent.is({ state: 'idle' }));
       }
     });
 
     test('a failure of the API', async () => {
       await agent.ask({ status: 400 });
-      await agent.is({ state: 'failed', detail: /Scripted failure/, unseen: late.failure });
+      await agent.is({ state: 'failed', detail: /Scripted failure/ });
       assert.match((await alerts(1)).join('\n'), /^shop failed [^\n]*$/);
     });
 
@@ -78,21 +77,20 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
         // Copilot CLI's dialogs do not always open in the order of its hooks.
         const inDialog = host === 'copilot' ? /│ │ (touch [cd]) /.exec(agent.screen())[1] : oldest;
         const other = inDialog.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
-        if (host === 'gemini') {
-          // It tells of neither answer until it has both.
-          await agent.answer(/1 of 2/, 'Enter');
-          await agent.is({ state: 'waiting', requests: ['permission Bash: touch c', 'permission Bash: touch d'] });
-        } else if (host === 'qwen') {
-          // Nor does it, and its dialogs differ only in their command.
-          await agent.answer(/\? Shell touch c.*←/, 'Enter');
-          await agent.is({ state: 'waiting', requests: ['permission Bash: touch c', 'permission Bash: touch d'] });
+        if (host === 'gemini' || host === 'qwen') {
+          // These tell of neither answer until they have both. So once the second dialog shows, both requests must stay, with no new alert.
+          await agent.answer(host === 'gemini' ? /1 of 2/ : /\? Shell touch c.*←/, 'Enter');
+          await agent.shows(host === 'gemini' ? /2 of 2/ : /\? Shell touch d.*←/);
+          await sleep(SETTLE_MS);
+          assert.deepEqual([agent.row().requests.map(({ detail }) => detail).sort(), await alerts(0)], [['Bash: touch c', 'Bash: touch d'], []]);
+          assert.deepEqual(['c', 'd'].map((file) => fs.existsSync(world.path(`shop/${file}`))), [false, false]);
         } else {
           await agent.pressUntil('Enter', () => assert.deepEqual(agent.row().requests.map(({ detail }) => detail), [other]));
           await agent.is({ state: 'waiting', requests: [`permission ${other}`] });
           first.push(...(await alerts(2 - first.length)));
         }
         await agent.answer(asks, 'Enter');
-        await agent.is({ state: 'idle', detail: 'Did both.', unseen: late.reply });
+        await agent.is({ state: 'idle', detail: 'Did both.' });
         assert.deepEqual([...first, ...(await alerts(1))].sort(), ['shop idle Did both.', 'shop waiting Bash: touch c', 'shop waiting Bash: touch d']);
       });
     }
@@ -170,7 +168,8 @@ for (const [host, { asks, shell, late, ...way }] of Object.entries(WAYS)) {
       await agent.ask({ calls: [shell('touch e')] });
       await waits(asked('touch e'));
       agent.kill();
-      await agent.is({ state: 'failed', detail: /died while it waited/, unseen: true });
+      await agent.is({ state: 'failed', detail: /died while it waited/ });
+      assert.match((await alerts(1)).join('\n'), /^shop failed Its process died[^\n]*$/);
     });
   });
 }

@@ -28,7 +28,7 @@ for (const [host, { asks, shell, quit, install }] of Object.entries(RULES)) {
   test(`the rule for ${host} allows its command, and not one more argument`, async (t) => {
     const { world } = await World.watched(t);
     const agent = await open(new Agent(world, host, 'shop'));
-    const command = 'git update-index --refresh';
+    const command = 'cargo check';
     for (let round = 1; round <= 5; round += 1) {
       await agent.ask({ calls: [shell(command)] }, { text: `Round ${round}.` });
       await agent.is({ state: 'waiting' });

@@ -6,11 +6,9 @@ import fs from 'node:fs';
 import { HOSTS } from './hosts.mjs';
 import { eventually } from './world.mjs';
 
-/** @typedef {{ state: string, reason?: string, detail?: string | RegExp, requests?: string[], unseen?: boolean }} Expected */
+/** @typedef {{ state: string, reason?: string, detail?: string | RegExp, requests?: string[] }} Expected */
 
 export class Agent {
-  /** @type {(expected: Expected) => Promise<void>} Hears of each row that was as expected. */
-  onSeen = async () => {};
   pane = '';
   gates = 0;
   /** Several agents share its repository. */
@@ -40,11 +38,32 @@ export class Agent {
 
   /** @param {string[]} flags */
   async open(...flags) {
-    const env = Object.entries(this.launch.env).flatMap((pair) => ['-e', pair.join('=')]);
-    const command = [...this.launch.command, ...flags];
-    this.pane = this.world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', '-c', this.world.path(this.name), ...env, 'env', ...command).trim();
+    this.start('env', ...this.launch.command, ...flags);
     await this.shows(this.launch.ready);
     return this;
+  }
+
+  /**
+   * Runs a command in a new pane, which becomes its own.
+   * @param {string[]} command
+   */
+  start(...command) {
+    const env = Object.entries(this.launch.env).flatMap((pair) => ['-e', pair.join('=')]);
+    this.pane = this.world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', '-c', this.world.path(this.name), ...env, ...command).trim();
+  }
+
+  /**
+   * Runs a `resume` command of mow's from another folder, with the options that the tests' copy of the host needs.
+   * @param {string} command
+   */
+  resume(command) {
+    const options = / attach /.test(command) ? [] : this.launch.command.slice(1);
+    this.start('sh', '-c', `cd / && ${command} ${options.join(' ')}`);
+  }
+
+  /** Closes its terminal. */
+  close() {
+    this.world.tmux('kill-pane', '-t', this.pane);
   }
 
   /** A second client of the same host, in the same repository and with the same settings. */
@@ -136,26 +155,29 @@ export class Agent {
   }
 
   /**
-   * Waits until the board says this of it. `unseen` marks what no recording of hooks and status files can show.
+   * Waits until the board says this of it.
    * @param {Expected} expected
    */
   async is(expected) {
     const { state, reason, detail, requests = state === 'waiting' ? undefined : [] } = expected;
     const row = await eventually(() => {
       const row = this.row();
-      const why = `${JSON.stringify(row)} is not ${state}, ${detail ?? requests}\n${this.screen().trimEnd()}`;
+      const why = `${JSON.stringify(row)} is not ${state}, ${detail ?? requests}\n${row?.state === state ? '' : this.world.screens()}`;
       assert.equal(row?.state ?? 'gone', state, why);
       if (reason) assert.equal(row.reason, reason, why);
       if (detail) assert.ok(typeof detail === 'string' ? row.detail === detail : detail.test(row.detail), why);
       if (row && requests) assert.deepEqual(row.requests.map((/** @type {any} */ open) => `${open.kind} ${open.detail}`).sort(), requests, why);
       return row;
     });
-    await this.onSeen(expected);
+    this.world.recording?.noteBoard();
     return row;
   }
 
-  /** Ends its process with no chance to tell. */
+  /** Ends its process, and any daemon that works for it, with no chance to tell. */
   kill() {
-    process.kill(this.row().pid, 'SIGKILL');
+    const { id, pid } = this.row();
+    const daemon = /The server (\d+) runs it/.exec(this.world.run('mow', 'agents', 'explain', id))?.[1];
+    if (daemon) process.kill(Number(daemon), 'SIGKILL');
+    process.kill(pid, 'SIGKILL');
   }
 }

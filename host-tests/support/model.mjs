@@ -70,6 +70,9 @@ const gemini = {
 /** @type {Record<string, Dialect>} */
 const DIALECTS = { '/messages': anthropic, '/responses': openai, ':streamGenerateContent': gemini };
 
+/** The reply to a request for which nothing is scripted. */
+export const SPARE_REPLY = 'Nothing more to do.';
+
 /** Starts the server on a free port of the loopback. */
 export async function startModel() {
   /** @type {Step[][]} */
@@ -88,8 +91,9 @@ export async function startModel() {
     const task = [...dialect.said(body).join('\n').matchAll(/do task-(\d+)/g)].at(-1);
     const steps = (task && isTurn && tasks[Number(task[1])]) || [];
     // A failure stays, since the host tries again, unless it is to come only once.
-    const step = (steps[0]?.status && !steps[0].once ? steps[0] : steps.shift()) ?? { text: 'Nothing more to do.' };
+    const step = (steps[0]?.status && !steps[0].once ? steps[0] : steps.shift()) ?? { text: SPARE_REPLY };
     await step.after;
+    server.emit('replied', step, isTurn && !response.destroyed);
     if (step.status) {
       const error = { type: 'api_error', code: step.status, message: 'Scripted failure' };
       return void response.writeHead(step.status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify({ type: 'error', error }));
@@ -108,6 +112,15 @@ export async function startModel() {
      * @param {Step[]} steps
      */
     task: (...steps) => `Please do task-${tasks.push(steps) - 1}.`,
+    /** Drops the replies that have not been asked for. */
+    forget: () => tasks.forEach((steps) => steps.splice(0)),
     stop: () => server.close().closeAllConnections(),
   };
+}
+
+/** A reply that the model gives only once it is let go. */
+export function later() {
+  let release = () => {};
+  const after = new Promise((resolve) => (release = () => resolve(undefined)));
+  return { after, release };
 }

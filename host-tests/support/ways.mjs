@@ -1,5 +1,7 @@
 // What differs between the hosts for a test that is the same for all.
 
+import { fileURLToPath } from 'node:url';
+
 /** @type {(input: string) => Call} */
 export const exec = (input) => ({ name: 'exec', namespace: 'functions', input });
 
@@ -14,13 +16,12 @@ export const exec = (input) => ({ name: 'exec', namespace: 'functions', input })
  * @property {import('./model.mjs').Step} [subagentEnd]
  * @property {boolean} [asksForSubagent] Starting one needs a Yes too.
  * @property {string} [no]
- * @property {{ yes?: boolean, no?: boolean, failure?: boolean, reply?: boolean }} late
  * @property {{ percent: number, command?: string, shown?: RegExp }} [context] With 110,000 tokens, and how the client shows that.
  * @property {string} quit
  */
 
 /**
- * How each host's model calls for things, and how the host asks the person. `late` says that only a witness shows it.
+ * How each host's model calls for things, and how the host asks the person.
  * @type {Record<string, Way>}
  */
 export const WAYS = {
@@ -31,7 +32,6 @@ export const WAYS = {
     subagent: (message) => ({ name: 'spawn_agent', namespace: 'collaboration', input: { task_name: 'look', message } }),
     no: '3',
     context: { percent: 40, command: '/status', shown: /60% left/ },
-    late: { yes: true, failure: true },
     quit: '/quit',
   },
   gemini: {
@@ -43,7 +43,6 @@ export const WAYS = {
     subagentEnd: { calls: [{ name: 'complete_task', input: { result: { response: 'Looked.' } } }] },
     no: '3',
     context: { percent: 10 },
-    late: { yes: true, no: true, failure: true },
     quit: '/quit',
   },
   opencode: {
@@ -53,7 +52,6 @@ export const WAYS = {
     question: { name: 'question', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red', description: 'Red' }] }] } },
     subagent: (prompt) => ({ name: 'task', input: { description: 'Look', subagent_type: 'general', prompt } }),
     context: { percent: 55, shown: /\(55%\)/ },
-    late: {},
     quit: '/exit',
   },
   copilot: {
@@ -63,7 +61,6 @@ export const WAYS = {
     question: { name: 'ask_user', input: { message: 'Which colour?', requestedSchema: { properties: { colour: { type: 'string', enum: ['Red', 'Blue'] } } } } },
     subagent: (prompt) => ({ name: 'task', input: { name: 'look', description: 'Look', agent_type: 'general-purpose', mode: 'sync', prompt } }),
     context: { percent: 65 },
-    late: { yes: true, no: true, failure: true, reply: true },
     quit: '/exit',
   },
   qwen: {
@@ -75,11 +72,25 @@ export const WAYS = {
     asksForSubagent: true,
     context: { percent: 55 },
     no: '4',
-    late: {},
     quit: '/quit',
   },
-  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), late: {}, quit: '/quit' },
+  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), quit: '/quit' },
 };
+
+/** @type {Record<string, Way>} Claude Code has tests of its own, and joins the others for those that are the same for all. */
+export const ALL_WAYS = {
+  claude: {
+    asks: /Do you want/,
+    shell: (command) => ({ name: 'Bash', input: { command } }),
+    question: { name: 'AskUserQuestion', input: { questions: [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options: ['Red', 'Blue'].map((label) => ({ label, description: label })) }] } },
+    subagent: (prompt) => ({ name: 'Agent', input: { description: 'Look', subagent_type: 'general-purpose', prompt } }),
+    quit: '/exit',
+  },
+  ...WAYS,
+};
+
+/** The settings that give Codex a server whose tool `mcp__paint__pick` opens a form. */
+export const MCP_SERVER_FOR_CODEX = `[mcp_servers.paint]\ncommand = "${process.execPath}"\nargs = ["${fileURLToPath(new URL('mcp-server.mjs', import.meta.url))}"]\n`;
 
 /** pi asks no permissions itself, so another extension does. */
 const GUARD = `export default (pi) => pi.on('tool_call', async (event, context) =>

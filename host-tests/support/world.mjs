@@ -7,6 +7,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { startModel } from './model.mjs';
+import { Recording } from './record.mjs';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const MOW = path.resolve(CHECKOUT, process.env.MOW || 'target/dist/mow');
@@ -14,7 +15,8 @@ export const MOW = path.resolve(CHECKOUT, process.env.MOW || 'target/dist/mow');
 /** It only keeps a failure from hanging. */
 const DEADLINE_MS = Number(process.env.DEADLINE_MS || 90_000);
 /** Longer than any alert is held back. */
-const SETTLE_MS = 1200;
+export const SETTLE_MS = 1200;
+const REPEAT_MS = 100;
 
 /**
  * Tries `check` until it throws no more, and gives its result.
@@ -44,6 +46,8 @@ export class World {
   };
   /** @type {(() => unknown)[]} */
   endings = [];
+  /** @type {Recording | undefined} */
+  recording;
 
   /** @param {Awaited<ReturnType<typeof startModel>>} model */
   constructor(model) {
@@ -56,6 +60,20 @@ export class World {
   static async start() {
     if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('Run this through scripts/test-hosts, which shuts out the network');
     return new World(await startModel());
+  }
+
+  /**
+   * With RECORD set, records what happens from now on. It is saved under this title when the world ends, if the test has passed.
+   * @param {string} title
+   * @param {() => boolean} hasPassed
+   */
+  record(title, hasPassed = () => true) {
+    if (!process.env.RECORD) return;
+    const recording = (this.recording = new Recording(this, MOW));
+    this.endings.unshift(() => {
+      recording.stop();
+      if (hasPassed()) recording.save(CHECKOUT, title);
+    });
   }
 
   /** @param {string} name Under HOME. */
@@ -107,17 +125,39 @@ export class World {
     return JSON.parse(this.run(MOW, 'agents', '--json')).agents;
   }
 
+  /** @returns {any[]} */
+  ended() {
+    return JSON.parse(this.run(MOW, 'agents', 'ended', '--json')).agents;
+  }
+
+  /** What all panes show. */
+  screens() {
+    const panes = this.tmux('list-panes', '-a', '-F', '#{pane_id}').trim().split('\n');
+    return panes.map((pane) => this.tmux('capture-pane', '-p', '-t', pane).trimEnd()).join('\n');
+  }
+
+  /** Why each row is as it is, for the message of a failure. */
+  explanations() {
+    try {
+      return this.agents().map(({ id }) => this.run(MOW, 'agents', 'explain', id)).join('');
+    } catch {
+      return 'This mow could not explain its rows.';
+    }
+  }
+
   /** Starts `mow watch --all` with no terminal, and gives a function that takes its alerts so far, as `NAME STATE DETAIL`. */
   watch() {
     this.spawn(MOW, 'watch', '--all', '--exec', 'echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> alerts').stdout.resume();
     let taken = 0;
     /** @param {number} count How many new ones to wait for. */
     return async (count) => {
-      const all = await eventually(() => {
+      await eventually(() => {
         const lines = this.lines('alerts');
         if (lines.length < taken + count) throw new Error(`Too few alerts: ${JSON.stringify(lines.slice(taken))}`);
-        return lines;
       });
+      // A doubled alert comes a moment after the first.
+      await sleep(REPEAT_MS);
+      const all = this.lines('alerts');
       const fresh = all.slice(taken);
       taken = all.length;
       return fresh;
@@ -137,13 +177,26 @@ export class World {
      * @param {(string | RegExp)[]} wanted
      */
     const told = async (...wanted) => {
-      const found = await alerts(wanted.length);
+      const found = await alerts(wanted.length).catch((error) => {
+        throw new Error(`${error.message}, not ${JSON.stringify(wanted.map(String))}\n${world.explanations()}${world.screens()}`);
+      });
       await sleep(SETTLE_MS);
       found.push(...(await alerts(0)));
       const isWanted = found.length === wanted.length && wanted.every((it, index) => (typeof it === 'string' ? it === found[index] : it.test(found[index])));
-      if (!isWanted) throw new Error(`The alerts were ${JSON.stringify(found)}, not ${JSON.stringify(wanted.map(String))}`);
+      if (!isWanted) throw new Error(`The alerts were ${JSON.stringify(found)}, not ${JSON.stringify(wanted.map(String))}\n${world.explanations()}`);
+      world.recording?.noteBoard();
     };
     return { world, told };
+  }
+
+  /**
+   * The same, for a test that can be replayed: its hosts share this PID namespace, and run the `mow` on their PATH.
+   * @param {import('node:test').TestContext & { passed?: boolean }} t
+   */
+  static async recorded(t) {
+    const started = await World.watched(t);
+    started.world.record(t.name, () => t.passed !== false);
+    return started;
   }
 
   async end() {
