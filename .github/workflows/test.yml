@@ -1,4 +1,4 @@
-# Runs the tests that need no agent host, on each push.
+# Runs the lints, and the tests that need no agent host, on each push.
 name: Test
 
 on:
@@ -9,6 +9,18 @@ permissions:
   contents: read
 
 jobs:
+  lint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+      - run: rustup update stable
+      - run: scripts/lint
+      - run: scripts/check-targets
+
   test:
     strategy:
       fail-fast: false

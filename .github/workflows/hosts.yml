@@ -1,0 +1,24 @@
+# Runs every test with the real agent hosts, each night. A change gets only a short pass of each, and the recordings.
+name: Hosts
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  hosts:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - name: Install what the tests need, and let them make a namespace
+        run: |
+          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty openssh-server
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: scripts/test-hosts
