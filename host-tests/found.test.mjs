@@ -66,6 +66,21 @@ test('the subagent of Copilot CLI works on after an Esc, until it is stopped too
   await told();
 });
 
+test('Copilot CLI that is closed while its subagent works on after an Esc has failed', async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = await open(new Agent(world, 'copilot', 'shop'));
+  await agent.ask({ calls: [WAYS.copilot.subagent(world.model.task({ text: 'Never heard.', after: later().after }))] });
+  await agent.is({ state: 'working', detail: 'task: Look' });
+  await told();
+  agent.press('Escape');
+  await sleep(200);
+  agent.press('Escape');
+  await agent.shows(/Waiting for background agents/);
+  await told();
+  agent.close();
+  await told(/^shop failed It was closed while it worked/);
+});
+
 test('the subagent of Qwen Code ends with an Esc', async (t) => {
   const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'qwen', 'shop'));

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     hosts::{OtherSources, Processes},
-    reports::{Background, Ending, Report, Signal},
+    reports::{Background, Ending, Report, ShownState, Signal},
     sessions::Session,
     system::{System, TYPING_LAG},
     time,
@@ -39,7 +39,10 @@ pub(super) fn complete(
         report = with_end_of_turn(system, sources, report, session);
     }
     if report.may_follow_a_failure() {
-        report.last_status = read_transcript(system, session).or_else(|| read_activity(system, session));
+        let status = read_transcript(system, session).or_else(|| read_activity(system, session));
+        // The person may have stopped the turn and spared its subagents, so that the session is not at rest.
+        let has_subagents = || living_subagents(system, session).is_some_and(|living| !living.is_empty());
+        report.last_status = status.filter(|status| status.seen != ShownState::Idle || !has_subagents());
     }
     if report.signal == Signal::Ended {
         report.ending = ending(system, &adapter.process, session);
