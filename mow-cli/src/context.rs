@@ -85,11 +85,10 @@ impl Context {
 
     /// The fleet in which to find `id`. Where that names an agent of this machine, no other is asked.
     pub(crate) fn fleet(&mut self, machine: &Machine, id: Option<&str>) -> Fleet {
-        let own = machine.clone().local().fleet(Timestamp::now(), &mut self.warnings);
-        if own.agents().iter().any(|agent| id == Some(agent.id()) || id == Some(agent.name())) {
-            return own;
+        match id {
+            Some(id) => machine.fleet_for(id, &mut self.warnings),
+            None => machine.fleet(Timestamp::now(), &mut self.warnings),
         }
-        machine.with_other_machines(own, &mut self.warnings)
     }
 
     pub(crate) fn print(&mut self, text: &str) -> Outcome {

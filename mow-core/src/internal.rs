@@ -1,6 +1,6 @@
 //! What mow's other crates need of this one. It is no part of the API, and may change in any release.
 
-use std::ops::Deref;
+use std::{ops::Deref, time::Duration};
 
 use crate::{
     Timestamp,
@@ -11,6 +11,7 @@ use crate::{
     reports::Signal,
 };
 pub use crate::{
+    alerts::open::OpenAlerts,
     hosts::{
         adapter::Setup,
         command::{LINK_FOLDER, unix_folders, usual_folders},
@@ -21,8 +22,8 @@ pub use crate::{
         Checkout, Ended, Observed, SessionLock, Silence, Sleep, Store, Writer, ended_agents, has_same_client, is_over,
         pane_of_agent, parse_status_file, settings_folder_of, status_folder_of, unreported_end, unreported_outcome,
     },
-    list::Mutes,
-    machines::{LineKind, Remote},
+    list::{Cursor, Mutes},
+    machines::{CHANGES_VARIABLE, ChangeWriter, LineKind, Remote},
     sessions::Unreadable,
     system::{Domain, Liveness, ProcessInfo, System},
 };
@@ -55,6 +56,16 @@ pub fn parse_session(text: &str) -> Result<Session, Unreadable> {
 /// [`Alerts::of_fleet`], with the agents as they were in each outcome that fell due since the last board.
 pub fn alerts_with_outcomes(alerts: &mut Alerts, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
     alerts.of_fleet_and_outcomes(fleet, outcomes)
+}
+
+/// The causes on the last board that `alerts` was given.
+pub fn open_alerts(alerts: &Alerts) -> &OpenAlerts {
+    alerts.open()
+}
+
+/// The alert of a route that waits for `after`, and how long that route must still wait at `now`.
+pub fn delayed(alert: Alert, after: Duration, now: Timestamp) -> (Alert, Duration) {
+    alert.delayed(after, now)
 }
 
 /// Adds other machines and their agents to `fleet`.

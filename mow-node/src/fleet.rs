@@ -46,7 +46,7 @@ pub fn report_payload(host: String, payload: String) -> Result<(), Code> {
 }
 
 fn find(id: &str) -> Result<Agent, Code> {
-    let fleet = Machine::from_env().fleet(Timestamp::now(), &mut Vec::new());
+    let fleet = Machine::from_env().fleet_for(id, &mut Vec::new());
     fleet.find(id).cloned().map_err(|problem| invalid("id", problem))
 }
 

@@ -2,7 +2,6 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 use mow_core::{Timestamp, fleet::Explanation, time};
-use mow_store::WatchOptions;
 
 use super::{follow::follow, report::Statement};
 use crate::{
@@ -129,7 +128,7 @@ impl Agents {
             Some(Action::Act { id, act }) => {
                 context.print_json_line(mow_store::internal::act_for_peer(&machine, &id, &act))
             }
-            None if self.follow => follow(&machine, WatchOptions::new(), context),
+            None if self.follow => follow(&machine, context),
             None if self.json => {
                 let fleet = context.fleet(&machine, None);
                 context.print_json_line(serde_json::to_string(&fleet)?)

@@ -114,3 +114,47 @@ fn a_link_that_drops_leaves_stale_rows_and_catches_up_while_another_hangs_and_a_
         Some([&near, &far].map(processes_of).concat().join("|")).filter(|left| !left.is_empty()).map_or(Ok(()), Err)
     });
 }
+
+#[test]
+fn a_machine_that_is_added_twice_or_shares_the_home_gives_one_row_and_one_alert() {
+    let (near, far) = (Sandbox::bare(), Sandbox::bare());
+    for (name, other) in [("box", &far), ("again", &far), ("container", &near)] {
+        add(&near, name, other, "").ok();
+    }
+    near.write("alerts", "");
+    let board = Terminal::start(&near.command("watch --all --exec echo~$MOW_AGENT_NAME>>alerts"), 100, 24);
+    board.shows("q quit");
+    far.run("agents report --id there --state waiting").ok();
+    settles_at(|| near.read("alerts"), "there\n");
+    near.run("agents report --id here --state failed").ok();
+    settles_at(|| near.read("alerts"), "there\nhere\n");
+    assert_eq!(listed(&near, "name machine"), ["there box", "here null"]);
+}
+
+#[test]
+fn a_machine_that_takes_twelve_seconds_is_named_first_by_the_list_and_awaited_by_a_watcher() {
+    let (near, far) = (Sandbox::bare(), Sandbox::bare());
+    add(&near, "box", &far, "[ ! -e slow ] || sleep 12").ok();
+    far.run("agents report --id a --state waiting --detail First?").ok();
+    near.write("slow", "");
+    let board = Terminal::start(&near.command("watch --all"), 100, 24);
+    let printed = near.run("agents").ok();
+    assert!(printed.starts_with("✗ box  unreachable: no answer"), "{printed}");
+    assert!(printed.ends_with("No agents are running on the machines that have answered.\n"), "{printed}");
+    board.shows("First?");
+}
+
+#[test]
+fn a_watcher_that_starts_while_a_machine_is_out_of_reach_keeps_its_rows() {
+    let (near, far) = (Sandbox::bare(), Sandbox::bare());
+    add(&near, "box", &far, "[ ! -e down ] || { echo No route >&2; exit 255; }").ok();
+    far.run("agents report --id a --state waiting --detail First?").ok();
+    let first = Terminal::start(&near.command("watch --all"), 100, 24);
+    first.shows("First?");
+    eventually(|| Some(near.run("statusline --all").ok()).filter(|line| !line.contains("box/a")).map_or(Ok(()), Err));
+    drop(first);
+    near.write("down", "");
+    let second = Terminal::start(&near.command("watch --all"), 100, 24);
+    second.shows("No route");
+    second.shows("Stale · First?");
+}

@@ -1,5 +1,7 @@
 //! One alert.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use crate::{
@@ -122,10 +124,22 @@ impl Alert {
         self.overdue_since
     }
 
+    /// The alert of a route that waits for `after`, and how long that route must still wait at `now`.
+    pub(crate) fn delayed(mut self, after: Duration, now: Timestamp) -> (Self, Duration) {
+        let Some(since) = self.since.filter(|_| self.overdue_since.is_some()) else { return (self, after) };
+        let due = crate::time::after(since.min(now), after);
+        self.overdue_since = Some(due).filter(|due| *due <= now);
+        (self, crate::time::since(now, due))
+    }
+
     /// Whether its agent is among `agents`, not muted, and still in the same request or state. One with no agent always is.
     pub fn is_still_open(&self, agents: &[Agent]) -> bool {
         let Some(then) = &self.agent else { return true };
-        let Some(now) = agents.iter().find(|agent| agent.id() == then.id() && !agent.is_muted()) else { return false };
+        let Some(now) = agents.iter().find(|agent| {
+            agent.local_id() == then.local_id() && agent.alert_key() == then.alert_key() && !agent.is_muted()
+        }) else {
+            return false;
+        };
         let is_its_time = |time| Some(now.on_own_clock(time)) == self.since.map(|since| then.on_own_clock(since));
         match self.state {
             State::Waiting => now.requests().iter().any(|request| is_its_time(request.since())),

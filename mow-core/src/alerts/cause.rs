@@ -10,6 +10,7 @@ use crate::{
     board::Identity,
     dashboard::{Attention, AttentionKind},
     fleet::{Agent, Fleet, Host, Limit, LinkState, MachineStatus, Reason, Request, State},
+    sessions::least_serial,
     text::stable_hash,
     time,
 };
@@ -24,6 +25,8 @@ pub(super) enum Cause<'a> {
     Request(&'a Agent, &'a Request),
     /// An agent that has failed, finished a turn or stalled.
     Turn(&'a Agent),
+    /// An agent as it was in a failure or a finished turn, which may be over by now.
+    Outcome(&'a Agent),
     Attention(&'a Attention),
     /// A usage limit that is nearly full.
     Limit(&'a Limit),
@@ -47,10 +50,12 @@ pub(super) enum Key {
         serial: Option<u32>,
         since: Timestamp,
     },
+    /// `serial` is given only where the time alone does not tell it from the outcome before.
     Turn {
         agent: u64,
         state: State,
         since: Timestamp,
+        serial: Option<u64>,
     },
     Verification(PhaseId),
     /// A machine, and when it was last heard.
@@ -87,7 +92,7 @@ fn id_of(text: &str) -> AlertId {
 
 impl Key {
     /// These texts are stored as hashes, so a change to one repeats the alerts that are open.
-    fn id(&self) -> AlertId {
+    pub(super) fn id(&self) -> AlertId {
         let phase = |phase: Option<&PhaseId>| phase.map_or(String::new(), PhaseId::to_string);
         let time = |time: &Option<Timestamp>| time.map_or(0, Timestamp::as_millisecond);
         match self {
@@ -95,7 +100,10 @@ impl Key {
             Self::Request { agent, serial, since } => {
                 id_of(&format!("request {agent} {} {}", serial.unwrap_or(0), since.as_millisecond()))
             }
-            Self::Turn { agent, state, since } => id_of(&format!("turn {agent} {state} {}", since.as_millisecond())),
+            Self::Turn { agent, state, since, serial } => {
+                let serial = serial.map_or(String::new(), |serial| format!(" {serial}"));
+                id_of(&format!("turn {agent} {state} {}{serial}", since.as_millisecond()))
+            }
             Self::Verification(of) => {
                 AlertId { is_reused: true, ..id_of(&format!("verification {}", phase(Some(of)))) }
             }
@@ -140,27 +148,36 @@ impl<'a> Cause<'a> {
         let is_busy = |agent: &Agent| !agent.is_muted() && !matches!(agent.state(), State::Idle | State::Failed);
         let matters = move |status: &&MachineStatus| {
             status.state() == LinkState::Unreachable
-                && status.heard().is_some_and(|heard| time::since(heard, fleet.now()) >= OUTAGE)
+                && status
+                    .heard()
+                    .max(status.listening_since)
+                    .is_some_and(|from| time::since(from, fleet.now()) >= OUTAGE)
                 && fleet.agents().iter().any(|agent| agent.machine() == Some(status.name()) && is_busy(agent))
         };
         fleet.machines().iter().filter(matters).map(Self::Unreachable)
     }
 
-    /// Whether it is about an agent of another machine, and arose before `then`.
-    pub(super) fn is_remote_from_before(self, then: Timestamp) -> bool {
-        matches!(self, Self::Request(agent, _) | Self::Turn(agent) if agent.machine().is_some())
-            && self.since() < Some(then)
+    /// The other machine whose agent it is about.
+    pub(super) fn machine(self) -> Option<&'a str> {
+        match self {
+            Self::Request(agent, _) | Self::Turn(agent) | Self::Outcome(agent) => agent.machine(),
+            _ => None,
+        }
     }
 
     pub(super) fn key(self) -> Key {
-        let hash = |agent: &Agent| stable_hash(agent.id().as_bytes());
         match self {
             Self::Pin { pin, .. } => Key::Pin(pin.identity()),
-            Self::Request(agent, request) => {
-                Key::Request { agent: hash(agent), serial: request.serial, since: agent.on_own_clock(request.since()) }
-            }
-            Self::Turn(agent) => {
-                Key::Turn { agent: hash(agent), state: agent.state(), since: agent.on_own_clock(agent.since()) }
+            Self::Request(agent, request) => Key::Request {
+                agent: agent.alert_key(),
+                serial: request.serial,
+                since: agent.on_own_clock(request.since()),
+            },
+            Self::Turn(agent) | Self::Outcome(agent) => {
+                let since = agent.on_own_clock(agent.since());
+                // A host's transcript may show a failure before its hook has numbered it, so only a script's serial counts.
+                let serial = agent.serial.filter(|serial| agent.host().is_custom() && *serial != least_serial(since));
+                Key::Turn { agent: agent.alert_key(), state: agent.state(), since, serial }
             }
             Self::Attention(it) if it.kind() == AttentionKind::Verification => Key::Verification(it.phase().clone()),
             Self::Attention(it) => Key::Stall(it.phase().clone(), it.since()),
@@ -177,7 +194,7 @@ impl<'a> Cause<'a> {
         match self {
             Self::Pin { pin, .. } if pin.kind() == PinKind::InputNeeded => State::Waiting,
             Self::Pin { .. } | Self::StillStopped { .. } | Self::Unreachable(_) => State::Failed,
-            Self::Request(agent, _) | Self::Turn(agent) => agent.state(),
+            Self::Request(agent, _) | Self::Turn(agent) | Self::Outcome(agent) => agent.state(),
             Self::Attention(it) if it.kind() == AttentionKind::Verification => State::Waiting,
             Self::Attention(_) | Self::Limit(_) => State::Stalled,
         }
@@ -187,7 +204,7 @@ impl<'a> Cause<'a> {
         match self {
             Self::Pin { pin, .. } => pin.ts(),
             Self::Request(_, request) => Some(request.since()),
-            Self::Turn(agent) => Some(agent.since()),
+            Self::Turn(agent) | Self::Outcome(agent) => Some(agent.since()),
             Self::Attention(it) => it.since(),
             Self::Limit(_) => None,
             Self::Unreachable(status) => status.heard(),
@@ -199,7 +216,7 @@ impl<'a> Cause<'a> {
     pub(super) fn is_news(self) -> bool {
         match self {
             Self::Pin { is_shown, .. } => is_shown,
-            Self::Turn(agent) => agent.alert_from.is_some(),
+            Self::Turn(agent) | Self::Outcome(agent) => agent.alert_from.is_some(),
             _ => true,
         }
     }
@@ -215,14 +232,14 @@ impl<'a> Cause<'a> {
 
     /// Whether it is a finished turn that the person has seen.
     pub(super) fn is_read(self) -> bool {
-        matches!(self, Self::Turn(agent) if agent.state() == State::Idle && agent.is_read)
+        matches!(self, Self::Turn(agent) | Self::Outcome(agent) if agent.state() == State::Idle && agent.is_read)
     }
 
     fn words(self) -> (String, String) {
         match self {
             Self::Pin { pin, .. } => (pin.headline(), pin.short_detail().to_owned()),
             Self::Request(agent, request) => (agent.headline(), request.detail().to_owned()),
-            Self::Turn(agent) => (agent.headline(), agent.detail().to_owned()),
+            Self::Turn(agent) | Self::Outcome(agent) => (agent.headline(), agent.detail().to_owned()),
             Self::Attention(it) => (it.headline(), it.detail().to_owned()),
             Self::Unreachable(status) => {
                 (format!("{} is unreachable", status.name()), status.detail().unwrap_or_default().to_owned())
@@ -246,19 +263,18 @@ impl<'a> Cause<'a> {
         }
     }
 
-    pub(super) fn alert(self) -> Alert {
+    pub(super) fn alert(self, id: AlertId) -> Alert {
         let (phase, pin, agent) = match self {
             Self::Pin { pin, .. } => (pin.phase().cloned(), Some(pin.clone()), None),
             Self::Request(agent, request) => {
                 (Some(agent.row()), Some(Pin::of_request(agent, request)), Some(agent.clone()))
             }
-            Self::Turn(agent) => (Some(agent.row()), None, Some(agent.clone())),
+            Self::Turn(agent) | Self::Outcome(agent) => (Some(agent.row()), None, Some(agent.clone())),
             Self::Attention(it) => (Some(it.phase().clone()), None, None),
             Self::Limit(_) | Self::StillStopped { .. } | Self::Unreachable(_) => (None, None, None),
         };
-        let id = self.key().id();
         let desktop_id = match self {
-            Self::Turn(agent) if agent.reason() == Some(Reason::Limit) => {
+            Self::Turn(agent) | Self::Outcome(agent) if agent.reason() == Some(Reason::Limit) => {
                 id_of(&format!("stop {} {}", agent.host(), hour_of(agent.resumes_at().unwrap_or(agent.since()))))
             }
             _ => id,

@@ -7,7 +7,7 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::cause::Key;
+use super::{alert::AlertId, cause::Key};
 use crate::time;
 
 /// This many causes are remembered after they have gone, so that a file that is briefly missing repeats no alert.
@@ -25,10 +25,18 @@ pub(super) enum Delivery {
     Skipped,
 }
 
+/// What is known of one cause.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Known {
+    pub(super) delivery: Delivery,
+    /// The id of the key that it was first seen with.
+    pub(super) id: AlertId,
+}
+
 #[derive(Clone, Debug)]
 struct Gone {
     key: Key,
-    delivery: Delivery,
+    known: Known,
     /// The time of the first board without it.
     left: Timestamp,
 }
@@ -49,18 +57,18 @@ impl Gone {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
-    present: HashMap<Key, Delivery>,
+    present: HashMap<Key, Known>,
     gone: VecDeque<Gone>,
 }
 
 impl Memory {
     /// Begins a new board with these causes, and returns what is known of each. Each must then be [noted](Self::note).
-    pub(super) fn recall(&mut self, keys: &[Key], now: Timestamp) -> Vec<Option<Delivery>> {
+    pub(super) fn recall(&mut self, keys: &[Key], now: Timestamp) -> Vec<Option<Known>> {
         let mut known: Vec<_> = keys.iter().map(|key| self.present.remove(key)).collect();
-        self.gone.extend(self.present.drain().map(|(key, delivery)| Gone { key, delivery, left: now }));
-        for (key, delivery) in keys.iter().zip(&mut known).filter(|(_, delivery)| delivery.is_none()) {
+        self.gone.extend(self.present.drain().map(|(key, known)| Gone { key, known, left: now }));
+        for (key, known) in keys.iter().zip(&mut known).filter(|(_, known)| known.is_none()) {
             let position = self.gone.iter().rposition(|gone| gone.returns_as(key, now));
-            *delivery = position.and_then(|position| self.gone.remove(position)).map(|gone| gone.delivery);
+            *known = position.and_then(|position| self.gone.remove(position)).map(|gone| gone.known);
         }
         self.gone.drain(..self.gone.len().saturating_sub(MOST_GONE));
         known
@@ -68,14 +76,19 @@ impl Memory {
 
     /// Moves every alert that is due to an earlier time, as the clock has been.
     pub(super) fn set_back(&mut self, by: Duration) {
-        for delivery in self.present.values_mut().chain(self.gone.iter_mut().map(|gone| &mut gone.delivery)) {
-            if let Delivery::Due(due) = delivery {
+        for known in self.present.values_mut().chain(self.gone.iter_mut().map(|gone| &mut gone.known)) {
+            if let Delivery::Due(due) = &mut known.delivery {
                 *due = due.checked_sub(by).unwrap_or(Timestamp::MIN);
             }
         }
     }
 
-    pub(super) fn note(&mut self, key: Key, delivery: Delivery) {
-        self.present.insert(key, delivery);
+    /// What was noted on this board of an earlier cause with the same key.
+    pub(super) fn noted(&self, key: &Key) -> Option<Known> {
+        self.present.get(key).copied()
+    }
+
+    pub(super) fn note(&mut self, key: Key, known: Known) {
+        self.present.insert(key, known);
     }
 }

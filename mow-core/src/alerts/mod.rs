@@ -18,6 +18,7 @@ mod cause;
 mod desk;
 mod headline;
 mod memory;
+pub(crate) mod open;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -28,12 +29,13 @@ pub use alert::{Alert, AlertId};
 use cause::Cause;
 pub use desk::{Desk, Notices, summary};
 use jiff::Timestamp;
-use memory::{Delivery, Memory};
+use memory::{Delivery, Known, Memory};
+use open::OpenAlerts;
 
 use crate::{
     Dashboard, Pin,
     dashboard::{Attention, AttentionKind},
-    fleet::{Agent, Fleet, Reason, State},
+    fleet::{Agent, Fleet, LinkState, MachineStatus, Reason, State},
     rules::ENDING_ITS_TURN,
     sessions::{ALERT_HOLD, LONGEST_HOLD},
     time,
@@ -75,7 +77,10 @@ pub struct Alerts {
     looked: Option<Timestamp>,
     /// The moment of the first board.
     began: Option<Timestamp>,
+    /// The other machines that have sent a current list.
+    answered: HashSet<String>,
     memory: Memory,
+    open: OpenAlerts,
     next_due: Option<Timestamp>,
     /// The agents with no hooks that were at work on the last board, each with when its work began.
     unhooked_at_work: HashMap<String, Timestamp>,
@@ -139,23 +144,30 @@ impl Alerts {
         self.of_fleet_and_outcomes(fleet, &[])
     }
 
+    /// The causes on the last board.
+    pub(crate) fn open(&self) -> &OpenAlerts {
+        &self.open
+    }
+
     /// [`of_fleet`](Self::of_fleet), with the agents as they were in each outcome that fell due since the last board.
     pub(crate) fn of_fleet_and_outcomes(&mut self, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
         // A delayed alert is only for what lasts.
         let outcomes = if self.after.is_zero() { outcomes } else { &[] };
-        let is_shown = |then: &&Agent| {
-            fleet
-                .agents()
-                .iter()
-                .any(|now| (now.id(), now.state(), now.since()) == (then.id(), then.state(), then.since()))
-        };
-        let passed = outcomes.iter().filter(|then| !is_shown(then) && !then.is_muted()).map(Cause::Turn);
+        let outcomes = outcomes.iter().filter(|then| !then.is_muted()).map(Cause::Outcome);
         let mut causes: Vec<_> =
-            passed.chain(Cause::of_agents(fleet.agents())).chain(Cause::of_machines(fleet)).collect();
+            outcomes.chain(Cause::of_agents(fleet.agents())).chain(Cause::of_machines(fleet)).collect();
         if self.tells_of_limits {
             causes.extend(Cause::of_limits(fleet));
         }
-        self.update(causes, fleet.agents(), Board::Agents, fleet.now())
+        let alerts = self.update(causes, fleet.agents(), fleet.machines(), Board::Agents, fleet.now());
+        let is_current =
+            |it: &&MachineStatus| it.state() == LinkState::Connected && it.behind_until <= Some(fleet.now());
+        for status in fleet.machines().iter().filter(is_current) {
+            if !self.answered.contains(status.name()) {
+                self.answered.insert(status.name().to_owned());
+            }
+        }
+        alerts
     }
 
     /// The alerts that are due at this dashboard's moment.
@@ -173,10 +185,17 @@ impl Alerts {
             .chain(Cause::of_agents(agents))
             .chain(attention.iter().filter(|it| !has_agent(it)).map(Cause::Attention))
             .collect();
-        self.update(causes, agents, Board::Project, dashboard.now())
+        self.update(causes, agents, &[], Board::Project, dashboard.now())
     }
 
-    fn update(&mut self, causes: Vec<Cause<'_>>, agents: &[Agent], board: Board, now: Timestamp) -> Vec<Alert> {
+    fn update(
+        &mut self,
+        causes: Vec<Cause<'_>>,
+        agents: &[Agent],
+        machines: &[MachineStatus],
+        board: Board,
+        now: Timestamp,
+    ) -> Vec<Alert> {
         if let Some(looked) = self.looked.filter(|looked| *looked > now) {
             self.memory.set_back(time::since(now, looked));
             self.began = self.began.and_then(|began| began.checked_sub(time::since(now, looked)).ok());
@@ -185,27 +204,30 @@ impl Alerts {
         let remembered = self.memory.recall(&keys, now);
         self.next_due = None;
 
-        let mut alerts = Vec::new();
+        let (mut alerts, mut open) = (Vec::new(), HashSet::with_capacity(keys.len()));
         for ((cause, key), remembered) in causes.into_iter().zip(keys).zip(remembered) {
-            let mut delivery = remembered.unwrap_or_else(|| self.decide(cause, board, now));
-            if let Delivery::Due(due) = delivery {
-                // A hold that ends further off than any can is from before the clock was set back.
-                let hold = cause.alert_from().filter(|from| time::since(now, *from) <= LONGEST_HOLD);
-                let due = hold.map_or(due, |hold| hold.max(due));
-                if cause.is_read() && !self.after.is_zero() {
-                    delivery = Delivery::Skipped;
-                } else if due <= now {
-                    alerts
-                        .push(Alert { overdue_since: self.was_there_at_first(cause).then_some(due), ..cause.alert() });
-                    log::debug!("An alert is due: {}.", alerts[alerts.len() - 1].headline());
-                    delivery = Delivery::Sent;
-                } else {
-                    self.next_due = Some(self.next_due.map_or(due, |next| next.min(due)));
+            let first_seen = || Known { delivery: self.decide(cause, board, now), id: key.id() };
+            let mut known = self.memory.noted(&key).or(remembered).unwrap_or_else(first_seen);
+            if let Delivery::Due(due) = known.delivery {
+                match held_until(cause, due, machines, now) {
+                    _ if cause.is_read() && !self.after.is_zero() => known.delivery = Delivery::Skipped,
+                    Some(due) if due <= now => {
+                        let overdue_since = self.was_there_at_first(cause).then_some(due);
+                        let alert = Alert { overdue_since, ..cause.alert(known.id) };
+                        log::debug!("An alert is due: {}.", alert.headline());
+                        alerts.push(alert);
+                        known.delivery = Delivery::Sent;
+                    }
+                    Some(due) => self.next_due = Some(self.next_due.map_or(due, |next| next.min(due))),
+                    None => {}
                 }
             }
-            self.memory.note(key, delivery);
+            if !matches!(cause, Cause::Outcome(_)) && !cause.is_read() {
+                open.insert(known.id.hash);
+            }
+            self.memory.note(key, known);
         }
-
+        self.open = OpenAlerts::new(open);
         self.note_unhooked_work(agents);
         let ending = agents.iter().filter(|agent| agent.state() == State::Working && agent.detail() == ENDING_ITS_TURN);
         self.ending = ending.map(|agent| agent.id().to_owned()).collect();
@@ -216,7 +238,10 @@ impl Alerts {
 
     /// Whether a cause was open at the first board. Another machine tells of those only once it has answered.
     fn was_there_at_first(&self, cause: Cause<'_>) -> bool {
-        self.began.is_none_or(|began| cause.is_remote_from_before(began))
+        let is_on_a_first_list = cause.machine().is_some_and(|name| !self.answered.contains(name));
+        // A death has no serial, and is dated from the last news before it.
+        let is_dated = matches!(cause, Cause::Outcome(agent) if agent.machine().is_some() && agent.serial.is_some());
+        self.began.is_none_or(|began| (is_on_a_first_list || is_dated) && cause.since() < Some(began))
     }
 
     /// A turn goes on through its requests, so it keeps the time at which it was first seen.
@@ -259,7 +284,7 @@ impl Alerts {
         match (&self.kinds, cause) {
             (_, Cause::Limit(_)) => true,
             (Some(kinds), _) => kinds.contains(&cause.state()),
-            (None, Cause::Turn(agent)) if agent.reason() == Some(Reason::Looping) => true,
+            (None, Cause::Turn(agent) | Cause::Outcome(agent)) if agent.reason() == Some(Reason::Looping) => true,
             (None, Cause::Turn(_)) if board == Board::Project => false,
             (None, _) => cause.state() != State::Stalled,
         }
@@ -268,7 +293,7 @@ impl Alerts {
     /// A status file shows a finished turn and a new session alike, so only work that was seen makes it a turn.
     /// A command such as `/clear` is busy too, but only for a moment.
     fn is_a_turn_that_was_not_seen(&self, cause: Cause<'_>) -> bool {
-        let Cause::Turn(agent) = cause else { return false };
+        let (Cause::Turn(agent) | Cause::Outcome(agent)) = cause else { return false };
         let lasted = |began: &Timestamp| time::since(*began, agent.since()) >= ALERT_HOLD;
         agent.state() == State::Idle
             && !agent.is_hooked()
@@ -282,4 +307,19 @@ impl Alerts {
             self.catches_up && !cause.is_read() && (cause.since().is_some() || matches!(cause, Cause::Limit(_)));
         self.was_there_at_first(cause) && due <= now && !is_caught_up_on
     }
+}
+
+/// When an alert that is `due` may be sent. It is `None` while its machine has yet to say whether the cause is still open.
+fn held_until(cause: Cause<'_>, due: Timestamp, machines: &[MachineStatus], now: Timestamp) -> Option<Timestamp> {
+    // An outcome is given only once, and has fallen due already.
+    if matches!(cause, Cause::Outcome(_)) {
+        return Some(due.min(now));
+    }
+    let machine = machines.iter().find(|status| Some(status.name()) == cause.machine());
+    if machine.is_some_and(|status| status.state() == LinkState::Connecting) {
+        return None;
+    }
+    let holds = cause.alert_from().into_iter().chain(machine.and_then(|status| status.behind_until));
+    // A hold that ends further off than any can is from before the clock was set back.
+    Some(holds.filter(|end| time::since(now, *end) <= LONGEST_HOLD).fold(due, Timestamp::max))
 }

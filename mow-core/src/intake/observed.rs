@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     PhaseId,
-    list::{Agent, Explanation},
+    list::{Agent, Cursor, Explanation},
     reports::{Reason, StatusFile},
     rules::Probe,
     sessions::{Merged, Session},
@@ -153,9 +153,9 @@ impl Observed {
         Some((agent.with_progress(self.checkout.progress), probe))
     }
 
-    /// Its rows in each failure or finished turn that fell due after `looked`, whether or not that still shows.
-    pub fn outcomes_since(&self, looked: Timestamp, is_off_the_board: bool) -> Vec<Agent> {
-        self.session().outcomes_since(looked, || is_off_the_board)
+    /// Its rows in each failure or finished turn after `cursor` that its `row` does not show. It moves the cursor on.
+    pub fn missed_outcomes(&self, cursor: &mut Cursor, row: Option<&Agent>, now: Timestamp) -> Vec<Agent> {
+        self.session().missed_outcomes(cursor, row, now)
     }
 }
 

@@ -30,7 +30,7 @@ fn may_be_removed(merged: &Merged, probe: &Probe, now: Timestamp) -> bool {
     // A status line's note may come before the first hook.
     let may_yet_report =
         probe.alive != Some(false) && time::since(session.last_report().unwrap_or(session.times.opened), now) < MINUTE;
-    !(is_on_the_board || hides_status_file || may_yet_report)
+    !(is_on_the_board || hides_status_file || may_yet_report || session.has_unseen_outcome(now))
 }
 
 /// Whether the file of `session` may be removed. `status_file` is that of its process.

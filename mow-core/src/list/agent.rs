@@ -57,6 +57,8 @@ impl ClientFacts {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     pub(super) id: String,
+    /// The random number of its session, which tells it from a namesake on another machine.
+    pub(super) mark: Option<u32>,
     pub(super) host: Host,
     pub(super) name: String,
     pub(super) place: Place,
@@ -71,6 +73,8 @@ pub struct Agent {
     pub(super) detail: String,
     /// From when on the state is worth an alert. It never is if the person brought it about.
     pub(crate) alert_from: Option<Timestamp>,
+    /// The serial of the failure or the finished turn that it shows.
+    pub(crate) serial: Option<u64>,
     pub(super) requests: Vec<Request>,
     pub(super) heard: Timestamp,
     pub(super) is_hooked: bool,
@@ -79,6 +83,8 @@ pub struct Agent {
     /// The process in its terminal, if that is another.
     pub(crate) viewer: Option<Process>,
     pub(super) is_detached: bool,
+    /// The reader could not look its process up, so it knows less than one that can.
+    pub(super) is_unprobed: bool,
     pub(super) context: Option<Percent>,
     pub(super) cost: Option<f64>,
     pub(super) task: Option<String>,
@@ -135,6 +141,18 @@ impl Agent {
     /// Whether its machine is out of reach, so that this is only how it was last heard of.
     pub fn is_stale(&self) -> bool {
         self.is_stale
+    }
+
+    /// A hash that stands for it in alerts. It is the same whichever link has told of the agent.
+    ///
+    /// The ids of alerts are stored, so a session of an earlier release keeps the hash that it had.
+    pub(crate) fn alert_key(&self) -> u64 {
+        match self.mark {
+            None => stable_hash(self.id.as_bytes()),
+            // A script chooses its own id, which one on another machine may have too.
+            Some(mark) if self.host.is_custom() => stable_hash(self.local_id().as_bytes()) ^ u64::from(mark),
+            Some(_) => stable_hash(self.local_id().as_bytes()),
+        }
     }
 
     /// One of its times as its own machine's clock had it, which is the same for every watcher.

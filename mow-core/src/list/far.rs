@@ -31,13 +31,21 @@ impl Agent {
     pub(crate) fn on_machine(mut self, name: &str, offset: SignedDuration) -> Self {
         self.id = format!("{name}/{}", self.id);
         self.lead = self.lead.map(|lead| format!("{name}/{lead}"));
-        (self.machine, self.clock_offset, self.is_stale) = (Some(name.to_owned()), offset, false);
+        self.machine = Some(name.to_owned());
+        self.clock_offset = SignedDuration::ZERO;
+        self.is_stale = false;
+        self.set_clock_offset(offset);
+        self
+    }
+
+    /// Moves its times, so that they are `offset` ahead of its own machine's clock.
+    pub(crate) fn set_clock_offset(&mut self, offset: SignedDuration) {
+        let change = offset.saturating_sub(std::mem::replace(&mut self.clock_offset, offset));
         let of_requests = self.requests.iter_mut().flat_map(|request| [&mut request.since, &mut request.alert_from]);
         let optional = self.alert_from.iter_mut().chain(&mut self.wakes_at);
         for time in [&mut self.since, &mut self.heard].into_iter().chain(optional).chain(of_requests) {
-            *time = shifted(*time, offset);
+            *time = shifted(*time, change);
         }
-        self
     }
 
     /// Notes that its machine is out of reach.

@@ -121,9 +121,10 @@ impl Fleet {
         self.limits.extend_from_slice(limits);
     }
 
-    /// Puts the agents of all machines in order, and keeps each usage limit once.
+    /// Puts the agents of all machines in order, and keeps each session and each usage limit once.
     pub(crate) fn merge_machines(&mut self) {
         if !self.machines.is_empty() {
+            super::twins::drop_twins(&mut self.agents);
             self.limits = current_limits(self.limits.iter(), self.now);
             self.sort();
         }

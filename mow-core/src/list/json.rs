@@ -23,7 +23,7 @@ use crate::{
 /// A value that is `None` where it is missing, or has a form that this release does not know.
 #[derive(Serialize)]
 #[serde(transparent)]
-struct Known<T>(Option<T>);
+pub(crate) struct Known<T>(pub(crate) Option<T>);
 
 impl<T> Default for Known<T> {
     fn default() -> Self {
@@ -92,6 +92,12 @@ struct InternalFields<'a> {
     alert_from: Option<Time>,
     read: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    mark: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    serial: Option<u64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    unprobed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     terminal: Option<Cow<'a, Pane>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     detached: bool,
@@ -159,6 +165,9 @@ impl Serialize for Agent {
             hooked: self.is_hooked,
             alert_from: self.alert_from.map(Time),
             read: self.is_read,
+            mark: self.mark,
+            serial: self.serial,
+            unprobed: self.is_unprobed,
             detached: self.is_detached,
             viewer: self.viewer,
             terminal: self.pane().map(Cow::Borrowed),
@@ -208,6 +217,9 @@ impl ListedAgent<'_> {
             hooked: true,
             alert_from: Some(Time(self.since.0)),
             read: false,
+            mark: None,
+            serial: None,
+            unprobed: false,
             detached: false,
             viewer: None,
             terminal: self.pane.as_deref().and_then(|id| Pane::tmux(id, None)).map(Cow::Owned),
@@ -256,6 +268,9 @@ impl<'de> Deserialize<'de> for Agent {
             task: listed.task.map(Cow::into_owned),
             is_unread: listed.unread,
             is_read: own.read,
+            mark: own.mark,
+            serial: own.serial,
+            is_unprobed: own.unprobed,
             is_muted: listed.muted,
             resumes_at: listed.resumes_at.map(|reset| reset.0),
             wakes_at: listed.wakes_at.map(|wakeup| wakeup.0),

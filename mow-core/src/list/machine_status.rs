@@ -36,12 +36,14 @@ pub struct MachineStatus {
     pub(crate) name: String,
     pub(crate) state: LinkState,
     pub(crate) detail: Option<String>,
-    #[serde(serialize_with = "optional_iso")]
+    #[serde(serialize_with = "time::optional_iso")]
     pub(crate) heard: Option<Timestamp>,
-}
-
-fn optional_iso<S: serde::Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
-    time.map(time::Iso).serialize(serializer)
+    /// Before this time nobody here could have heard it, as this machine slept or no watcher ran.
+    #[serde(skip)]
+    pub(crate) listening_since: Option<Timestamp>,
+    /// Until this time its rows may be old lists that have queued up.
+    #[serde(skip)]
+    pub(crate) behind_until: Option<Timestamp>,
 }
 
 impl MachineStatus {

@@ -15,6 +15,7 @@ mod outcome_entry;
 mod outcomes;
 mod row;
 mod teams;
+mod twins;
 
 pub use agent::Agent;
 pub(crate) use ended::LeftOver;
@@ -22,5 +23,7 @@ pub use ended::{EndedAgent, EndedAgents};
 pub use explanation::Explanation;
 pub use fleet::Fleet;
 pub(crate) use fleet::walk_on;
+pub(crate) use json::Known;
 pub use machine_status::{LinkState, MachineStatus};
 pub use mutes::Mutes;
+pub use outcomes::Cursor;

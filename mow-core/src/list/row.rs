@@ -34,6 +34,7 @@ impl Session {
         let is_known_by_viewer = self.client.server().is_some() && probe.viewer != Viewer::AsReported;
         Some(Agent {
             id: self.id(),
+            mark: self.identity.mark,
             machine: None,
             is_stale: false,
             clock_offset: jiff::SignedDuration::ZERO,
@@ -62,6 +63,8 @@ impl Session {
             since: decision.since,
             detail: decision.detail,
             alert_from: decision.alert_from,
+            serial: self.outcome_serial().filter(|_| decision.since == self.turn.since()),
+            is_unprobed: probe.alive.is_none(),
             requests,
             heard,
             is_hooked: !self.turn.is(TurnState::Unknown),

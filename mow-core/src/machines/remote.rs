@@ -1,25 +1,30 @@
-//! Another machine, as its stream of lists tells of it. Nothing in that stream is trusted.
+//! Another machine, as its stream of lines tells of it. Nothing in that stream is trusted.
 
-use std::collections::HashSet;
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::{
+    changes::{self, Changes, MOST_AGENTS},
+    clock::{Clock, queue_is_read_by},
+};
 use crate::{
     list::{Agent, Fleet, LinkState, MachineStatus},
     reports::{Limit, excerpt},
+    sessions::OUTCOME_KEPT,
     text::stable_hash,
     time,
 };
 
-/// Of a machine's agents, only this many of the most urgent count.
-const MOST_AGENTS: usize = 2000;
 const MOST_LIMITS: usize = 32;
+const MOST_WARNINGS: usize = 8;
+/// This many outcomes wait for a watcher that does not look, and this many agents' serials are remembered.
+const MOST_OUTCOMES: usize = 10_000;
 const ID_BYTES: usize = 1024;
-/// A list cannot arrive before it was made, so one that seems this much quicker corrects what is known of the clock.
-const QUICKER: SignedDuration = SignedDuration::from_millis(30);
-/// A list that seems this much slower shows that a clock has been set.
-const SLOWER: SignedDuration = SignedDuration::from_secs(2);
 
 /// What is known of another machine: its link's state, and its agents with their times on this machine's clock.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,12 +32,25 @@ pub struct Remote {
     status: MachineStatus,
     agents: Vec<Agent>,
     limits: Vec<Limit>,
-    /// How far this machine's clock is ahead of that one's.
     #[serde(skip)]
-    offset: Option<SignedDuration>,
-    /// A hash of the last list without its time, by which a mere heartbeat is known.
-    #[serde(skip)]
+    stream: Stream,
+}
+
+/// What only a running link knows.
+#[derive(Clone, Debug, Default)]
+struct Stream {
+    clock: Clock,
+    /// The offset by which the agents' times were moved.
+    offset: SignedDuration,
+    /// A hash of the last whole list without its time, by which a mere heartbeat is known.
     last_list: Option<u64>,
+    /// The number that the next line of changes must have, unless it begins a new link.
+    next_number: u64,
+    /// The outcomes that the watcher has yet to take.
+    outcomes: Vec<Agent>,
+    /// The serial of each agent's latest outcome, and when that came. A new link sends the recent ones again.
+    serials: HashMap<u64, (u64, Timestamp)>,
+    warnings: Vec<String>,
 }
 
 /// What a line of the stream was.
@@ -44,6 +62,8 @@ pub enum LineKind {
     Heartbeat,
     /// A list with news.
     News,
+    /// Changes that follow a line which never came. The link must be made again.
+    AfterAGap,
 }
 
 /// A list's time, and a hash of all that follows it, where the list has the layout that mow prints.
@@ -52,11 +72,36 @@ fn time_and_rest(list: &str) -> Option<(Timestamp, u64)> {
     Some((now.parse().ok()?, stable_hash(rest.as_bytes())))
 }
 
+fn checked<'a>(limits: impl IntoIterator<Item = &'a Limit>) -> Vec<Limit> {
+    let checked = |it: &Limit| Limit::new(it.host(), it.window(), it.used_percent(), it.resets_at());
+    limits.into_iter().take(MOST_LIMITS).map(checked).collect()
+}
+
 impl Remote {
     /// A machine that has not answered yet.
     pub fn new(name: &str) -> Self {
-        let status = MachineStatus { name: name.to_owned(), state: LinkState::Connecting, detail: None, heard: None };
-        Self { status, agents: Vec::new(), limits: Vec::new(), offset: None, last_list: None }
+        let status = MachineStatus {
+            name: name.to_owned(),
+            state: LinkState::Connecting,
+            detail: None,
+            heard: None,
+            listening_since: None,
+            behind_until: None,
+        };
+        Self { status, agents: Vec::new(), limits: Vec::new(), stream: Stream::default() }
+    }
+
+    /// What an earlier watcher wrote down, for one that starts at `now`. The earlier one last ran at `renewed`.
+    pub fn restored(mut self, renewed: Timestamp, now: Timestamp) -> Self {
+        if self.status.state == LinkState::Connected {
+            self.status.heard = self.status.heard.max(Some(time::to_millisecond(renewed)));
+        }
+        if self.status.state != LinkState::Unreachable {
+            self.status.listening_since = Some(now);
+        }
+        self.status.state = LinkState::Connecting;
+        self.agents.iter_mut().for_each(Agent::mark_stale);
+        self
     }
 
     /// Its name and its link's state.
@@ -64,43 +109,140 @@ impl Remote {
         &self.status
     }
 
+    /// How many agents it has.
+    pub fn agent_count(&self) -> usize {
+        self.agents.len()
+    }
+
+    /// What mow over there cannot read or write.
+    pub fn warnings(&self) -> &[String] {
+        &self.stream.warnings
+    }
+
+    /// The rows of the failures and finished turns that have come since the last call.
+    pub fn take_outcomes(&mut self) -> Vec<Agent> {
+        std::mem::take(&mut self.stream.outcomes)
+    }
+
     /// Takes in a line that arrived at `now`.
     pub fn read_line(&mut self, line: &str, now: Timestamp) -> LineKind {
+        let (now, was_behind) = (time::to_millisecond(now), self.status.behind_until.is_some());
         // A greeting need not end its line.
-        let list = line.find(r#"{"version""#).map_or(line, |start| &line[start..]);
-        let (now, outline) = (time::to_millisecond(now), time_and_rest(list));
-        if let Some((made, rest)) = outline
-            && self.last_list == Some(rest)
-            && self.offset == Some(self.offset_after(made, now))
-        {
-            self.status.heard = Some(now);
-            return LineKind::Heartbeat;
+        let kind = match line.find(changes::START) {
+            Some(start) => self.read_changes(&line[start..], now),
+            None => self.read_list(line.find(r#"{"version""#).map_or(line, |start| &line[start..]), now),
+        };
+        if matches!(kind, LineKind::Junk | LineKind::AfterAGap) {
+            return kind;
+        }
+        self.status.state = LinkState::Connected;
+        self.status.detail = None;
+        self.status.heard = Some(now);
+        self.status.behind_until = self.stream.clock.behind_until(now);
+        if was_behind { LineKind::News } else { kind }
+    }
+
+    fn read_list(&mut self, list: &str, now: Timestamp) -> LineKind {
+        let outline = time_and_rest(list);
+        if let Some((made, _)) = outline.filter(|(_, rest)| self.stream.last_list == Some(*rest)) {
+            return if self.follow_clock(made, now) { LineKind::News } else { LineKind::Heartbeat };
         }
         let Ok(fleet) = serde_json::from_str::<Fleet>(list) else { return LineKind::Junk };
-        let offset = self.offset_after(fleet.now(), now);
-        let checked = |it: &Limit| Limit::new(it.host(), it.window(), it.used_percent(), it.resets_at());
-        self.limits = fleet.limits().iter().take(MOST_LIMITS).map(checked).collect();
-        let (name, mut ids) = (&self.status.name, HashSet::new());
-        let own =
-            fleet.into_agents().into_iter().filter(|agent| agent.machine().is_none() && agent.id().len() <= ID_BYTES);
-        let distinct = own.filter(|agent| ids.insert(agent.id().to_owned())).take(MOST_AGENTS);
-        self.agents = distinct.map(|agent| agent.cleaned().on_machine(name, offset)).collect();
-        (self.offset, self.last_list) = (Some(offset), outline.map(|(_, rest)| rest));
-        (self.status.state, self.status.detail, self.status.heard) = (LinkState::Connected, None, Some(now));
+        self.agents.clear();
+        self.follow_clock(fleet.now(), now);
+        self.stream.last_list = outline.map(|(_, rest)| rest);
+        self.limits = checked(fleet.limits());
+        self.add(fleet.into_agents());
         LineKind::News
     }
 
-    /// The offset stays as it is while it is about right, so that the agents' times do not jitter.
-    fn offset_after(&self, made: Timestamp, arrived: Timestamp) -> SignedDuration {
-        let sample = arrived.duration_since(time::to_millisecond(made));
-        self.offset.filter(|known| (*known - QUICKER..*known + SLOWER).contains(&sample)).unwrap_or(sample)
+    fn read_changes(&mut self, line: &str, now: Timestamp) -> LineKind {
+        let Ok(changes) = serde_json::from_str::<Changes>(line) else { return LineKind::Junk };
+        let is_first = changes.number == 0;
+        if is_first {
+            self.agents.clear();
+        } else if changes.number != self.stream.next_number {
+            return LineKind::AfterAGap;
+        }
+        self.stream.next_number = changes.number + 1;
+        let has_moved = self.follow_clock(changes.now, now);
+        let limits = checked(changes.limits.iter().filter_map(|limit| limit.0.as_ref()));
+        let warnings: Vec<_> = changes.warnings.iter().take(MOST_WARNINGS).map(|it| excerpt::detail(it)).collect();
+        let has_rows = !(changes.agents.is_empty() && changes.gone.is_empty() && changes.outcomes.is_empty());
+        if !(is_first || has_moved || has_rows || limits != self.limits || warnings != self.stream.warnings) {
+            return LineKind::Heartbeat;
+        }
+
+        self.limits = limits;
+        self.stream.warnings = warnings;
+        let replaced: HashSet<_> =
+            changes.agents.iter().map(|agent| agent.id()).chain(changes.gone.iter().map(|id| &**id)).collect();
+        self.agents.retain(|agent| !replaced.contains(agent.local_id()));
+        self.add(changes.agents.into_iter().map(Cow::into_owned));
+        self.add_outcomes(changes.outcomes.into_iter().map(Cow::into_owned), now);
+        LineKind::News
+    }
+
+    /// Learns from the times of a line, and says whether that has moved the agents' times.
+    fn follow_clock(&mut self, made: Timestamp, arrived: Timestamp) -> bool {
+        let offset = self.stream.clock.note(made, arrived);
+        let has_moved = std::mem::replace(&mut self.stream.offset, offset) != offset;
+        if has_moved {
+            self.agents.iter_mut().for_each(|agent| agent.set_clock_offset(offset));
+        }
+        has_moved
+    }
+
+    /// The row of an agent over there as one of this board, unless it cannot be that machine's own.
+    fn adopt(&self, agent: Agent) -> Option<Agent> {
+        let is_its_own = agent.machine().is_none() && agent.id().len() <= ID_BYTES;
+        is_its_own.then(|| agent.cleaned().on_machine(&self.status.name, self.stream.offset))
+    }
+
+    fn add(&mut self, agents: impl IntoIterator<Item = Agent>) {
+        let (mut ids, room) = (HashSet::new(), MOST_AGENTS.saturating_sub(self.agents.len()));
+        let distinct = agents.into_iter().filter(|agent| ids.insert(agent.id().to_owned()));
+        let adopted: Vec<_> = distinct.filter_map(|agent| self.adopt(agent)).take(room).collect();
+        self.agents.extend(adopted);
+    }
+
+    fn add_outcomes(&mut self, outcomes: impl Iterator<Item = Agent>, now: Timestamp) {
+        let adopted: Vec<_> = outcomes.filter_map(|agent| self.adopt(agent)).collect();
+        let Stream { outcomes, serials, .. } = &mut self.stream;
+        if serials.len() >= MOST_OUTCOMES {
+            serials.retain(|_, (_, came)| time::since(*came, now) < OUTCOME_KEPT);
+        }
+        for agent in adopted {
+            let known = serials.get(&agent.alert_key()).map(|(serial, _)| *serial);
+            if agent.serial.is_some() && agent.serial <= known {
+                continue;
+            }
+            if let Some(serial) = agent.serial.filter(|_| known.is_some() || serials.len() < MOST_OUTCOMES) {
+                serials.insert(agent.alert_key(), (serial, now));
+            }
+            outcomes.push(agent);
+        }
+        outcomes.drain(..outcomes.len().saturating_sub(MOST_OUTCOMES));
+    }
+
+    /// Notes that this process has not run for a while, so that lines may have queued up.
+    pub fn note_pause(&mut self, now: Timestamp) {
+        self.status.behind_until = Some(queue_is_read_by(now));
+    }
+
+    /// Notes that this machine has slept until `now`, which does not count as an outage.
+    pub fn note_sleep(&mut self, now: Timestamp) {
+        self.status.listening_since = Some(now);
     }
 
     /// Notes that the link is lost. Its agents stay as they were last heard of, and are stale.
     pub fn lose(&mut self, cause: &str) {
-        (self.status.state, self.status.detail) = (LinkState::Unreachable, Some(excerpt::detail(cause)));
+        self.status.state = LinkState::Unreachable;
+        self.status.detail = Some(excerpt::detail(cause));
         self.agents.iter_mut().for_each(Agent::mark_stale);
-        self.last_list = None;
+        self.stream.clock = Clock::default();
+        self.stream.last_list = None;
+        self.stream.warnings.clear();
     }
 }
 

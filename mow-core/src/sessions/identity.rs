@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
+
 use super::update::update;
 use crate::{
     PhaseId,
@@ -23,6 +25,8 @@ pub(crate) struct Identity {
     pub(super) own_host: Option<String>,
     /// The host's id for the session, with the suffix of a second client if it has one.
     pub(super) host_id: String,
+    /// A random number, which tells it from a session with the same id on another machine. Earlier releases stored none.
+    pub(crate) mark: Option<u32>,
     /// The name that the person gave it.
     pub(super) name: Option<String>,
     pub(super) claim: Option<NameClaim>,
@@ -38,11 +42,12 @@ pub(crate) fn numbered(name: &str, number: usize) -> String {
 }
 
 impl Identity {
-    pub(super) fn new(report: &Report) -> Self {
+    pub(super) fn new(report: &Report, now: Timestamp) -> Self {
         Self {
             host: report.host,
             own_host: report.own_host.clone(),
             host_id: report.session.clone(),
+            mark: Some(now.subsec_nanosecond().unsigned_abs()),
             name: None,
             claim: None,
             place: None,

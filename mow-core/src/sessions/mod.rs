@@ -27,7 +27,7 @@ mod wait;
 pub(crate) use hold::{ALERT_HOLD, LONGEST_HOLD};
 pub(crate) use identity::numbered;
 pub(crate) use merge::{Merged, Surroundings, merge};
-pub(crate) use outcome::Outcome;
+pub(crate) use outcome::{OUTCOME_KEPT, Outcome, least_serial};
 pub(crate) use requests::Open;
 pub use session::Session;
 pub use stored::Unreadable;

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{
     client::Client,
     identity::Identity,
-    outcome::{Outcome, PastOutcomes},
+    outcome::{Outcome, Outcomes},
     read_marks::ReadMarks,
     recent::RecentSignals,
     requests::Requests,
@@ -55,16 +55,17 @@ pub struct Session {
     pub(crate) task: Task,
     pub(crate) spending: Spending,
     pub(crate) read_marks: ReadMarks,
-    pub(crate) past_outcomes: PastOutcomes,
+    pub(crate) outcomes: Outcomes,
     pub(crate) recent: RecentSignals,
 }
 
 impl Session {
     /// The session that `report` is about, before that is applied.
     pub fn new(report: &Report, now: Timestamp) -> Self {
+        let identity = Identity::new(report, now);
         let now = time::to_millisecond(now);
         Self {
-            identity: Identity::new(report),
+            identity,
             client: Client::default(),
             turn: Turn::new(now),
             times: Times::new(now),
@@ -74,7 +75,7 @@ impl Session {
             task: Task::default(),
             spending: Spending::default(),
             read_marks: ReadMarks::default(),
-            past_outcomes: PastOutcomes::default(),
+            outcomes: Outcomes::default(),
             recent: RecentSignals::default(),
         }
     }
@@ -198,11 +199,25 @@ impl Session {
         let is_for_the_person = !self.awaits_subagents() && !has_question && self.turn.circumstance.is_none();
         let has_finished = self.turn.is(TurnState::Finished) && is_for_the_person;
         let has_failed = self.turn.is(TurnState::Failed);
+        let since = self.turn.since();
         (has_failed || has_finished).then(|| Outcome {
+            serial: self.outcomes.serial_of_latest(since),
             has_failed,
-            since: self.turn.since(),
+            since,
             detail: self.turn.detail().to_owned(),
+            is_unseen: self.host().is_custom() && !self.read_marks.has_seen(since),
         })
+    }
+
+    /// The serial of its failure or its finished turn, if it is in one.
+    pub(crate) fn outcome_serial(&self) -> Option<u64> {
+        let has_outcome = matches!(self.turn.state(), TurnState::Failed | TurnState::Finished);
+        has_outcome.then(|| self.outcomes.serial_of_latest(self.turn.since()))
+    }
+
+    /// Whether its file holds a recent outcome that nobody can have seen, and that a reader may yet look for.
+    pub(crate) fn has_unseen_outcome(&self, now: Timestamp) -> bool {
+        self.outcomes.passed().iter().chain(&self.outcome()).any(|outcome| outcome.is_unseen && outcome.is_recent(now))
     }
 
     /// The session as it was in an outcome, without anything that followed.
@@ -220,7 +235,13 @@ impl Session {
             subagents: Subagents::default(),
             team: None,
             read_marks: ReadMarks::default(),
-            ..self.clone()
+            outcomes: Outcomes { serial: outcome.serial, passed: Vec::new() },
+            recent: RecentSignals::default(),
+            identity: self.identity.clone(),
+            client: self.client.clone(),
+            times: self.times,
+            task: self.task.clone(),
+            spending: self.spending.clone(),
         }
     }
 
@@ -243,6 +264,6 @@ impl Session {
 
     /// Whether it has ended, and its file has nothing more to tell a watcher.
     pub(crate) fn has_left_nothing(&self) -> bool {
-        self.has_ended() && self.past_outcomes.all().is_empty() && !self.turn.was(Circumstance::Cleared)
+        self.has_ended() && self.outcomes.passed().is_empty() && !self.turn.was(Circumstance::Cleared)
     }
 }

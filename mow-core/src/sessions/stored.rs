@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use super::{
     client::Client,
     identity::{Identity, NameClaim},
-    outcome::{Outcome, PastOutcomes},
+    outcome::{Outcome, Outcomes, least_serial},
     read_marks::ReadMarks,
     recent::RecentSignals,
     requests::{Notice, Open, Requests, Running},
@@ -100,6 +100,8 @@ struct StoredSession {
     #[serde(skip_serializing_if = "Option::is_none")]
     own_host: Option<String>,
     session: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mark: Option<u32>,
     #[serde(with = "StoredTurn")]
     turn: TurnState,
     since: Timestamp,
@@ -176,6 +178,8 @@ struct StoredSession {
     read: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     passed: Vec<StoredOutcome>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    serial: u64,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     signals: String,
 }
@@ -193,7 +197,7 @@ impl From<Session> for StoredSession {
             task,
             spending,
             read_marks,
-            past_outcomes,
+            outcomes,
             recent,
         } = session;
         Self {
@@ -201,6 +205,7 @@ impl From<Session> for StoredSession {
             host: identity.host,
             own_host: identity.own_host,
             session: identity.host_id,
+            mark: identity.mark,
             name: identity.name,
             claim: identity.claim.map(|claim| (claim.name, claim.number)),
             place: identity.place,
@@ -246,7 +251,8 @@ impl From<Session> for StoredSession {
             limits: spending.limits,
             read: read_marks.read,
             dismissed: read_marks.dismissed,
-            passed: convert(past_outcomes.0),
+            passed: convert(outcomes.passed),
+            serial: outcomes.serial,
             signals: recent.0,
         }
     }
@@ -260,6 +266,7 @@ impl From<StoredSession> for Session {
                 host: stored.host,
                 own_host: stored.own_host,
                 host_id: stored.session,
+                mark: stored.mark,
                 name: stored.name,
                 claim: stored.claim.map(|(name, number)| NameClaim { name, number }),
                 place: stored.place,
@@ -313,7 +320,7 @@ impl From<StoredSession> for Session {
             task: Task { prompt: stored.task, title: stored.title, was_resumed: stored.resumed },
             spending: Spending { context: stored.context, cost: stored.cost, limits: stored.limits },
             read_marks: ReadMarks { read: stored.read, dismissed: stored.dismissed },
-            past_outcomes: PastOutcomes(convert(stored.passed)),
+            outcomes: Outcomes { serial: stored.serial, passed: convert(stored.passed) },
             recent: RecentSignals(stored.signals),
         }
     }
@@ -424,12 +431,6 @@ stored!(StoredStop for LimitStop {
     resumes_at: Option<Timestamp> = resumes_at,
 });
 
-stored!(StoredOutcome for Outcome {
-    failed: bool = has_failed,
-    since: Timestamp = since,
-    detail: String = detail,
-});
-
 stored!(StoredOrigin for Origin {
     #[serde(with = "StoredRole")]
     role: Role = role,
@@ -459,6 +460,28 @@ stored!(StoredCall for Call {
     #[serde(default, skip_serializing_if = "is_default")]
     verbatim: bool = is_verbatim,
 });
+
+#[derive(Serialize, Deserialize)]
+struct StoredOutcome {
+    serial: Option<u64>,
+    failed: bool,
+    since: Timestamp,
+    detail: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unseen: bool,
+}
+
+impl From<Outcome> for StoredOutcome {
+    fn from(Outcome { serial, has_failed, since, detail, is_unseen }: Outcome) -> Self {
+        Self { serial: Some(serial), failed: has_failed, since, detail, unseen: is_unseen }
+    }
+}
+
+impl From<StoredOutcome> for Outcome {
+    fn from(StoredOutcome { serial, failed, since, detail, unseen }: StoredOutcome) -> Self {
+        Self { serial: serial.unwrap_or(least_serial(since)), has_failed: failed, since, detail, is_unseen: unseen }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct StoredAsk {

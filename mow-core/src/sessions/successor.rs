@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{
     client::Client,
-    outcome::PastOutcomes,
+    outcome::Outcomes,
     session::Session,
     turn::{Circumstance, TurnState},
 };
@@ -13,7 +13,7 @@ use crate::reports::Report;
 impl Session {
     /// This agent as the session that `report` opens. It keeps its name, its task and its turn, which has had its alert.
     pub(crate) fn handed_over(&self, report: &Report, now: Timestamp) -> Self {
-        let mut next = Self { client: Client::default(), past_outcomes: PastOutcomes::default(), ..self.clone() };
+        let mut next = Self { client: Client::default(), outcomes: Outcomes::default(), ..self.clone() };
         next.identity.host_id.clone_from(&report.session);
         next.requests.end_all(now);
         next.times.reported = now;

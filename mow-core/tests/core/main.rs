@@ -9,6 +9,7 @@ mod cuts;
 mod discussion;
 mod fleet;
 mod library;
+mod links;
 mod listed;
 mod masking;
 mod messages;

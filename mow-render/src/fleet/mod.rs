@@ -7,7 +7,10 @@ mod status;
 mod table;
 mod view;
 
-use mow_core::{Fleet, fleet::Host};
+use mow_core::{
+    Fleet,
+    fleet::{Host, LinkState},
+};
 
 pub use machines::machines;
 pub(crate) use state::look;
@@ -30,7 +33,7 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let troubles = machines::troubles(fleet, width, usize::MAX);
     if fleet.agents().is_empty() {
-        return [empty(width), troubles].concat();
+        return [troubles, empty(fleet, width)].concat();
     }
     let table = Table::new(fleet, width);
     let mut lines = vec![status::counts(fleet, width)];
@@ -41,7 +44,12 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     lines
 }
 
-fn empty(width: usize) -> Vec<Line> {
+fn empty(fleet: &Fleet, width: usize) -> Vec<Line> {
+    if fleet.machines().iter().any(|status| status.state() != LinkState::Connected) {
+        return Line::new()
+            .styled("No agents are running on the machines that have answered.", Style::BOLD)
+            .wrap(width);
+    }
     let others: Vec<_> =
         Host::HOOKABLE.iter().filter(|host| **host != Host::DEFAULT).map(|host| host.title()).collect();
     let lines = [

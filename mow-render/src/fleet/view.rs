@@ -179,7 +179,7 @@ impl FleetView {
                 HELP.iter().map(|(keys, does)| Line::new().styled(keys, Style::BOLD).exactly(10).text(does)).collect()
             }
             (_, Some(agent)) => detail::page(agent, &self.found, fleet.now(), zone, width, room),
-            _ if fleet.agents().is_empty() => super::empty(width),
+            _ if fleet.agents().is_empty() => super::empty(fleet, width),
             _ => self.list(fleet, width, room, &mut hidden),
         };
         body.resize(room, Line::new());

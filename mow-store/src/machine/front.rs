@@ -138,7 +138,20 @@ impl Machine {
     }
 
     fn own_fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
-        self.survey(warnings).fleet(self.config(warnings).stall_after(), now)
+        let stall_after = self.config(warnings).stall_after();
+        let fleet = self.survey(warnings).fleet(stall_after, now);
+        if Survey::has_read_a_death_too_early(&fleet, &self.state) {
+            return self.survey(&mut Vec::new()).fleet(stall_after, now);
+        }
+        fleet
+    }
+
+    /// The fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
+    pub fn fleet_for(&self, id: &str, warnings: &mut Vec<Warning>) -> Fleet {
+        let own = self.own_fleet(Timestamp::now(), warnings);
+        // The first few characters of an id here may well be the whole name of an agent elsewhere.
+        let is_meant = |agent: &Agent| id.len() >= 4 || id == agent.name() || id == agent.host_id();
+        if own.find(id).is_ok_and(is_meant) { own } else { self.with_other_machines(own, warnings) }
     }
 
     /// Reads every session's file, and the hosts' status files.

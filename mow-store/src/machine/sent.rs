@@ -66,9 +66,10 @@ impl Sent {
             return false;
         }
         match key_in(&format!("{id} ")).and_then(|key| self.times.get(&key)) {
-            Some(sent) => {
-                id.is_reused() && now.as_millisecond().saturating_sub(*sent) > REUSED_AFTER.as_millis() as i64
-            }
+            Some(_) if !id.is_reused() => false,
+            // A machine that has been heard since its last alert is out of reach anew.
+            Some(sent) if alert.phase().is_none() => alert.since().is_some_and(|heard| heard.as_millisecond() > *sent),
+            Some(sent) => now.as_millisecond().saturating_sub(*sent) > REUSED_AFTER.as_millis() as i64,
             None => true,
         }
     }

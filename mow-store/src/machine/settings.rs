@@ -4,6 +4,7 @@ use std::{io, path::PathBuf};
 
 use mow_core::{Config, Problem, fleet::Host, json::Json};
 
+use super::records::{LOCK_TIMEOUT, OpenFile};
 use crate::{Error, Warning, error::or_warn, file};
 
 #[derive(Clone, Debug)]
@@ -39,7 +40,20 @@ impl UserSettings {
         config
     }
 
-    /// All of `config.json`, to change a part of it.
+    /// Changes a part of `config.json`, in turn with any other mow. The file is written only if it then differs.
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Json) -> T) -> Result<T, Error> {
+        // Earlier releases take this lock too, under the name of the only setting that they changed.
+        let _turn = OpenFile::lock(&self.state_folder().join("machines.lock"), LOCK_TIMEOUT)?;
+        let before = self.json()?;
+        let mut settings = before.clone();
+        let result = change(&mut settings);
+        if settings != before {
+            file::replace(&self.config_file(), &(serde_json::to_string_pretty(&settings).unwrap_or_default() + "\n"))?;
+        }
+        Ok(result)
+    }
+
+    /// All of `config.json`.
     pub(crate) fn json(&self) -> Result<Json, Error> {
         let path = self.config_file();
         let text = file::read(&path)?.filter(|text| !text.trim().is_empty());

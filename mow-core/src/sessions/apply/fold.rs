@@ -1,5 +1,7 @@
 //! The steps by which a report is applied.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 
 use super::entries::Before;
@@ -19,6 +21,9 @@ use crate::{
     text::stable_hash,
     time,
 };
+
+/// A prompt that follows a failure sooner than this was queued, and does not show that the person has seen the failure.
+const TIME_TO_READ: Duration = Duration::from_secs(2);
 
 impl Session {
     /// Takes in a report that came at `now`, and gives the waits that it ended.
@@ -61,9 +66,7 @@ impl Session {
                 self.turn.restart_clock(now);
             }
         }
-        if let Some(outcome) = outcome.filter(|outcome| self.has_passed(outcome, report, now)) {
-            self.past_outcomes.keep(outcome, now);
-        }
+        self.number_outcomes(&before, outcome, report, now);
         self.turn.learn_when_the_limit_resets(self.spending.limits());
         let entries = self.entries(&before, report, &closed, now);
         (closed.into_iter().filter(was_for_the_person).map(|closed| self.wait(closed)).collect(), entries)
@@ -100,9 +103,25 @@ impl Session {
         self.requests.end_all(self.times.reported)
     }
 
+    /// Numbers an outcome that `report` has begun, and keeps the `earlier` one if `report` has put an end to that.
+    fn number_outcomes(&mut self, before: &Before, earlier: Option<Outcome>, report: &Report, now: Timestamp) {
+        let is_of_this_millisecond = |earlier: &Outcome| earlier.since == now && earlier.detail != self.turn.detail();
+        let has_changed = (self.turn.state(), self.turn.since()) != (before.turn, before.since)
+            || (self.host().is_custom() && earlier.as_ref().is_some_and(is_of_this_millisecond));
+        if has_changed && self.outcome_serial().is_some() {
+            self.outcomes.begin(self.turn.since());
+        }
+        self.outcomes.forget_old(now);
+        if let Some(mut outcome) = earlier.filter(|outcome| self.has_passed(outcome, report, now)) {
+            outcome.is_unseen |= outcome.has_failed && time::since(outcome.since, now) < TIME_TO_READ;
+            self.outcomes.keep(outcome);
+        }
+    }
+
     /// Whether `report` has put an end to an outcome that was worth an alert, and that the person may not have seen.
     fn has_passed(&self, outcome: &Outcome, report: &Report, now: Timestamp) -> bool {
-        if self.outcome().is_some_and(|current| current.since == outcome.since) || report.signal == Signal::Dismissed {
+        if self.outcome().is_some_and(|current| current.serial == outcome.serial) || report.signal == Signal::Dismissed
+        {
             return false;
         }
         // For a host, a turn that the next follows at once, or that goes on with no prompt, was never the person's.

@@ -81,10 +81,10 @@ impl Record {
         record.file.save(file::json(&value))
     }
 
-    /// Replaces its value in one step, whatever that was.
-    pub(crate) fn replace_json(&self, value: &impl Serialize) -> Result<(), Error> {
+    /// Replaces its text in one step, whatever that was.
+    pub(crate) fn replace(&self, text: &str) -> Result<(), Error> {
         self.open()?;
-        replace_private(&self.path, &file::json(value))
+        replace_private(&self.path, text)
     }
 }
 
@@ -106,7 +106,7 @@ mod tests {
         assert_eq!(record.json(), Some(vec![7]));
 
         std::fs::write(record.path(), "mow record 2\n[7]").unwrap();
-        let refusals = [record.change_json(|_: &mut Vec<u8>| {}), record.replace_json(&[8])];
+        let refusals = [record.change_json(|_: &mut Vec<u8>| {}), record.replace("[8]")];
         assert!(
             refusals
                 .into_iter()

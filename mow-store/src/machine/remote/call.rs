@@ -12,7 +12,7 @@ use std::{
 };
 
 use log::debug;
-use mow_core::internal::unix_folders;
+use mow_core::internal::{CHANGES_VARIABLE, unix_folders};
 
 use super::{
     connection::Connection,
@@ -75,7 +75,7 @@ impl Connection {
         format!(
             "{{ PATH=$PATH:{folders}; \
              command -v {mow} >/dev/null || {{ echo {MISSING} >&2; exit 127; }}; \
-             exec 3<&0; {mow} {words} </dev/null 3<&- & own=$!; \
+             exec 3<&0; {CHANGES_VARIABLE}=1 {mow} {words} </dev/null 3<&- & own=$!; \
              {{ read -r line <&3; kill $own; }} >/dev/null 2>&1 & guard=$!; \
              wait $own; code=$?; kill $guard 2>/dev/null; exit $code; }}\n"
         )

@@ -25,6 +25,8 @@ pub(crate) enum LinkError {
     Refused(String),
     #[error("it sent a line of more than 8 MiB")]
     LineTooLong,
+    #[error("a line of its list was damaged on the way")]
+    LineLost,
     #[error("no answer within {:.0} seconds", .0.as_secs_f64())]
     NoAnswer(Duration),
     #[error("no list has come for {} seconds", .0.as_secs())]

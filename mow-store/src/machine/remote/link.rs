@@ -24,10 +24,14 @@ use super::{
     error::LinkError,
     ssh::Purpose,
 };
-use crate::machine::records::Record;
+use crate::{file, machine::records::Record};
 
 /// The stream has a line at least every 5 seconds, so this long without one is a dead link.
 const SILENCE: Duration = Duration::from_secs(11);
+/// A first connection may have to wake a machine, or pass a slow jump host.
+const CONNECTING: Duration = Duration::from_secs(60);
+/// The file of what was heard is written at most once in this time for each agent in it.
+const SAVING_PER_AGENT: Duration = Duration::from_millis(1);
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// How often the thread looks whether it is still wanted.
@@ -38,6 +42,8 @@ const RENEWAL: Duration = Duration::from_secs(5);
 struct Shared {
     remote: Mutex<Remote>,
     is_dropped: AtomicBool,
+    /// This machine has just woken, so a link that is down is tried again at once.
+    has_woken: AtomicBool,
 }
 
 impl Shared {
@@ -54,20 +60,32 @@ pub(in crate::machine) struct Link {
 
 impl Link {
     /// `wake` is called on each piece of news, which is also written to `record`.
-    pub(in crate::machine) fn start(connection: Connection, record: Record, wake: impl Fn() + Send + 'static) -> Self {
-        let shared = Arc::new(Shared { remote: Mutex::new(Remote::new(connection.name())), is_dropped: false.into() });
+    pub(in crate::machine) fn start(
+        connection: Connection,
+        remote: Remote,
+        record: Record,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let is_saved = remote.agent_count() == 0;
+        let shared = Arc::new(Shared { remote: Mutex::new(remote), is_dropped: false.into(), has_woken: false.into() });
         let worker = Worker {
             connection: connection.clone(),
             shared: shared.clone(),
             record,
             wake,
-            is_saved: true,
+            is_saved,
             renewed: Instant::now(),
         };
         if let Err(error) = thread::Builder::new().spawn(move || worker.run()) {
             shared.remote().lose(&error.to_string());
         }
         Self { connection, shared }
+    }
+
+    /// Notes that this machine has slept until `now`.
+    pub(in crate::machine) fn note_sleep(&self, now: Timestamp) {
+        self.remote().note_sleep(now);
+        self.shared.has_woken.store(true, Ordering::SeqCst);
     }
 
     pub(in crate::machine) fn remote(&self) -> MutexGuard<'_, Remote> {
@@ -105,6 +123,10 @@ impl<W: Fn()> Worker<W> {
             self.tell();
             let retry = Instant::now() + pause;
             while Instant::now() < retry && self.goes_on() {
+                if self.shared.has_woken.swap(false, Ordering::SeqCst) {
+                    pause = FIRST_PAUSE / 2;
+                    break;
+                }
                 thread::sleep(STEP.min(retry.saturating_duration_since(Instant::now())));
             }
             pause = LONGEST_PAUSE.min(pause * 2);
@@ -119,13 +141,15 @@ impl<W: Fn()> Worker<W> {
             Ok(call) => call,
             Err(cause) => return Some(cause),
         };
-        let mut heard = Instant::now();
+        let (started, mut heard) = (Instant::now(), None);
         while self.goes_on() {
             match call.next(Instant::now() + STEP) {
                 Output::Line(line) => {
                     let kind = self.shared.remote().read_line(&line, Timestamp::now());
-                    if kind != LineKind::Junk {
-                        heard = Instant::now();
+                    match kind {
+                        LineKind::Junk => {}
+                        LineKind::AfterAGap => return Some(LinkError::LineLost),
+                        LineKind::Heartbeat | LineKind::News => heard = Some(Instant::now()),
                     }
                     if kind == LineKind::News {
                         self.tell();
@@ -134,8 +158,10 @@ impl<W: Fn()> Worker<W> {
                 Output::End(cause) => return Some(cause),
                 Output::Silence => {}
             }
-            if heard.elapsed() > SILENCE {
-                return Some(LinkError::Silent(SILENCE));
+            match heard {
+                Some(heard) if heard.elapsed() > SILENCE => return Some(LinkError::Silent(SILENCE)),
+                None if started.elapsed() > CONNECTING => return Some(LinkError::NoAnswer(CONNECTING)),
+                _ => {}
             }
         }
         None
@@ -151,9 +177,10 @@ impl<W: Fn()> Worker<W> {
         if self.shared.is_dropped.load(Ordering::SeqCst) {
             return false;
         }
-        if !self.is_saved {
-            let latest = self.shared.remote().clone();
-            let _ = self.record.replace_json(&latest);
+        let agents = u32::try_from(self.shared.remote().agent_count()).unwrap_or(u32::MAX);
+        if !self.is_saved && self.renewed.elapsed() >= SAVING_PER_AGENT * agents {
+            let latest = file::json(&*self.shared.remote());
+            let _ = self.record.replace(&latest);
             (self.is_saved, self.renewed) = (true, Instant::now());
         } else if self.renewed.elapsed() >= RENEWAL {
             let _: io::Result<()> = File::options()

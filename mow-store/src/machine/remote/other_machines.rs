@@ -10,13 +10,10 @@ use mow_core::{
     time,
 };
 
-use super::{act::FarAgent, call::Call, connection::Connection, error::LinkError, ssh::Purpose};
+use super::{act::FarAgent, call::Call, connection::Connection, error::LinkError, link::Link, ssh::Purpose};
 use crate::{
     Error, Warning, file,
-    machine::{
-        records::{LOCK_TIMEOUT, OpenFile, Record},
-        settings::UserSettings,
-    },
+    machine::{records::Record, settings::UserSettings},
 };
 
 const KEY: &str = "machines";
@@ -66,21 +63,17 @@ impl OtherMachines {
 
     /// Sets or removes one machine's entry, and says whether it had one. The other settings stay.
     fn set_connection(&self, name: &str, entry: Option<Json>) -> Result<bool, Error> {
-        let _turn = OpenFile::lock(&self.state.join("machines.lock"), LOCK_TIMEOUT)?;
-        let mut settings = self.settings.json()?;
-        let mut entries =
-            if let Some(Json::Object(entries)) = settings.get(KEY) { entries.clone() } else { Default::default() };
-        let was_there = match entry {
-            Some(entry) => entries.insert(name.to_owned(), entry).is_some(),
-            None if entries.shift_remove(name).is_some() => true,
-            None => return Ok(false),
-        };
-        settings.set(KEY, Some(Json::Object(entries)));
-        file::replace(
-            &self.settings.config_file(),
-            &(serde_json::to_string_pretty(&settings).unwrap_or_default() + "\n"),
-        )?;
-        Ok(was_there)
+        self.settings.change(|settings| {
+            let mut entries =
+                if let Some(Json::Object(entries)) = settings.get(KEY) { entries.clone() } else { Default::default() };
+            let was_there = match entry {
+                Some(entry) => entries.insert(name.to_owned(), entry).is_some(),
+                None if entries.shift_remove(name).is_some() => true,
+                None => return false,
+            };
+            settings.set(KEY, Some(Json::Object(entries)));
+            was_there
+        })
     }
 
     pub(crate) fn add(&self, connection: &Connection) -> Result<(), Error> {
@@ -96,7 +89,7 @@ impl OtherMachines {
     }
 
     /// Where a watcher writes down what it last heard of a machine.
-    pub(crate) fn last_list(&self, connection: &Connection) -> Record {
+    fn last_list(&self, connection: &Connection) -> Record {
         Record::new(self.state.join("machines").join(format!("{}.json", connection.name())))
     }
 
@@ -105,6 +98,14 @@ impl OtherMachines {
         let record = self.last_list(connection);
         file::modified(record.path()).filter(|renewed| time::since(*renewed, Timestamp::now()) < within)?;
         record.json()
+    }
+
+    /// Starts a standing link. Until its machine answers, it has the rows that a watcher last heard there.
+    pub(in crate::machine) fn link(&self, connection: Connection, wake: impl Fn() + Send + 'static) -> Link {
+        let (record, now) = (self.last_list(&connection), Timestamp::now());
+        let known = self.heard_of(&connection, REMEMBERED).zip(file::modified(record.path()));
+        let remote = known.map_or_else(|| Remote::new(connection.name()), |(it, renewed)| it.restored(renewed, now));
+        Link::start(connection, remote, record, wake)
     }
 
     fn ask(&self, connection: &Connection, purpose: Purpose, timeout: Duration) -> Remote {

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Session},
+    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Reason, Session},
     hosts::StatusFile,
     internal::{Mutes, Observed, Silence, Sleep, System, ended_agents},
 };
@@ -95,6 +95,14 @@ impl Survey {
     /// The agents at the places that are `wanted`.
     pub fn fleet_where(&self, wanted: impl Fn(&Place) -> bool, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
         self.fleet(stall_after, now).filtered(|agent| wanted(agent.place()))
+    }
+
+    /// Whether an agent that `fleet` shows as dead has reported since its file was read, as when it ends its turn and exits.
+    pub(crate) fn has_read_a_death_too_early(fleet: &Fleet, state: &StateFolder) -> bool {
+        let mut dead = fleet.agents().iter().filter(|agent| agent.is_hooked() && agent.reason() == Some(Reason::Died));
+        dead.any(|agent| {
+            state.sessions.get(agent.id()).is_none_or(|session| session.last_report() > Some(agent.heard()))
+        })
     }
 
     /// Why the agent with this id has its row at `now`.

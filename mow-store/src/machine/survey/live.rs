@@ -8,9 +8,9 @@ use std::{
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, Process, Session},
+    fleet::{Agent, Process, Reason, Session},
     hosts::StatusFile,
-    internal::{Observed, Sleep, has_same_client},
+    internal::{Cursor, Observed, Sleep, has_same_client},
 };
 
 use super::{
@@ -27,11 +27,17 @@ struct Row {
     agent: Option<Agent>,
     /// When its files last changed.
     changed: Instant,
+    /// How far its outcomes have been read.
+    cursor: Cursor,
 }
 
 impl Row {
-    fn changed_now() -> Self {
-        Self { agent: None, changed: Instant::now() }
+    fn changed_now(cursor: Cursor) -> Self {
+        Self { agent: None, changed: Instant::now(), cursor }
+    }
+
+    fn shows_a_death(&self) -> bool {
+        self.agent.as_ref().is_some_and(|agent| agent.reason() == Some(Reason::Died))
     }
 }
 
@@ -56,6 +62,8 @@ pub(crate) struct LiveSurvey {
     /// The place in the survey of each session's id, and of each process id that has one session alone.
     by_id: HashMap<String, usize>,
     by_pid: HashMap<u32, Option<usize>>,
+    /// The cursor in a session that it finds from now on.
+    new_cursor: Cursor,
     buffer: Vec<u8>,
 }
 
@@ -72,6 +80,7 @@ impl LiveSurvey {
             rows: Vec::new(),
             by_id: HashMap::new(),
             by_pid: HashMap::new(),
+            new_cursor: Cursor::Joining,
             buffer: Vec::new(),
         }
     }
@@ -173,7 +182,7 @@ impl LiveSurvey {
         Checkouts::new(state.projects).describe(&mut renewed);
         read_progress(state.projects, std::slice::from_mut(&mut renewed));
         self.survey.sessions[index] = renewed;
-        self.rows[index] = Row::changed_now();
+        self.rows[index] = Row::changed_now(self.rows[index].cursor);
         true
     }
 
@@ -194,10 +203,9 @@ impl LiveSurvey {
         // A session that is as it was keeps its row, and what its transcript said.
         let mut rows = Vec::with_capacity(self.survey.sessions.len());
         for session in &mut self.survey.sessions {
-            let mut row = Row::changed_now();
-            if let Some(old) =
-                self.by_id.remove(&session.session().id()).filter(|old| before.sessions[*old].is_like(session))
-            {
+            let old = self.by_id.remove(&session.session().id());
+            let mut row = Row::changed_now(old.map_or(self.new_cursor, |old| self.rows[old].cursor));
+            if let Some(old) = old.filter(|old| before.sessions[*old].is_like(session)) {
                 std::mem::swap(session, &mut before.sessions[old]);
                 std::mem::swap(&mut row, &mut self.rows[old]);
             }
@@ -225,21 +233,48 @@ impl LiveSurvey {
         stall_after: Option<Duration>,
         now: Timestamp,
     ) -> Fleet {
-        for (session, row) in self.survey.sessions.iter().zip(&mut self.rows) {
-            if changed_since.is_none_or(|since| row.changed >= since) {
-                row.agent = self.survey.row(session, stall_after, now);
-            }
+        let began = Instant::now();
+        let newly_dead = self.look_again(changed_since, stall_after, now);
+        // An agent may have ended its turn and exited since its files were read.
+        if !newly_dead.is_empty() {
+            self.read_changes(&newly_dead);
+            self.look_again(Some(began), stall_after, now);
         }
         let mut agents = Vec::with_capacity(self.rows.len());
         agents.extend(self.rows.iter().filter_map(|row| row.agent.clone()));
         self.survey.fleet_of(agents, now)
     }
 
-    /// The agents as they were in each failure or finished turn that fell due after `looked`.
-    pub(crate) fn outcomes_since(&self, looked: Timestamp, now: Timestamp) -> Vec<Agent> {
-        let with_rows = self.survey.sessions.iter().zip(&self.rows);
-        let mut outcomes: Vec<_> =
-            with_rows.flat_map(|(session, row)| session.outcomes_since(looked, row.agent.is_none())).collect();
+    /// Renews those rows, and returns the files of each agent that now seems to have died.
+    fn look_again(
+        &mut self,
+        changed_since: Option<Instant>,
+        stall_after: Option<Duration>,
+        now: Timestamp,
+    ) -> Vec<PathBuf> {
+        let mut newly_dead = Vec::new();
+        for (observed, row) in self.survey.sessions.iter().zip(&mut self.rows) {
+            if changed_since.is_some_and(|since| row.changed < since) {
+                continue;
+            }
+            let was_dead = row.shows_a_death();
+            row.agent = self.survey.row(observed, stall_after, now);
+            if row.shows_a_death() && !was_dead {
+                let pid = observed.session().process().map(Process::pid);
+                newly_dead.push(self.state.sessions.path(&observed.session().id()));
+                newly_dead.extend(self.status_folders.iter().filter_map(|folder| Some(folder.path_for(pid?))));
+            }
+        }
+        newly_dead
+    }
+
+    /// The agents as they were in each failure or finished turn that is new since the last call, and that no row shows.
+    pub(crate) fn missed_outcomes(&mut self, now: Timestamp) -> Vec<Agent> {
+        self.new_cursor = Cursor::START;
+        let mut outcomes = Vec::new();
+        for (session, row) in self.survey.sessions.iter().zip(&mut self.rows) {
+            outcomes.extend(session.missed_outcomes(&mut row.cursor, row.agent.as_ref(), now));
+        }
         self.survey.mutes.apply(&mut outcomes, now);
         outcomes
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mow_core::{Config, Fleet, alerts::Alert, fleet::MachineStatus, time};
+use mow_core::{Config, Fleet, alerts::Alert, fleet::MachineStatus, internal::OpenAlerts, time};
 
 use crate::Warning;
 
@@ -30,6 +30,7 @@ const HEARD_GAP: std::time::Duration = std::time::Duration::from_secs(5);
 pub struct Update {
     pub(super) fleet: Arc<Fleet>,
     pub(super) alerts: Vec<Alert>,
+    pub(crate) open: OpenAlerts,
     pub(super) warnings: Vec<Warning>,
     pub(super) config: Config,
 }
@@ -56,6 +57,11 @@ impl Update {
         &self.alerts
     }
 
+    /// Whether the cause of an alert from this watcher is still open. A finished turn is open until the person has seen it.
+    pub fn is_open(&self, alert: &Alert) -> bool {
+        self.open.has(alert.id())
+    }
+
     /// What cannot be read or written at present.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
@@ -69,6 +75,17 @@ impl Update {
     /// The fleet, to keep without a copy.
     pub fn shared_fleet(&self) -> Arc<Fleet> {
         self.fleet.clone()
+    }
+
+    pub(super) fn without_alerts(&self) -> Self {
+        let Self { fleet, open, warnings, config, .. } = self;
+        Self {
+            fleet: fleet.clone(),
+            alerts: Vec::new(),
+            open: open.clone(),
+            warnings: warnings.clone(),
+            config: config.clone(),
+        }
     }
 
     /// Whether it tells anything that `last` did not.

@@ -13,9 +13,9 @@ use std::{
 
 use log::debug;
 use mow_core::{
-    Config, Timestamp,
+    Config, Problem, Timestamp,
     alerts::Alerts,
-    internal::{Sleep, alerts_with_outcomes, with_remotes},
+    internal::{Sleep, alerts_with_outcomes, open_alerts, with_remotes},
     time,
 };
 
@@ -41,6 +41,9 @@ const SHORTEST_GAP: Duration = Duration::from_millis(4);
 const CHECK_GAP: Duration = Duration::from_secs(10);
 /// If the clock moves this much further than a wait should have taken, the machine has slept.
 const SLEEP: Duration = Duration::from_secs(20);
+
+/// If it moves this much further, other machines' lists may have queued up.
+const PAUSE: Duration = Duration::from_millis(500);
 
 /// Ends a [`Watcher`] from any thread.
 ///
@@ -184,7 +187,7 @@ impl Watcher {
             let update = self.look();
             if self.last.as_ref().is_none_or(|last| update.is_news_after(last)) {
                 self.pace.count(update.fleet.agents().len(), Instant::now());
-                self.last = Some(Update { alerts: Vec::new(), ..update.clone() });
+                self.last = Some(update.without_alerts());
                 return Some(update);
             }
             if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
@@ -203,15 +206,26 @@ impl Watcher {
         let until = deadline.map_or(next_look, |deadline| deadline.min(next_look));
         let (began, planned) = (Timestamp::now(), until.saturating_duration_since(Instant::now()));
         let is_woken = self.woken.recv_timeout(planned).is_ok();
-        if time::since(began, Timestamp::now()) > planned + SLEEP {
-            debug!("The machine has slept since {began}.");
-            self.survey.note_sleep(Sleep { from: began, until: Timestamp::now() });
-        }
+        self.note_absence(began, planned);
         let pause = self.pace.pause(Instant::now()).min(until.saturating_duration_since(Instant::now()));
         thread::sleep(pause.max(SHORTEST_GAP.saturating_sub(looked.elapsed())));
         // The look that follows takes in all that came during the pause, which must not cause another.
         let was_woken_again = self.woken.try_recv().is_ok();
         is_woken || was_woken_again || until == next_look
+    }
+
+    /// Notes it if far more time has passed since `began` than was `planned`, as in a sleep or after Ctrl-Z.
+    fn note_absence(&mut self, began: Timestamp, planned: Duration) {
+        let now = Timestamp::now();
+        let absence = time::since(began, now).saturating_sub(planned);
+        if absence > PAUSE {
+            self.links.iter().for_each(|link| link.remote().note_pause(now));
+        }
+        if absence > SLEEP {
+            debug!("The machine has slept since {began}.");
+            self.survey.note_sleep(Sleep { from: began, until: now });
+            self.links.iter().for_each(|link| link.note_sleep(now));
+        }
     }
 
     fn look(&mut self) -> Update {
@@ -231,18 +245,25 @@ impl Watcher {
         let stall_after =
             self.options.stall_after().map_or(self.config.stall_after(), |own| Some(own).filter(|it| !it.is_zero()));
 
-        let mut fleet =
-            with_remotes(self.survey.fleet(changed_since, stall_after, now), self.links.iter().map(Link::remote));
+        let own = self.survey.fleet(changed_since, stall_after, now);
+        let mut outcomes = self.survey.missed_outcomes(now);
+        let mut warnings: Vec<_> =
+            self.trouble.iter().chain(&self.config_warnings).chain(self.survey.warnings()).cloned().collect();
+        let remotes = self.links.iter().map(|link| {
+            let mut remote = link.remote();
+            outcomes.extend(remote.take_outcomes());
+            let warning = |text: &String| Warning::new(remote.status().name().as_ref(), Problem::new(text.clone()));
+            warnings.extend(remote.warnings().iter().map(warning));
+            remote
+        });
+        let mut fleet = with_remotes(own, remotes);
         if self.config.alert_on_wakeups() {
             fleet = fleet.with_wakeup_alerts();
         }
-        let outcomes = last_look.map(|(looked, _)| self.survey.outcomes_since(looked, now)).unwrap_or_default();
-
-        let mut warnings: Vec<_> =
-            self.trouble.iter().chain(&self.config_warnings).chain(self.survey.warnings()).cloned().collect();
         warnings.sort_by(|one, other| one.path().cmp(other.path()));
         Update {
             alerts: alerts_with_outcomes(&mut self.alerts, &fleet, &outcomes),
+            open: open_alerts(&self.alerts).clone(),
             fleet: Arc::new(fleet),
             warnings,
             config: self.config.clone(),
@@ -286,8 +307,8 @@ impl Watcher {
         let mut before = std::mem::take(&mut self.links);
         for connection in connections {
             let known = before.iter().position(|link| link.connection == connection).map(|at| before.swap_remove(at));
-            let (record, wake) = (self.others.last_list(&connection), self.stopper.wake.clone());
-            let start = || Link::start(connection, record, move || wake.try_send(()).unwrap_or_default());
+            let wake = self.stopper.wake.clone();
+            let start = || self.others.link(connection, move || wake.try_send(()).unwrap_or_default());
             self.links.push(known.unwrap_or_else(start));
         }
     }
