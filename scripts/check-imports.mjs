@@ -6,7 +6,7 @@ import path from 'node:path';
 /** Each crate, and its modules that belong to the agents board. */
 const BOARD = {
   'mow-core/src': ['alerts', 'fleet', 'hosts', 'intake', 'list', 'log', 'machines', 'mask', 'reports', 'rules', 'sessions', 'system', 'waits'],
-  'mow-store/src': ['local', 'machine', 'panes', 'project'],
+  'mow-store/src': ['background', 'delivery', 'local', 'machine', 'panes', 'project', 'routes'],
 };
 /** The phase dashboard is one type in several files, which counts here only as a whole. */
 const ONLY_AS_A_WHOLE = ['project'];

@@ -19,6 +19,7 @@ use crate::{
 Examples:
   mow watch --all             Show every agent on this machine, live
   mow setup --write --user    Let the agents' hosts report the detail
+  mow alerts on               Be told when one needs you, with no terminal open
   mow dashboard render        Print this project's dashboard once
   mow help COMMAND            Show a command's options and examples"
 )]
@@ -42,6 +43,9 @@ enum Command {
     Agents(commands::agents::Agents),
     /// Go to the terminal of the agent that needs you most
     Jump(commands::jump::Jump),
+    /// Get alerts with no terminal open, on the desktop or a phone
+    #[cfg(feature = "screen")]
+    Alerts(commands::alerts::Alerts),
     /// List, add or remove the other machines on the board
     Machines(commands::machines::Machines),
     /// Tell what happened while you were away
@@ -91,6 +95,8 @@ impl Command {
             #[cfg(feature = "screen")]
             Self::Watch(command) => command.run(context),
             Self::Agents(command) => command.run(context),
+            #[cfg(feature = "screen")]
+            Self::Alerts(command) => command.run(context),
             Self::Machines(command) => command.run(context),
             Self::Log(command) => command.run(context),
             Self::Waits(command) => command.run(context),

@@ -26,7 +26,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use commands::report::Statement;
 pub use context::{Context, color_level, default_width};
 use failure::Failure;
-use mow_store::internal as program;
 
 const RAW: &str = "--raw";
 

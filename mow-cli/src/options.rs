@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use mow_core::fleet::Host;
+use mow_core::fleet::{Host, State};
 use mow_render::MAX_WIDTH;
 use mow_store::Machine;
 
@@ -48,6 +48,12 @@ pub(crate) fn cells(text: &str) -> Result<usize, String> {
 pub(crate) fn length(text: &str) -> Result<Duration, &'static str> {
     let days = || text.strip_suffix('d')?.parse::<u32>().ok().map(|days| Duration::from_secs(86_400) * days);
     days().or_else(|| mow_core::time::parse_duration(text)).ok_or("it must be a length of time, such as 30s, 2m or 1h")
+}
+
+/// A state that can raise an alert.
+#[cfg_attr(not(feature = "screen"), allow(dead_code))]
+pub(crate) fn alert_kind(text: &str) -> Result<State, &'static str> {
+    text.parse().ok().filter(|state| *state != State::Working).ok_or("it must be waiting, failed, idle or stalled")
 }
 
 /// The hosts that can be hooked, for a line of help.

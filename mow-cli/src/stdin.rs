@@ -63,13 +63,24 @@ fn read_chunk() -> Option<Vec<u8>> {
     Some(chunk)
 }
 
+/// Whether the input has bytes, or ends, within `timeout`.
+#[cfg(unix)]
+pub(crate) fn speaks_within(timeout: Duration) -> bool {
+    use rustix::event::{PollFd, PollFlags, poll};
+
+    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], timeout.try_into().ok().as_ref()) == Ok(1)
+}
+
+/// Here it cannot be known beforehand.
+#[cfg(all(not(unix), feature = "screen"))]
+pub(crate) fn speaks_within(_: Duration) -> bool {
+    true
+}
+
 /// The next bytes, unless the input ends or stays silent for `timeout`.
 #[cfg(unix)]
 fn next_chunk(timeout: Duration) -> Option<Vec<u8>> {
-    use rustix::event::{PollFd, PollFlags, poll};
-
-    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&timeout.try_into().ok()?));
-    if ready == Ok(1) { read_chunk() } else { None }
+    if speaks_within(timeout) { read_chunk() } else { None }
 }
 
 /// The thread may stay blocked on a silent pipe; it ends with the process.

@@ -40,6 +40,7 @@ pub struct Config {
     terminal_bell: bool,
     terminal_title: bool,
     alert_on_wakeups: bool,
+    sound: bool,
     desktop_notification: DesktopNotification,
     dashboard_redraw: bool,
     lenient_messages: bool,
@@ -106,6 +107,11 @@ impl Config {
         self.alert_on_wakeups
     }
 
+    /// Whether an alert plays a system sound: `feedback.sound`, off by default.
+    pub fn sound(&self) -> bool {
+        self.sound
+    }
+
     /// `feedback.desktop_notification`, `auto` by default.
     pub fn desktop_notification(&self) -> DesktopNotification {
         self.desktop_notification
@@ -157,6 +163,12 @@ impl Config {
         Self { alert_on_wakeups: on, ..self }
     }
 
+    /// Sets [`sound`](Self::sound).
+    #[must_use]
+    pub fn with_sound(self, on: bool) -> Self {
+        Self { sound: on, ..self }
+    }
+
     /// Sets [`desktop_notification`](Self::desktop_notification).
     #[must_use]
     pub fn with_desktop_notification(self, kind: DesktopNotification) -> Self {
@@ -197,6 +209,8 @@ struct Feedback {
     terminal_title: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     alert_on_wakeups: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    sound: bool,
     desktop_notification: Json,
     dashboard_redraw: bool,
     lenient_messages: bool,
@@ -215,6 +229,7 @@ impl Serialize for Config {
             terminal_bell: self.terminal_bell,
             terminal_title: self.terminal_title,
             alert_on_wakeups: self.alert_on_wakeups,
+            sound: self.sound,
             desktop_notification: match self.desktop_notification {
                 DesktopNotification::Off => false.into(),
                 DesktopNotification::Auto => "auto".into(),
@@ -251,6 +266,7 @@ impl Settings<'_> {
             terminal_bell: self.switch("feedback", "terminal_bell").unwrap_or(false),
             terminal_title: self.switch("feedback", "terminal_title").unwrap_or(true),
             alert_on_wakeups: self.switch("feedback", "alert_on_wakeups").unwrap_or(false),
+            sound: self.switch("feedback", "sound").unwrap_or(false),
             desktop_notification: self
                 .read("feedback", "desktop_notification", "auto, osc9, osc777, osc99 or false", notification)
                 .unwrap_or(DesktopNotification::Auto),
@@ -278,7 +294,8 @@ impl Settings<'_> {
     }
 }
 
-fn switch(text: &str) -> Option<bool> {
+/// A setting that is on or off, as people spell it.
+pub fn switch(text: &str) -> Option<bool> {
     match text {
         "true" | "yes" | "on" | "1" => Some(true),
         "false" | "no" | "off" | "0" => Some(false),

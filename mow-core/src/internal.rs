@@ -12,6 +12,7 @@ use crate::{
 };
 pub use crate::{
     alerts::open::OpenAlerts,
+    config::switch,
     hosts::{
         adapter::Setup,
         command::{LINK_FOLDER, unix_folders, usual_folders},
@@ -96,4 +97,16 @@ pub fn outcome_entry(agent: &Agent) -> Option<Entry> {
 /// Whether `report` begins or ends a turn. A daemon's session may have another client by then.
 pub fn begins_or_ends_a_turn(report: &Report) -> bool {
     report.is_a_start() || matches!(report.signal, Signal::TurnEnded(..) | Signal::WentIdle(_) | Signal::Interrupted(_))
+}
+
+/// Whether `report` is no mere step of a turn: it opens a session, a turn or a request, or ends a turn.
+pub fn is_a_turning_point(report: &Report) -> bool {
+    let needs_person =
+        matches!(report.signal, Signal::Asked(_) | Signal::Notified(_) | Signal::Failed(_) | Signal::Limited(..));
+    needs_person || report.signal == Signal::TurnEndedOrFailed || begins_or_ends_a_turn(report)
+}
+
+/// The variable that moves the settings of `host`.
+pub fn folder_variable(host: Host) -> Option<&'static str> {
+    setup_of(host).map(|setup| setup.folder.variable)
 }

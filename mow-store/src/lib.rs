@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Start with [`Machine`]. A [`Route`] sends each alert once across restarts, and [`notify()`] raises it on the desktop.
+//! Start with [`Machine`]. A [`Dispatcher`] delivers each alert once, to the [`Desktop`] or by a route of your own.
 //! A [`Project`] has the files of the phase dashboard.
 //!
 //! Any number of processes may write at once, and any may be killed. What a call has acknowledged
@@ -47,16 +47,20 @@ pub mod file;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::{
+        background::{Background, BackgroundLock},
         changes::{Changed, Changes},
+        delivery::{Sharing, one_by_one, owing_since, shared_as, take_with},
         machine::{act_for_peer, find_client, lacks_client},
-        notifier::PROGRAM as NOTIFIER,
         panes::tmux,
         program::{TIMEOUT, on_path, output, output_for, quoted},
         replace::{link_private, replace_if, replace_private},
+        routes::{Exec, NO_DESKTOP, SavedRoute, SavedRoutes, Service, Sound, notifier_name},
     };
 }
 
+mod background;
 mod changes;
+mod delivery;
 mod error;
 mod git;
 mod growing;
@@ -68,8 +72,10 @@ mod program;
 mod project;
 mod replace;
 mod reviews;
+mod routes;
 mod zone;
 
+pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteStatus};
 pub use error::{Error, Warning};
 pub use growing::{GrowingFile, Growth};
 pub use machine::{Connection, Machine, Route, Stopper, Survey, Update, WatchOptions, Watcher};
@@ -77,4 +83,5 @@ pub use notifier::notify;
 pub use panes::{Arrival, Focus, PaneError, current_pane};
 pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};
 pub use reviews::{Reviews, agents_folder, append_last_words, append_review, claude_folder, read_drift, repository_of};
+pub use routes::Desktop;
 pub use zone::system_zone;

@@ -7,7 +7,7 @@ use mow_render::alert::notification;
 use crate::program;
 
 /// The program, where the system has one that mow knows.
-pub const PROGRAM: Option<&str> = if cfg!(target_os = "macos") {
+pub(crate) const PROGRAM: Option<&str> = if cfg!(target_os = "macos") {
     Some("osascript")
 } else if cfg!(unix) {
     Some("notify-send")
@@ -29,7 +29,7 @@ pub fn notify(headline: &str, detail: &str) -> io::Result<()> {
     program::output(&mut command(headline, detail)?).map(drop).map_err(io::Error::other)
 }
 
-fn command(headline: &str, detail: &str) -> io::Result<Command> {
+pub(crate) fn command(headline: &str, detail: &str) -> io::Result<Command> {
     let (title, body) = notification(headline, detail);
     let mut command =
         Command::new(PROGRAM.ok_or_else(|| io::Error::other("this system has no notifier that mow knows"))?);
@@ -39,8 +39,13 @@ fn command(headline: &str, detail: &str) -> io::Result<Command> {
         command.args(script.iter().flat_map(|line| ["-e", line])).args([title, body]);
     } else {
         // notify-send reads backslashes in the body, and the daemon reads markup there.
-        let body = body.replace('\\', r"\\").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let body = without_markup(&body.replace('\\', r"\\"));
         command.args(["--app-name=mow", "--"]).args([title, body]);
     }
     Ok(command)
+}
+
+/// `text` for a notification service that reads markup.
+pub(crate) fn without_markup(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

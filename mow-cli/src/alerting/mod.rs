@@ -1,11 +1,9 @@
-//! The routes by which the person is told of an alert.
+//! The routes that need this terminal, and a board's dispatcher.
 
-#[cfg(feature = "screen")]
-mod command;
 mod desktop;
 #[cfg(feature = "screen")]
 mod routes;
 
 pub(crate) use desktop::{Way, Ways};
 #[cfg(feature = "screen")]
-pub(crate) use {command::Exec, routes::Routes};
+pub(crate) use routes::Routes;

@@ -1,107 +1,131 @@
-//! Tells the person of each alert, once by every route that is on.
+//! A board's routes. The library's dispatcher feeds them, and they hand back what the board must print.
 
-use std::{
-    collections::HashSet,
-    io,
-    sync::mpsc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{io, sync::mpsc};
 
-use mow_core::{
-    Config,
-    alerts::{Alert, Desk},
-    fleet::{Agent, Reason, State},
-};
+use mow_core::{Config, alerts::Alert, fleet::State, internal::OpenAlerts};
 use mow_render::alert::BELL;
-use mow_store::{Machine, Route};
+use mow_store::{
+    Deliver, Delivery, Desktop, Dispatcher, Machine, Notice, RouteOptions, Update,
+    internal::{Exec, NO_DESKTOP, Sharing, Sound, one_by_one, shared_as, take_with},
+};
 
-use super::{Exec, Ways};
+use super::Ways;
 use crate::live::{Waker, has_screen};
 
-/// How often it is asked which panes are in front.
-const FOCUS_GAP: Duration = Duration::from_secs(2);
-/// How often commands that run are looked at.
-const REAP_GAP: Duration = Duration::from_millis(250);
-
-/// What a route has sent. Where that cannot be written down, each fresh alert is sent; the board warns of the folder.
-pub(super) struct Record(Option<Route>);
-
-impl Record {
-    pub(super) fn open(machine: &Machine, name: &str) -> Self {
-        Self(machine.route(name).ok())
-    }
-
-    /// Calls `send` with the alerts that are still owed, if any are, and says whether it succeeded.
-    pub(super) fn send(&self, alerts: &[Alert], send: impl FnOnce(&[&Alert]) -> bool) -> bool {
-        if let Some(route) = &self.0 {
-            return route.send_together(alerts, send).unwrap_or(false);
-        }
-        let fresh: Vec<_> = alerts.iter().filter(|alert| alert.overdue_since().is_none()).collect();
-        !fresh.is_empty() && send(&fresh)
-    }
+/// What a route has for the board.
+enum Output {
+    Sequence(String),
+    Line(Box<Alert>),
+    Failure(String),
 }
 
-/// Work for the desktop's thread.
-enum Job {
-    Show(Ways, Vec<Alert>),
-    /// The person has seen these for themselves, so no later watcher owes them.
-    Drop(Vec<Alert>),
-}
-
-pub(crate) struct Routes {
-    machine: Machine,
-    title: String,
-    exec: Option<Exec>,
-    desk: Desk,
-    began: Instant,
-    desktop: mpsc::Sender<Job>,
-    desktop_route: Option<Route>,
-    /// The sequences that the desktop's thread has for the terminal.
-    sequences: mpsc::Receiver<String>,
-    /// What the bell has rung for or, with no screen, what has been printed.
-    own: Record,
-    focus_checked: Option<Instant>,
-    /// The agents in a turn whose panes were in front at that look.
-    in_front: HashSet<String>,
-    /// What went wrong with the command since this was last taken.
+/// All that the routes have had for the board since it last asked.
+#[derive(Default)]
+pub(crate) struct Outputs {
+    /// For a terminal.
+    pub(crate) sequences: String,
+    /// The alerts to print, where there is no screen.
+    pub(crate) lines: Vec<Alert>,
     pub(crate) failures: Vec<String>,
 }
 
+#[derive(Clone)]
+struct Outbox {
+    sender: mpsc::Sender<Output>,
+    waker: Waker,
+}
+
+impl Outbox {
+    fn put(&self, output: Output) -> Delivery {
+        let sent = self.sender.send(output);
+        self.waker.refresh();
+        sent.map_or_else(|_| Delivery::Retry("the board has closed".to_owned()), |()| Delivery::Delivered)
+    }
+}
+
+/// The desktop, by the system's notifier or by this terminal's sequence.
+struct BoardDesktop {
+    desktop: Desktop,
+    outbox: Outbox,
+}
+
+impl Deliver for BoardDesktop {
+    fn deliver(&self, notice: &Notice) -> Delivery {
+        let print = |sequence| drop(self.outbox.put(Output::Sequence(sequence)));
+        let notified = Ways::new(notice.config(), has_screen()).notify(&self.desktop, notice, print);
+        notified.map_or_else(Delivery::Retry, |(_, delivery)| delivery)
+    }
+
+    fn withdraw(&self, receipt: &str) -> Result<(), String> {
+        self.desktop.withdraw(receipt)
+    }
+
+    /// A board with no way to the desktop leaves each alert to one that has a way.
+    fn wants(&self, _: &Alert, config: &Config) -> bool {
+        !Ways::new(config, has_screen()).all().is_empty()
+    }
+}
+
+struct Bell(Outbox);
+
+impl Deliver for Bell {
+    fn deliver(&self, _: &Notice) -> Delivery {
+        self.0.put(Output::Sequence(BELL.to_owned()))
+    }
+
+    fn wants(&self, _: &Alert, config: &Config) -> bool {
+        config.terminal_bell()
+    }
+}
+
+struct Lines(Outbox);
+
+impl Deliver for Lines {
+    fn deliver(&self, notice: &Notice) -> Delivery {
+        self.0.put(Output::Line(Box::new(notice.alert().clone())))
+    }
+
+    /// A pin in a project's log is printed as its event.
+    fn wants(&self, alert: &Alert, _: &Config) -> bool {
+        alert.agent().is_some() || alert.pin().is_none()
+    }
+}
+
+pub(crate) struct Routes {
+    dispatcher: Dispatcher,
+    outputs: mpsc::Receiver<Output>,
+    title: String,
+}
+
 impl Routes {
-    pub(crate) fn new(machine: &Machine, exec: Option<Exec>, config: &Config, waker: Waker) -> io::Result<Self> {
-        let route = machine.route(Ways::new(config, has_screen()).route_name());
-        let desktop_route = route.ok().map(Route::for_desktop);
-        let record = Record(desktop_route.clone());
-        let ((desktop, jobs), (print, sequences)) = (mpsc::channel(), mpsc::channel());
-        let print = move |sequence: &str| {
-            let _ = print.send(sequence.to_owned());
-            waker.refresh();
-        };
-        // An alert counts as sent only once the notifier has taken it, so a watcher with no desktop takes none from
-        // a watcher that has one. The notifier may hang, so a thread of its own waits for it.
-        thread::Builder::new().spawn(move || {
-            for job in jobs {
-                match job {
-                    Job::Show(ways, alerts) => record.send(&alerts, |owed| ways.notify(owed, &print).is_ok()),
-                    Job::Drop(alerts) => record.send(&alerts, |_| true),
-                };
+    /// `exec` is the person's command, with the options for it.
+    pub(crate) fn new(machine: &Machine, exec: Option<(RouteOptions, Exec)>, waker: Waker) -> io::Result<Self> {
+        let (sender, outputs) = mpsc::channel();
+        let outbox = Outbox { sender, waker };
+        let for_failures = outbox.clone();
+        let mut dispatcher = Dispatcher::new(machine).on_failure(move |route| {
+            // A board on a server has no desktop, which its person knows.
+            if let Some(cause) = route.failure().filter(|cause| *cause != NO_DESKTOP) {
+                for_failures.put(Output::Failure(format!("{} failed: {cause}", route.name())));
             }
-        })?;
-        Ok(Self {
-            own: Record::open(machine, if has_screen() { "bell" } else { "lines" }),
-            machine: machine.clone(),
-            title: String::new(),
-            desk: Desk::new(),
-            began: Instant::now(),
-            focus_checked: None,
-            in_front: HashSet::new(),
-            failures: Vec::new(),
-            exec,
-            desktop,
-            desktop_route,
-            sequences,
-        })
+        });
+        // The board's watcher has chosen the kinds already.
+        let for_all = |options: RouteOptions| options.on([State::Waiting, State::Failed, State::Idle, State::Stalled]);
+        let own = |name| for_all(shared_as(RouteOptions::new(name), name, Sharing::EachWatcher));
+
+        let record = Ways::new(&machine.config(&mut Vec::new()), has_screen()).record_name();
+        let desktop = BoardDesktop { desktop: Desktop::new(machine), outbox: outbox.clone() };
+        dispatcher.add(for_all(shared_as(Desktop::options(), record, Sharing::Once)), desktop)?;
+        dispatcher.add(for_all(Sound::options()), Sound)?;
+        if has_screen() {
+            dispatcher.add(one_by_one(own("bell")), Bell(outbox))?;
+        } else {
+            dispatcher.add(own("lines"), Lines(outbox))?;
+        }
+        if let Some((options, exec)) = exec {
+            dispatcher.add(for_all(options), exec)?;
+        }
+        Ok(Self { dispatcher, outputs, title: String::new() })
     }
 
     /// The sequence that sets the window's title, if that has changed.
@@ -113,64 +137,22 @@ impl Routes {
         title
     }
 
-    /// Whether this watcher should ring or print for an alert. Each does for a fresh one, and only the first for an old one.
-    pub(crate) fn is_news(&self, alert: &Alert) -> bool {
-        self.own.send(std::slice::from_ref(alert), |_| true) || alert.overdue_since().is_none()
+    /// Hands these alerts to the routes. `open` has the board's own causes, beside those of `latest`.
+    pub(crate) fn send(&self, latest: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: &Config) {
+        // The sound is the person's own choice, which holds in every project.
+        let config = config.clone().with_sound(latest.config().sound());
+        take_with(&self.dispatcher, latest, alerts, open, config);
     }
 
-    /// A person who closes the pane in front knows what they have stopped. Such an agent is dismissed, and raises no alert.
-    pub(crate) fn without_own_closings(&self, mut alerts: Vec<Alert>) -> Vec<Alert> {
-        let was_in_front =
-            |agent: &&Agent| agent.reason() == Some(Reason::Closed) && self.in_front.contains(agent.id());
-        alerts.retain(|alert| {
-            alert.agent().filter(was_in_front).is_none_or(|agent| self.machine.dismiss(agent).is_err())
-        });
-        alerts
-    }
-
-    /// Sends each alert, and returns the sequences for the terminal. `agents` is the board as it stands.
-    pub(crate) fn send(&mut self, alerts: Vec<Alert>, agents: &[Agent], config: &Config) -> String {
-        if let Some(exec) = &mut self.exec {
-            exec.run(&alerts, &mut self.failures);
-        }
-        let alerts = self.without_old_news(alerts);
-        let mut focus = self.machine.focus();
-        let notices = self.desk.update(alerts, agents, |agent| focus.is_on(agent), self.began.elapsed());
-        let ways = Ways::new(config, has_screen());
-        let shown = notices.shown.into_iter().map(|alerts| Job::Show(ways.clone(), alerts));
-        let dropped = Some(notices.dropped).filter(|alerts| !alerts.is_empty());
-        let must_look = dropped.is_some() || self.focus_checked.is_none_or(|checked| checked.elapsed() >= FOCUS_GAP);
-        for job in shown.chain(dropped.map(Job::Drop)) {
-            // The thread ends only with the process.
-            let _ = self.desktop.send(job);
-        }
-        if must_look {
-            self.focus_checked = Some(Instant::now());
-            // A host that shuts down may first stop its turn, so an agent that was in front is still looked at when it rests.
-            let may_be_closed = |agent: &&Agent| agent.state() != State::Idle || self.in_front.contains(agent.id());
-            let in_front = agents.iter().filter(may_be_closed).filter(|agent| focus.is_on(agent));
-            self.in_front = in_front.map(|agent| agent.id().to_owned()).collect();
-            for agent in agents.iter().filter(|agent| agent.is_unread() && focus.is_on(agent)) {
-                // It is tried again at the next look.
-                let _ = self.machine.mark_seen(agent);
+    pub(crate) fn take_outputs(&self) -> Outputs {
+        let mut outputs = Outputs::default();
+        for output in self.outputs.try_iter() {
+            match output {
+                Output::Sequence(sequence) => outputs.sequences.push_str(&sequence),
+                Output::Line(alert) => outputs.lines.push(*alert),
+                Output::Failure(failure) => outputs.failures.push(failure),
             }
         }
-        let rings = |alert: &&Alert| has_screen() && config.terminal_bell() && self.is_news(alert);
-        let bells = BELL.repeat(notices.rung.iter().filter(rings).count());
-        self.sequences.try_iter().chain([bells]).collect()
-    }
-
-    /// What was open at the start and has been announced already must not begin a burst, which would delay real news.
-    fn without_old_news(&self, mut alerts: Vec<Alert>) -> Vec<Alert> {
-        let desktop = self.desktop_route.as_ref();
-        alerts.retain(|alert| alert.overdue_since().is_none() || desktop.is_some_and(|route| route.owes(alert)));
-        alerts
-    }
-
-    /// How long the caller may sleep before it calls [`send`](Self::send) again.
-    pub(crate) fn tick(&self) -> Duration {
-        let desk = self.desk.next_due().map(|due| due.saturating_sub(self.began.elapsed()));
-        let commands = self.exec.as_ref().filter(|exec| exec.is_busy()).map(|_| REAP_GAP);
-        desk.into_iter().chain(commands).fold(FOCUS_GAP, Duration::min)
+        outputs
     }
 }

@@ -83,7 +83,9 @@ impl Agents {
         let machine = self.local.machine();
         match self.action {
             Some(Action::Report(statement)) => {
-                Ok(machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?)?)
+                machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?)?;
+                super::start_alerts_if_missing(&machine);
+                Ok(())
             }
             Some(Action::Dismiss { id }) => {
                 let fleet = context.fleet(&machine, id.as_deref());

@@ -74,7 +74,11 @@ impl Hook {
 
 fn take(machine: &Machine, report: Report) -> Outcome {
     let turned = mow_core::internal::begins_or_ends_a_turn(&report).then(|| report.id());
+    let is_a_turning_point = mow_core::internal::is_a_turning_point(&report);
     machine.hook(report)?;
+    if is_a_turning_point {
+        super::start_alerts_if_missing(machine);
+    }
     // Finding a daemon's client takes a scan of every process, which the host should not wait for.
     if let Some(id) = turned.filter(|id| mow_store::internal::lacks_client(machine, id)) {
         let mut finder = Command::new(std::env::current_exe()?);

@@ -1,6 +1,8 @@
 //! One module for each command or group: its options, and what it does.
 
 pub(crate) mod agents;
+#[cfg(feature = "screen")]
+pub(crate) mod alerts;
 pub(crate) mod chat;
 #[cfg(feature = "screen")]
 pub(crate) mod completions;
@@ -43,4 +45,11 @@ impl From<Option<Pruned>> for PruneReply {
             None => Self::NoFile { pruned: false, reason: "File not found" },
         }
     }
+}
+
+/// Starts the alerts if they are on and nothing runs them. Only the whole program can, and not the Node binding.
+#[cfg_attr(not(feature = "screen"), allow(unused_variables))]
+fn start_alerts_if_missing(machine: &mow_store::Machine) {
+    #[cfg(feature = "screen")]
+    alerts::start_if_missing(machine);
 }

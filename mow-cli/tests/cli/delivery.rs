@@ -24,11 +24,11 @@ fn lines(sandbox: &Sandbox, file: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn comes_to(sandbox: &Sandbox, file: &str, wanted: &[&str]) {
+pub fn comes_to(sandbox: &Sandbox, file: &str, wanted: &[&str]) {
     settles_at(|| lines(sandbox, file), wanted);
 }
 
-fn ask(sandbox: &Sandbox, id: &str) {
+pub fn ask(sandbox: &Sandbox, id: &str) {
     sandbox.run(&format!("agents report --id {id} --state waiting")).ok();
 }
 
@@ -39,7 +39,7 @@ fn board(sandbox: &Sandbox, flags: &str) -> Terminal {
 }
 
 /// Makes a stand-in for this system's notifier that notes each title in `notes`, and gives the `PATH` that has it.
-fn notifier(sandbox: &Sandbox) -> String {
+pub fn notifier(sandbox: &Sandbox) -> String {
     let script = format!("#!/bin/sh\nprintf '%s\\n' \"$@\" | grep '^mow: ' >> {}\n", sandbox.path("notes").display());
     for program in ["bin/notify-send", "bin/osascript"] {
         sandbox.write(program, &script);
@@ -114,15 +114,117 @@ fn watchers_that_are_killed_at_random_lose_no_request_and_repeat_at_most_one_eac
 }
 
 #[test]
-fn a_failure_that_comes_and_goes_between_two_looks_still_alerts() {
+fn a_command_is_tried_again_after_exit_code_75_or_a_closed_terminal_and_after_nothing_else() {
     let sandbox = Sandbox::bare();
-    let watcher = board(&sandbox, "--exec echo~$MOW_AGENT_STATE>>alerts");
-    watcher.signal(rustix::process::Signal::STOP);
-    for state in ["working", "failed", "working", "idle", "working"] {
-        sandbox.run(&format!("agents report --id job --state {state}")).ok();
+    let script = "echo $MOW_AGENT_NAME >> alerts; case $MOW_AGENT_NAME in
+        busy) [ -e tried ] || { touch tried; exit 75; } ;;
+        broken) exit 3 ;;
+        *) while [ -e gate ]; do sleep 0.1; done; echo $MOW_AGENT_NAME >> finished ;;
+    esac";
+    sandbox.write("send", script);
+    let first = board(&sandbox, "--exec sh~send");
+    ask(&sandbox, "busy");
+    comes_to(&sandbox, "alerts", &["busy", "busy"]);
+    ask(&sandbox, "broken");
+    first.shows("--exec failed: exit status: 3");
+
+    sandbox.write("gate", "");
+    ask(&sandbox, "cut");
+    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut"]);
+    drop(first);
+    let mut second = sandbox.command("watch --all --exec sh~send");
+    let second = Owned(second.stdout(Stdio::null()).spawn().unwrap());
+    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut", "cut"]);
+
+    // With no terminal, the command outlives its watcher, and the next watcher leaves the alert to it.
+    drop(second);
+    let _third = board(&sandbox, "--exec sh~send");
+    fs::remove_file(sandbox.path("gate")).unwrap();
+    comes_to(&sandbox, "finished", &["cut"]);
+    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut", "cut"]);
+}
+
+pub fn stand_in(sandbox: &Sandbox, program: &str, script: &str) -> String {
+    sandbox.write(&format!("bin/{program}"), format!("#!/bin/sh\ncd {}\n{script}\n", sandbox.root.display()));
+    fs::set_permissions(sandbox.path("bin").join(program), fs::Permissions::from_mode(0o755)).unwrap();
+    format!("{}:/usr/bin:/bin", sandbox.path("bin").display())
+}
+
+fn board_with(sandbox: &Sandbox, variables: &[(&str, &str)]) -> Terminal {
+    let terminal = Terminal::start(sandbox.command("watch --all").envs(variables.iter().copied()), 100, 24);
+    terminal.shows("q quit");
+    terminal
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_notifier_that_fails_is_shown_and_tried_again_and_a_slow_one_is_not_doubled() {
+    let sandbox = Sandbox::bare();
+    let script = "[ ! -e down ] || { echo No daemon >&2; exit 1; }; sleep 3.2; echo \"$3\" >> notes";
+    let path = stand_in(&sandbox, "notify-send", script);
+    sandbox.write("down", "");
+    let boards = [(); 2].map(|()| board_with(&sandbox, &[("PATH", &path)]));
+    ask(&sandbox, "job");
+    boards[0].shows("desktop failed: notify-send: No daemon");
+    fs::remove_file(sandbox.path("down")).unwrap();
+    comes_to(&sandbox, "notes", &["mow: job needs input"]);
+    ask(&sandbox, "next");
+    comes_to(&sandbox, "notes", &["mow: job needs input", "mow: next needs input"]);
+}
+
+#[test]
+fn a_watcher_that_is_stopped_in_the_middle_of_a_delivery_does_not_keep_it_from_another() {
+    let sandbox = Sandbox::bare();
+    sandbox.write("send", "[ -e tried ] || { touch tried; sleep 1; exit 75; }; echo $MOW_AGENT_NAME >> alerts");
+    let first = board(&sandbox, "--exec sh~send");
+    ask(&sandbox, "job");
+    eventually(|| fs::metadata(sandbox.path("tried")).map(drop).map_err(|error| error.to_string()));
+    first.signal(rustix::process::Signal::STOP);
+    let _second = board(&sandbox, "--exec sh~send");
+    comes_to(&sandbox, "alerts", &["job"]);
+    first.signal(rustix::process::Signal::CONT);
+    first.shows("exit status: 75");
+    thread::sleep(Duration::from_secs(1));
+    comes_to(&sandbox, "alerts", &["job"]);
+}
+
+#[test]
+fn terminal_notifier_gets_a_jump_and_a_toast_gets_text_only_in_variables_and_both_are_withdrawn() {
+    let hostile = "[$(touch~hacked)';";
+    for (program, script, shown) in [
+        ("terminal-notifier", r#"printf '%s\n' "$*" >> notes"#, r"-message \[$(touch hacked)'; -execute /usr/bin/env "),
+        ("powershell.exe", r#"printf '%s\n' "$MOW_TAG|$MOW_BODY|$WSLENV|$*" >> notes"#, "|[$(touch hacked)';|MOW_TAG:"),
+    ] {
+        let sandbox = Sandbox::bare();
+        let path = stand_in(&sandbox, program, script);
+        let _board = board_with(&sandbox, &[("PATH", &path), ("WSL_DISTRO_NAME", "Debian")]);
+        sandbox.run(&format!("agents report --id job --state waiting --detail {hostile}")).ok();
+        settles_at(|| lines(&sandbox, "notes").len(), 1);
+        let first = sandbox.read("notes");
+        assert!(first.contains(shown) && first.matches("hacked").count() == 1, "{first}");
+        assert!(first.ends_with(" jump -- custom:job\n") || first.ends_with(".Show($toast)\n"), "{first}");
+
+        sandbox.run("agents report --id job --state working").ok();
+        settles_at(|| lines(&sandbox, "notes").len(), 2);
+        let (tag, second) = (format!("{:016x}", mow_core::text::stable_hash(b"custom:job")), sandbox.read("notes"));
+        assert!(second.matches(&tag).count() == 2 && (second.contains("-remove") || second.contains(".Remove(")));
     }
-    watcher.signal(rustix::process::Signal::CONT);
-    comes_to(&sandbox, "alerts", &["failed", "idle"]);
+}
+
+#[test]
+fn a_sound_is_off_by_default_and_tells_needs_you_from_done() {
+    let sandbox = Sandbox::bare();
+    let path = stand_in(&sandbox, "afplay", "basename \"$1\" >> played");
+    let board = board_with(&sandbox, &[("PATH", &path)]);
+    ask(&sandbox, "unheard");
+    board.shows("unheard");
+    comes_to(&sandbox, "played", &[]);
+    sandbox.write("../.config/mow/config.json", r#"{"sound": true}"#);
+    thread::sleep(Duration::from_millis(300));
+    ask(&sandbox, "job");
+    comes_to(&sandbox, "played", &["Ping.aiff"]);
+    sandbox.run("agents report --id job --reply Done").ok();
+    comes_to(&sandbox, "played", &["Glass.aiff", "Ping.aiff"]);
 }
 
 #[test]

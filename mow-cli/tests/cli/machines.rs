@@ -16,7 +16,7 @@ fn add(near: &Sandbox, name: &str, far: &Sandbox, before: &str) -> Ran {
 }
 
 /// The command lines of the processes that have this home.
-fn processes_of(sandbox: &Sandbox) -> Vec<String> {
+pub fn processes_of(sandbox: &Sandbox) -> Vec<String> {
     let home = format!("HOME={}", sandbox.home.display());
     let is_its = |path: &std::path::PathBuf| {
         fs::read_to_string(path.join("environ")).is_ok_and(|all| all.split('\0').any(|it| it == home))

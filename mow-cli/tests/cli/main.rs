@@ -4,6 +4,7 @@
 
 mod agents;
 mod attention;
+mod background;
 mod commands;
 mod dashboard;
 mod delivery;
@@ -31,3 +32,4 @@ mod terminal;
 mod terminals;
 mod watch;
 mod watch_all;
+mod web_routes;

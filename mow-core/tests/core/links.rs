@@ -196,7 +196,7 @@ proptest! {
             let id = id.to_string();
             let ended = Report::ended(mow_core::fleet::Host::Custom, &id);
             pair.reports.push((State::ALL.get(state).map_or(ended, |state| Report::custom(&id, *state)), pair.now));
-            if pair.pass(5).reports.len() % 7 == 0 || sends {
+            if pair.pass(5).reports.len().is_multiple_of(7) || sends {
                 pair.send(&[]);
                 let rows = |fleet: Fleet| Vec::from_iter(fleet.agents().iter().map(|it| (it.local_id().to_owned(), it.state(), it.since())));
                 prop_assert_eq!(rows(pair.near()), rows(pair.far()));

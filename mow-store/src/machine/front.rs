@@ -83,6 +83,15 @@ impl Machine {
         self.state.settings.json()
     }
 
+    /// Changes a part of `config.json`.
+    pub(crate) fn change_settings<T>(&self, change: impl FnOnce(&mut Json) -> T) -> Result<T, Error> {
+        self.state.settings.change(change)
+    }
+
+    pub(crate) fn system(&self) -> &'static dyn System {
+        self.state.system
+    }
+
     /// The folders in which a change could change the fleet: first mow's own, then the hosts' status files. They may not exist yet.
     pub fn folders(&self) -> Vec<PathBuf> {
         let of_hosts = StatusFolder::all(&self.state.settings, []).into_iter().map(|folder| folder.path);
@@ -188,7 +197,7 @@ impl Machine {
     ///
     /// When its record cannot be written.
     pub fn route(&self, name: &str) -> Result<Route, Error> {
-        Route::open(&self.state.path, name)
+        Route::open(&self.state.path, name, None)
     }
 }
 

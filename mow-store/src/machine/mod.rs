@@ -24,6 +24,7 @@ mod watch;
 pub use front::{Machine, find_client, lacks_client};
 pub use peer::act_for_peer;
 pub(crate) use projects::Projects;
+pub(crate) use records::{LOCK_TIMEOUT, OpenFile, Record, private};
 pub use remote::Connection;
 pub use route::Route;
 pub(crate) use settings::UserSettings;

@@ -55,7 +55,8 @@ pub struct Route {
 
 impl Route {
     /// Opens the route with this name, and removes the records of those that are no longer used.
-    pub(super) fn open(state: &Path, name: &str) -> Result<Self, Error> {
+    /// A new one owes what falls due from `owes_since` on, or else from now on.
+    pub(crate) fn open(state: &Path, name: &str, owes_since: Option<Timestamp>) -> Result<Self, Error> {
         let folder = state.join("sent");
         for path in private::files(&folder, "") {
             if crate::file::modified(&path).is_some_and(|used| time::since(used, Timestamp::now()) > UNUSED) {
@@ -64,7 +65,7 @@ impl Route {
         }
         let record = Record::new(folder.join(format!("{:016x}", stable_hash(name.as_bytes()))));
         let route = Self { record, sent: Arc::default(), id_of: Alert::id };
-        route.lock()?.file.touch();
+        route.lock_or_begin(owes_since.unwrap_or_else(Timestamp::now))?.file.touch();
         Ok(route)
     }
 
@@ -76,9 +77,13 @@ impl Route {
 
     /// Locks the record, which is begun if it is new, and reads what it has gained.
     fn lock(&self) -> Result<OpenRecord, Error> {
+        self.lock_or_begin(Timestamp::now())
+    }
+
+    fn lock_or_begin(&self, owes_since: Timestamp) -> Result<OpenRecord, Error> {
         let mut record = self.record.lock(LOCK_TIMEOUT)?;
         if record.first_line.is_empty() {
-            record.first_line = Timestamp::now().as_millisecond().to_string();
+            record.first_line = owes_since.as_millisecond().to_string();
             record.file.write_at(0, &record.first_line)?;
         }
         self.sent().catch_up(&mut record)?;
@@ -153,7 +158,7 @@ mod tests {
     #[test]
     fn a_full_record_drops_its_older_half_and_keeps_the_latest() {
         let home = tempfile::tempdir().unwrap();
-        let route = Route::open(home.path(), "test").unwrap();
+        let route = Route::open(home.path(), "test", None).unwrap();
         let lines: String = (0..MOST_ALERTS).map(|number| format!("\n{number:016x} {}", 1000 + number)).collect();
         fs::write(route.record.path(), format!("1{lines}")).unwrap();
         let alert = Alert::trial(Timestamp::now());
@@ -165,7 +170,7 @@ mod tests {
     #[test]
     fn a_route_reads_only_what_others_have_added_and_starts_again_when_they_drop_lines() {
         let home = tempfile::tempdir().unwrap();
-        let [one, other] = [(); 2].map(|()| Route::open(home.path(), "test").unwrap());
+        let [one, other] = [(); 2].map(|()| Route::open(home.path(), "test", None).unwrap());
         let alerts = [1, 2, 3].map(|second| Alert::trial(Timestamp::from_second(second).unwrap()));
         assert!(one.send(&alerts[0], || true).unwrap() && one.send(&alerts[1], || true).unwrap());
         assert_eq!(alerts.each_ref().map(|alert| other.owes(alert)), [false, false, true]);
@@ -183,7 +188,7 @@ mod tests {
     #[test]
     fn an_alert_that_could_not_be_sent_is_still_owed() {
         let home = tempfile::tempdir().unwrap();
-        let (route, alert) = (Route::open(home.path(), "test").unwrap(), Alert::trial(Timestamp::now()));
+        let (route, alert) = (Route::open(home.path(), "test", None).unwrap(), Alert::trial(Timestamp::now()));
         assert_eq!((route.send(&alert, || false).unwrap(), route.owes(&alert)), (false, true));
     }
 }

@@ -7,6 +7,7 @@ mod others;
 mod terminals;
 pub mod tmux;
 mod variables;
+mod window;
 
 pub use arrival::{Arrival, PaneError};
 pub use focus::Focus;

@@ -11,6 +11,7 @@ use super::{
     arrival::{Arrival, PaneError},
     kitty, others, tmux,
     variables::variable,
+    window,
 };
 
 /// The pane that this process runs in, which is where the person is when they run a command.
@@ -45,14 +46,32 @@ impl Terminals {
         }
         let arrival = match self.pane_of(agent).map(|pane| (pane.multiplexer(), pane)) {
             Some((Multiplexer::Tmux, pane)) => {
-                Some(tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?)
+                let arrival = tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?;
+                if let Some(client) = tmux::client_of(&pane).filter(|_| arrival == Arrival::There) {
+                    // The pane is in front in its terminal, whether or not that can be raised.
+                    window::raise(self.system, client);
+                }
+                Some(arrival)
             }
             Some((Multiplexer::Kitty, pane)) => Some(kitty::show(&pane).map_err(PaneError)?),
             Some((Multiplexer::Zellij, pane)) => others::show_in_zellij(&pane).ok(),
             Some((_, pane)) => others::wezterm(&pane, "activate-pane").ok().map(|_| Arrival::There),
             None => self.show_device(agent),
         };
-        Ok(arrival.unwrap_or_else(|| Arrival::Elsewhere(self.whereabouts(agent))))
+        Ok(arrival.unwrap_or_else(|| self.come_near(agent)))
+    }
+
+    /// Raises the agent's terminal, in which mow cannot choose a tab, and says where the agent is.
+    fn come_near(&self, agent: &Agent) -> Arrival {
+        let process = process_in_terminal(agent).and_then(|process| self.system.find(process));
+        let in_a_terminal = process.filter(|process| self.system.has_terminal(*process));
+        if in_a_terminal.is_some_and(|process| window::raise(self.system, process.pid)) {
+            let whereabouts = self.whereabouts(agent);
+            return Arrival::Elsewhere(format!(
+                "{whereabouts}. Its terminal is raised, which is as near as mow can get"
+            ));
+        }
+        Arrival::Elsewhere(self.whereabouts(agent))
     }
 
     pub(crate) fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {

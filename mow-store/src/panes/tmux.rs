@@ -59,6 +59,14 @@ pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, Stri
     Ok(Arrival::ByHand(format!("{outside}tmux -S {} attach -t {}", quoted(&socket), pane.id())))
 }
 
+/// The process of the client that was used last, of those that show this pane's session.
+pub(super) fn client_of(pane: &Pane) -> Option<u32> {
+    let listed =
+        tmux(pane.server(), &["list-clients", "-t", pane.id(), "-F", "#{client_activity} #{client_pid}"]).ok()?;
+    let clients = listed.lines().filter_map(|line| line.split_once(' '));
+    clients.max_by_key(|(used, _)| used.parse::<u64>().ok())?.1.parse().ok()
+}
+
 pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, String> {
     tmux(Some(&find(pane, terminal)?), &["capture-pane", "-p", "-J", "-t", pane.id()])
 }

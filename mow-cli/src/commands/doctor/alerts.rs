@@ -1,10 +1,10 @@
 //! Whether alerts can reach the person from this terminal.
 
-use mow_core::{Config, Timestamp, alerts::Alert};
+use mow_core::{Config, DesktopNotification, Timestamp, alerts::Alert};
 use mow_render::alert::BELL;
 use mow_store::{
-    Machine,
-    internal::{NOTIFIER, tmux},
+    Desktop, Machine, Notice,
+    internal::{Background, NO_DESKTOP, SavedRoutes, notifier_name, tmux},
 };
 
 use super::{Finding, lines};
@@ -13,24 +13,22 @@ use crate::{
     alerting::{Way, Ways},
     context::{env, is_terminal},
     failure::{Failure, Outcome},
-    program::on_path,
 };
 
 /// The first way that has what it needs.
 fn usable_way(config: &Config) -> Option<Way> {
-    let has_notifier = NOTIFIER.and_then(on_path).is_some();
-    Ways::new(config, true).all().iter().copied().find(|way| has_notifier || *way != Way::System)
+    Ways::new(config, true).all().first().copied()
 }
 
 fn name(way: Way) -> &'static str {
     match way {
         Way::Terminal(_) => "this terminal",
-        Way::System => NOTIFIER.unwrap_or_default(),
+        Way::System => notifier_name().unwrap_or_default(),
     }
 }
 
 pub(super) fn notifications(config: &Config, machine: &Machine) -> Finding {
-    if Ways::new(config, true).all().is_empty() {
+    if config.desktop_notification() == DesktopNotification::Off {
         return Finding::Unused(format!("off, by {}", machine.config_file().display()));
     }
     match usable_way(config) {
@@ -40,6 +38,30 @@ pub(super) fn notifications(config: &Config, machine: &Machine) -> Finding {
             "sudo apt-get install libnotify-bin, or your system's package with notify-send".to_owned(),
         ),
     }
+}
+
+/// Whether alerts run in the background, and which of their routes fail.
+pub(super) fn in_background(machine: &Machine) -> Vec<Finding> {
+    let background = Background::of(machine);
+    let mut findings = vec![match (background.pid(), background.is_on()) {
+        (Some(pid), _) => Finding::Good(format!("run in the background, as process {pid}")),
+        (None, Ok(true)) => {
+            Finding::Bad("are on, but nothing runs them before the next hook".to_owned(), "mow alerts on".to_owned())
+        }
+        (None, _) => {
+            return vec![Finding::Unused("need an open board; `mow alerts on` runs them without one".to_owned())];
+        }
+    }];
+    let routes = SavedRoutes::of(machine).read().unwrap_or_else(|error| {
+        findings.push(Finding::Bad(error.to_string(), "mend or remove that file".to_owned()));
+        Vec::new()
+    });
+    for status in background.statuses(["desktop", "sound"].into_iter().chain(routes.iter().map(|route| &*route.name))) {
+        if let Some(failure) = status.failure().filter(|cause| *cause != NO_DESKTOP || routes.is_empty()) {
+            findings.push(Finding::Bad(format!("{} fails: {failure}", status.name()), "mow alerts test".to_owned()));
+        }
+    }
+    findings
 }
 
 /// What keeps tmux from passing on a notification. With `on`, it passes only those of a pane that is visible.
@@ -84,16 +106,16 @@ pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
 }
 
 /// Sends a trial alert as a watcher would.
-pub(super) fn trial(config: &Config, context: &mut Context) -> Outcome {
+pub(super) fn trial(machine: &Machine, config: &Config, context: &mut Context) -> Outcome {
     let (ways, mut sequence) = (Ways::new(config, is_terminal()), String::new());
     let mut findings = Vec::new();
-    if !ways.all().is_empty() {
-        let finding = match ways.notify(&[&Alert::trial(Timestamp::now())], |text| sequence.push_str(text)) {
-            Ok(way) => Finding::Good(format!("sent through {}", name(way))),
-            Err(cause) => Finding::Bad(
-                cause.to_string(),
-                "install notify-send and a notification daemon, or use `mow watch --exec`".to_owned(),
-            ),
+    if config.desktop_notification() != DesktopNotification::Off {
+        let notice = Notice::new(Alert::trial(Timestamp::now()));
+        let finding = match ways.notify(&Desktop::new(machine), &notice, |text| sequence.push_str(&text)) {
+            Ok((way, _)) => Finding::Good(format!("sent through {}", name(way))),
+            Err(cause) => {
+                Finding::Bad(cause, "install notify-send and a notification daemon, or use `mow alerts add`".to_owned())
+            }
         };
         findings.push(("Notification", finding));
         if cfg!(target_os = "macos") && sequence.is_empty() {

@@ -41,7 +41,7 @@ impl Doctor {
         let machine = Machine::from_env();
         let config = machine.config(&mut context.warnings);
         if self.alert {
-            return alerts::trial(&config, context);
+            return alerts::trial(&machine, &config, context);
         }
         machine.survey(&mut context.warnings);
         let mut findings = vec![("mow", hosts::own_path())];
@@ -61,6 +61,7 @@ impl Doctor {
             }
         });
         findings.push(("Notifications", alerts::notifications(&config, &machine)));
+        findings.extend(alerts::in_background(&machine).into_iter().map(|finding| ("Alerts", finding)));
         findings.extend(alerts::of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
         context.print_lines(&findings.into_iter().flat_map(lines).collect::<Vec<_>>())
     }

@@ -46,7 +46,10 @@ impl Setup {
             if !absent.is_empty() {
                 notes.push(format!("Skipped, as not installed: {}", absent.join(", ")));
             }
-            notes.push("Then run `mow watch --all` in a spare terminal".to_owned());
+            notes.push(
+                "Then run `mow alerts on` to be told when an agent needs you, and `mow watch --all` to see them all"
+                    .to_owned(),
+            );
         }
         context.print_notes(&notes).and(outcome)
     }

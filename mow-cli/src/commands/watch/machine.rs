@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mow_core::{TimeZone, Timestamp};
+use mow_core::{TimeZone, Timestamp, internal::OpenAlerts};
 use mow_render::{FleetAction, FleetView, Key, Line, alert::fleet_title};
 
 use super::{
@@ -122,17 +122,14 @@ impl Board for MachineBoard {
             self.news.note(warnings, &mut Vec::new());
             return String::new();
         };
-        let alerts = routes.without_own_closings(alerts);
-        let mut out = String::new();
-        if live::has_screen() {
-            out = routes.set_title(fleet_title(fleet), latest.config());
-        } else {
-            let news = alerts.iter().filter(|alert| routes.is_news(alert));
-            self.unprinted = news.map(|alert| timed_line(alert, &self.zone)).collect();
+        routes.send(latest, alerts, &OpenAlerts::default(), latest.config());
+        let mut outputs = routes.take_outputs();
+        self.unprinted = outputs.lines.iter().map(|alert| timed_line(alert, &self.zone)).collect();
+        self.news.note(warnings, &mut outputs.failures);
+        if !live::has_screen() {
+            return String::new();
         }
-        out.push_str(&routes.send(alerts, fleet.agents(), latest.config()));
-        self.news.note(warnings, &mut routes.failures);
-        out
+        routes.set_title(fleet_title(fleet), latest.config()) + &outputs.sequences
     }
 
     fn news(&mut self) -> &mut News {
@@ -158,8 +155,7 @@ impl App for MachineBoard {
     }
 
     fn tick(&self) -> Duration {
-        let own = if self.logged.is_some() { PEEK_GAP } else { TICK };
-        self.routes.as_ref().map_or(own, |routes| own.min(routes.tick()))
+        if self.logged.is_some() { PEEK_GAP } else { TICK }
     }
 
     fn press(&mut self, key: Key) -> bool {

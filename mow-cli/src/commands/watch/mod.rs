@@ -11,15 +11,15 @@ use board::{Board, News};
 use clap::Args;
 use machine::MachineBoard;
 use mow_core::{alerts::Alerts, fleet::State};
-use mow_store::{Machine, Project, WatchOptions};
+use mow_store::{Machine, Project, WatchOptions, internal::Exec};
 use project::ProjectBoard;
 
 use crate::{
     Context,
-    alerting::{Exec, Routes},
+    alerting::Routes,
     failure::{Failure, Outcome},
     live::{self, Inbox},
-    options::{Local, length},
+    options::{Local, alert_kind, length},
 };
 
 #[derive(Args)]
@@ -37,7 +37,7 @@ pub(crate) struct Watch {
     #[arg(long)]
     all: bool,
     /// Which changes alert: waiting, failed, idle, stalled [default: the first three; in a project, pins and verifications]
-    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = kind, action = clap::ArgAction::Set, allow_hyphen_values = true)]
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, allow_hyphen_values = true)]
     on: Option<Vec<State>>,
     /// Alert only for what is still so after this long, such as 30s or 2m
     #[arg(long, value_name = "TIME", value_parser = length, allow_hyphen_values = true)]
@@ -53,10 +53,6 @@ pub(crate) struct Watch {
     poll: bool,
     #[command(flatten)]
     local: Local,
-}
-
-fn kind(text: &str) -> Result<State, &'static str> {
-    text.parse().ok().filter(|state| *state != State::Working).ok_or("it must be waiting, failed, idle or stalled")
 }
 
 impl Watch {
@@ -77,8 +73,8 @@ impl Watch {
         let routes = if self.pick {
             None
         } else {
-            let exec = self.exec.map(|script| Exec::new(&machine, script, &chosen, root));
-            Some(Routes::new(&machine, exec, &machine.config(&mut Vec::new()), waker.clone())?)
+            let exec = self.exec.map(|script| Exec::new(script, root));
+            Some(Routes::new(&machine, exec.map(|exec| (exec.options(&chosen), exec)), waker.clone())?)
         };
         let alerts = self.on.into_iter().fold(Alerts::new(), Alerts::on).after(after).catching_up().with_limits();
         let options = WatchOptions::new().with_alerts(alerts).with_polling(self.poll);

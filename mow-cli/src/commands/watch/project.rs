@@ -6,6 +6,7 @@ use mow_core::{
     Dashboard, Event, PhaseId, TimeZone, Timestamp,
     alerts::{Alert, Alerts},
     fleet::Agent,
+    internal::open_alerts,
     time,
 };
 use mow_render::{Key, Line, MAX_WIDTH, WatchAction, WatchView, alert, event_line};
@@ -20,6 +21,9 @@ use crate::{
     failure::Outcome,
     live::{self, App, Waker},
 };
+
+/// The dashboard is drawn again at least this often, so that its ages go on.
+const TICK: Duration = Duration::from_secs(2);
 
 pub(super) struct ProjectBoard {
     project: Project,
@@ -139,16 +143,12 @@ impl Board for ProjectBoard {
         }
         self.dashboard = self.files.clone().dashboard(own, elsewhere, Timestamp::now());
 
-        let of_agents = self.routes.without_own_closings(of_agents);
-        let alerts: Vec<_> = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(of_agents).collect();
-        if !live::has_screen() {
-            let unlogged = alerts.iter().filter(|alert| alert.agent().is_some() || alert.pin().is_none());
-            let news = unlogged.filter(|alert| self.routes.is_news(alert));
-            self.unprinted = news.map(|alert| timed_line(alert, &self.zone)).collect();
-        }
+        let alerts = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(of_agents).collect();
         let config = self.dashboard.config();
-        let mut out = self.routes.set_title(alert::title(&self.dashboard), config);
-        out.push_str(&self.routes.send(alerts, self.agents.fleet.agents(), config));
+        self.routes.send(&self.agents.latest, alerts, open_alerts(&self.alerts), config);
+        let mut outputs = self.routes.take_outputs();
+        self.unprinted = outputs.lines.iter().map(|alert| timed_line(alert, &self.zone)).collect();
+        let out = self.routes.set_title(alert::title(&self.dashboard), config) + &outputs.sequences;
 
         let root = format!("{}{}", self.project.root().display(), std::path::MAIN_SEPARATOR);
         let warnings = self
@@ -158,7 +158,7 @@ impl Board for ProjectBoard {
             .iter()
             .chain(&self.warnings)
             .map(|warning| warning.to_string().replace(&root, ""));
-        self.news.note(warnings.collect(), &mut self.routes.failures);
+        self.news.note(warnings.collect(), &mut outputs.failures);
         out
     }
 
@@ -180,7 +180,7 @@ impl App for ProjectBoard {
     }
 
     fn tick(&self) -> Duration {
-        let tick = self.changes.tick().min(self.routes.tick());
+        let tick = self.changes.tick().min(TICK);
         let until = |due| time::since(self.dashboard.now(), due) + Duration::from_millis(1);
         self.alerts.next_due().map_or(tick, |due| tick.min(until(due)))
     }

@@ -1,8 +1,8 @@
 //! Files that only their user may read, and that several processes change at once.
 
 mod open_file;
-pub(super) mod private;
+pub(crate) mod private;
 mod record;
 
-pub(super) use open_file::{LOCK_TIMEOUT, OpenFile};
-pub(super) use record::{OpenRecord, Record};
+pub(crate) use open_file::{LOCK_TIMEOUT, OpenFile};
+pub(crate) use record::{OpenRecord, Record};

@@ -86,6 +86,25 @@ impl OpenFile {
         let _ = self.file.set_modified(SystemTime::now());
     }
 
+    pub(crate) fn clear(&mut self) -> Result<(), Error> {
+        self.file.set_len(0).map_err(Error::to("write", &self.path))
+    }
+
+    /// The same open file. Whoever has it holds the lock too.
+    pub(crate) fn share(&self) -> io::Result<File> {
+        self.file.try_clone()
+    }
+
+    /// Whether it has been neither removed nor replaced.
+    pub(crate) fn is_linked(&self) -> bool {
+        is_linked(&self.file).unwrap_or(true) && self.path.exists()
+    }
+
+    /// Removes it, unless another file has taken its place.
+    pub(crate) fn remove_if_own(self) -> Result<(), Error> {
+        if self.is_linked() { self.remove() } else { Ok(()) }
+    }
+
     pub(crate) fn remove(self) -> Result<(), Error> {
         file::remove(&self.path).map(drop)
     }

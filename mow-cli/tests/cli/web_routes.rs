@@ -1,0 +1,197 @@
+//! Routes to a webhook and to ntfy, against a server of the test's own. `host-tests` has the real ntfy.
+#![cfg(target_os = "linux")]
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpListener,
+    os::unix::fs::PermissionsExt,
+    sync::{Arc, Mutex},
+    thread,
+    time::Duration,
+};
+
+use serde_json::{Value, json};
+
+use crate::{
+    delivery::ask,
+    machines::processes_of,
+    sandbox::{Sandbox, finish, settles_at},
+};
+
+const HANGS: u16 = 0;
+
+#[derive(Clone, Debug)]
+struct Heard {
+    head: String,
+    body: String,
+}
+
+#[derive(Clone)]
+struct Server {
+    url: String,
+    status: Arc<Mutex<u16>>,
+    heard: Arc<Mutex<Vec<Heard>>>,
+}
+
+impl Server {
+    fn start() -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/secret-topic", listener.local_addr().unwrap());
+        let server = Self { url, status: Arc::new(Mutex::new(200)), heard: Arc::default() };
+        let own = server.clone();
+        thread::spawn(move || {
+            let mut hanging = Vec::new();
+            for mut socket in listener.incoming().map(|socket| BufReader::new(socket.unwrap())) {
+                let lines = socket.by_ref().lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+                let head = lines.collect::<Vec<_>>().join("\n");
+                let length = head.lines().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+                let body = std::io::read_to_string(socket.by_ref().take(length.unwrap_or(0))).unwrap();
+                let status = *own.status.lock().unwrap();
+                own.heard.lock().unwrap().push(Heard { head, body });
+                if status == HANGS {
+                    hanging.push(socket);
+                } else {
+                    let reply = format!("HTTP/1.1 {status} X\r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n");
+                    socket.get_mut().write_all(reply.as_bytes()).unwrap();
+                }
+            }
+        });
+        server
+    }
+
+    fn answer(&self, status: u16) {
+        *self.status.lock().unwrap() = status;
+    }
+
+    /// What it has heard since the trial alert.
+    fn heard(&self) -> Vec<Heard> {
+        self.heard.lock().unwrap()[1..].to_vec()
+    }
+
+    fn bodies(&self) -> Vec<Value> {
+        self.heard().iter().map(|heard| serde_json::from_str(&heard.body).unwrap()).collect()
+    }
+
+    fn add(&self, sandbox: &Sandbox, kind: &str, flags: &str, token: &str) -> String {
+        finish(&mut sandbox.command(&format!("alerts add {kind} {} {flags}", self.url)), token).ok()
+    }
+}
+
+#[test]
+fn a_route_is_saved_only_if_its_trial_arrives_and_its_secrets_stay_in_one_private_file() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    for (status, cause) in [(403, "refuses (403)"), (302, "redirects (302)"), (500, "answers 500")] {
+        server.answer(status);
+        sandbox.run(&format!("alerts add webhook {}", server.url)).fails_with(cause);
+    }
+    for (words, cause) in [
+        ("ntfy file:///etc/passwd", "must start with https://"),
+        ("ntfy http://127.0.0.1:1/", "must end with a topic"),
+        ("webhook http://127.0.0.1:1/a~b", "no space"),
+        ("webhook http://127.0.0.1:1/ --name desktop", "are taken"),
+        ("webhook http://127.0.0.1:1/ --token", "no token came"),
+    ] {
+        sandbox.run(&format!("alerts add {words}")).fails_with(cause);
+    }
+    assert!(!sandbox.home.join(".config/mow/routes.json").exists() && server.heard().len() == 2);
+
+    server.answer(200);
+    let said = server.add(&sandbox, "webhook", "--brief", "\u{feff}secret-token\r\n");
+    let wanted = "Added webhook, and sent it a trial alert. It gets waiting, failed after 2m\n";
+    assert_eq!(said, format!("{wanted}Alerts are off; `mow alerts on` starts them\n"));
+    assert!(server.heard()[2].head.contains("Authorization: Bearer secret-token\n"));
+    assert!(Server::start().add(&sandbox, "webhook", "--after 0s", "").starts_with("Added webhook-2,"));
+    let file = sandbox.home.join(".config/mow/routes.json");
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    let tried = finish(sandbox.command("alerts test").env("PATH", curl_alone(&sandbox)), "").ok();
+    assert_eq!(tried, "· desktop    there is no desktop to notify here\n✓ webhook    sent\n✓ webhook-2  sent\n");
+    assert_eq!(sandbox.run("alerts remove webhook-2").ok(), "Removed webhook-2\n");
+    sandbox.run("alerts remove webhook-2").fails_with("no route that was added");
+
+    let text = fs::read_to_string(&file).unwrap();
+    for (form, bytes) in crate::sandbox::saved_forms(&text) {
+        fs::write(&file, bytes).unwrap();
+        assert_eq!(sandbox.run("alerts --json").json()["routes"][1]["name"], "webhook", "{form}");
+    }
+    fs::write(&file, text.replace("120000", "\"secret\"")).unwrap();
+    let refusal = sandbox.run("alerts remove webhook");
+    assert!(refusal.err.contains("routes.json") && !refusal.err.contains("secret"), "{refusal:?}");
+}
+
+/// A `PATH` with no notifier on it.
+fn curl_alone(sandbox: &Sandbox) -> std::path::PathBuf {
+    fs::create_dir(sandbox.path("bin")).unwrap();
+    std::os::unix::fs::symlink(mow_store::internal::on_path("curl").unwrap(), sandbox.path("bin/curl")).unwrap();
+    sandbox.path("bin")
+}
+
+#[test]
+fn routes_that_hang_refuse_or_redirect_hold_up_no_other_and_are_tried_again_under_the_same_id() {
+    let sandbox = Sandbox::bare();
+    sandbox.run("alerts on").ok();
+    let servers = [HANGS, 503, 307, 200].map(|status| {
+        let server = Server::start();
+        server.add(&sandbox, "webhook", &format!("--name s{status} --after 0s"), "secret-token");
+        server.answer(status);
+        server
+    });
+    let [_, refusing, redirecting, good] = &servers;
+    let hostile = "@/etc/passwd \" \\ url = \"x\" é";
+    finish(sandbox.command("agents report --id job --state waiting --detail").arg(hostile), "").ok();
+    settles_at(|| good.heard().len(), 1);
+    let body = &good.bodies()[0];
+    assert_eq!(body.as_object().unwrap().keys().collect::<Vec<_>>(), ["agent", "detail", "headline", "id", "state"]);
+    assert_eq!([&body["detail"], &body["state"], &body["agent"]["id"]], [hostile, "waiting", "custom:job"]);
+
+    let failures = || {
+        sandbox.run("alerts --json").json()["routes"].as_array().unwrap()[2..]
+            .iter()
+            .map(|route| route["failure"].clone())
+            .collect::<Vec<_>>()
+    };
+    let redirects = "the server redirects (307); add the address that it leads to";
+    settles_at(failures, [json!("the server answers 503"), json!(redirects), Value::Null]);
+    let all = [sandbox.run("alerts").ok(), sandbox.run("doctor").ok(), processes_of(&sandbox).concat()].concat();
+    assert!(all.contains("curl") && !all.contains("secret-to"), "{all}");
+    assert!(redirecting.heard().iter().all(|heard| heard.head.starts_with("POST /secret-topic ")));
+
+    refusing.answer(200);
+    settles_at(|| failures()[0].clone(), Value::Null);
+    assert!(refusing.bodies().len() > 1 && refusing.bodies().iter().all(|again| again["id"] == body["id"]));
+    sandbox.run("agents report --id job --state working").ok();
+    thread::sleep(Duration::from_millis(300));
+    let tries = redirecting.heard().len();
+    thread::sleep(Duration::from_secs(4));
+    assert_eq!(redirecting.heard().len(), tries);
+}
+
+#[test]
+fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it() {
+    let (sandbox, full, brief) = (Sandbox::bare(), Server::start(), Server::start());
+    full.add(&sandbox, "ntfy", "--after 2s", "");
+    brief.add(&sandbox, "ntfy", "--after 2s --brief", "");
+    sandbox.run("alerts on").ok();
+    ask(&sandbox, "quick");
+    finish(
+        sandbox.command("agents report --id job --state waiting --detail @Deploy?").args(["--name", "é\r\nX: y"]),
+        "",
+    )
+    .ok();
+    sandbox.run("agents report --id quick --state idle").ok();
+    settles_at(|| [&full, &brief].map(|server| server.heard().len()), [1, 1]);
+    let Heard { head, body } = &full.heard()[0];
+    assert!(head.contains("\nTitle: =?UTF-8?Q?=6D=6F=77=3A=20=C3=A9") && head.contains("\nPriority: high"), "{head}");
+    assert_eq!(
+        (&**body, head.contains("\nX: y"), brief.heard()[0].body.contains("Deploy")),
+        ("@Deploy?", false, false)
+    );
+
+    // The request is answered while nothing runs, and the next process still deletes its message.
+    sandbox.run("alerts off").ok();
+    sandbox.run("agents report --id job --state working").ok();
+    sandbox.run("alerts on").ok();
+    let sequence = head.lines().find_map(|line| line.strip_prefix("X-Sequence-ID: ")).unwrap();
+    settles_at(|| full.heard().len(), 2);
+    assert!(full.heard()[1].head.starts_with(&format!("DELETE /secret-topic/{sequence} ")));
+}

@@ -1,0 +1,20 @@
+//! From an alert to the person. The [`Dispatcher`] gives each route a queue, and each queue a thread.
+
+mod attempt;
+mod board;
+mod claim;
+mod dispatcher;
+mod ledger;
+mod options;
+mod presence;
+mod queue;
+mod route;
+mod shown;
+mod status;
+
+pub use dispatcher::{Dispatcher, take_with};
+pub use options::{RouteOptions, Sharing, one_by_one, owing_since, shared_as};
+pub use route::{Deliver, Delivery, Notice};
+pub use status::RouteStatus;
+
+pub(crate) use claim::DONE;

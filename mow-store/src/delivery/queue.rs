@@ -1,0 +1,374 @@
+//! One route's work, in the order in which it falls due. Its thread never calls the route, so it is always ready for news.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::{Arc, Mutex, PoisonError, mpsc},
+    thread,
+    time::{Duration, Instant},
+};
+
+use log::debug;
+use mow_core::{
+    Timestamp,
+    alerts::{Alert, Desk},
+    fleet::State,
+    internal::delayed,
+    time,
+};
+
+use super::{
+    attempt::{Courier, Tried},
+    board::Board,
+    options::{Manner, RouteOptions},
+    shown::Shown,
+    status::RouteStatus,
+};
+use crate::machine::Machine;
+
+/// Beyond this, the oldest task leaves the queue. It is not written down as sent, so a restart sends it if it is open.
+const MOST_QUEUED: usize = 10_000;
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+/// A withdrawal is given up after this many failures, which take about an hour.
+const MOST_WITHDRAWALS: u32 = 120;
+/// How often a delivery that another program has claimed is looked at.
+const CLAIM_GAP: Duration = Duration::from_millis(300);
+/// A route that has kept later alerts waiting for this long counts as failing.
+const HUNG: Duration = Duration::from_secs(5);
+/// No route waits longer than this, which any clock can add.
+const LONGEST_DELAY: Duration = Duration::from_secs(365 * 24 * 3600);
+
+pub(super) type OnFailure = Arc<dyn Fn(&RouteStatus) + Send + Sync>;
+
+enum Work {
+    /// An alert of a route that waits before it sends.
+    Delayed(Box<Alert>),
+    Send(Vec<Alert>),
+    Withdraw(Shown),
+}
+
+pub(super) struct Task {
+    work: Work,
+    queued: Instant,
+    failures: u32,
+}
+
+pub(super) enum Message {
+    News(Board, Vec<Alert>),
+    Tried(Task, Tried),
+    Stop,
+}
+
+pub(super) struct Queue {
+    machine: Machine,
+    options: RouteOptions,
+    courier: Arc<Courier>,
+    status: Arc<Mutex<RouteStatus>>,
+    on_failure: OnFailure,
+    sender: mpsc::Sender<Message>,
+    /// The tasks by when they are due. The number keeps the order of those that are due together.
+    tasks: BTreeMap<(Instant, u64), Task>,
+    numbered: u64,
+    running: usize,
+    /// When a try last began. It is `None` once the route has been reported as hung.
+    progressed: Option<Instant>,
+    desk: Desk,
+    began: Instant,
+    shown: Vec<Shown>,
+    /// The ids of the shown alerts that this program was given.
+    own: HashSet<String>,
+    /// The receipts whose withdrawal is queued or under way.
+    withdrawing: HashSet<String>,
+}
+
+impl Queue {
+    pub(super) fn new(
+        machine: &Machine,
+        options: RouteOptions,
+        courier: Courier,
+        status: Arc<Mutex<RouteStatus>>,
+        on_failure: OnFailure,
+        sender: mpsc::Sender<Message>,
+    ) -> Self {
+        Self {
+            machine: machine.clone(),
+            shown: courier.ledger.shown(),
+            courier: Arc::new(courier),
+            tasks: BTreeMap::new(),
+            numbered: 0,
+            running: 0,
+            progressed: None,
+            desk: Desk::new(),
+            began: Instant::now(),
+            own: HashSet::new(),
+            withdrawing: HashSet::new(),
+            options,
+            status,
+            on_failure,
+            sender,
+        }
+    }
+
+    pub(super) fn run(mut self, inbox: &mpsc::Receiver<Message>) {
+        let mut latest = None;
+        loop {
+            let first = match self.next_due() {
+                Some(due) => inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok(),
+                None => inbox.recv().ok(),
+            };
+            let mut fresh = Vec::new();
+            for message in first.into_iter().chain(inbox.try_iter()) {
+                match message {
+                    Message::Stop => return,
+                    Message::Tried(task, tried) => self.finish(task, tried),
+                    Message::News(board, alerts) => {
+                        fresh.extend(alerts.into_iter().filter_map(|alert| self.admit(alert, &board)));
+                        latest = Some(board);
+                    }
+                }
+            }
+            if let Some(board) = &latest {
+                self.announce(fresh, board);
+                self.queue_withdrawals(board);
+                self.start_due_tasks(board);
+            }
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.running >= self.options.at_once
+    }
+
+    fn next_due(&self) -> Option<Instant> {
+        let mut task = self.tasks.first_key_value().map(|((due, _), _)| *due);
+        if self.is_full() {
+            task = task.zip(self.progressed).map(|(due, progressed)| due.max(progressed + HUNG));
+        }
+        task.into_iter().chain(self.desk.next_due().map(|due| self.began + due)).min()
+    }
+
+    fn schedule(&mut self, work: Work, wait: Duration) {
+        self.put(Task { work, queued: Instant::now(), failures: 0 }, wait);
+    }
+
+    fn put(&mut self, task: Task, wait: Duration) {
+        self.numbered += 1;
+        self.tasks.insert((Instant::now() + wait.min(LONGEST_DELAY), self.numbered), task);
+        if self.tasks.len() > MOST_QUEUED {
+            // A request keeps its agent waiting, so it is the last to go.
+            let oldest = self.tasks.iter().find(|(_, task)| !task.is_a_request()).or(self.tasks.first_key_value());
+            let dropped = oldest.map(|(key, _)| *key).and_then(|key| self.tasks.remove(&key));
+            if let Some(Task { work: Work::Withdraw(shown), .. }) = dropped {
+                self.withdrawing.remove(&shown.receipt);
+            }
+            self.note_failure(format!("more than {MOST_QUEUED} alerts wait, so the oldest are dropped"));
+        }
+    }
+
+    /// Returns the alert if the route wants it now. One that it wants later is queued.
+    fn admit(&mut self, alert: Alert, board: &Board) -> Option<Alert> {
+        if !self.options.takes(&alert) || !self.courier.route.wants(&alert, &board.config) {
+            return None;
+        }
+        if self.options.after.is_zero() {
+            return Some(alert);
+        }
+        if board.is_open(&alert) {
+            let (alert, wait) = delayed(alert, self.options.after, Timestamp::now());
+            self.schedule(Work::Delayed(Box::new(alert)), wait);
+        }
+        None
+    }
+
+    /// Queues the notices that these alerts make, and those that the desk has held back.
+    fn announce(&mut self, mut alerts: Vec<Alert>, board: &Board) {
+        // What was open at the start and has been sent already must not begin a burst, which would delay real news.
+        let (old, ledger) = (|alert: &mut Alert| alert.overdue_since().is_some(), &self.courier.ledger);
+        let sent: Vec<_> = alerts.extract_if(.., |alert| old(alert) && !ledger.owes(alert)).collect();
+        self.adopt(&sent);
+
+        let each_alone = |alerts: Vec<Alert>| alerts.into_iter().map(|alert| vec![alert]).collect();
+        let notices: Vec<Vec<Alert>> = if self.options.manner == Manner::Plain {
+            each_alone(alerts)
+        } else {
+            let mut focus = self.machine.focus();
+            let decided =
+                self.desk.update(alerts, board.fleet.agents(), |agent| focus.is_on(agent), self.began.elapsed());
+            if !decided.dropped.is_empty() {
+                // The person has seen these for themselves, so no later watcher owes them.
+                self.courier.ledger.note_sent(&decided.dropped);
+            }
+            if self.options.manner == Manner::Quiet { each_alone(decided.rung) } else { decided.shown }
+        };
+        for alerts in notices {
+            self.schedule(Work::Send(alerts), Duration::ZERO);
+        }
+    }
+
+    /// Notes that this program knows the causes of these alerts, whichever program has shown them.
+    fn adopt(&mut self, alerts: &[Alert]) {
+        if !alerts.is_empty() {
+            self.reread_shown();
+            let ids = alerts.iter().map(|alert| alert.id().to_string());
+            self.own.extend(ids.filter(|id| self.shown.iter().any(|shown| shown.alerts.contains(id))));
+        }
+    }
+
+    fn reread_shown(&mut self) {
+        self.shown = self.courier.ledger.shown();
+        let ids: HashSet<_> = self.shown.iter().flat_map(|shown| &shown.alerts).collect();
+        self.own.retain(|id| ids.contains(id));
+    }
+
+    fn has_ended(&self, shown: &Shown, board: &Board) -> bool {
+        shown.has_ended(board, shown.alerts.last().is_some_and(|id| self.own.contains(id)))
+    }
+
+    fn queue_withdrawals(&mut self, board: &Board) {
+        let is_due = |shown: &&Shown| !self.withdrawing.contains(&shown.receipt) && self.has_ended(shown, board);
+        let ended: Vec<_> = self.shown.iter().filter(is_due).cloned().collect();
+        for shown in ended {
+            self.withdrawing.insert(shown.receipt.clone());
+            let wait = time::since(Timestamp::now(), shown.stays_until).min(LONGEST_BACKOFF);
+            self.schedule(Work::Withdraw(shown), wait);
+        }
+    }
+
+    fn start_due_tasks(&mut self, board: &Board) {
+        while let Some(entry) = self.tasks.first_entry().filter(|entry| entry.key().0 <= Instant::now()) {
+            if self.running >= self.options.at_once {
+                if self.progressed.take_if(|at| at.elapsed() >= HUNG).is_some() {
+                    self.note_failure(format!("it has not finished in {} s, so later alerts wait", HUNG.as_secs()));
+                }
+                return;
+            }
+            let mut task = entry.remove();
+            match &mut task.work {
+                Work::Delayed(alert) if board.is_open(alert) => self.announce(vec![(**alert).clone()], board),
+                Work::Delayed(_) => {}
+                Work::Send(alerts) => {
+                    alerts.retain(|alert| board.is_worth_a_try(alert, task.failures, task.queued.elapsed()));
+                    if !alerts.is_empty() {
+                        self.start(task, board);
+                    }
+                }
+                Work::Withdraw(shown) if self.has_ended(shown, board) => self.start(task, board),
+                Work::Withdraw(shown) => drop(self.withdrawing.remove(&shown.receipt)),
+            }
+        }
+    }
+
+    fn start(&mut self, task: Task, board: &Board) {
+        let (courier, sender, config) = (self.courier.clone(), self.sender.clone(), board.config.clone());
+        // The task is handed over only once the thread exists, so that it is not lost if none can be started.
+        let (hand_over, handed) = mpsc::channel::<Task>();
+        let started = thread::Builder::new().spawn(move || {
+            let Ok(task) = handed.recv() else { return };
+            let tried = match &task.work {
+                Work::Send(alerts) => courier.send(alerts, config),
+                Work::Withdraw(shown) => courier.withdraw(shown),
+                Work::Delayed(_) => Tried::NothingLeft,
+            };
+            // The queue is gone only once the dispatcher is.
+            let _ = sender.send(Message::Tried(task, tried));
+        });
+        self.running += 1;
+        self.progressed = Some(Instant::now());
+        match started {
+            Ok(_) => drop(hand_over.send(task)),
+            Err(error) => self.finish(task, Tried::Failed(error.to_string())),
+        }
+    }
+
+    fn finish(&mut self, mut task: Task, tried: Tried) {
+        self.running -= 1;
+        debug!("A try of the route {} has ended: {tried:?}.", self.options.name());
+        match tried {
+            Tried::Taken => return self.put(task, CLAIM_GAP),
+            Tried::Failed(cause) => {
+                self.note_failure(cause);
+                let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(task.failures)).min(LONGEST_BACKOFF);
+                task.failures += 1;
+                match &task.work {
+                    Work::Withdraw(shown) if task.failures >= MOST_WITHDRAWALS => self.courier.forget(shown),
+                    _ => return self.put(task, backoff),
+                }
+            }
+            Tried::GaveUp(cause) => {
+                // Each alert that is given up is news, even in the same words.
+                self.status().failure = None;
+                self.note_failure(cause);
+            }
+            Tried::Delivered => self.note_delivery(),
+            Tried::NothingLeft => {}
+        }
+        match &task.work {
+            Work::Send(alerts) => self.adopt(alerts),
+            Work::Withdraw(shown) => self.note_withdrawal(shown),
+            Work::Delayed(_) => {}
+        }
+    }
+
+    fn note_withdrawal(&mut self, shown: &Shown) {
+        self.withdrawing.remove(&shown.receipt);
+        self.reread_shown();
+        // Where the record cannot be written, it still has this notice.
+        self.shown.retain(|other| other != shown);
+    }
+
+    fn status(&self) -> std::sync::MutexGuard<'_, RouteStatus> {
+        self.status.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note_delivery(&mut self) {
+        self.status().delivered = Some(Timestamp::now());
+        if self.status().failure.take().is_some() {
+            // The route works again, so what has failed need not sit out its backoff.
+            let now = Instant::now();
+            let backing_off: Vec<_> = self.tasks.extract_if((now, 0).., |_, task| task.failures > 0).collect();
+            self.tasks.extend(backing_off.into_iter().map(|((_, number), task)| ((now, number), task)));
+        }
+    }
+
+    fn note_failure(&self, cause: String) {
+        let mut status = self.status();
+        if status.failure.as_ref() != Some(&cause) {
+            status.failure = Some(cause);
+            let changed = status.clone();
+            drop(status);
+            (self.on_failure)(&changed);
+        }
+    }
+}
+
+impl Task {
+    fn is_a_request(&self) -> bool {
+        match &self.work {
+            Work::Delayed(alert) => alert.state() == State::Waiting,
+            Work::Send(alerts) => alerts.iter().any(|alert| alert.state() == State::Waiting),
+            Work::Withdraw(_) => false,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::delivery::{Delivery, Notice, ledger::Ledger};
+
+    #[test]
+    fn a_full_queue_drops_its_oldest_and_says_so() {
+        let home = tempfile::tempdir().unwrap();
+        let (machine, options) = (Machine::in_home(home.path()), RouteOptions::new("stuck"));
+        let courier =
+            Courier { route: Box::new(|_: &Notice| Delivery::Delivered), ledger: Ledger::open(&machine, &options) };
+        let status = Arc::new(Mutex::new(RouteStatus::new("stuck")));
+        let mut queue = Queue::new(&machine, options, courier, status, Arc::new(|_| {}), mpsc::channel().0);
+
+        queue.schedule(Work::Send(vec![Alert::trial(Timestamp::now())]), Duration::ZERO);
+        (0..MOST_QUEUED + 50).for_each(|_| queue.schedule(Work::Send(Vec::new()), Duration::ZERO));
+        assert_eq!(queue.tasks.len(), MOST_QUEUED);
+        assert!(queue.tasks.first_key_value().unwrap().1.is_a_request());
+        assert_eq!(queue.status().failure(), Some("more than 10000 alerts wait, so the oldest are dropped"));
+    }
+}

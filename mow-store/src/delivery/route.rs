@@ -1,0 +1,139 @@
+//! What a route is given, and what it answers.
+
+use std::fs::File;
+
+use mow_core::{
+    Config,
+    alerts::{Alert, summary},
+};
+
+/// A way of telling the person, for a [`Dispatcher`](crate::Dispatcher). A closure that takes a [`Notice`] is one.
+///
+/// Each call has a thread of its own, so a route may block. That holds up its own later alerts, and nothing else.
+///
+/// ```
+/// use mow_store::{Deliver, Delivery, Notice};
+///
+/// struct Lamp;
+///
+/// impl Deliver for Lamp {
+///     fn deliver(&self, notice: &Notice) -> Delivery {
+///         println!("The lamp is on: {}", notice.headline());
+///         Delivery::Withdrawable(notice.alert().id().to_string())
+///     }
+///
+///     fn withdraw(&self, _receipt: &str) -> Result<(), String> {
+///         println!("The lamp is off");
+///         Ok(())
+///     }
+/// }
+///
+/// assert!(Lamp.withdraw("any").is_ok());
+/// ```
+pub trait Deliver: Send + Sync + 'static {
+    /// Tells the person, and returns once that has arrived or failed.
+    fn deliver(&self, notice: &Notice) -> Delivery;
+
+    /// Takes back what was delivered with this [receipt](Delivery::Withdrawable), since its cause has ended.
+    /// The receipt may be from an earlier run of the program.
+    ///
+    /// # Errors
+    ///
+    /// When it should be tried again. The text says why.
+    fn withdraw(&self, receipt: &str) -> Result<(), String> {
+        let _ = receipt;
+        Ok(())
+    }
+
+    /// Whether the route takes this alert under these settings. By default it takes all but the warning of a usage limit.
+    fn wants(&self, alert: &Alert, config: &Config) -> bool {
+        let _ = config;
+        alert.limit().is_none()
+    }
+}
+
+impl<F: Fn(&Notice) -> Delivery + Send + Sync + 'static> Deliver for F {
+    fn deliver(&self, notice: &Notice) -> Delivery {
+        self(notice)
+    }
+}
+
+/// How one try of a route has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Delivery {
+    /// It has arrived.
+    Delivered,
+    /// It has arrived. When its cause ends, [`Deliver::withdraw`] gets this receipt.
+    Withdrawable(String),
+    /// It has failed for this reason, and is tried again while its cause is open.
+    Retry(String),
+    /// It has failed for this reason, and is not tried again.
+    GiveUp(String),
+}
+
+/// One message to the person. It has one alert, unless the route [sums up bursts](crate::RouteOptions::at_the_desk).
+///
+/// ```
+/// use mow_core::{Timestamp, alerts::Alert};
+///
+/// let notice = mow_store::Notice::new(Alert::trial(Timestamp::now()));
+/// assert_eq!(notice.headline(), "a trial alert");
+/// ```
+#[derive(Debug)]
+pub struct Notice {
+    /// It is never empty.
+    alerts: Vec<Alert>,
+    pub(super) replaces: Option<String>,
+    pub(super) config: Config,
+    /// The file that marks the try as under way. A command that inherits it keeps the mark if this process ends.
+    pub(crate) claim: Option<File>,
+}
+
+impl Notice {
+    /// A notice of one alert, to try a route by hand.
+    pub fn new(alert: Alert) -> Self {
+        Self { alerts: vec![alert], replaces: None, config: Config::default(), claim: None }
+    }
+
+    /// A notice of these alerts, if there are any.
+    pub(super) fn of(mut alerts: Vec<Alert>) -> Option<Self> {
+        alerts.sort_by_key(Alert::state);
+        (!alerts.is_empty()).then(|| Self { alerts, replaces: None, config: Config::default(), claim: None })
+    }
+
+    /// Its most urgent alert.
+    pub fn alert(&self) -> &Alert {
+        &self.alerts[0]
+    }
+
+    /// All its alerts, the most urgent first.
+    pub fn alerts(&self) -> &[Alert] {
+        &self.alerts
+    }
+
+    /// Who, and why: `fix-login needs input`, or `5 more alerts`.
+    pub fn headline(&self) -> String {
+        self.words().0
+    }
+
+    /// What is asked, what went wrong, or what was said.
+    pub fn detail(&self) -> String {
+        self.words().1
+    }
+
+    fn words(&self) -> (String, String) {
+        summary(&self.alerts.iter().collect::<Vec<_>>())
+    }
+
+    /// The receipt of the same agent's earlier notice, if that has not been withdrawn.
+    /// A route that shows this one in its place answers with the same receipt.
+    pub fn replaces(&self) -> Option<&str> {
+        self.replaces.as_deref()
+    }
+
+    /// The settings as they stand.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+}

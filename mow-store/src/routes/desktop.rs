@@ -1,0 +1,78 @@
+//! The desktop's notifications, by the best way that this system has.
+
+use mow_core::{Config, DesktopNotification, alerts::Alert};
+
+use super::{
+    notifiers::{NO_DESKTOP, Notifier},
+    service,
+};
+use crate::{
+    delivery::{Deliver, Delivery, Notice, RouteOptions},
+    machine::Machine,
+};
+
+/// The route to the desktop's notifications. A click on one goes to its agent, and it is withdrawn when its cause ends.
+///
+/// On Linux that needs the crate's `dbus` feature. Without it, or with no session bus, the route uses `notify-send`.
+///
+/// ```no_run
+/// use mow_store::{Desktop, Dispatcher, Machine};
+///
+/// let machine = Machine::from_env();
+/// let mut dispatcher = Dispatcher::new(&machine);
+/// dispatcher.add(Desktop::options(), Desktop::new(&machine))?;
+/// for update in dispatcher.watch()? {
+///     dispatcher.take(&update);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Desktop {
+    service: service::Service,
+}
+
+impl Desktop {
+    /// The route. It connects to nothing before its first alert.
+    pub fn new(machine: &Machine) -> Self {
+        Self { service: service::Service::new(machine) }
+    }
+
+    /// The options under which it shares the desktop with mow's own boards, so that each alert shows once.
+    pub fn options() -> RouteOptions {
+        RouteOptions::new("desktop").at_the_desk()
+    }
+}
+
+/// What the desktop is reached through, if anything.
+pub fn notifier_name() -> Option<&'static str> {
+    match Notifier::find() {
+        Notifier::Plain if service::is_there() => Some("the session bus"),
+        notifier => notifier.program(),
+    }
+}
+
+impl Deliver for Desktop {
+    fn deliver(&self, notice: &Notice) -> Delivery {
+        let notifier = Notifier::find();
+        if notifier == Notifier::Plain
+            && let Some(delivery) = self.service.show(notice)
+        {
+            return delivery;
+        }
+        if notifier.program().is_none() {
+            return Delivery::Retry(NO_DESKTOP.to_owned());
+        }
+        notifier.show(notice)
+    }
+
+    fn withdraw(&self, receipt: &str) -> Result<(), String> {
+        match Notifier::find() {
+            Notifier::Plain => self.service.close(receipt),
+            notifier => notifier.remove(receipt),
+        }
+    }
+
+    fn wants(&self, _: &Alert, config: &Config) -> bool {
+        config.desktop_notification() != DesktopNotification::Off
+    }
+}

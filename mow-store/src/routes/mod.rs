@@ -1,0 +1,19 @@
+//! The routes that come with mow.
+
+#[cfg(all(feature = "dbus", target_os = "linux"))]
+mod bus;
+mod command;
+mod curl;
+mod desktop;
+mod notifiers;
+mod saved;
+#[cfg_attr(not(all(feature = "dbus", target_os = "linux")), path = "no_service.rs")]
+mod service;
+mod sound;
+mod web;
+
+pub use command::Exec;
+pub use desktop::{Desktop, notifier_name};
+pub use notifiers::NO_DESKTOP;
+pub use saved::{SavedRoute, SavedRoutes, Service};
+pub use sound::Sound;

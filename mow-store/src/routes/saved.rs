@@ -1,0 +1,149 @@
+//! The routes that the person has added. They hold secrets, so they have a private file of their own beside the settings.
+
+use std::{io, path::PathBuf, time::Duration};
+
+use mow_core::{Problem, fleet::State};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error,
+    delivery::{RouteOptions, Sharing, shared_as},
+    file,
+    machine::{LOCK_TIMEOUT, Machine, OpenFile},
+    replace::replace_private,
+};
+
+const VERSION: u32 = 1;
+const NAME_CHARS: usize = 64;
+/// The names of the routes that are always there.
+const BUILT_IN: [&str; 2] = ["desktop", "sound"];
+
+/// What is at a route's URL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Service {
+    /// A topic of an ntfy server.
+    Ntfy,
+    /// Anything that takes a JSON object.
+    Webhook,
+}
+
+/// A route to a phone or a webhook.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedRoute {
+    /// Its name.
+    pub name: String,
+    /// What is at its URL.
+    pub service: Service,
+    /// Where it sends.
+    pub url: String,
+    /// What it sends as its bearer token.
+    pub token: Option<String>,
+    /// The kinds of alert that it gets.
+    pub on: Vec<State>,
+    /// How long a cause must last before the route is told.
+    pub after_ms: u64,
+    /// It sends no text of the agent's.
+    #[serde(rename = "brief")]
+    pub is_brief: bool,
+}
+
+impl std::fmt::Debug for SavedRoute {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SavedRoute").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl SavedRoute {
+    /// Says what is wrong with it. The message holds no secret.
+    pub fn check(&self) -> Result<(), Problem> {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+        let address = self.url.strip_prefix("https://").or_else(|| self.url.strip_prefix("http://"));
+        let path = address.and_then(|it| it.split('?').next()?.split_once('/')).map_or("", |(_, path)| path);
+        let problem = if !(1..=NAME_CHARS).contains(&self.name.len()) || !self.name.chars().all(is_plain) {
+            "a route's name must have 1 to 64 letters, digits and . _ -"
+        } else if BUILT_IN.contains(&&*self.name) {
+            "the names desktop and sound are taken"
+        } else if address.is_none_or(str::is_empty) {
+            "the URL must start with https:// or http://"
+        } else if self.url.contains(|c: char| c.is_whitespace() || c.is_control() || c == '#') {
+            "the URL must have no space and no #"
+        } else if self.service == Service::Ntfy && path.trim_matches('/').is_empty() {
+            "the URL must end with a topic, as https://ntfy.sh/TOPIC does"
+        } else if self.token.as_ref().is_some_and(|token| !token.bytes().all(|byte| byte.is_ascii_graphic())) {
+            "a token must be one word of ASCII characters"
+        } else {
+            return Ok(());
+        };
+        Err(Problem::new(problem))
+    }
+
+    /// How a dispatcher treats it. Its record goes with its URL too, so a new address is sent nothing old.
+    pub fn options(&self) -> RouteOptions {
+        let options = RouteOptions::new(&self.name).on(self.on.iter().copied());
+        shared_as(options.after(Duration::from_millis(self.after_ms)), &self.record(), Sharing::Once)
+    }
+
+    fn record(&self) -> String {
+        format!("web {} {}", self.name, self.url)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct RoutesFile {
+    version: u32,
+    routes: Vec<SavedRoute>,
+}
+
+/// The file `routes.json`.
+#[derive(Debug)]
+pub struct SavedRoutes {
+    machine: Machine,
+    path: PathBuf,
+}
+
+impl SavedRoutes {
+    /// Those of this machine's user.
+    pub fn of(machine: &Machine) -> Self {
+        Self { machine: machine.clone(), path: machine.config_file().with_file_name("routes.json") }
+    }
+
+    /// Reads them all.
+    pub fn read(&self) -> Result<Vec<SavedRoute>, Error> {
+        let Some(text) = file::read(&self.path)?.filter(|text| !text.trim().is_empty()) else { return Ok(Vec::new()) };
+        let refuse = |cause: String| Error::to("read", &self.path)(io::Error::other(cause));
+        // serde's own message may quote a secret.
+        let damaged =
+            |error: serde_json::Error| refuse(format!("it is not a list of routes, at line {}", error.line()));
+        let any: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
+        if any["version"].as_u64() > Some(VERSION.into()) {
+            return Err(refuse("this mow is too old for its format; update mow".to_owned()));
+        }
+        let saved: RoutesFile = serde_json::from_str(&text).map_err(damaged)?;
+        saved.routes.iter().try_for_each(SavedRoute::check).map_err(|problem| refuse(problem.to_string()))?;
+        Ok(saved.routes)
+    }
+
+    /// Saves a route, in place of any of that name. It owes the alerts that fall due from now on.
+    pub fn add(&self, route: SavedRoute) -> Result<(), Error> {
+        self.machine.route(&route.record())?;
+        self.change(|routes| {
+            routes.retain(|other| other.name != route.name);
+            routes.push(route);
+        })
+    }
+
+    /// Removes a route, and says whether it was there.
+    pub fn remove(&self, name: &str) -> Result<bool, Error> {
+        self.change(|routes| routes.extract_if(.., |route| route.name == name).count() > 0)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Vec<SavedRoute>) -> T) -> Result<T, Error> {
+        let _turn = OpenFile::lock(&self.machine.state_folder().join("routes.lock"), LOCK_TIMEOUT)?;
+        let mut routes = self.read()?;
+        let result = change(&mut routes);
+        let text = serde_json::to_string_pretty(&RoutesFile { version: VERSION, routes }).unwrap_or_default();
+        replace_private(&self.path, &(text + "\n"))?;
+        Ok(result)
+    }
+}

@@ -1,0 +1,113 @@
+//! What ntfy and a webhook are sent.
+
+use std::fmt::Write;
+
+use mow_core::{
+    alerts::Alert,
+    fleet::{Agent, State},
+};
+use mow_render::alert::notification;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{
+    curl::Request,
+    saved::{SavedRoute, Service},
+};
+use crate::{
+    delivery::{Deliver, Delivery, Notice},
+    file,
+};
+
+#[derive(Serialize)]
+struct WebhookBody<'a> {
+    id: String,
+    state: State,
+    headline: &'a str,
+    detail: &'a str,
+    agent: Option<Value>,
+}
+
+/// A header's value as RFC 2047 has it, unless it is plain. ntfy would decode an agent's own `=?`.
+fn header_text(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) && !text.contains("=?") {
+        return text.to_owned();
+    }
+    let encoded = text.bytes().fold(String::new(), |mut encoded, byte| {
+        let _ = write!(encoded, "={byte:02X}");
+        encoded
+    });
+    format!("=?UTF-8?Q?{encoded}?=")
+}
+
+impl SavedRoute {
+    fn request<'a>(&self, method: &'static str, url: &'a str, mut headers: Vec<String>) -> Request<'a> {
+        headers.extend(self.token.iter().map(|token| format!("Authorization: Bearer {token}")));
+        Request { method, url, headers, body: None }
+    }
+
+    fn detail<'a>(&self, alert: &'a Alert) -> &'a str {
+        if self.is_brief { "" } else { alert.detail() }
+    }
+
+    fn publish(&self, alert: &Alert) -> Result<Delivery, String> {
+        let (title, detail) = notification(alert.headline(), self.detail(alert));
+        let priority = if matches!(alert.state(), State::Waiting | State::Failed) { "high" } else { "default" };
+        // The id of a machine that is out of reach comes again, and a phone might not ring for a message that it has.
+        let since = alert.since().filter(|_| alert.id().is_reused());
+        let sequence = alert.id().to_string() + &since.map_or(String::new(), |at| format!("-{}", at.as_second()));
+        let headers = vec![
+            format!("Title: {}", header_text(&title)),
+            format!("Priority: {priority}"),
+            format!("X-Sequence-ID: {sequence}"),
+            "Content-Type: text/plain; charset=utf-8".to_owned(),
+        ];
+        // ntfy shows an empty message as "triggered".
+        let body = Some(if detail.is_empty() { title } else { detail });
+        Request { body, ..self.request("POST", &self.url, headers) }.send()?;
+        Ok(if alert.state() == State::Waiting { Delivery::Withdrawable(sequence) } else { Delivery::Delivered })
+    }
+
+    fn describe(&self, agent: &Agent) -> Value {
+        if self.is_brief {
+            let (id, host, name) = (agent.id(), agent.host_name(), agent.name());
+            return json!({"id": id, "host": host, "name": name, "state": agent.state(), "machine": agent.machine()});
+        }
+        let mut listed = json!(agent);
+        listed.as_object_mut().map(|keys| keys.remove("internal"));
+        listed
+    }
+
+    fn post(&self, alert: &Alert) -> Result<Delivery, String> {
+        let body = WebhookBody {
+            id: alert.id().to_string(),
+            state: alert.state(),
+            headline: alert.headline(),
+            detail: self.detail(alert),
+            agent: alert.agent().map(|agent| self.describe(agent)),
+        };
+        let request = self.request("POST", &self.url, vec!["Content-Type: application/json".to_owned()]);
+        Request { body: Some(file::json(&body)), ..request }.send()?;
+        Ok(Delivery::Delivered)
+    }
+}
+
+impl Deliver for SavedRoute {
+    fn deliver(&self, notice: &Notice) -> Delivery {
+        let sent = match self.service {
+            Service::Ntfy => self.publish(notice.alert()),
+            Service::Webhook => self.post(notice.alert()),
+        };
+        sent.unwrap_or_else(Delivery::Retry)
+    }
+
+    fn withdraw(&self, sequence: &str) -> Result<(), String> {
+        let (topic, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
+        let url = format!("{}/{sequence}{query}", topic.trim_end_matches('/'));
+        match self.request("DELETE", &url, Vec::new()).send() {
+            // A server from before ntfy 2.16 cannot delete.
+            Err(cause) if cause.ends_with(" 404") => Ok(()),
+            sent => sent,
+        }
+    }
+}
