@@ -21,7 +21,7 @@ async function raise({ id, headline, detail }) {
   try {
     new Notification(plain(headline), { body: plain(detail), tag: id }).onclick = () => window.focus();
   } catch {
-    say('notify-note', 'This browser shows no notifications from a page. For a phone, use mow watch --exec.');
+    say('notify-note', 'This browser shows no notifications from a page. For a phone, use mow alerts add ntfy.');
   }
   await new Promise((done) => setTimeout(done, LOCK_MS));
 }
@@ -30,9 +30,9 @@ async function raise({ id, headline, detail }) {
  * Notifies of a board's alerts, and of those that arose while the page was out of touch and are still open.
  * @param {import('./api.js').Board} board
  */
-export function notify({ alerts, open_alerts: open }) {
+export function notify({ alerts, open_alerts: open, passed_alerts: passed }) {
   if (!isOn()) return;
-  const missed = open.filter(({ since }) => (since ?? '') > (localStorage.getItem(SINCE) ?? ''));
+  const missed = [...open, ...passed].filter(({ since }) => (since ?? '') > (localStorage.getItem(SINCE) ?? ''));
   for (const alert of [...missed, ...alerts]) {
     // A machine that is out of reach a second time has the same id, and another time.
     const id = alert.agent ? alert.id : `${alert.id} ${alert.since}`;

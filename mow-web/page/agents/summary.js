@@ -27,10 +27,10 @@ function fill(id, items) {
   if (list.textContent !== text.join('')) list.replaceChildren(...items.map(([tone], index) => html('li', { 'data-tone': tone }, text[index])));
 }
 
-/** @param {Fleet} fleet */
-export function showSummary({ agents, limits, machines, now }) {
+/** @param {import('./api.js').Board} board */
+export function showSummary({ agents, limits, machines, warnings, now }) {
   const needy = agents.filter(needsPerson).length;
-  const isWhole = machines.every(({ state }) => state === 'connected');
+  const isWhole = warnings.length === 0 && machines.every(({ state }) => state === 'connected');
   const calm = agents.length === 0 ? 'No agents are running' : 'Nobody needs you';
   say('verdict', needy > 0 ? `${needy} ${needy === 1 ? 'agent needs' : 'agents need'} you` : `${calm}${isWhole ? '' : ', as far as is known'}`);
   const counts = Object.keys(MARKS).map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);
@@ -39,6 +39,7 @@ export function showSummary({ agents, limits, machines, now }) {
   say('counts', [...counts.filter(([count]) => count).map((pair) => pair.join(' ')), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])].join(' · '));
   byId('empty').hidden = agents.length > 0;
 
+  fill('warnings', warnings.map((warning) => ['bad', warning]));
   const fullest = limits.filter((limit) => !limits.some((other) => other.host === limit.host && other.used_percent > limit.used_percent));
   fill('limits', fullest.map(({ host, window: name, used_percent: used, resets_at: reset }) => [
     used >= 90 ? 'warn' : '',

@@ -1,5 +1,6 @@
 //! The agents page and its data. The page's files are public; every route with data is behind the key.
 
+mod board;
 mod feed;
 mod key;
 
@@ -19,6 +20,8 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::get,
 };
+use board::Board;
+use futures_util::{StreamExt, stream};
 pub use key::KeyFile;
 use mow_core::Timestamp;
 use mow_store::Machine;
@@ -35,7 +38,7 @@ struct Agents {
     machine: Machine,
     key: KeyFile,
     /// It starts with the first stream, so a server that only shows reviews watches nothing and connects nowhere.
-    feed: OnceLock<watch::Receiver<Arc<feed::Board>>>,
+    feed: OnceLock<watch::Receiver<Arc<Board>>>,
 }
 
 /// Whether a path is the agents page's, or its data's.
@@ -106,16 +109,11 @@ async fn log(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<Stri
 /// The key is checked again before each event, so a new key ends the streams that used the old one.
 async fn events(State(agents): State<Arc<Agents>>, headers: HeaderMap) -> Response {
     let boards = agents.feed.get_or_init(|| feed::start(&agents.machine)).clone();
-    let next = |(mut boards, sent, agents, headers): (
-        watch::Receiver<Arc<feed::Board>>,
-        u64,
-        Arc<Agents>,
-        HeaderMap,
-    )| async move {
+    let next = |(mut boards, sent, agents, headers): (watch::Receiver<Arc<Board>>, u64, Arc<Agents>, HeaderMap)| async move {
         let board = boards.wait_for(|board| board.number > sent).await.ok()?.clone();
         let event = agents.key.admits(&headers).then(|| board.event(sent))?;
-        Some((Ok::<_, Infallible>(event), (boards, board.number, agents, headers)))
+        Some((stream::iter(event), (boards, board.number, agents, headers)))
     };
-    let body = Body::from_stream(futures_util::stream::unfold((boards, 0, agents, headers), next));
+    let body = Body::from_stream(stream::unfold((boards, 0, agents, headers), next).flatten().map(Ok::<_, Infallible>));
     ([("content-type", "text/event-stream"), ("x-accel-buffering", "no")], body).into_response()
 }
