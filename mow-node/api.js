@@ -4,6 +4,7 @@
 const { native } = require('./binding.js');
 const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
 const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent } = require('./agents.js');
+const { deliverAlerts } = require('./alerts.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
 /** @typedef {import('./agents.js').Agent} Agent */
@@ -394,6 +395,7 @@ exports.unmuteAgent = unmuteAgent;
 exports.readLog = readLog;
 exports.listEndedAgents = listEndedAgents;
 exports.explainAgent = explainAgent;
+exports.deliverAlerts = deliverAlerts;
 exports.renderEvents = renderEvents;
 exports.foldEvents = foldEvents;
 exports.readReviewDrift = readReviewDrift;

@@ -44,6 +44,7 @@ exports.unmuteAgent = LATER;
 exports.readLog = LATER;
 exports.listEndedAgents = LATER;
 exports.explainAgent = LATER;
+exports.deliverAlerts = LATER;
 exports.renderEvents = LATER;
 exports.foldEvents = LATER;
 exports.readReviewDrift = LATER;

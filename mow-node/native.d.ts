@@ -7,6 +7,14 @@ export declare class AgentWatch {
   stop(): void
 }
 
+export declare class AlertDelivery {
+  /** Calls `take` with each thing to do, as JSON. The process stays alive until `stop`. */
+  constructor(name: string, kinds: Array<string> | undefined | null, afterMs: number, take: ((arg: string) => void))
+  /** Answers the call that is under way. `text` is the receipt, or the cause of a failure. */
+  answer(outcome: string, text: string): void
+  stop(): void
+}
+
 export declare class NativeTeam {
   constructor(options: string)
   started(key: string): boolean

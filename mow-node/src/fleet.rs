@@ -50,7 +50,7 @@ fn find(id: &str) -> Result<Agent, Code> {
     fleet.find(id).cloned().map_err(|problem| invalid("id", problem))
 }
 
-fn length(name: &str, milliseconds: f64) -> Result<Duration, Code> {
+pub(crate) fn length(name: &str, milliseconds: f64) -> Result<Duration, Code> {
     let out_of_range = |_| {
         napi::Error::new("ERR_OUT_OF_RANGE", format!("{name} must be a number of milliseconds, not {milliseconds}"))
     };

@@ -6,6 +6,7 @@
 
 pub mod board;
 pub mod convert;
+pub mod deliver;
 pub mod fleet;
 pub mod render;
 pub mod reviews;

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export const repository = path.resolve(import.meta.dirname, '../..');
 
@@ -21,4 +22,15 @@ export function sample(t) {
 export function node(cwd, ...args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env: { HOME: cwd, TZ: 'UTC' }, encoding: 'utf8', maxBuffer: 1 << 26 });
   return { status, stdout, stderr };
+}
+
+/** Tries `check` until it throws no more. The deadline only keeps a failure from hanging. */
+export async function eventually(check) {
+  for (const started = Date.now(); ; await sleep(25)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() - started > 30_000) throw error;
+    }
+  }
 }
