@@ -1,31 +1,18 @@
 // From a real Claude Code's prompt to the person, and from the person to its terminal.
 
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { Agent } from './support/agent.mjs';
-import { World, eventually } from './support/world.mjs';
-
-const firstLine = async (child) => String((await once(child.stdout, 'data'))[0]).trim();
-
-/** A world with a display and a message bus of its own. */
-async function desktop(t) {
-  const world = await World.start();
-  t.after(() => world.end());
-  world.env.DISPLAY = `:${await firstLine(world.spawn('Xvfb', '-displayfd', '1', '-nolisten', 'tcp', '-nolisten', 'unix'))}`;
-  const bus = world.spawn('dbus-daemon', '--session', '--nofork', '--print-address', `--address=unix:path=${world.path('bus')}`);
-  world.env.DBUS_SESSION_BUS_ADDRESS = await firstLine(bus);
-  return world;
-}
+import { desktop, startDunst } from './support/desktop.mjs';
+import { eventually } from './support/world.mjs';
 
 test('with no terminal, a real notification daemon gets the prompt as text, and the detail view peeks', async (t) => {
   const world = await desktop(t);
   world.write('dunstrc', `[global]\nmarkup = full\n[note]\nsummary = "*"\nscript = ${world.path('note')}\n`);
   fs.writeFileSync(world.path('note'), '#!/bin/sh\nprintf "%s|%s\\n" "$DUNST_SUMMARY" "$DUNST_BODY" >> ~/notes\n', { mode: 0o755 });
-  world.spawn('dunst', '-config', world.path('dunstrc'));
-  await eventually(() => assert.match(world.run('dbus-send', '--session', '--print-reply', '--dest=org.freedesktop.DBus', '/', 'org.freedesktop.DBus.ListNames'), /Notifications/));
-  assert.match(world.run('mow', 'doctor', '--alert'), /sent through notify-send/);
+  await startDunst(world);
+  assert.match(world.run('mow', 'doctor', '--alert'), /sent through the session bus/);
   await eventually(() => assert.match(world.lines('notes').join(), /trial alert/));
 
   world.watch();

@@ -21,4 +21,5 @@ jobs:
         run: |
           sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty openssh-server
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: scripts/test-hosts
