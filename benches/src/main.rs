@@ -1,5 +1,6 @@
 //! Runs the benchmarks, and prints their table in Markdown. Start it with `benches/run`.
 
+mod alerts;
 mod fixtures;
 mod fleet;
 mod follow;
@@ -19,11 +20,12 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 9] = [
+const SUITES: [(&str, Suite); 10] = [
     ("process", process::run),
     ("fleet", fleet::run),
     ("follow", follow::run),
     ("machines", machines::run),
+    ("alerts", alerts::run),
     ("log", log::run),
     ("library", library::run),
     ("watch", watch::run),

@@ -79,6 +79,32 @@ pub fn private_megabytes(pid: u32) -> Result<f64> {
     Ok(line.trim().trim_end_matches(" kB").parse::<f64>()? * 1.024e-3)
 }
 
+/// The seconds that all of a process's threads have run.
+fn cpu_seconds(pid: u32) -> Result<f64> {
+    let ran = |task: std::io::Result<std::fs::DirEntry>| -> Result<f64> {
+        // A thread may end meanwhile.
+        let Ok(figures) = std::fs::read_to_string(task?.path().join("schedstat")) else { return Ok(0.0) };
+        Ok(figures.split(' ').next().unwrap_or_default().parse::<f64>()? / 1e9)
+    };
+    std::fs::read_dir(format!("/proc/{pid}/task"))?.map(ran).sum()
+}
+
+/// How much of a core a process takes while `work` goes on.
+pub fn percent_while(pid: u32, work: impl FnOnce() -> Result) -> Result<f64> {
+    let (before, started) = (cpu_seconds(pid)?, Instant::now());
+    work()?;
+    Ok((cpu_seconds(pid)? - before) / started.elapsed().as_secs_f64() * 100.0)
+}
+
+/// How much of a core a process takes over twenty seconds in which nothing happens.
+pub fn idle_percent(pid: u32) -> Result<f64> {
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    percent_while(pid, || {
+        std::thread::sleep(std::time::Duration::from_secs(20));
+        Ok(())
+    })
+}
+
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let started = Instant::now();
     std::hint::black_box(work());
@@ -175,4 +201,9 @@ pub fn under(work: &str, value: f64, unit: &str, bound: f64) {
 /// A row for a figure that must reach a bound.
 pub fn over(work: &str, value: f64, unit: &str, bound: f64) {
     row(work, &format!("{value:.0} {unit}"), "", "", &format!("at least {bound} {unit}"), value >= bound);
+}
+
+/// A row for a count that must be zero.
+pub fn none(work: &str, count: usize) {
+    row(work, &count.to_string(), "", "", "none", count == 0);
 }

@@ -14,7 +14,7 @@ use crate::{
 const RENDER: &str = "dashboard render";
 const FORMAT: &str = "message format plan_started --phase 7 --plan 07-03 --raw";
 const ADD: &str = "dashboard event add --type input_needed --phase 7 --detail permission_prompt --raw";
-const PAYLOAD: &str = r#"{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"a b"}"#;
+pub const PAYLOAD: &str = r#"{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":"a b"}"#;
 
 /// Each command line, its name in the table, and its targets for the binary and through Node.
 const WORKS: [(&str, &str, f64, f64); 5] = [

@@ -6,10 +6,8 @@ use portable_pty::{Child, CommandBuilder, PtyPair, PtySize};
 
 use crate::{
     Result,
-    measure::{mow, private_megabytes},
+    measure::{idle_percent, mow, percent_while, private_megabytes},
 };
-
-const IDLE: Duration = Duration::from_secs(20);
 
 pub struct Screen {
     _pty: PtyPair,
@@ -53,29 +51,14 @@ impl Screen {
         Ok(())
     }
 
-    /// The seconds that all of its threads have run.
-    fn cpu_seconds(&self) -> Result<f64> {
-        let ran = |task: std::io::Result<fs::DirEntry>| -> Result<f64> {
-            let figures = fs::read_to_string(task?.path().join("schedstat"))?;
-            Ok(figures.split(' ').next().unwrap_or_default().parse::<f64>()? / 1e9)
-        };
-        fs::read_dir(format!("/proc/{}/task", self.pid))?.map(ran).sum()
-    }
-
     /// How much of a core it takes while nothing happens.
     pub fn idle_percent(&self) -> Result<f64> {
-        thread::sleep(Duration::from_secs(1));
-        self.percent_while(|| {
-            thread::sleep(IDLE);
-            Ok(())
-        })
+        idle_percent(self.pid)
     }
 
     /// How much of a core it takes while `work` goes on.
     pub fn percent_while(&self, work: impl FnOnce() -> Result) -> Result<f64> {
-        let (before, started) = (self.cpu_seconds()?, std::time::Instant::now());
-        work()?;
-        Ok((self.cpu_seconds()? - before) / started.elapsed().as_secs_f64() * 100.0)
+        percent_while(self.pid, work)
     }
 
     pub fn megabytes(&self) -> Result<f64> {
