@@ -10,6 +10,8 @@ export { unmuteAgent };
 export { readLog };
 export { listEndedAgents };
 export { explainAgent };
+export { showAgent };
+export { renameAgent };
 export type AgentState = 'waiting' | 'failed' | 'idle' | 'stalled' | 'working';
 export type WarningOptions = {
     onWarning?: (warning: string) => void;
@@ -71,6 +73,24 @@ export type Agent = {
      * That machine is out of reach, so this is only how it was last heard of.
      */
     stale: boolean;
+    /**
+     * How many files its own tools have edited in this session.
+     */
+    changed: number;
+    /**
+     * How far it is in its host's task list.
+     */
+    progress: {
+        done: number;
+        total: number;
+    } | null;
+    /**
+     * The files that another living agent, by its id, has edited too.
+     */
+    conflicts: {
+        file: string;
+        with: string;
+    }[];
 };
 export type Fleet = {
     version: 1;
@@ -137,6 +157,9 @@ export type Waits = {
  * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
  * @property {string | null} machine The other machine that it runs on.
  * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
+ * @property {number} changed How many files its own tools have edited in this session.
+ * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
+ * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
  */
 /**
  * @typedef {object} Fleet The reply of `mow agents --json`.
@@ -264,12 +287,12 @@ declare function reportAgent(report: AgentReport): void;
 declare function reportPayload(host: string, payload: object): void;
 /**
  * Clears an agent's requests and its failure, and marks its finished turn as seen.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  */
 declare function dismissAgent(id: string): void;
 /**
  * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
  */
 declare function muteAgent(id: string, options?: {
@@ -282,7 +305,7 @@ declare function muteAgent(id: string, options?: {
 declare function unmuteAgent(id: string): void;
 /**
  * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
  */
 declare function jumpToAgent(id: string): {
@@ -331,7 +354,7 @@ declare function readWaits(options?: WarningOptions & {
 }): Waits;
 /**
  * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
  */
 declare function explainAgent(id: string): {
@@ -385,3 +408,54 @@ declare function listEndedAgents(options?: WarningOptions): {
     version: 1;
     agents: EndedAgent[];
 };
+export type AgentDetails = {
+    version: 1;
+    agent: Agent;
+    requests: {
+        kind: 'permission' | 'question' | 'plan' | 'other';
+        text: string;
+        format: 'text' | 'code' | 'diff';
+    }[];
+    /**
+     * Its whole last message.
+     */
+    reply: string | null;
+    /**
+     * Those that its own tools have edited, from its checkout on.
+     */
+    files: string[];
+    /**
+     * How those files differ from the last commit.
+     */
+    lines: {
+        file: string;
+        added: number;
+        removed: number;
+    }[];
+    todos: {
+        text: string;
+        state: 'todo' | 'doing' | 'done';
+    }[];
+};
+/**
+ * @typedef {object} AgentDetails The reply of `mow agents show --json`.
+ * @property {1} version
+ * @property {Agent} agent
+ * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', text: string, format: 'text' | 'code' | 'diff' }[]} requests
+ * @property {string | null} reply Its whole last message.
+ * @property {string[]} files Those that its own tools have edited, from its checkout on.
+ * @property {{ file: string, added: number, removed: number }[]} lines How those files differ from the last commit.
+ * @property {{ text: string, state: 'todo' | 'doing' | 'done' }[]} todos
+ */
+/**
+ * All that an agent asks for and has done. It waits for git, and for another machine.
+ * @param {string} id Its name or its id, or the start of either.
+ * @returns {AgentDetails}
+ */
+declare function showAgent(id: string): AgentDetails;
+/**
+ * Names an agent.
+ * @param {string} id Its name or its id, or the start of either.
+ * @param {string} name An empty one takes the name back.
+ */
+declare function renameAgent(id: string, name: string): void;

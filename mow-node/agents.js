@@ -34,6 +34,9 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
  * @property {string | null} machine The other machine that it runs on.
  * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
+ * @property {number} changed How many files its own tools have edited in this session.
+ * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
+ * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
  */
 
 /**
@@ -159,7 +162,7 @@ function reportPayload(host, payload) {
 
 /**
  * Clears an agent's requests and its failure, and marks its finished turn as seen.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  */
 function dismissAgent(id) {
   native.dismissAgent(text(id, 'id'));
@@ -167,7 +170,7 @@ function dismissAgent(id) {
 
 /**
  * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
  */
 function muteAgent(id, options = {}) {
@@ -184,7 +187,7 @@ function unmuteAgent(id) {
 
 /**
  * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
  */
 function jumpToAgent(id) {
@@ -223,7 +226,7 @@ function readWaits(options = {}) {
 
 /**
  * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
- * @param {string} id Its name, or its id or the start of that.
+ * @param {string} id Its name or its id, or the start of either.
  * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
  */
 function explainAgent(id) {
@@ -253,6 +256,35 @@ function listEndedAgents(options = {}) {
   return JSON.parse(unwrap(native.listEndedAgents(), options));
 }
 
+/**
+ * @typedef {object} AgentDetails The reply of `mow agents show --json`.
+ * @property {1} version
+ * @property {Agent} agent
+ * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', text: string, format: 'text' | 'code' | 'diff' }[]} requests
+ * @property {string | null} reply Its whole last message.
+ * @property {string[]} files Those that its own tools have edited, from its checkout on.
+ * @property {{ file: string, added: number, removed: number }[]} lines How those files differ from the last commit.
+ * @property {{ text: string, state: 'todo' | 'doing' | 'done' }[]} todos
+ */
+
+/**
+ * All that an agent asks for and has done. It waits for git, and for another machine.
+ * @param {string} id Its name or its id, or the start of either.
+ * @returns {AgentDetails}
+ */
+function showAgent(id) {
+  return JSON.parse(native.showAgent(text(id, 'id')));
+}
+
+/**
+ * Names an agent.
+ * @param {string} id Its name or its id, or the start of either.
+ * @param {string} name An empty one takes the name back.
+ */
+function renameAgent(id, name) {
+  native.renameAgent(text(id, 'id'), text(name, 'name'));
+}
+
 exports.listAgents = listAgents;
 exports.reportAgent = reportAgent;
 exports.reportPayload = reportPayload;
@@ -265,3 +297,5 @@ exports.unmuteAgent = unmuteAgent;
 exports.readLog = readLog;
 exports.listEndedAgents = listEndedAgents;
 exports.explainAgent = explainAgent;
+exports.showAgent = showAgent;
+exports.renameAgent = renameAgent;

@@ -3,7 +3,7 @@
 
 const { native } = require('./binding.js');
 const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
-const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent } = require('./agents.js');
+const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent, showAgent, renameAgent } = require('./agents.js');
 const { deliverAlerts } = require('./alerts.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
@@ -395,6 +395,8 @@ exports.unmuteAgent = unmuteAgent;
 exports.readLog = readLog;
 exports.listEndedAgents = listEndedAgents;
 exports.explainAgent = explainAgent;
+exports.showAgent = showAgent;
+exports.renameAgent = renameAgent;
 exports.deliverAlerts = deliverAlerts;
 exports.renderEvents = renderEvents;
 exports.foldEvents = foldEvents;

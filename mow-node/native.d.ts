@@ -84,6 +84,8 @@ export declare function readWaits(days: number): Reply
 
 export declare function recordReview(cwd: string, event: string, fields: string, root?: string | undefined | null): string
 
+export declare function renameAgent(id: string, name: string): void
+
 export declare function renderDashboard(dir: string, width?: number | undefined | null): Reply
 
 export declare function renderEvents(input: string, width?: number | undefined | null): string
@@ -103,6 +105,8 @@ export declare function reviewDrift(agents?: string | undefined | null, threshol
 export declare function reviewMetrics(roots: Array<string>, members: Array<[string, string]>, only?: string | undefined | null, agents?: string | undefined | null): string
 
 export declare function run(argv: Array<string>): number
+
+export declare function showAgent(id: string): string
 
 export declare function summaryRow(phase: string, name: string, status: string, percent: number, blocked: boolean, activity: string, elapsed: string, width?: number | undefined | null): string
 

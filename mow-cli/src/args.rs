@@ -17,7 +17,7 @@ use crate::{
     arg_required_else_help = false,
     after_help = "\
 Examples:
-  mow watch --all             Show every agent on this machine, live
+  mow                         Show every agent, live, as `mow watch --all` does
   mow setup --write --user    Let the agents' hosts report the detail
   mow alerts on               Be told when one needs you, with no terminal open
   mow dashboard render        Print this project's dashboard once
@@ -121,7 +121,7 @@ impl Command {
 }
 
 pub(crate) fn parse_and_run(words: &[&str], context: &mut Context) -> Outcome {
-    let words = if words.is_empty() { &["--help"] } else { words };
+    let words = if words.is_empty() { words_for_no_command() } else { words };
     // A hook runs for every call of every agent, and building the parser would take a good part of its time.
     if let Some(hook) = words.strip_prefix(&["hook"]).and_then(Hook::as_installed) {
         return hook.run(context);
@@ -140,6 +140,15 @@ pub(crate) fn parse_and_run(words: &[&str], context: &mut Context) -> Outcome {
         }
         Err(error) => Err(Failure::new(one_line(&error.to_string()))),
     }
+}
+
+/// `mow` alone opens the board in a terminal, and prints its help anywhere else.
+fn words_for_no_command() -> &'static [&'static str] {
+    #[cfg(feature = "screen")]
+    if crate::live::has_screen() {
+        return &["watch", "--all"];
+    }
+    &["--help"]
 }
 
 /// Gives each subcommand that has no examples those of its group.

@@ -3,7 +3,10 @@
 use std::time::Duration;
 
 use clap::Args;
-use mow_core::fleet::{Host, State};
+use mow_core::{
+    Fleet,
+    fleet::{Agent, Host, State},
+};
 use mow_render::MAX_WIDTH;
 use mow_store::Machine;
 
@@ -23,6 +26,29 @@ pub(crate) struct Local {
 impl Local {
     pub(crate) fn machine(&self) -> Machine {
         if self.local { Machine::from_env().local() } else { Machine::from_env() }
+    }
+}
+
+// The options that choose among the agents.
+#[derive(Args)]
+pub(crate) struct Chosen {
+    /// Only the agents of this project
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    project: Option<String>,
+    /// Only the agents in these states: waiting, failed, idle, stalled, working
+    #[arg(long, value_name = "STATE,…", value_delimiter = ',', allow_hyphen_values = true)]
+    state: Vec<State>,
+}
+
+impl Chosen {
+    pub(crate) fn has(&self, agent: &Agent) -> bool {
+        let is_its_project = |name: &String| name.to_lowercase() == agent.place().project().to_lowercase();
+        self.project.as_ref().is_none_or(is_its_project)
+            && (self.state.is_empty() || self.state.contains(&agent.state()))
+    }
+
+    pub(crate) fn of(&self, fleet: Fleet) -> Fleet {
+        fleet.filtered(|agent| self.has(agent))
     }
 }
 

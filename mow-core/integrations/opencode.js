@@ -4,8 +4,8 @@ import { sender } from './send.js';
  * The parts of OpenCode's events that this reads.
  * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, cost?: number, tokens?: Tokens }} Info
  * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
- * @typedef {{ type: string, messageID?: string, synthetic?: boolean, ignored?: boolean, auto?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
- * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part } }} BusEvent
+ * @typedef {{ type: string, messageID?: string, callID?: string, synthetic?: boolean, ignored?: boolean, auto?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
+ * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part, metadata?: object, tool?: { callID: string } } }} BusEvent
  */
 
 const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w+|question\.\w+)$/;
@@ -16,6 +16,8 @@ export const Mow = async (context) => {
   const { send, flush } = sender('opencode');
   /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
+  /** @type {Map<string, object>} the input of each call that runs, by its id */
+  const inputs = new Map();
   /** @type {(id: string) => string} */
   const top = (id) => {
     const parent = sessions.get(id)?.info?.parentID;
@@ -26,6 +28,10 @@ export const Mow = async (context) => {
     async 'chat.params'({ sessionID: id, agent, model }) {
       // A session's title is made by another model.
       if (agent !== 'title') sessions.set(id, Object.assign(sessions.get(id) ?? {}, { window: model?.limit?.context }));
+    },
+    /** @type {(call: { callID: string }, given: { args: object }) => Promise<void>} */
+    async 'tool.execute.before'({ callID }, { args }) {
+      inputs.set(callID, args);
     },
     /** @param {{ event: BusEvent }} message */
     async event({ event: { type, properties = {} } }) {
@@ -52,6 +58,11 @@ export const Mow = async (context) => {
       if (part?.type === 'compaction') session.isCompaction = !part.auto;
       if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
       else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text, server_url: context.serverUrl?.origin });
+      if (part?.callID && /^(completed|error)$/.test(part.state?.status ?? '')) inputs.delete(part.callID);
+      // The request for an MCP server's tool lacks the input, and comes before the event that has it.
+      if (type === 'permission.asked' && properties.tool && Object.keys(properties.metadata ?? {}).length === 0) {
+        return forward({ type, properties: { ...properties, metadata: inputs.get(properties.tool.callID) } });
+      }
       // A tool's part comes again with each line of its output.
       const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
       if (status ? status === session.status : !FORWARDED.test(type)) return;

@@ -2,7 +2,7 @@ import { sender } from './send.js';
 
 /**
  * The parts of pi's extension API that this uses.
- * @typedef {{ type: string, prompt?: string, messages?: object[], result?: unknown }} PiEvent
+ * @typedef {{ type: string, prompt?: string, messages?: object[], result?: unknown, toolCallId?: string, args?: object }} PiEvent
  * @typedef {{ getSessionId(): string, getSessionName(): string | undefined }} Sessions
  * @typedef {{ cwd: string, mode?: string, sessionManager: Sessions, isIdle(): boolean, getContextUsage(): { percent: number | null } | undefined }} Context
  */
@@ -20,15 +20,19 @@ export default function mow(pi) {
   let message;
   /** @type {string | undefined} the prompt that the next run is for */
   let prompt;
+  /** @type {Map<string | undefined, object | undefined>} the arguments of the calls that run, which pi gives only at their start */
+  const running = new Map();
   pi.on('before_agent_start', async (event) => void (prompt = event.prompt));
   for (const name of FORWARDED) {
     pi.on(name, async (event, context) => {
       if (event.messages || name === 'agent_start') message = event.messages?.at(-1);
+      if (name === 'tool_execution_start') running.set(event.toolCallId, event.args);
       send({
         // An event about compacting holds the whole conversation.
         ...(name.includes('compact') ? { type: name } : event),
         messages: undefined,
         result: undefined,
+        args: running.get(event.toolCallId),
         message,
         prompt,
         cwd: context.cwd,
@@ -38,6 +42,7 @@ export default function mow(pi) {
         mode: context.mode,
         context_percent: context.getContextUsage()?.percent,
       });
+      if (name === 'tool_execution_end') running.delete(event.toolCallId);
       if (name === 'agent_start') prompt = undefined;
       if (name === 'session_shutdown') await flush();
     });

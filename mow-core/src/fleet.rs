@@ -16,10 +16,13 @@
 //! ```
 
 pub use crate::{
-    list::{Agent, EndedAgent, EndedAgents, Explanation, Fleet, LinkState, MachineStatus},
+    list::{
+        Agent, Conflict, Details, EndedAgent, EndedAgents, Explanation, Fleet, LineCount, LinkState, MachineStatus,
+        WholeRequest,
+    },
     mask::mask,
-    reports::{Answer, Host, Limit, OwnAgent, Reason, Report, RequestKind, State, Status},
+    reports::{Answer, Host, Limit, OwnAgent, Reason, Report, RequestKind, State, Status, TextFormat, TodoState},
     rules::{Probe, Request},
-    sessions::{Session, Wait},
+    sessions::{Session, Todo, Wait},
     system::{Multiplexer, Pane, Place, Process},
 };

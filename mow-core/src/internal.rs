@@ -1,11 +1,11 @@
 //! What mow's other crates need of this one. It is no part of the API, and may change in any release.
 
-use std::{ops::Deref, time::Duration};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
 use crate::{
     Timestamp,
     alerts::{Alert, Alerts},
-    fleet::{Agent, Fleet, Host, Process, Report, Session},
+    fleet::{Agent, Details, Fleet, Host, Place, Process, Report, Session},
     hosts::Hooks,
     log::{Entry, Log},
     reports::Signal,
@@ -21,11 +21,12 @@ pub use crate::{
     },
     intake::{
         Checkout, Ended, Observed, SessionLock, Silence, Sleep, Store, Writer, ended_agents, has_same_client, is_over,
-        pane_of_agent, parse_status_file, settings_folder_of, status_folder_of, unreported_end, unreported_outcome,
+        pane_of_agent, parse_status_file, read_details, read_work, settings_folder_of, status_folder_of,
+        unreported_end, unreported_outcome,
     },
-    list::{Cursor, Mutes},
+    list::{Cursor, Mutes, Renames},
     machines::{CHANGES_VARIABLE, ChangeWriter, LineKind, Remote},
-    sessions::Unreadable,
+    sessions::{Unreadable, Work},
     system::{Domain, Liveness, ProcessInfo, System},
 };
 
@@ -109,4 +110,34 @@ pub fn is_a_turning_point(report: &Report) -> bool {
 /// The variable that moves the settings of `host`.
 pub fn folder_variable(host: Host) -> Option<&'static str> {
     setup_of(host).map(|setup| setup.folder.variable)
+}
+
+/// Marks the agents that have edited the same file. `work_of` gets an agent's id, and when it last edited one.
+pub fn mark_conflicts(
+    fleet: &mut Fleet,
+    work_of: &mut dyn FnMut(&str, Option<Timestamp>) -> Arc<Work>,
+    last_commit: &dyn Fn(&Place) -> Option<Timestamp>,
+) {
+    fleet.mark_conflicts(work_of, last_commit);
+}
+
+/// What another machine has sent of `agent`'s details, cleaned, and under this machine's id and clock.
+pub fn details_of_remote(details: Details, agent: &Agent) -> Details {
+    details.of_remote(agent)
+}
+
+/// Gives each entry the name that its agent has now, if that is one of `agents`.
+pub fn with_current_names(mut log: Log, agents: &[Agent]) -> Log {
+    let names: std::collections::HashMap<_, _> = agents.iter().map(|agent| (agent.id(), agent.name())).collect();
+    for entry in &mut log.entries {
+        if let Some(name) = names.get(&*entry.agent).filter(|name| **name != entry.name) {
+            entry.name = (*name).to_owned();
+        }
+    }
+    log
+}
+
+/// When the hold on `agent`'s state ends, in which it may prove that nobody is needed.
+pub fn held_until(agent: &Agent) -> Option<Timestamp> {
+    agent.requests().iter().map(|request| request.alert_from).min().or(agent.alert_from)
 }

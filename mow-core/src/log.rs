@@ -78,7 +78,7 @@ impl Entry {
         &self.agent
     }
 
-    /// The agent's name then.
+    /// The agent's name. For one that has left the board, it is the name that it had then.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -98,6 +98,17 @@ pub fn explain_agent(id: String) -> Result<String, Code> {
 }
 
 #[napi(catch_unwind)]
+pub fn show_agent(id: String) -> Result<String, Code> {
+    let details = Machine::from_env().show(&find(&id)?).map_err(failed)?;
+    Ok(serde_json::to_string(&details).unwrap_or_default())
+}
+
+#[napi(catch_unwind)]
+pub fn rename_agent(id: String, name: String) -> Result<(), Code> {
+    Machine::from_env().rename(&find(&id)?, &name).map_err(failed)
+}
+
+#[napi(catch_unwind)]
 pub fn read_waits(days: f64) -> Result<Reply, Code> {
     let (days, mut warnings) = (convert::whole("days", days, 1..=KEPT_DAYS as usize)?, Vec::new());
     let summary = Machine::from_env().waits(days as u32, Timestamp::now(), &ZONE, &mut warnings);

@@ -117,3 +117,12 @@ test("a program's own events give a dashboard with no files", (t) => {
   assert.match(text, /Phase 7.*Cart.*25%/);
   assert.deepEqual([row.name, row.state, row.percent], ['Cart', 'running', 25]);
 });
+
+test('an agent is named, and shown whole', (t) => {
+  const program = `const mow = require(${JSON.stringify(repository + '/mow-node')});
+    mow.reportAgent({ id: 'job', reply: 'One\\n\\n**Two**' });
+    mow.renameAgent('jo', 'deploy');
+    const { agent, reply } = mow.showAgent('dep');
+    console.log(JSON.stringify([agent.name, agent.detail, agent.progress, reply]));`;
+  assert.deepEqual(JSON.parse(node(scratch(t), '-e', program).stdout), ['deploy', 'One Two', null, 'One\n\n**Two**']);
+});

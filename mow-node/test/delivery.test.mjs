@@ -91,8 +91,8 @@ const FRONT_ENDS = {
     t.after(() => context.close());
     await context.exposeFunction('tell', (text) => home.tell(text));
     await context.addInitScript(() => {
-      window.Notification = new Proxy(Notification, {
-        construct: (real, [title, options]) => (window.tell(`${title} ${options.body}`), new real(title, options)),
+      globalThis.Notification = new Proxy(globalThis.Notification, {
+        construct: (real, [title, options]) => (globalThis.tell(`${title} ${options.body}`), new real(title, options)),
         get: (real, key) => (key === 'permission' ? 'granted' : real[key]),
       });
       if (!localStorage.getItem('mow-notify-since')) localStorage.setItem('mow-notify-since', new Date().toISOString());

@@ -24,6 +24,8 @@ pub enum Key {
     Escape,
     /// Ctrl-C.
     Interrupt,
+    /// Backspace.
+    Backspace,
 }
 
 const SHIFT: u32 = 1;
@@ -61,6 +63,7 @@ impl Key {
             '\t' => Some(Self::Tab),
             '\x1b' => Some(Self::Escape),
             '\x03' => Some(Self::Interrupt),
+            '\x7f' | '\x08' => Some(Self::Backspace),
             _ => (!c.is_control()).then_some(Self::Char(c)),
         }
     }

@@ -5,6 +5,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use mow_core::Timestamp;
+
 use crate::file;
 
 /// Where Claude Code puts its worktrees.
@@ -98,6 +100,18 @@ pub(crate) fn branch(head: &Path) -> Option<String> {
     let (text, _) = file::read_start(head, 1024).ok()??;
     // A repository with a reftable keeps only this placeholder there.
     text.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != ".invalid").map(str::to_owned)
+}
+
+/// When the checkout with this `HEAD` file last came to another commit.
+pub(crate) fn last_commit(head: &Path) -> Option<Timestamp> {
+    let log = head.with_file_name("logs").join("HEAD");
+    let Some(text) = file::read_end(&log, 8192) else { return file::modified(&head.with_file_name("COMMIT_EDITMSG")) };
+    // A line has the old commit, the new one, who made the change and when, and after a tab why.
+    let moves = |line: &str| line.split(' ').next() != line.split(' ').nth(1);
+    let (from_the_end, line) = text.lines().rev().enumerate().find(|(_, line)| moves(line))?;
+    let second = line.split('\t').next()?.rsplit(' ').nth(1)?.parse().ok()?;
+    // The file's own time is finer than a second.
+    if from_the_end == 0 { file::modified(&log) } else { Timestamp::from_second(second).ok() }
 }
 
 /// The path that one of git's one-line files names, which may be relative to that file.

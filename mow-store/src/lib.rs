@@ -50,7 +50,7 @@ pub mod internal {
         background::{Background, BackgroundLock},
         changes::{Changed, Changes},
         delivery::{Sharing, one_by_one, owing_since, shared_as, take_with},
-        machine::{act_for_peer, find_client, lacks_client},
+        machine::{act_for_peer, find_client, lacks_client, show_without_git, try_log_of},
         panes::tmux,
         program::{TIMEOUT, on_path, output, output_for, quoted},
         replace::{link_private, replace_if, replace_private},
@@ -64,6 +64,7 @@ mod delivery;
 mod error;
 mod git;
 mod growing;
+mod line_counts;
 mod local;
 mod machine;
 mod notifier;
@@ -73,6 +74,7 @@ mod project;
 mod replace;
 mod reviews;
 mod routes;
+mod wait;
 mod zone;
 
 pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteStatus};
@@ -84,4 +86,5 @@ pub use panes::{Arrival, Focus, PaneError, current_pane};
 pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};
 pub use reviews::{Reviews, agents_folder, append_last_words, append_review, claude_folder, read_drift, repository_of};
 pub use routes::Desktop;
+pub use wait::{WaitOptions, Waited};
 pub use zone::system_zone;

@@ -3,11 +3,11 @@ use std::time::Duration;
 use clap::{Args, Subcommand};
 use mow_core::{Timestamp, fleet::Explanation, time};
 
-use super::{follow::follow, report::Statement};
+use super::{follow::follow, report::Statement, wait::Wait};
 use crate::{
     Context,
     failure::{Failure, Outcome},
-    options::{Local, Width, length},
+    options::{Chosen, Local, Width, length},
 };
 
 #[derive(Args)]
@@ -15,6 +15,10 @@ use crate::{
 Examples:
   mow agents
   mow agents --follow --json
+  mow agents --project shop --state waiting
+  mow agents show fix-login
+  mow agents rename shop-2 migration
+  mow agents wait migration --for idle,failed --timeout 10m
   mow agents ended
   mow agents explain fix-login
   mow agents dismiss fix-login
@@ -30,6 +34,8 @@ pub(crate) struct Agents {
     #[arg(long, requires = "json")]
     follow: bool,
     #[command(flatten)]
+    chosen: Chosen,
+    #[command(flatten)]
     width: Width,
     #[command(flatten)]
     local: Local,
@@ -39,14 +45,34 @@ pub(crate) struct Agents {
 
 #[derive(Subcommand)]
 enum Action {
+    /// Show all that an agent asks for, its last reply, its files and its tasks
+    Show {
+        /// Its name or its id, or the start of either
+        id: String,
+        /// Print it as JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        width: Width,
+    },
+    /// Give an agent a name
+    Rename {
+        /// Its name or its id, or the start of either
+        id: String,
+        /// The new name; an empty one takes it back
+        #[arg(allow_hyphen_values = true)]
+        name: String,
+    },
+    /// Wait until an agent, or any, is in some state, and print it as JSON
+    Wait(Wait),
     /// Clear an agent's requests, failure or unread turn, or everyone's
     Dismiss {
-        /// Its name, or its id or the start of that [default: all]
+        /// Its name or its id, or the start of either [default: all]
         id: Option<String>,
     },
     /// Keep an agent's row, but let it raise no alert
     Mute {
-        /// Its name, or its id or the start of that
+        /// Its name or its id, or the start of either
         id: String,
         /// For how long, such as 30m or 1h [default: until it is unmuted]
         #[arg(long = "for", value_name = "TIME", value_parser = length, allow_hyphen_values = true)]
@@ -54,7 +80,7 @@ enum Action {
     },
     /// Let a muted agent alert again
     Unmute {
-        /// Its name, or its id or the start of that
+        /// Its name or its id, or the start of either
         id: String,
     },
     /// List the sessions of the last 7 days that are over, each with the command that resumes it
@@ -65,7 +91,7 @@ enum Action {
     },
     /// Say which rule decided an agent's row, and on what evidence. A bug report should hold this
     Explain {
-        /// Its name, or its id or the start of that
+        /// Its name or its id, or the start of either
         id: String,
         /// Print it as JSON
         #[arg(long)]
@@ -87,6 +113,22 @@ impl Agents {
                 super::start_alerts_if_missing(&machine);
                 Ok(())
             }
+            Some(Action::Show { id, json, width }) => {
+                let fleet = context.fleet(&machine, Some(&id));
+                let details = machine.show(fleet.find(&id)?)?;
+                if json || self.json {
+                    return context.print_json_line(serde_json::to_string(&details)?);
+                }
+                context.print_lines(&mow_render::details(&details, &fleet, width.width.unwrap_or(self.width.get())))
+            }
+            Some(Action::Rename { id, name }) => {
+                let fleet = context.fleet(&machine, Some(&id));
+                let agent = fleet.find(&id)?;
+                machine.rename(agent, &name)?;
+                let renamed = context.fleet(&machine, Some(agent.id()));
+                context.print_notes(&[format!("{} is now {}", agent.label(), renamed.find(agent.id())?.label())])
+            }
+            Some(Action::Wait(wait)) => wait.run(&machine, &self.chosen, context),
             Some(Action::Dismiss { id }) => {
                 let fleet = context.fleet(&machine, id.as_deref());
                 let agents = id.map_or(Ok(fleet.agents()), |id| fleet.find(&id).map(std::slice::from_ref))?;
@@ -130,9 +172,9 @@ impl Agents {
             Some(Action::Act { id, act }) => {
                 context.print_json_line(mow_store::internal::act_for_peer(&machine, &id, &act))
             }
-            None if self.follow => follow(&machine, context),
+            None if self.follow => follow(&machine, &self.chosen, context),
             None if self.json => {
-                let fleet = context.fleet(&machine, None);
+                let fleet = self.chosen.of(context.fleet(&machine, None));
                 context.print_json_line(serde_json::to_string(&fleet)?)
             }
             None => {
@@ -141,6 +183,10 @@ impl Agents {
                 survey.read_progress();
                 let fleet =
                     machine.with_other_machines(survey.fleet(stall_after, Timestamp::now()), &mut context.warnings);
+                let (had_agents, fleet) = (!fleet.agents().is_empty(), self.chosen.of(fleet));
+                if had_agents && fleet.agents().is_empty() {
+                    return context.print("No agent fits\n");
+                }
                 context.print_lines(&mow_render::fleet(&fleet, self.width.get()))
             }
         }

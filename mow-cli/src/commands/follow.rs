@@ -10,7 +10,7 @@ use mow_core::{
 };
 use mow_store::{Machine, Update, WatchOptions};
 
-use crate::{Context, context::env, failure::Outcome};
+use crate::{Context, context::env, failure::Outcome, options::Chosen};
 
 /// With no change, the list is printed again this often. So a reader knows that the stream lives, and the stream that its reader does.
 const HEARTBEAT: Duration = Duration::from_secs(3);
@@ -18,7 +18,7 @@ const HEARTBEAT: Duration = Duration::from_secs(3);
 const OUTCOMES_IN_A_LINE: usize = 500;
 
 /// Prints the list at once and on each change, until the reader has gone.
-pub(crate) fn follow(machine: &Machine, context: &mut Context) -> Outcome {
+pub(crate) fn follow(machine: &Machine, chosen: &Chosen, context: &mut Context) -> Outcome {
     if env(CHANGES_VARIABLE).is_some() {
         return follow_for_a_link(machine, context);
     }
@@ -27,7 +27,7 @@ pub(crate) fn follow(machine: &Machine, context: &mut Context) -> Outcome {
     while let Some(update) = latest {
         context.warnings.extend(update.warnings().iter().filter(|warning| !warned.contains(*warning)).cloned());
         warned = update.warnings().to_vec();
-        context.print_json_line(serde_json::to_string(&update.fleet().clone().at(Timestamp::now()))?)?;
+        context.print_json_line(serde_json::to_string(&chosen.of(update.fleet().clone()).at(Timestamp::now()))?)?;
         latest = watcher.next_timeout(HEARTBEAT).or(Some(update));
     }
     Ok(())

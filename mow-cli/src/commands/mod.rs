@@ -23,6 +23,7 @@ pub(crate) mod setup;
 pub(crate) mod statusline;
 #[cfg(feature = "screen")]
 pub(crate) mod team;
+mod wait;
 pub(crate) mod waits;
 #[cfg(feature = "screen")]
 pub(crate) mod watch;

@@ -179,6 +179,7 @@ fn forward_keys(waker: &Waker) {
             (KeyCode::PageUp, _) => Key::PageUp,
             (KeyCode::PageDown, _) => Key::PageDown,
             (KeyCode::Tab, _) => Key::Tab,
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => Key::Backspace,
             (KeyCode::Esc, _) => Key::Escape,
             _ => continue,
         }));

@@ -7,6 +7,7 @@ mod attention;
 mod background;
 mod commands;
 mod dashboard;
+mod decide;
 mod delivery;
 mod diagnostics;
 mod durability;

@@ -10,7 +10,8 @@ use crate::{
         adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
-        sources::{ActivityFile, HookMark, OtherSources, SubagentEnd},
+        sources::{ActivityFile, HookMark, NameFile, NamedSession, OtherSources, SubagentEnd},
+        tool_use::{ToolUse, inside},
     },
     json::{Json, Nested, Number, Part, Text},
     reports::{Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage},
@@ -53,6 +54,12 @@ pub(super) const ADAPTER: Adapter = Adapter {
         activity_file: Some(ActivityFile { path: "../../open-sessions-state.json", read: read_activity }),
         subagent_end: Some(SubagentEnd { mark: |id| format!(r#""agentId":"{id}""#), is_end: ends_a_subagent }),
         hooks_by_children: Some(HookMark::HostsTerminal),
+        name: Some(NameFile {
+            path: |events| Some(events.with_file_name("workspace.yaml")),
+            mark: None,
+            read: read_name,
+        }),
+        asks_without_input: true,
         ..OtherSources::NONE
     },
     exact_rule: None,
@@ -130,6 +137,9 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         return Ok(None);
     }
     let session = hook.parent_agent_id.get().or(hook.session_id.get()).ok_or_else(|| payload::lacks("sessionId"))?;
+    // Some versions give the arguments as JSON inside a string.
+    let parsed = hook.tool_args.as_str().and_then(|text| Json::parse(text).ok());
+    let arguments = parsed.as_ref().unwrap_or(&hook.tool_args);
     // A subagent's requests come as its session's, so its calls count as the session's too.
     let is_a_subagents_turn = hook.parent_agent_id.get().is_some()
         && hook.tool_name.get().is_none()
@@ -142,7 +152,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     } else if hook.notification_type.get().is_some() {
         notification(&hook, payload.cwd())
     } else if hook.tool_name.get().is_some() {
-        Some(tool_signal(&hook, payload))
+        Some(tool_signal(&hook, arguments, payload))
     } else if hook.error_context.get().is_some() {
         // It calls every error recoverable. Only the events file tells whether it gave up.
         let cause = payload::cause(hook.error.str_at(&["message"]).unwrap_or_default());
@@ -159,14 +169,17 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         hook.reason.get().map(|reason| if reason == "complete" { Signal::RunCompleted } else { Signal::Ended })
     };
     let subagent = payload::subagent(&hook.session_id, &hook.agent_type).filter(|_| is_a_subagents_turn);
-    Ok(signal.map(|signal| Report { subagent, ..payload.report_of(Host::Copilot, session, signal) }))
+    // An MCP server's tool has that server's name and a hyphen before its own.
+    let tool =
+        ToolUse { is_mcp: hook.tool_name.contains('-'), ..ToolUse::new(&hook.tool_name, arguments, payload.cwd()) };
+    Ok(signal.map(|signal| tool.add_to(Report { subagent, ..payload.report_of(Host::Copilot, session, signal) })))
 }
 
 fn notification(hook: &Hook, cwd: Option<&str>) -> Option<Signal> {
     let ask = match (&*hook.notification_type, hook.message.split_once(": ")) {
         ("permission_prompt", Some(("Run command", command))) => Ask::permission(Call::new(SHELL, Some(command))),
         ("permission_prompt", Some(("Edit file", path))) => {
-            let path = payload::inside(cwd, path);
+            let path = inside(cwd, path);
             Ask::new(RequestKind::Permission, &format!("Edit: {path}"), Call::new("", Some(path)))
         }
         ("permission_prompt", _) => Ask::new(RequestKind::Permission, &hook.message, Call::default()),
@@ -178,10 +191,7 @@ fn notification(hook: &Hook, cwd: Option<&str>) -> Option<Signal> {
     Some(Signal::Asked(ask))
 }
 
-fn tool_signal(hook: &Hook, payload: &Payload) -> Signal {
-    // Some versions give the arguments as JSON inside a string.
-    let parsed = hook.tool_args.as_str().and_then(|text| Json::parse(text).ok());
-    let arguments = parsed.as_ref().unwrap_or(&hook.tool_args);
+fn tool_signal(hook: &Hook, arguments: &Json, payload: &Payload) -> Signal {
     let call = match &*hook.tool_name {
         "ask_user" => Call::new("ask_user", arguments.str_at(&["question"]).or_else(|| arguments.str_at(&["message"]))),
         tool => payload::tool_call(tool, arguments, payload.cwd()),
@@ -255,6 +265,14 @@ fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
     let may_be_last = |event: &Event| event.agent_id.get().is_none() && event.data.tool_requests.items().is_empty();
     let last = payload::last_lines(tail, &marks).find(may_be_last)?;
     Some((payload::time(&last.timestamp)?, last.data.summary.get().unwrap_or(&last.data.content).to_owned()))
+}
+
+/// `workspace.yaml` has a line for each key. A name with marks in it is in single quotes.
+fn read_name(text: &str, _: &NamedSession) -> Option<String> {
+    let name =
+        text.lines().find_map(|line| line.strip_prefix("name: ")).filter(|_| text.contains("user_named: true"))?;
+    let quoted = name.strip_prefix('\'').and_then(|name| name.strip_suffix('\''));
+    Some(quoted.map_or_else(|| name.trim_matches('"').to_owned(), |name| name.replace("''", "'")))
 }
 
 fn ends_a_subagent(line: &str) -> bool {

@@ -10,9 +10,12 @@ use crate::{
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
         sources::{HookMark, OtherSources},
+        tool_use::inside,
     },
     json::{Json, Nested, Number, Text},
-    reports::{Ask, Call, Host, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage},
+    reports::{
+        Ask, Call, Change, Description, Host, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage,
+    },
     system::Role,
 };
 
@@ -41,6 +44,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         reply: Some(read_reply),
         usage: Some(read_usage),
         yes_by_children: true,
+        asks_without_input: true,
         hooks_by_children: Some(HookMark::HostsTerminal),
         ..OtherSources::NONE
     },
@@ -125,6 +129,7 @@ struct Dialog {
     command: Text,
     file_path: Text,
     file_name: Text,
+    file_diff: Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -166,6 +171,9 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         _ => return Ok(None),
     };
     let mut report = payload.report(Host::Gemini, signal);
+    if let Some((path, diff)) = event.details.file_path.get().zip(event.details.file_diff.get()) {
+        report = report.with_description(Description::of_change(inside(payload.cwd(), path), &Change::of_patch(diff)));
+    }
     if let Some(start) = start_of_first_id(&payload.common.transcript_path).filter(|it| !report.session.starts_with(it))
     {
         report.session = start.to_owned();
@@ -186,7 +194,7 @@ fn start_of_first_id(transcript: &str) -> Option<&str> {
 fn permission(event: &Event, cwd: Option<&str>) -> Signal {
     let dialog = &event.details;
     let title = dialog.title.get().or(event.message.get()).unwrap_or("Permission");
-    let path = dialog.file_path.get().or(dialog.file_name.get()).map(|path| payload::inside(cwd, path));
+    let path = dialog.file_path.get().or(dialog.file_name.get()).map(|path| inside(cwd, path));
     match (&*dialog.kind, dialog.command.get(), path) {
         ("ask_user", ..) => Signal::Notified(Ask::new(RequestKind::Question, title, Call::default())),
         ("exit_plan_mode", ..) => Signal::Notified(Ask::new(RequestKind::Plan, title, Call::default())),

@@ -22,6 +22,7 @@ mod registry;
 pub(crate) mod script;
 mod settings;
 mod sources;
+mod tool_use;
 
 use std::path::{Path, PathBuf};
 
@@ -35,7 +36,7 @@ use crate::{
 pub(crate) use adapter::{Launch, ProcessLookup, Processes};
 pub use registry::claude::StatusLine;
 pub use settings::Hooks;
-pub(crate) use sources::{HookMark, OtherSources, ReplyReader};
+pub(crate) use sources::{HookMark, NameFile, NamedSession, OtherSources, ReplyReader};
 
 pub use crate::reports::StatusFile;
 
@@ -77,7 +78,7 @@ impl Host {
             );
             return Ok(None);
         };
-        if adapter.other_sources.transcript.is_none() {
+        if adapter.other_sources.transcript.is_none() && adapter.other_sources.name.is_none() {
             report.transcript = None;
         }
         Ok(Some(report))

@@ -8,8 +8,9 @@ use crate::{
         adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
         payload::{self, Payload},
         sources::OtherSources,
+        tool_use::ToolUse,
     },
-    json::{Flag, Json, List, Nested, Number, Part, Text},
+    json::{Flag, Json, Nested, Number, Part, Text},
     reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, Signal, excerpt},
     system::Role,
 };
@@ -34,7 +35,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         }),
         ..Processes::new(ProcessLookup::Payload, role)
     },
-    other_sources: OtherSources::NONE,
+    other_sources: OtherSources { asks_without_input: true, ..OtherSources::NONE },
     exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in opencode.json"#)),
 };
 
@@ -97,7 +98,7 @@ struct Properties {
     permission: Text,
     metadata: Part,
     patterns: Part,
-    questions: List<Question>,
+    questions: Part,
     /// Of their answers.
     #[serde(rename = "requestID")]
     request_id: Text,
@@ -145,12 +146,6 @@ struct FailureData {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Question {
-    question: Text,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
 struct ToolPart {
     tool: Text,
     #[serde(rename = "callID")]
@@ -194,7 +189,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("disposed", _) => Signal::Ended,
         ("permission.asked", _) => asked(Ask::permission(permission(properties, payload.cwd()))),
         ("question.asked", _) => {
-            let question = properties.questions.iter().next().and_then(|first| first.question.get());
+            let question = properties.questions.items().first().and_then(|first| first.str_at(&["question"]));
             asked(Ask::question(Call::new("question", question)))
         }
         ("permission.replied", _) if &*properties.reply == "reject" => answered(Answer::Refused),
@@ -215,7 +210,23 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     // A session has a title of this form until the model has given it one.
     let title = properties.info.title.get().filter(|title| !title.starts_with("New session - ")).unwrap_or_default();
     let report = payload.report(Host::OpenCode, signal).with_title(title).with_process(payload.plugins_process());
-    Ok(Some(Report { address: event.server_url.get().map(excerpt::id), ..report }))
+    Ok(Some(with_input(
+        Report { address: event.server_url.get().map(excerpt::id), ..report },
+        properties,
+        payload.cwd(),
+    )))
+}
+
+fn with_input(report: Report, properties: &Properties, cwd: Option<&str>) -> Report {
+    let questions = Json::object([("questions", (*properties.questions).clone())]);
+    let (name, input) = match (properties.part.tool.get(), properties.permission.get()) {
+        (Some(tool), _) => (tool, &*properties.part.state.input),
+        (_, Some(permission)) => (permission, &*properties.metadata),
+        _ => ("question", &questions),
+    };
+    // An MCP server's tool has that server's name and an underscore before its own.
+    let is_mcp = name.contains('_') && !matches!(name, "apply_patch" | "external_directory" | "doom_loop");
+    ToolUse { is_mcp, ..ToolUse::new(name, input, cwd) }.add_to(report)
 }
 
 /// At a usage limit it waits for hours, which is no longer work.

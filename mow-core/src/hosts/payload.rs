@@ -8,6 +8,7 @@ use serde::{
     de::{DeserializeOwned, IgnoredAny},
 };
 
+use super::tool_use::{PATHS, ToolUse, inside};
 use crate::{
     Problem,
     json::{self, Json, Nested, Number, Part, Text},
@@ -18,7 +19,6 @@ use crate::{
 
 /// Each host's name for its shell tool.
 const SHELLS: &[&str] = &["bash", "run_shell_command", "shell", "exec_command"];
-const PATHS: &[&str] = &["file_path", "filePath", "filepath", "notebook_path", "path", "dir_path"];
 const OTHER_SUBJECTS: &[&str] = &["url", "query", "pattern", "description", "agent_name", "task_name", "skill"];
 /// A longer path is no real one.
 const PATH_BYTES: usize = 4096;
@@ -135,8 +135,9 @@ impl<'a> Payload<'a> {
             has_history: matches!(&*common.source, "resume" | "fork"),
             is_fork: &*common.source == "fork",
             transcript: path(&common.transcript_path),
-            ..report.with_name(&common.session_title).with_title(&common.session_title).with_prompt(prompt)
+            ..report.with_name(&common.session_title).with_prompt(prompt)
         };
+        let report = ToolUse::new(&common.tool_name, &common.tool_input, self.cwd()).add_to(report);
         if is_from_host(prompt) { report.into_wakeup() } else { report }
     }
 }
@@ -179,11 +180,6 @@ pub(super) fn tool_call(tool: &str, input: &Json, cwd: Option<&str>) -> Call {
     } else {
         Call { input_hash: whole_hash(), ..Call::new(tool, None) }
     }
-}
-
-/// A path from the agent's folder on, so that a tight line keeps the part that tells most.
-pub(super) fn inside<'a>(cwd: Option<&str>, path: &'a str) -> &'a str {
-    cwd.and_then(|cwd| path.strip_prefix(cwd)?.strip_prefix(['/', '\\'])).unwrap_or(path)
 }
 
 /// The message in an API's error, which hosts often pass on as JSON inside other text.

@@ -8,6 +8,7 @@ use crate::{
         adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         payload::{self, Payload},
         sources::OtherSources,
+        tool_use::ToolUse,
     },
     json::{Flag, List, Nested, Number, Part, Text},
     reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, RequestKind, Signal},
@@ -97,7 +98,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         "session_shutdown" => Signal::Ended,
         _ => return Ok(None),
     };
-    let mut report = payload.report(Host::Pi, signal).with_process(payload.plugins_process());
+    let report = payload.report(Host::Pi, signal).with_process(payload.plugins_process());
+    let mut report = ToolUse::new(&event.tool_name, &event.args, payload.cwd()).add_to(report);
     if matches!(&*event.mode, "print" | "json") {
         report = report.with_origin(Origin { role: Role::Headless, ..Origin::default() });
     }

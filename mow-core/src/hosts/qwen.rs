@@ -8,7 +8,7 @@ use crate::{
         adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
-        sources::{HookMark, OtherSources},
+        sources::{HookMark, NameFile, NamedSession, OtherSources},
     },
     json::{Flag, List, Number, Part, Text},
     reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Signal},
@@ -49,10 +49,28 @@ pub(super) const ADAPTER: Adapter = Adapter {
     process: Processes::new(ProcessLookup::Ancestor, role),
     other_sources: OtherSources {
         hooks_by_children: Some(HookMark::Variable("QWEN_PROJECT_DIR")),
+        name: Some(NameFile {
+            path: |transcript| Some(transcript.to_owned()),
+            mark: Some(TITLE_MARK),
+            read: read_name,
+        }),
         ..OtherSources::NONE
     },
     exact_rule: None,
 };
+
+const TITLE_MARK: &str = r#""subtype":"custom_title""#;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TranscriptLine {
+    system_payload: Part,
+}
+
+fn read_name(tail: &str, _: &NamedSession) -> Option<String> {
+    let title = payload::last_lines::<TranscriptLine>(tail, &[TITLE_MARK]).next()?.system_payload;
+    title.text("customTitle").filter(|_| title.str_at(&["titleSource"]) != Some("auto"))
+}
 
 fn obstacles(settings: &Settings) -> Vec<Obstacle> {
     settings.disable_all_hooks(&[".qwen/settings.json"], &["settings.json"])

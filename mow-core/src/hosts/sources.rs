@@ -1,9 +1,14 @@
 //! Where else, beside its hooks, a host shows what a session does. It is a part of each host's adapter.
 
-use crate::reports::{Ask, Status, StatusFile, TitleSign, Usage};
+use std::path::{Path, PathBuf};
+
+use crate::reports::{Ask, Description, Status, StatusFile, TitleSign, Usage};
 
 /// Finds a reply and its time in the end of a transcript.
 pub(crate) type ReplyReader = fn(&str) -> Option<(jiff::Timestamp, String)>;
+
+/// Finds a request in the end of a transcript, with all that it asks for.
+pub(crate) type ClosingRequestReader = fn(&str) -> Option<(Ask, Option<Description>)>;
 
 /// Where else, beside its hooks, the host shows what a session does.
 #[derive(Debug)]
@@ -21,7 +26,7 @@ pub(crate) struct OtherSources {
     /// Reads the end of a teammate's transcript for what its lead asked of it.
     pub assignment: Option<fn(&str) -> Option<String>>,
     /// Reads the end of its transcript for a dialog that opens as the turn ends.
-    pub closing_request: Option<fn(&str) -> Option<Ask>>,
+    pub closing_request: Option<ClosingRequestReader>,
     /// Reads the first line of a transcript for the session that this one is only a side chat of.
     pub side_chat_of: Option<fn(&str) -> Option<String>>,
     /// What the title of its pane tells.
@@ -42,6 +47,10 @@ pub(crate) struct OtherSources {
     pub hooks_by_children: Option<HookMark>,
     /// The variable that names the session which a child process runs for.
     pub session_variable: Option<&'static str>,
+    /// The file that has the name which the person gave a session, if its hooks do not tell.
+    pub name: Option<NameFile>,
+    /// Its requests may not say what a call does, so that is kept from the call's start.
+    pub asks_without_input: bool,
 }
 
 impl OtherSources {
@@ -63,6 +72,8 @@ impl OtherSources {
         yes_by_children: false,
         hooks_by_children: None,
         session_variable: None,
+        name: None,
+        asks_without_input: false,
     };
 }
 
@@ -119,4 +130,25 @@ pub(crate) struct SubagentEnd {
     pub mark: fn(&str) -> String,
     /// Whether the last of those lines tells of its end.
     pub is_end: fn(&str) -> bool,
+}
+
+/// Where a host notes that the person has renamed a session.
+#[derive(Debug)]
+pub(crate) struct NameFile {
+    /// Its path, from that of the transcript.
+    pub path: fn(&Path) -> Option<PathBuf>,
+    /// The text in a line that tells, if that may be far from the file's end.
+    pub mark: Option<&'static str>,
+    /// Reads the file's end, or that line.
+    pub read: fn(&str, &NamedSession) -> Option<String>,
+}
+
+/// The session whose name is looked for.
+#[derive(Debug)]
+pub(crate) struct NamedSession<'a> {
+    /// The host's id for it.
+    pub id: &'a str,
+    /// When its hooks first told of it.
+    pub opened: jiff::Timestamp,
+    pub was_resumed: bool,
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{
+    keeping::with_overwritten_text,
     store::Store,
     teams::{with_assignment, with_teammates_call},
     transcript::{living_subagents, read_activity, read_reply, read_tail, read_transcript},
@@ -26,6 +27,7 @@ pub(super) fn complete(
         report = report.with_place(place);
     }
     let Some(adapter) = report.host().adapter() else { return report };
+    report = with_overwritten_text(system, report, session);
     report = with_teammates_call(store, report, session);
     report = with_assignment(system, report, session);
     let sources = &adapter.other_sources;
@@ -115,8 +117,14 @@ fn with_end_of_turn(
     }
     if let Some(read_usage) = sources.usage {
         let tail = read_tail(system, &path).unwrap_or_default();
-        report.closing_request = sources.closing_request.and_then(|read| read(&tail));
-        report = report.with_limits(read_usage(&tail).limits);
+        if let Some((ask, description)) = sources.closing_request.and_then(|read| read(&tail)) {
+            report.closing_request = Some(ask);
+            report = description.into_iter().fold(report, Report::with_description);
+        }
+        let usage = read_usage(&tail);
+        // A goal becomes the task, which then lasts when the transcript has grown past it.
+        report.prompt = usage.goal;
+        report = report.with_limits(usage.limits);
     }
     report
 }

@@ -2,9 +2,12 @@
 
 mod completion;
 mod daemon;
+mod details;
 mod endings;
 mod handover;
 mod jobs;
+mod keeping;
+mod naming;
 mod observed;
 mod origin;
 mod probing;
@@ -16,6 +19,7 @@ mod upkeep;
 mod viewers;
 mod writer;
 
+pub use details::{read_details, read_work};
 pub use endings::{ended_agents, unreported_end};
 pub use observed::{Checkout, Observed, Silence, Sleep, has_same_client};
 pub use origin::pane_of_agent;

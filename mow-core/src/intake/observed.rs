@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::{
     daemon::add_clients,
     jobs::add_viewers,
+    naming::NameCache,
     probing::probe_session,
     status_files::{Ended, merge_files},
     transcript::{TranscriptCache, transcript_time},
@@ -58,6 +59,7 @@ pub struct Observed {
     pub checkout: Checkout,
     transcript: TranscriptCache,
     viewer: ViewerSearch,
+    name: NameCache,
 }
 
 impl Observed {
@@ -67,6 +69,7 @@ impl Observed {
             checkout: Checkout::default(),
             transcript: TranscriptCache::default(),
             viewer: ViewerSearch::default(),
+            name: NameCache::default(),
         }
     }
 
@@ -100,7 +103,7 @@ impl Observed {
         let [mut merged] = <[Merged; 1]>::try_from(merge_files(system, Vec::from_iter(stored), files, ended)).ok()?;
         merged.viewer.clone_from(&self.merged.viewer);
         let is_the_same = merged.session.id() == self.session().id() && merged.duty == self.merged.duty;
-        (is_the_same && !merged.is_replaced).then(|| Self::new(merged))
+        (is_the_same && !merged.is_replaced).then(|| Self { name: self.name.clone(), ..Self::new(merged) })
     }
 
     /// The session, with what its status file adds.
@@ -134,6 +137,7 @@ impl Observed {
         let mut probe = probe_session(system, session, self.merged.status.as_ref(), &self.transcript, now)
             .with_branch(self.checkout.branch.clone())
             .with_phase(self.checkout.phase.clone());
+        probe.name = self.name.read(system, session);
         match &self.merged.viewer {
             Viewer::AsReported => {}
             Viewer::Attached(viewer, _) if system.is_dead(*viewer) => probe = probe.with_viewer(Viewer::Detached),

@@ -24,7 +24,7 @@ pub(crate) fn probe_session(
     // A status file tells of the end of a turn, so beside one the transcript adds something only while the turn runs.
     // A lead's status file stays busy for as long as it has a team.
     let is_all_in_the_status = status.is_some() && session.turn.finished().is_some() && session.team.is_none();
-    let may_tell_state = session.transcript().is_some() && !is_all_in_the_status;
+    let may_tell_state = other_sources.transcript.is_some() && session.transcript().is_some() && !is_all_in_the_status;
     if let Some(path) = session.client.transcript().filter(|_| may_tell_state || other_sources.usage.is_some())
         && let Some((status, usage)) = transcript.read(system, session, path)
     {

@@ -40,6 +40,15 @@ pub trait Store {
     fn get(&self, id: &str) -> Option<Session>;
     /// Every session.
     fn all(&self) -> Vec<Session>;
+    /// Keeps a text beside the session with this id, in place of any of that name. It goes when the session's file does.
+    fn keep(&self, id: &str, name: &str, text: &str) -> Result<(), Self::Error>;
+
+    /// The text that is kept under that name.
+    fn kept(&self, id: &str, name: &str) -> Option<String>;
+
+    /// Removes that text, as far as it can be removed.
+    fn discard(&self, id: &str, name: &str);
+
     /// The folder of the user's own settings for `host`.
     fn settings_folder(&self, host: Host) -> Option<PathBuf>;
 
@@ -55,7 +64,7 @@ pub trait Store {
         id: &str,
         now: Timestamp,
     ) -> Result<usize, Self::Error>;
-    /// Gives `new` the mute of `old`, and the number that `old` held of a name.
+    /// Gives `new` the mute, the name and the texts of `old`, and the number that `old` held of a name.
     fn pass_on(&self, old: &Session, new: &Session, number: Option<(&str, usize)>) -> Result<(), Self::Error>;
 
     /// Adds to the record of waits.

@@ -33,7 +33,7 @@ pub(super) fn with_teammates_call(store: &impl Store, report: Report, lead: &Ses
 
 /// Gives a teammate its task, which comes in a message from its lead.
 pub(super) fn with_assignment(system: &'static dyn System, report: Report, session: &Session) -> Report {
-    let lacks_task = session.client.lead().is_some() && session.task.text().is_none() && report.prompt.is_none();
+    let lacks_task = session.client.lead().is_some() && session.task_text().is_none() && report.prompt.is_none();
     let read = report.host().adapter().and_then(|adapter| adapter.other_sources.assignment).filter(|_| lacks_task);
     match read.and_then(|read| read(&read_tail(system, report.transcript.as_deref()?)?)) {
         Some(words) => report.with_prompt(&words),

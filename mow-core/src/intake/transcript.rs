@@ -37,6 +37,7 @@ pub(super) fn read_transcript(system: &'static dyn System, session: &Session) ->
 /// What a transcript that ends with `tail` says of the session. Much may have been written since the line that tells,
 /// as by a compaction, so the search goes back as far as the session's last work.
 fn witness(system: &'static dyn System, session: &Session, path: &str, tail: &str) -> Option<Status> {
+    session.host().adapter()?.other_sources.transcript?;
     let (mut text, mut window) = (Cow::Borrowed(tail), TRANSCRIPT_BYTES);
     loop {
         let status = session.host().witness(&text);

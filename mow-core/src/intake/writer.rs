@@ -10,6 +10,7 @@ use super::{
     daemon::Clients,
     endings::reported_end,
     handover::predecessor,
+    keeping::{keep_texts, keep_work},
     origin::HostProcess,
     store::{SessionLock, Store},
     teams::news_for_lead,
@@ -164,6 +165,7 @@ impl<S: Store> Writer<'_, S> {
         let report = complete(self.system, self.store, report, &session);
 
         let (was_over, was_unread) = (session.is_over(), session.has_unread_turn());
+        let text_keys = session.text_keys();
         // A kill before the save records a wait twice, which its reader knows.
         let (waits, new_entries) = session.apply_and_log(&report, now);
         debug!("{} reports {:?}, and its turn is now {:?}.", report.id(), report.signal, session.turn.state());
@@ -174,6 +176,13 @@ impl<S: Store> Writer<'_, S> {
         {
             recorded = recorded.and(self.store.record_end(&end, now));
         }
+        let kept = keep_texts(self.store, &report, &session, &text_keys).and(keep_work(
+            self.system,
+            self.store,
+            &report,
+            &mut session,
+            now,
+        ));
         let claimed = self.claim_name(&mut session, now);
         entries.extend(new_entries.into_iter().map(|entry| entry.with_name(&session.identity.shown_name())));
         let logged = self.store.add_to_log(&entries, now);
@@ -193,7 +202,7 @@ impl<S: Store> Writer<'_, S> {
         if let Some(news) = news_for_lead(self.store, &report, &session) {
             self.write(self.store.lock(&news.id())?, news, None)?;
         }
-        recorded.and(claimed).and(logged).and(noted)
+        recorded.and(kept).and(claimed).and(logged).and(noted)
     }
 
     /// A name that cannot be claimed is still told apart when it is read.

@@ -44,6 +44,31 @@ impl ClientFacts {
     }
 }
 
+/// A file that another living agent has edited too, since the last commit. It serializes as `{file, with}`.
+///
+/// ```
+/// let conflict: mow_core::fleet::Conflict = serde_json::from_str(r#"{"file": "src/cart.ts", "with": "codex:7"}"#)?;
+/// assert_eq!((conflict.file(), conflict.with()), ("src/cart.ts", "codex:7"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Conflict {
+    pub(super) file: String,
+    pub(super) with: String,
+}
+
+impl Conflict {
+    /// The file, from the checkout on.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The id of the other agent.
+    pub fn with(&self) -> &str {
+        &self.with
+    }
+}
+
 /// A running client of a host, as it stands. It serializes as an entry of `mow agents --json`, and is read back from one.
 ///
 /// ```
@@ -96,6 +121,13 @@ pub struct Agent {
     pub(super) wakes_at: Option<Timestamp>,
     pub(super) resume: Option<String>,
     pub(super) lead: Option<String>,
+    /// The name that the person gave it in its host.
+    pub(super) name_in_host: Option<String>,
+    /// How many files it has edited, and when it last did.
+    pub(super) changed: usize,
+    pub(crate) edited: Option<Timestamp>,
+    pub(super) todo_progress: Option<(usize, usize)>,
+    pub(super) conflicts: Vec<Conflict>,
     /// What its session last heard of its host's usage limits.
     pub(super) limits: Vec<Limit>,
     pub(super) client: ClientFacts,
@@ -278,6 +310,35 @@ impl Agent {
     /// The id of the agent that it works for, if it is a teammate.
     pub fn lead(&self) -> Option<&str> {
         self.lead.as_deref()
+    }
+
+    /// How many files its own tools have edited in this session.
+    pub fn changed(&self) -> usize {
+        self.changed
+    }
+
+    /// How many items of its host's task list are done, and how many that has.
+    pub fn todo_progress(&self) -> Option<(usize, usize)> {
+        self.todo_progress
+    }
+
+    /// The files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.conflicts
+    }
+
+    /// Whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
+    pub fn matches(&self, filter: &str) -> bool {
+        let optional = [self.branch(), self.task(), self.machine()].map(Option::unwrap_or_default);
+        let all =
+            [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase();
+        filter.to_lowercase().split_whitespace().all(|word| all.contains(word))
+    }
+
+    /// Whether it is `earlier` still, which may have had another id before a `/clear`.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let is_its_client = self.client_process().is_some() && self.client_process() == earlier.client_process();
+        self.id == earlier.id || (is_its_client && self.machine == earlier.machine)
     }
 
     /// Whether nothing shows that its session is over.

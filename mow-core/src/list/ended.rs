@@ -51,7 +51,7 @@ impl EndedAgent {
             host: session.host().to_string(),
             name: session.identity.shown_name(),
             folder: session.place().map(Place::folder).and_then(Path::to_str).map(str::to_owned),
-            task: session.task.text().map(str::to_owned),
+            task: session.task_text().map(str::to_owned),
             ended: time::to_millisecond(ended),
             cut_short: left_over == LeftOver::OpenTurn,
             unread: left_over == LeftOver::UnreadTurn,

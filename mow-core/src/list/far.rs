@@ -4,7 +4,10 @@ use std::path::Path;
 
 use jiff::SignedDuration;
 
-use super::agent::{Agent, shifted};
+use super::{
+    agent::{Agent, shifted},
+    conflicts::MOST_CONFLICTS,
+};
 use crate::{reports::excerpt, system::Place};
 
 const MOST_REQUESTS: usize = 128;
@@ -23,6 +26,8 @@ impl Agent {
         self.detail = excerpt::relayed(&self.detail);
         self.resume.take_if(|command| command.len() > PATH_BYTES || command.contains(char::is_control));
         self.lead.take_if(|lead| lead.len() > PATH_BYTES);
+        self.conflicts.retain(|conflict| conflict.file.len() + conflict.with.len() <= PATH_BYTES);
+        self.conflicts.truncate(MOST_CONFLICTS);
         self.requests.truncate(MOST_REQUESTS);
         self.requests.iter_mut().for_each(|request| request.detail = excerpt::relayed(&request.detail));
         self
@@ -31,6 +36,7 @@ impl Agent {
     pub(crate) fn on_machine(mut self, name: &str, offset: SignedDuration) -> Self {
         self.id = format!("{name}/{}", self.id);
         self.lead = self.lead.map(|lead| format!("{name}/{lead}"));
+        self.conflicts.iter_mut().for_each(|conflict| conflict.with = format!("{name}/{}", conflict.with));
         self.machine = Some(name.to_owned());
         self.clock_offset = SignedDuration::ZERO;
         self.is_stale = false;

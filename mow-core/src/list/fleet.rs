@@ -80,6 +80,15 @@ impl Fleet {
         self
     }
 
+    /// Marks the agents that have edited the same file. `work_of` gets an agent's id, and when it last edited one.
+    pub(crate) fn mark_conflicts(
+        &mut self,
+        work_of: &mut dyn FnMut(&str, Option<Timestamp>) -> std::sync::Arc<crate::sessions::Work>,
+        last_commit: &dyn Fn(&crate::system::Place) -> Option<Timestamp>,
+    ) {
+        super::conflicts::mark(&mut self.agents, work_of, last_commit);
+    }
+
     /// Keeps only the agents that are `wanted`, under the names that they have among all.
     #[must_use]
     pub fn filtered(mut self, wanted: impl FnMut(&Agent) -> bool) -> Self {
@@ -167,7 +176,7 @@ impl Fleet {
     }
 
     /// The agent with this id or name, or the only one whose id starts so, with or without its host.
-    /// A name may start with its machine, as in `server/shop`; without one, this machine's agent comes first.
+    /// Failing that, it is the only one whose name starts so. A name may start with its machine, as in `server/shop`; without one, this machine's agent comes first.
     ///
     /// # Errors
     ///
@@ -181,6 +190,12 @@ impl Fleet {
             .or_else(|| fitting(&|agent| agent.label() == id))
             .or_else(|| fitting(&|agent| agent.host_id() == id || agent.name == id))
             .or_else(|| fitting(&|agent| agent.id.starts_with(id) || agent.host_id().starts_with(id)));
+        let by_name = || fitting(&|agent| agent.name.starts_with(id) || agent.label().starts_with(id));
+        let is_exact = self.agents.iter().any(|agent| agent.host_id() == id || agent.name == id);
+        let found = match found {
+            Some(found) if is_exact || found.len() == 1 => Some(found),
+            several => by_name().or(several),
+        };
         match found.unwrap_or_default()[..] {
             [only] => Ok(only),
             [] => {

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    agent::{Agent, ClientFacts},
+    agent::{Agent, ClientFacts, Conflict},
     fleet::Fleet,
     machine_status::MachineStatus,
 };
@@ -63,7 +63,7 @@ struct ListedRequest<'a> {
 
 impl Serialize for Request {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { kind, detail, since, serial, alert_from } = self;
+        let Self { kind, detail, since, serial, alert_from, .. } = self;
         let (kind, alert_from) = (Known(Some(*kind)), Some(Time(*alert_from)));
         ListedRequest { kind, detail: detail.into(), since: Time(*since), serial: *serial, alert_from }
             .serialize(serializer)
@@ -79,6 +79,7 @@ impl<'de> Deserialize<'de> for Request {
             since: listed.since.0,
             serial: listed.serial,
             alert_from: listed.alert_from.map_or(listed.since.0, |from| from.0),
+            whole: None,
         })
     }
 }
@@ -117,6 +118,12 @@ struct InternalFields<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+struct TodoProgress {
+    done: usize,
+    total: usize,
+}
+
+#[derive(Serialize, Deserialize)]
 struct ListedAgent<'a> {
     id: Cow<'a, str>,
     host: Cow<'a, str>,
@@ -150,6 +157,12 @@ struct ListedAgent<'a> {
     machine: Option<Cow<'a, str>>,
     #[serde(default)]
     stale: bool,
+    #[serde(default)]
+    changed: usize,
+    #[serde(default)]
+    progress: Known<TodoProgress>,
+    #[serde(default)]
+    conflicts: Cow<'a, [Conflict]>,
     #[serde(default)]
     internal: Known<InternalFields<'a>>,
 }
@@ -203,6 +216,9 @@ impl Serialize for Agent {
             resume: self.resume().map(Cow::Borrowed),
             machine: self.machine().map(Cow::Borrowed),
             stale: self.is_stale,
+            changed: self.changed,
+            progress: Known(self.todo_progress.map(|(done, total)| TodoProgress { done, total })),
+            conflicts: self.conflicts().into(),
             internal: Known(Some(internal_fields)),
         };
         listed.serialize(serializer)
@@ -279,6 +295,11 @@ impl<'de> Deserialize<'de> for Agent {
             limits: Vec::new(),
             machine: listed.machine.map(Cow::into_owned),
             is_stale: listed.stale,
+            name_in_host: None,
+            changed: listed.changed,
+            edited: None,
+            todo_progress: listed.progress.0.map(|it| (it.done, it.total)),
+            conflicts: listed.conflicts.into_owned(),
             clock_offset: jiff::SignedDuration::from_millis(own.clock_offset.unwrap_or(0)),
             client: ClientFacts::named(listed.since.0),
         };

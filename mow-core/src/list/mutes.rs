@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::agent::Agent;
+use super::{agent::Agent, target::Target};
 use crate::{sessions::Session, system::Process};
 
 /// Further mutes replace the oldest.
@@ -11,23 +11,12 @@ const MOST: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Mute {
-    id: String,
-    /// A mute goes with the client, so it lasts through a new session there.
-    client: Option<Process>,
-    /// The daemon that runs the session. The mute lasts while that does, whichever terminal shows the session.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    daemon: Option<Process>,
+    #[serde(flatten)]
+    target: Target,
     until: Option<Timestamp>,
 }
 
 impl Mute {
-    fn is_for(&self, agent: &Agent) -> bool {
-        match self.client.zip(agent.client_process()) {
-            Some((muted, own)) => muted.may_be(own) || (self.daemon.is_some() && self.id == agent.id),
-            None => self.id == agent.id,
-        }
-    }
-
     fn has_expired(&self, now: Timestamp) -> bool {
         self.until.is_some_and(|until| until <= now)
     }
@@ -44,33 +33,28 @@ impl Mutes {
     pub fn add(&mut self, agent: &Agent, until: Option<Timestamp>) {
         self.remove(agent);
         self.mutes.drain(..(self.mutes.len() + 1).saturating_sub(MOST));
-        let client = agent.client_process();
-        let daemon = agent.client.runner.filter(|runner| !agent.host.is_custom() && Some(*runner) != client);
-        self.mutes.push(Mute { id: agent.id.clone(), client, daemon, until });
+        self.mutes.push(Mute { target: Target::of(agent), until });
     }
 
     /// Takes back the mute of `agent`.
     pub fn remove(&mut self, agent: &Agent) {
-        self.mutes.retain(|mute| !mute.is_for(agent));
+        self.mutes.retain(|mute| !mute.target.is_for(agent));
     }
 
     /// Moves the mute of `old` to the session that its agent goes on in.
     pub fn pass_on(&mut self, old: &Session, new: &Session) {
-        for mute in self.mutes.iter_mut().filter(|mute| mute.client.is_some() && mute.client == old.process()) {
-            mute.id = new.id();
-            mute.client = new.process();
-        }
+        self.mutes.iter_mut().for_each(|mute| mute.target.pass_on(old, new));
     }
 
     /// Forgets the mutes that have expired, or whose client is dead.
     pub fn forget_old(&mut self, now: Timestamp, is_dead: impl Fn(Process) -> bool) {
-        self.mutes.retain(|mute| !mute.has_expired(now) && !mute.daemon.or(mute.client).is_some_and(&is_dead));
+        self.mutes.retain(|mute| !mute.has_expired(now) && !mute.target.process().is_some_and(&is_dead));
     }
 
     /// Marks each of `agents` that is muted at `now`.
     pub fn apply(&self, agents: &mut [Agent], now: Timestamp) {
         for mute in self.mutes.iter().filter(|mute| !mute.has_expired(now)) {
-            agents.iter_mut().filter(|agent| mute.is_for(agent)).for_each(|agent| agent.is_muted = true);
+            agents.iter_mut().filter(|agent| mute.target.is_for(agent)).for_each(|agent| agent.is_muted = true);
         }
     }
 }

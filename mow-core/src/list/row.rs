@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::agent::{Agent, ClientFacts};
 use crate::{
-    reports::{State, Status, latest_limits},
+    reports::{State, Status, excerpt, keeps_todos, latest_limits},
     rules::{Evidence, Probe, is_a_finished_turn, resolve},
     sessions::{Circumstance, Session, TurnState},
     system::{Role, Viewer},
@@ -32,6 +32,9 @@ impl Session {
         };
         // A daemon serves many, so its session is known by the viewer.
         let is_known_by_viewer = self.client.server().is_some() && probe.viewer != Viewer::AsReported;
+        let goal = probe.usage.goal.as_deref().map(excerpt::name);
+        let at_work = decision.state == State::Working && decision.reason.is_none();
+        let detail = self.todo_in_place_of(&decision.detail).filter(|_| at_work).unwrap_or(decision.detail.clone());
         Some(Agent {
             id: self.id(),
             mark: self.identity.mark,
@@ -39,7 +42,12 @@ impl Session {
             is_stale: false,
             clock_offset: jiff::SignedDuration::ZERO,
             host: self.host(),
-            name: self.identity.shown_name(),
+            name: probe.name.clone().unwrap_or_else(|| self.identity.shown_name()),
+            name_in_host: probe.name.clone().or_else(|| self.identity.name.clone()),
+            changed: self.work.changed,
+            edited: self.work.edited,
+            todo_progress: Some((self.work.done, self.work.total)).filter(|(_, total)| *total > 0),
+            conflicts: Vec::new(),
             place: self.place().cloned().unwrap_or_default(),
             branch: probe.branch.clone(),
             phase: probe.phase.as_ref().or(self.phase()).map(|phase| phase.plain()),
@@ -47,7 +55,7 @@ impl Session {
             is_unread: !is_read && is_a_finished_turn(&evidence, &decision),
             is_read,
             is_muted: false,
-            task: self.task.text().filter(|_| !self.has_ended()).map(str::to_owned),
+            task: goal.or_else(|| self.task_text().map(str::to_owned)).filter(|_| !self.has_ended()),
             resumes_at: decision.resumes_at,
             lead: self.client.lead().map(|lead| format!("{}:{lead}", self.host())),
             resume: self.resume_command(worker_lives).filter(|_| !self.has_ended()),
@@ -61,7 +69,7 @@ impl Session {
             reason: decision.reason,
             rule: decision.rule,
             since: decision.since,
-            detail: decision.detail,
+            detail,
             alert_from: decision.alert_from,
             serial: self.outcome_serial().filter(|_| decision.since == self.turn.since()),
             is_unprobed: probe.alive.is_none(),
@@ -77,12 +85,19 @@ impl Session {
             client: ClientFacts {
                 opened: self.times.opened,
                 attended: self.times.attended,
-                holds_name: self.identity.claimed_number().is_some() && is_running,
+                holds_name: self.identity.claimed_number().is_some() && is_running && probe.name.is_none(),
                 is_running,
                 is_headless: self.client.role() == Role::Headless,
                 parent: self.client.parent(),
                 runner: self.client.runner(),
             },
         })
+    }
+
+    /// `1/3 Migrate data`, where the row would only name the tool that keeps the task list, or nothing.
+    fn todo_in_place_of(&self, detail: &str) -> Option<String> {
+        let (work, tool) = (&self.work, detail.split(':').next().unwrap_or_default());
+        let says_more = (keeps_todos(tool) && work.total > 0) || (detail.is_empty() && work.done < work.total);
+        says_more.then(|| format!("{}/{} {}", work.done, work.total, work.doing).trim_end().to_owned())
     }
 }

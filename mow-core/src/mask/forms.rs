@@ -56,13 +56,19 @@ pub(super) fn names_in(text: &str, range: Range<usize>) -> impl Iterator<Item = 
     })
 }
 
+/// Whether `name` starts as a well-known key does, and is long enough for one.
+pub(super) fn has_a_known_start(name: &str) -> bool {
+    name.len() >= SHORTEST_KEY
+        && PREFIXES.as_bytes().split(|byte| *byte == b' ').any(|prefix| name.as_bytes().starts_with(prefix))
+}
+
 fn known_keys(word: &Word, found: &mut Found) {
     let text = found.text;
     for range in
         word.parts.iter().filter(|part| part.kind == Kind::Bare).flat_map(|part| names_in(text, part.range.clone()))
     {
         let name = text[range.clone()].trim_end_matches('.');
-        let is_key = name.len() >= SHORTEST_KEY && PREFIXES.split(' ').any(|prefix| name.starts_with(prefix));
+        let is_key = has_a_known_start(name);
         let is_generated =
             || name[3..].contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()) || name.len() >= 32;
         let is_a_file = || name.rsplit_once('.').is_some_and(|(_, ending)| ending.len() <= 4);

@@ -6,6 +6,7 @@
 //! and here-documents is then read in the same way, since it is often a command too.
 
 mod calls;
+mod file;
 mod forms;
 mod found;
 mod labels;
@@ -40,6 +41,11 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 /// [`mask`], for text that is known to be a shell command. There a backtick is never Markdown.
 pub(crate) fn mask_command(command: &str) -> Cow<'_, str> {
     mask_as(command, Dialect::Shell)
+}
+
+/// [`mask`], for the text of a file. It gives exactly as many lines as `text` has.
+pub(crate) fn mask_file(text: &str) -> Vec<String> {
+    file::mask_lines(text, mask)
 }
 
 fn mask_as(text: &str, dialect: Dialect) -> Cow<'_, str> {
@@ -89,7 +95,9 @@ fn search(
             if !programs::searches_files(text, command) {
                 labels::in_command(command, dialect, &mut found);
             }
-            programs::in_command(command, script.commands.get(index + 1), &mut found);
+            // A pipe may end its line.
+            let next = script.commands[index + 1..].iter().take(2).find(|next| !next.words.is_empty());
+            programs::in_command(command, next, &mut found);
         }
     }
     labels::across_commands(&script.commands, dialect, &mut found);

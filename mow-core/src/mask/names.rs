@@ -56,6 +56,18 @@ pub(super) fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
+/// A quick look at whether [`sign_of`] may find anything in `name`. It is never wrong when it says no.
+pub(super) fn may_announce(name: &str) -> bool {
+    // Each of the words above ends in one of these pairs of letters.
+    const ENDINGS: &str = "rd wd se ss en et ey pw at th al ls ig re li on ue od ev ex";
+    let letters = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic()).as_bytes();
+    let Some(end) = letters.last_chunk::<2>().map(|end| end.map(|byte| byte.to_ascii_lowercase())) else {
+        return false;
+    };
+    let is_a_candidate = ENDINGS.as_bytes().chunks(3).any(|ending| ending[..2] == end) || name.contains("64");
+    is_a_candidate && sign_of(name).is_some()
+}
+
 /// How surely `name` announces a secret, if it may at all.
 pub(super) fn sign_of(name: &str) -> Option<Sign> {
     if name.len() < 2 || name.len() > 100 {

@@ -20,6 +20,10 @@ pub(crate) struct Call {
     pub(crate) content_hash: Option<u64>,
     /// The subject is a shell command to the letter: nothing was masked, cut or joined.
     pub(crate) is_verbatim: bool,
+    /// What the line says in place of the subject, such as a path with the lines added and removed.
+    pub(crate) summary: Option<String>,
+    /// The key of its whole text, which is kept beside the session.
+    pub(crate) text_key: Option<u64>,
 }
 
 impl Call {
@@ -34,6 +38,8 @@ impl Call {
             subject: shown,
             input_hash: subject.map(|subject| stable_hash(subject.as_bytes())),
             content_hash: None,
+            summary: None,
+            text_key: None,
         }
     }
 
@@ -57,7 +63,7 @@ impl Call {
 
     /// The call in a line, such as `Bash: npm test`.
     pub(crate) fn describe(&self) -> String {
-        match (&*self.tool, &*self.subject) {
+        match (&*self.tool, self.summary.as_deref().unwrap_or(&self.subject)) {
             (only, "") | ("", only) => only.to_owned(),
             (tool, subject) => [tool, ": ", subject].concat(),
         }

@@ -60,6 +60,38 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The words of `text` without Markdown's marks. Its lines stay apart, and so does code.
+pub(crate) fn without_markdown(text: &str) -> String {
+    use pulldown_cmark::{Event, Options, Parser, TagEnd};
+
+    let mut words = String::with_capacity(text.len());
+    for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                words.push_str(&text)
+            }
+            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
+            Event::End(TagEnd::TableCell) => words.push(' '),
+            Event::End(_) | Event::SoftBreak | Event::HardBreak | Event::Start(pulldown_cmark::Tag::List(_)) => {
+                words.push('\n')
+            }
+            _ => {}
+        }
+    }
+    words.trim().to_owned()
+}
+
+/// [`detail`], for a reply. It is masked before its marks go, since those may announce a secret, and afterwards too.
+pub(crate) fn reply(text: &str) -> String {
+    // Two masks would read as emphasis, so a character for private use stands in for each.
+    const STAND_IN: &str = "\u{e000}";
+    let text = text.trim();
+    let start = first_chars(text, 8 * DETAIL_CHARS);
+    let (masked, cut) = (mask(start), if start.len() < text.len() { "…" } else { "" });
+    let masked = if masked == start { masked } else { masked.replace("***", STAND_IN).into() };
+    detail(&(without_markdown(&masked).replace(STAND_IN, "***") + cut))
+}
+
 /// A name, a title or a task.
 pub(crate) fn name(text: &str) -> String {
     shorten(text.trim(), NAME_CHARS).into_owned()

@@ -1,6 +1,8 @@
 //! News of a session, in words that no longer depend on its host.
 
 mod call;
+mod change;
+mod description;
 pub(crate) mod excerpt;
 mod host;
 mod ids;
@@ -14,8 +16,12 @@ mod signal;
 mod status;
 mod status_file;
 mod vocabulary;
+mod whole_text;
+mod work;
 
 pub(crate) use call::{Call, SHELL};
+pub(crate) use change::Change;
+pub(crate) use description::{Description, Overwrite};
 pub use host::Host;
 pub(crate) use host::with_all_hosts;
 pub use limit::Limit;
@@ -34,3 +40,7 @@ pub(crate) use status::{LOOP_FAILURES, ShownState, Source, TitleSign, Usage};
 pub use status_file::StatusFile;
 pub(crate) use status_file::{Duty, StartTime};
 pub use vocabulary::{Answer, Reason, RequestKind, State};
+pub use whole_text::TextFormat;
+pub(crate) use whole_text::WholeText;
+pub use work::TodoState;
+pub(crate) use work::{TodoNews, WorkNews, keeps_todos};

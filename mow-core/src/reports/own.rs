@@ -1,7 +1,8 @@
 //! The agents of a host that mow does not know, which report for themselves.
 
 use super::{
-    call::Call,
+    call::{Call, SHELL},
+    description::Description,
     excerpt,
     host::Host,
     ids::{bad_id, is_an_id},
@@ -9,6 +10,7 @@ use super::{
     report::Report,
     signal::{Ask, Signal},
     vocabulary::{Answer, RequestKind, State},
+    whole_text::WholeText,
 };
 use crate::{Problem, text::quote};
 
@@ -84,7 +86,12 @@ impl OwnAgent {
             Some((tool, subject)) => Ask::permission(Call::new(tool, Some(subject))),
             None => Ask::new(kind, detail, Call::default()),
         };
-        Ok(self.report(Signal::Asked(Ask { id: Some(excerpt::id(request)), ..ask })))
+        let whole = match named {
+            Some((SHELL, command)) => WholeText::command(command),
+            _ => WholeText::prose(detail),
+        };
+        let report = self.report(Signal::Asked(Ask { id: Some(excerpt::id(request)), ..ask }));
+        Ok(report.with_description(Description::new(whole)))
     }
 
     /// The person has answered the request with this id.
@@ -99,7 +106,7 @@ impl OwnAgent {
 
     /// It says where it stands, as [`Report::custom`] does. That ends its open requests.
     pub fn is(&self, state: State, detail: &str) -> Report {
-        self.report(Signal::Stated(state, excerpt::request(detail)))
+        self.report(Signal::Stated(state, String::new())).with_detail(detail)
     }
 
     /// It leaves the board.

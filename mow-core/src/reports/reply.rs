@@ -1,6 +1,6 @@
 //! What an agent said last, and whether it ends with a question.
 
-use super::excerpt;
+use super::{excerpt, whole_text::WholeText};
 use crate::mask::mask;
 
 /// A question is looked for in this many bytes at the end of a reply.
@@ -23,6 +23,8 @@ pub(crate) struct Reply {
     /// The closing question if there is one, else the start of the reply.
     pub(crate) detail: String,
     pub(crate) is_question: bool,
+    /// All of it, unless it is empty.
+    pub(crate) whole: Option<WholeText>,
 }
 
 impl Reply {
@@ -30,11 +32,17 @@ impl Reply {
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES))..];
         // The tail is masked whole, since a secret may be announced in the sentence before the question.
         let question = tail.contains(['?', '？']).then(|| closing_question(&mask(tail))).flatten();
+        let whole = Some(WholeText::prose(text)).filter(|whole| !whole.text.is_empty());
         match question.filter(|question| !is_a_mere_offer(question)) {
-            Some(question) => Self { detail: excerpt::request(&question), is_question: true },
-            None => Self { detail: excerpt::detail(text), is_question: false },
+            Some(question) => Self { detail: excerpt::request(&without_marks(&question)), is_question: true, whole },
+            None => Self { detail: excerpt::reply(text), is_question: false, whole },
         }
     }
+}
+
+/// A sentence without the marks for code and bold, of which it may hold only one of a pair. A mask stays.
+fn without_marks(masked: &str) -> String {
+    masked.split("***").map(|part| part.replace("**", "").replace('`', "")).collect::<Vec<_>>().join("***")
 }
 
 fn is_a_mere_offer(question: &str) -> bool {
@@ -118,7 +126,8 @@ mod tests {
             ("Done. Shall I push, or is there anything else?", "Shall I push, or is there anything else?"),
             ("完成了。要提交吗？", "要提交吗？"),
         ] {
-            assert_eq!(Reply::new(reply), Reply { detail: question.to_owned(), is_question: true });
+            let read = Reply::new(reply);
+            assert_eq!((read.detail, read.is_question), (question.replace('`', ""), true));
         }
     }
 
@@ -134,7 +143,8 @@ mod tests {
             "## What changed?\n- The parser",
             "Is it fixed?\nYes.\nAll tests pass.",
         ] {
-            assert_eq!(Reply::new(reply), Reply { detail: excerpt::detail(reply), is_question: false });
+            let read = Reply::new(reply);
+            assert_eq!((read.detail, read.is_question), (excerpt::reply(reply), false));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One piece of news about a session, in words that no longer depend on its host.
 
 use super::{
+    description::Description,
     excerpt,
     host::Host,
     ids::{bad_id, is_an_id},
@@ -10,6 +11,8 @@ use super::{
     signal::{Ask, Ending, Signal, Subagent, TeamNews},
     status::{ShownState, Status},
     vocabulary::State,
+    whole_text::WholeText,
+    work::WorkNews,
 };
 use crate::{
     Percent, PhaseId, Problem,
@@ -74,6 +77,9 @@ pub struct Report {
     pub(crate) is_fork: bool,
     /// The host's title for the session, masked.
     pub(crate) title: Option<String>,
+    /// All of what it asks for or states.
+    pub(crate) description: Option<Description>,
+    pub(crate) work: Option<WorkNews>,
 }
 
 impl Report {
@@ -109,6 +115,8 @@ impl Report {
             has_history: false,
             is_fork: false,
             title: None,
+            description: None,
+            work: None,
         }
     }
 
@@ -149,10 +157,40 @@ impl Report {
     /// Says what a [`custom`](Self::custom) agent asks or does. It is masked. Over 300 characters, its start and its end are kept.
     #[must_use]
     pub fn with_detail(mut self, text: &str) -> Self {
-        if let Signal::Stated(_, detail) = &mut self.signal {
-            *detail = excerpt::request(text);
+        let Signal::Stated(state, detail) = &mut self.signal else { return self };
+        *detail = excerpt::request(text);
+        let is_kept_whole = matches!(state, State::Waiting | State::Idle) && !detail.is_empty();
+        if is_kept_whole { self.with_description(Description::new(WholeText::prose(text))) } else { self }
+    }
+
+    /// Gives all of what it asks for, or of the call that it starts.
+    #[must_use]
+    pub(crate) fn with_description(mut self, description: Description) -> Self {
+        let (summary, text_key) = (description.summary.clone(), Some(description.whole.key()));
+        match &mut self.signal {
+            Signal::Asked(ask) | Signal::Notified(ask) => ask.describe(summary, text_key),
+            Signal::ToolStarted(call) => (call.summary, call.text_key) = (summary, text_key),
+            _ => {
+                if let Some(ask) = &mut self.closing_request {
+                    ask.describe(summary, text_key);
+                }
+            }
         }
-        self
+        Self { description: Some(description), ..self }
+    }
+
+    /// The whole reply with which it ends a turn.
+    pub(crate) fn whole_reply(&self) -> Option<&WholeText> {
+        match &self.signal {
+            Signal::TurnEnded(reply, _) | Signal::WentIdle(reply) => reply.whole.as_ref(),
+            Signal::Stated(State::Idle, _) => self.description.as_ref().map(|description| &description.whole),
+            _ => None,
+        }
+    }
+
+    /// Its whole texts, which a store keeps beside the session for as long as that names them.
+    pub(crate) fn whole_texts(&self) -> impl Iterator<Item = &WholeText> {
+        self.description.iter().map(|description| &description.whole).chain(self.whole_reply())
     }
 
     /// Gives the name that the person chose. Empty text is none.

@@ -56,6 +56,19 @@ impl Ask {
         Self::new(RequestKind::Plan, "Approve the plan", Call { input_hash: None, ..call })
     }
 
+    /// Names its whole text, and lets its line say `summary`.
+    pub(crate) fn describe(&mut self, summary: Option<String>, text_key: Option<u64>) {
+        self.call.text_key = text_key;
+        let Some(summary) = summary else { return };
+        self.call.summary = Some(summary.clone());
+        self.detail = match &*self.call.tool {
+            _ if !self.is_permission() => summary,
+            // A host that names no tool describes only an edit.
+            "" => format!("Edit: {summary}"),
+            _ => self.call.describe(),
+        };
+    }
+
     pub(crate) fn is_permission(&self) -> bool {
         self.kind == RequestKind::Permission
     }

@@ -87,9 +87,11 @@ impl Status {
     }
 }
 
-/// What a transcript says of a session's usage.
+/// What a transcript says of a session beside its state.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Usage {
     pub(crate) context: Option<Percent>,
     pub(crate) limits: Vec<Limit>,
+    /// What the session works towards by itself, turn after turn.
+    pub(crate) goal: Option<String>,
 }

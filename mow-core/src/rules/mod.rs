@@ -17,5 +17,6 @@ mod waiting;
 pub(crate) use evidence::Evidence;
 pub use probe::Probe;
 pub use request::Request;
+pub(crate) use request::TextPlace;
 pub(crate) use resolve::{is_a_finished_turn, resolve};
 pub(crate) use state::{AWAITING_ITS_TEAM, ENDING_ITS_TURN, UNREPORTED_RESULT};

@@ -38,6 +38,8 @@ pub struct Probe {
     pub(crate) commands: Vec<(Timestamp, String)>,
     pub(crate) hooks_started: Vec<Timestamp>,
     pub(crate) usage: Usage,
+    /// The name that the person gave it, where only the host's files tell.
+    pub(crate) name: Option<String>,
     pub(crate) branch: Option<String>,
     pub(crate) phase: Option<PhaseId>,
 }

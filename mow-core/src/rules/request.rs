@@ -26,6 +26,14 @@ pub struct Request {
     pub(crate) serial: Option<u32>,
     /// From when on it is worth an alert.
     pub(crate) alert_from: Timestamp,
+    pub(crate) whole: Option<TextPlace>,
+}
+
+/// Where a whole text is kept. A run that an agent has started asks through that agent, and has a session of its own.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TextPlace {
+    pub(crate) session: String,
+    pub(crate) key: u64,
 }
 
 impl Request {

@@ -10,7 +10,7 @@ use log::debug;
 
 use super::{
     evidence::Evidence,
-    request::Request,
+    request::{Request, TextPlace},
     rule::{Rule, rules},
 };
 use crate::{
@@ -47,9 +47,14 @@ pub(super) fn requests(evidence: &Evidence) -> Vec<Request> {
         ([], Some(request)) => vec![request],
         // A notification comes seconds after its dialog opened. It adds its words to the request that is known by then.
         ([only], Some(request)) if only.is_vague && request.since <= only.since => {
-            vec![Request { kind: only.ask.kind, detail: only.ask.detail.clone(), ..request }]
+            vec![Request {
+                kind: only.ask.kind,
+                detail: only.ask.detail.clone(),
+                whole: text_place(evidence, only),
+                ..request
+            }]
         }
-        _ => waiting.into_iter().map(request).collect(),
+        _ => waiting.into_iter().map(|open| request(evidence, open)).collect(),
     }
 }
 
@@ -67,13 +72,20 @@ fn is_waiting(evidence: &Evidence, open: &Open) -> bool {
     false
 }
 
-fn request(open: &Open) -> Request {
+fn text_place(evidence: &Evidence, open: &Open) -> Option<TextPlace> {
+    open.ask.call.text_key.map(|key| TextPlace { session: evidence.session.id(), key })
+}
+
+fn request(evidence: &Evidence, open: &Open) -> Request {
+    // A hook of the person's own may fill in an MCP server's form, as it may decide a permission.
+    let is_a_form = open.is_vague && open.ask.call.text_key.is_some();
     Request {
         kind: open.ask.kind,
         detail: named(open.by.as_ref(), &open.ask.detail),
         since: open.since,
         serial: Some(open.serial),
-        alert_from: alert_from(open.ask.kind, open.since),
+        alert_from: if is_a_form { after(open.since, ALERT_HOLD) } else { alert_from(open.ask.kind, open.since) },
+        whole: text_place(evidence, open),
     }
 }
 
@@ -100,7 +112,7 @@ fn status_files_request(evidence: &Evidence) -> Option<Request> {
     }
     let notice = session.requests.notice.as_ref().filter(|notice| since(notice.at, *at) < SAME_REQUEST);
     let detail = notice.map_or(words, |notice| &notice.text).clone();
-    Some(Request { kind: *kind, detail, since: *at, serial: None, alert_from: alert_from(*kind, *at) })
+    Some(Request { kind: *kind, detail, since: *at, serial: None, alert_from: alert_from(*kind, *at), whole: None })
 }
 
 /// The status file has one word for the person's own dialogs and for some of the host's.
@@ -121,7 +133,14 @@ fn titles_request(evidence: &Evidence) -> Option<Request> {
     let running = session.requests.running.last().filter(|_| probe.title == Some(TitleSign::Asks))?;
     let detail = format!("{} asks for input", running.call.tool);
     let is_shown = since(began, now) >= HOOK_LAG && !session.read_marks.has_dismissed(began);
-    is_shown.then_some(Request { kind: RequestKind::Other, detail, since: began, serial: None, alert_from: began })
+    is_shown.then_some(Request {
+        kind: RequestKind::Other,
+        detail,
+        since: began,
+        serial: None,
+        alert_from: began,
+        whole: None,
+    })
 }
 
 /// The title changes a moment after a dialog has opened.

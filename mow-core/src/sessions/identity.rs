@@ -28,7 +28,7 @@ pub(crate) struct Identity {
     /// A random number, which tells it from a session with the same id on another machine. Earlier releases stored none.
     pub(crate) mark: Option<u32>,
     /// The name that the person gave it.
-    pub(super) name: Option<String>,
+    pub(crate) name: Option<String>,
     pub(super) claim: Option<NameClaim>,
     pub(super) place: Option<Place>,
     /// The folder that it started in, if that is below its checkout's. Hosts look for a session only from there.
@@ -79,7 +79,7 @@ impl Identity {
     }
 
     /// The folder that it started in.
-    pub(super) fn start_folder(&self) -> Option<&str> {
+    pub(crate) fn start_folder(&self) -> Option<&str> {
         self.cwd.as_deref().or_else(|| self.place.as_ref()?.folder().to_str()).filter(|folder| !folder.is_empty())
     }
 

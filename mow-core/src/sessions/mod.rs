@@ -23,6 +23,7 @@ mod times;
 mod turn;
 mod update;
 mod wait;
+mod work;
 
 pub(crate) use hold::{ALERT_HOLD, LONGEST_HOLD};
 pub(crate) use identity::numbered;
@@ -34,3 +35,4 @@ pub use stored::Unreadable;
 pub(crate) use team::TEAM_LAG;
 pub(crate) use turn::{Circumstance, TurnState};
 pub use wait::Wait;
+pub use work::{Todo, Work};

@@ -127,12 +127,16 @@ impl Requests {
         let is_its_call = |known: &&mut Running| !known.was_asked && known.may_be(&ask.call, by);
         let Some(running) = self.running.iter_mut().rev().find(is_its_call) else { return false };
         running.was_asked = true;
+        // The request's own description is the better one, where it has one.
+        let described = if ask.call.text_key.is_some() { &ask.call } else { &running.call };
+        let (summary, text_key) = (described.summary.clone(), described.text_key);
         if ask.call.tool.is_empty() {
             if ask.call.input_hash.is_some() {
                 ask.detail = running.call.describe();
             }
             ask.call = running.call.clone();
         }
+        ask.describe(summary, text_key);
         ask.call.id = running.call.id.clone();
         true
     }

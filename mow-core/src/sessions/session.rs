@@ -17,6 +17,7 @@ use super::{
     team::Team,
     times::Times,
     turn::{Circumstance, Turn, TurnState},
+    work::WorkSummary,
 };
 use crate::{
     PhaseId,
@@ -57,6 +58,7 @@ pub struct Session {
     pub(crate) read_marks: ReadMarks,
     pub(crate) outcomes: Outcomes,
     pub(crate) recent: RecentSignals,
+    pub(crate) work: WorkSummary,
 }
 
 impl Session {
@@ -77,6 +79,7 @@ impl Session {
             read_marks: ReadMarks::default(),
             outcomes: Outcomes::default(),
             recent: RecentSignals::default(),
+            work: WorkSummary::default(),
         }
     }
 
@@ -165,6 +168,18 @@ impl Session {
         self.requests.open.iter().map(|open| (asker(open.by.as_ref()), open.ask.clone())).collect()
     }
 
+    /// What it was asked to do.
+    pub(crate) fn task_text(&self) -> Option<&str> {
+        self.task.text(self.identity.name.as_deref())
+    }
+
+    /// The keys of the whole texts that it still needs.
+    pub(crate) fn text_keys(&self) -> Vec<u64> {
+        let asked = self.requests.open.iter().map(|open| &open.ask.call);
+        let calls = asked.chain(self.requests.running.iter().map(|running| &running.call));
+        calls.filter_map(|call| call.text_key).chain(self.work.reply).collect()
+    }
+
     /// Whether a report has ended it, even if it stays on the board.
     pub(crate) fn is_over(&self) -> bool {
         self.has_ended() || self.turn.outlasts_end()
@@ -242,6 +257,7 @@ impl Session {
             times: self.times,
             task: self.task.clone(),
             spending: self.spending.clone(),
+            work: self.work.clone(),
         }
     }
 

@@ -25,6 +25,7 @@ use super::{
     team::Team,
     times::Times,
     turn::{Circumstance, LimitStop, Starter, Turn, TurnState},
+    work::WorkSummary,
 };
 use crate::{
     Percent, PhaseId,
@@ -182,6 +183,8 @@ struct StoredSession {
     serial: u64,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     signals: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    work: Option<StoredWork>,
 }
 
 impl From<Session> for StoredSession {
@@ -199,6 +202,7 @@ impl From<Session> for StoredSession {
             read_marks,
             outcomes,
             recent,
+            work,
         } = session;
         Self {
             version: VERSION,
@@ -254,6 +258,7 @@ impl From<Session> for StoredSession {
             passed: convert(outcomes.passed),
             serial: outcomes.serial,
             signals: recent.0,
+            work: (!is_default(&work)).then(|| work.into()),
         }
     }
 }
@@ -322,6 +327,7 @@ impl From<StoredSession> for Session {
             read_marks: ReadMarks { read: stored.read, dismissed: stored.dismissed },
             outcomes: Outcomes { serial: stored.serial, passed: convert(stored.passed) },
             recent: RecentSignals(stored.signals),
+            work: stored.work.map(Into::into).unwrap_or_default(),
         }
     }
 }
@@ -459,6 +465,25 @@ stored!(StoredCall for Call {
     content: Option<u64> = content_hash,
     #[serde(default, skip_serializing_if = "is_default")]
     verbatim: bool = is_verbatim,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<String> = summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<u64> = text_key,
+});
+
+stored!(StoredWork for WorkSummary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reply: Option<u64> = reply,
+    #[serde(default, skip_serializing_if = "is_default")]
+    changed: usize = changed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edited: Option<Timestamp> = edited,
+    #[serde(default, skip_serializing_if = "is_default")]
+    done: usize = done,
+    #[serde(default, skip_serializing_if = "is_default")]
+    total: usize = total,
+    #[serde(default, skip_serializing_if = "is_default")]
+    doing: String = doing,
 });
 
 #[derive(Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub(crate) struct Task {
     /// The host's title for the session.
     pub(super) title: Option<String>,
     /// The session had its prompts before this run.
-    pub(super) was_resumed: bool,
+    pub(crate) was_resumed: bool,
 }
 
 impl Task {
@@ -46,9 +46,9 @@ impl Task {
         self.prompt.is_some() || self.was_resumed
     }
 
-    /// The host's title, else the prompt.
-    pub(crate) fn text(&self) -> Option<&str> {
-        self.title.as_deref().or(self.prompt.as_deref())
+    /// The host's title, else the prompt. An earlier release stored the `name` that the person gave as the title too.
+    pub(crate) fn text(&self, name: Option<&str>) -> Option<&str> {
+        self.title.as_deref().filter(|title| Some(*title) != name).or(self.prompt.as_deref())
     }
 }
 

@@ -72,6 +72,9 @@ pub trait System: std::fmt::Debug + Send + Sync + RefUnwindSafe {
 
     /// The project and the checkout that a folder is in.
     fn place(&self, folder: &Path) -> Place;
+    /// A path with every link in it followed.
+    fn real_path(&self, path: &Path) -> Option<PathBuf>;
+
     /// A file's size, and when it last changed.
     fn size_and_time(&self, path: &Path) -> Option<(u64, Option<Timestamp>)>;
     /// The text of a file's last `bytes`.

@@ -1,14 +1,24 @@
 //! All that is known of one agent, and the end of its pane.
 
-use mow_core::{TimeZone, Timestamp, fleet::Agent, log::Entry, time};
+use mow_core::{
+    Fleet, TimeZone, Timestamp,
+    fleet::{Agent, Details, State},
+    log::Entry,
+    time,
+};
 
 use super::{
     state::{badge, explained},
     table::{dollars, progress},
+    whole,
 };
 use crate::{Line, Style, log::entry_line, pane};
 
 const LABEL_CELLS: usize = 9;
+/// On a page that scrolls, this many lines of its log and of its terminal come last.
+const TAIL_LINES: usize = 15;
+/// A page scrolls unless this many lines are left for the facts, the log and the terminal.
+const LEAST_REST: usize = 6;
 
 /// What the program around the view has found out about the agent that is open.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +26,7 @@ pub(super) struct Findings {
     /// The lines of its terminal.
     pub(super) peek: Vec<String>,
     pub(super) log: Vec<Entry>,
+    pub(super) details: Option<Details>,
 }
 
 fn labelled(label: &str, value: Line, width: usize) -> Vec<Line> {
@@ -66,37 +77,81 @@ fn section(title: &str, lines: &[Line], width: usize, room: usize) -> Vec<Line> 
     if shown == 0 {
         return Vec::new();
     }
-    let heading = Line::new().styled(&format!("── {title} "), Style::DIM);
-    let rule = pane::rule(width.saturating_sub(heading.width()));
-    [&[heading.append(&rule)], &lines[lines.len() - shown..]].concat()
+    [&[whole::heading(title, width)], &lines[lines.len() - shown..]].concat()
 }
 
-/// At most `room` lines. What it asks has the first claim on them, then its pane, the other facts, and its log.
+fn title(agent: &Agent, now: Timestamp) -> Line {
+    let age = pane::duration(time::since(agent.since(), now));
+    badge(agent.state())
+        .styled(&format!(" for {age}  "), Style::DIM)
+        .styled(&agent.label(), Style::BOLD)
+        .styled(if agent.is_stale() { "  stale" } else { "" }, Style::DIM)
+        .styled(if agent.is_muted() { "  muted" } else { "" }, Style::DIM)
+}
+
+fn fact_lines(agent: &Agent, width: usize) -> Vec<Line> {
+    let known = facts(agent).into_iter().filter(|(_, value)| value.width() > 0);
+    known.flat_map(|(label, value)| labelled(label, value, width)).collect()
+}
+
+/// Its task, how it stands, and all that it asks for and has done.
+fn main_part(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
+    let agent = details.agent();
+    let mut lines = Vec::new();
+    lines.extend(agent.task().into_iter().flat_map(|task| labelled("Task", Line::new().text(task), width)));
+    let is_told_below = agent.state() == State::Waiting || (agent.state() == State::Idle && agent.reason().is_none());
+    if !is_told_below && !explained(agent).is_empty() {
+        lines.extend(labelled("Detail", Line::new().text(&explained(agent)), width));
+    }
+    lines.extend(whole::sections(details, fleet, width));
+    lines
+}
+
+/// All of an agent's details, as `mow agents show` prints them.
+pub(super) fn printed(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
+    let title = title(details.agent(), fleet.now()).fit(width);
+    let about = [whole::heading("about it", width)];
+    [&[title][..], &main_part(details, fleet, width), &about, &fact_lines(details.agent(), width)].concat()
+}
+
+/// Whether `details` still tell of what `agent` asks. Older ones must not show a request that has been answered.
+fn are_current(details: &Details, agent: &Agent) -> bool {
+    let lines = |agent: &Agent| agent.requests().iter().map(|it| it.detail().to_owned()).collect::<Vec<_>>();
+    details.agent().state() == agent.state() && lines(details.agent()) == lines(agent)
+}
+
+/// The lines of the open agent. The first is its title. There are more than `room` only if its details need them.
+/// What it asks has the first claim on the room, then its pane, the other facts, and its log.
 pub(super) fn page(
     agent: &Agent,
     found: &Findings,
-    now: Timestamp,
+    fleet: &Fleet,
     zone: &TimeZone,
     width: usize,
     room: usize,
 ) -> Vec<Line> {
-    let age = pane::duration(time::since(agent.since(), now));
-    let title = badge(agent.state())
-        .styled(&format!(" for {age}  "), Style::DIM)
-        .styled(&agent.label(), Style::BOLD)
-        .styled(if agent.is_stale() { "  stale" } else { "" }, Style::DIM);
-    let mut lines = vec![title.styled(if agent.is_muted() { "  muted" } else { "" }, Style::DIM)];
-    lines.extend(gist(agent, now, width, room.saturating_sub(1)));
-    lines.truncate(room);
-
+    let mut lines = vec![title(agent, fleet.now())];
     let peeked: Vec<_> = found.peek.iter().flat_map(|line| Line::new().text(line).wrap(width)).collect();
+    let latest = &found.log[found.log.len().saturating_sub(room.max(TAIL_LINES))..];
+    let logged: Vec<_> = latest.iter().map(|entry| entry_line(entry, &Line::new(), zone, width)).collect();
+    let mut facts = fact_lines(agent, width);
+    if let Some(details) = found.details.as_ref().filter(|details| are_current(details, agent)) {
+        lines.extend(main_part(details, fleet, width));
+        facts.insert(0, whole::heading("about it", width));
+        if lines.len() + LEAST_REST > room {
+            let tails =
+                [section("its log", &logged, width, TAIL_LINES), section("its terminal", &peeked, width, TAIL_LINES)];
+            return [lines, facts, tails.concat()].concat();
+        }
+    } else {
+        lines.extend(gist(agent, fleet.now(), width, room.saturating_sub(1)));
+        lines.truncate(room);
+    }
+
     let left = room - lines.len();
     let for_the_rest = 4 + found.log.len().min(4) + usize::from(!found.log.is_empty());
     let terminal = section("its terminal", &peeked, width, left.saturating_sub(for_the_rest).max(left / 2));
-    let known = facts(agent).into_iter().filter(|(_, value)| value.width() > 0);
-    lines.extend(known.flat_map(|(label, value)| labelled(label, value, width)).take(left - terminal.len()));
-    let latest = &found.log[found.log.len().saturating_sub(room)..];
-    let logged: Vec<_> = latest.iter().map(|entry| entry_line(entry, &Line::new(), zone, width)).collect();
+    lines.extend(facts.into_iter().take(left - terminal.len()));
     lines.extend(section("its log", &logged, width, room - lines.len() - terminal.len()));
     lines.extend(terminal);
     lines

@@ -2,14 +2,16 @@
 
 mod detail;
 mod machines;
+mod prompt;
 mod state;
 mod status;
 mod table;
 mod view;
+mod whole;
 
 use mow_core::{
     Fleet,
-    fleet::{Host, LinkState},
+    fleet::{Details, Host, LinkState},
 };
 
 pub use machines::machines;
@@ -42,6 +44,21 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     lines.extend(troubles);
     lines.extend(hint(fleet).into_iter().flat_map(|hint| hint.wrap(width)));
     lines
+}
+
+/// All that an agent asks for and has done, as `mow agents show` prints it. `fleet` names the other agents.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, fleet::{Details, Report, State}};
+///
+/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::now());
+/// let fleet = Fleet::from_reports([(&report, now)], now);
+/// let lines = mow_render::details(&Details::of_row(fleet.agents()[0].clone()), &fleet, 40);
+/// assert_eq!(lines[2].to_string(), "  Promote?");
+/// ```
+pub fn details(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
+    let width = width.min(MAX_WIDTH);
+    detail::printed(details, fleet, width).into_iter().map(|line| line.fit(width)).collect()
 }
 
 fn empty(fleet: &Fleet, width: usize) -> Vec<Line> {

@@ -43,7 +43,12 @@ impl Extra {
             Self::Place => place(agent),
             Self::Host => Line::new().styled(agent.host_name(), Style::DIM),
             Self::Task => Line::new().text(agent.task().unwrap_or_default()),
-            Self::Progress => progress(agent),
+            Self::Progress => match (progress(agent), agent.todo_progress()) {
+                (plans, Some((done, total))) if plans.width() == 0 => {
+                    Line::new().styled(&format!("{done}/{total}"), Style::DIM)
+                }
+                (plans, _) => plans,
+            },
             Self::Context => agent.context_percent().map_or_else(Line::new, |used| {
                 Line::new().styled(&used.to_string(), if used.get() >= NEARLY_FULL { Style::WARN } else { Style::DIM })
             }),
@@ -218,7 +223,9 @@ impl<'a> Table<'a> {
             .filter(|part| part.width() > 0)
             .reduce(|all, next| all.styled(" · ", Style::DIM).append(&next));
         let more = more(agent);
-        let (whole, room) = (whole.unwrap_or_default(), self.detail_cells().saturating_sub(more.width()));
+        let conflict = Line::new().styled(if agent.conflicts().is_empty() { "" } else { "⚠ " }, Style::WARN);
+        let (whole, room) =
+            (conflict.append(&whole.unwrap_or_default()), self.detail_cells().saturating_sub(more.width()));
         if agent.state() == State::Waiting { whole.fit_ends(room) } else { whole.fit(room) }.append(&more)
     }
 

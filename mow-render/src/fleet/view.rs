@@ -1,14 +1,17 @@
 //! The agents board as a full screen that answers keys.
 
+use std::borrow::Cow;
+
 use mow_core::{
     Fleet, TimeZone,
-    fleet::{Agent, State, mask},
+    fleet::{Agent, Details, State, mask},
     log::Log,
 };
 
 use super::{
     Table,
     detail::{self, Findings},
+    prompt::{Prompt, Purpose},
     status::{counts, limits},
     table::dollars,
 };
@@ -22,16 +25,20 @@ const FEW: usize = 5;
 /// The most lines that the agent under the cursor gets below the list.
 const GIST_LINES: usize = 12;
 
-const HELP: [(&str, &str); 9] = [
+const HELP: [(&str, &str); 13] = [
     ("j k ↓ ↑", "move"),
     ("g G", "the most urgent, the last"),
-    ("enter", "the agent's detail, and the end of its terminal"),
+    ("enter", "all that it asks and has done, and the end of its terminal"),
+    ("↓ ↑", "there, scroll a long text, as page down and page up do"),
+    ("/", "filter by name, project, branch, task, host or machine"),
+    ("r", "name it"),
     ("t", "jump to its terminal"),
     ("d", "dismiss its requests, its failure or its unread turn"),
     ("m", "mute it, or unmute it"),
     ("esc", "back"),
     ("?", "this help"),
     ("q", "quit"),
+    ("⚠", "in a row: another agent has edited one of its files"),
 ];
 
 /// What a key asks of the program around the view.
@@ -48,6 +55,8 @@ pub enum FleetAction {
     Mute(String),
     /// Unmute the agent with this id.
     Unmute(String),
+    /// Give the agent with this id this name. An empty one takes its name back.
+    Rename(String, String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,11 +81,16 @@ enum Page {
 pub struct FleetView {
     page: Page,
     /// The cursor's agent, and its row for when that agent has gone.
-    chosen: Option<String>,
+    chosen: Option<Agent>,
     row: usize,
     picks: bool,
     notice: Option<String>,
     found: Findings,
+    filter: String,
+    prompt: Option<Prompt>,
+    /// How far the open agent's page is scrolled, and how far it can be.
+    scroll: usize,
+    most_scroll: usize,
 }
 
 impl FleetView {
@@ -98,7 +112,7 @@ impl FleetView {
 
     /// The agent whose detail is open.
     pub fn opened<'a>(&self, fleet: &'a Fleet) -> Option<&'a Agent> {
-        fleet.agents().iter().find(|agent| self.page == Page::Detail && Some(agent.id()) == self.chosen.as_deref())
+        fleet.agents().iter().find(|agent| self.page == Page::Detail && self.is_chosen(agent))
     }
 
     /// Gives the text of that agent's terminal. Its last lines show, masked and cleaned.
@@ -111,14 +125,39 @@ impl FleetView {
         self.found.log = log.entries().to_vec();
     }
 
+    /// Gives all that the open agent asks for and has done.
+    pub fn show_details(&mut self, details: Details) {
+        self.found.details = Some(details);
+    }
+
+    fn is_chosen(&self, agent: &Agent) -> bool {
+        self.chosen.as_ref().is_some_and(|chosen| chosen.id() == agent.id())
+    }
+
+    /// The agents that pass the filter. One that is open stays, whatever has become of its name or its task.
+    fn visible<'a>(&self, fleet: &'a Fleet) -> Cow<'a, Fleet> {
+        if self.filter.trim().is_empty() {
+            return Cow::Borrowed(fleet);
+        }
+        let is_open = |agent: &Agent| self.page == Page::Detail && self.is_chosen(agent);
+        Cow::Owned(fleet.clone().filtered(|agent| agent.matches(&self.filter) || is_open(agent)))
+    }
+
     fn choose(&mut self, fleet: &Fleet, row: usize) {
         self.row = row.min(fleet.agents().len().saturating_sub(1));
-        self.chosen = fleet.agents().get(self.row).map(|agent| agent.id().to_owned());
+        let agent = fleet.agents().get(self.row);
+        if agent.is_none_or(|agent| !self.is_chosen(agent)) {
+            self.found = Findings::default();
+            self.scroll = 0;
+        }
+        self.chosen = agent.cloned();
     }
 
     /// Finds the cursor's agent again, and says whether it is still there.
     fn follow(&mut self, fleet: &Fleet) -> bool {
-        let found = fleet.agents().iter().position(|agent| Some(agent.id()) == self.chosen.as_deref());
+        let agents = fleet.agents();
+        let continues = |agent: &Agent| self.chosen.as_ref().is_some_and(|chosen| agent.continues(chosen));
+        let found = agents.iter().position(|agent| self.is_chosen(agent)).or_else(|| agents.iter().position(continues));
         let has_gone = found.is_none() && self.chosen.is_some();
         if has_gone && self.page == Page::Detail {
             self.page = Page::List;
@@ -127,9 +166,56 @@ impl FleetView {
         !has_gone
     }
 
+    /// Answers a key while the person types a filter or a name.
+    fn press_in(&mut self, mut prompt: Prompt, key: Key, fleet: &Fleet) -> Option<FleetAction> {
+        let has_edited = prompt.edit(key);
+        match (key, &prompt.purpose) {
+            (Key::Interrupt, _) => return Some(FleetAction::Quit),
+            (Key::Enter, Purpose::Name(id)) => return Some(FleetAction::Rename(id.clone(), prompt.text)),
+            (Key::Escape, Purpose::Name(_)) => return None,
+            (Key::Enter, Purpose::Filter) if self.picks => return self.press(key, fleet),
+            (Key::Enter, Purpose::Filter) => return None,
+            (Key::Escape, Purpose::Filter) => {
+                self.filter.clear();
+                return None;
+            }
+            (_, Purpose::Filter) if has_edited => {
+                self.filter.clone_from(&prompt.text);
+                self.choose(&self.visible(fleet), 0);
+            }
+            (_, Purpose::Filter) => drop(self.press(key, fleet)),
+            (_, Purpose::Name(_)) => {}
+        }
+        self.prompt = Some(prompt);
+        None
+    }
+
+    /// Where a key scrolls the open agent's page to, if that is longer than the screen.
+    fn scrolled_by(&self, key: Key) -> Option<usize> {
+        let wanted = match key {
+            _ if self.page != Page::Detail || self.most_scroll == 0 => return None,
+            Key::Down => self.scroll + 1,
+            Key::Up => self.scroll.saturating_sub(1),
+            Key::PageDown => self.scroll + 10,
+            Key::PageUp => self.scroll.saturating_sub(10),
+            Key::Home => 0,
+            Key::End => self.most_scroll,
+            _ => return None,
+        };
+        Some(wanted.min(self.most_scroll))
+    }
+
     /// Answers a key.
     pub fn press(&mut self, key: Key, fleet: &Fleet) -> Option<FleetAction> {
         self.notice = None;
+        if let Some(prompt) = self.prompt.take() {
+            return self.press_in(prompt, key, fleet);
+        }
+        if let Some(scroll) = self.scrolled_by(key) {
+            self.scroll = scroll;
+            return None;
+        }
+        let fleet = &*self.visible(fleet);
         // A key that was meant for an agent which has just gone must not fall on its neighbour.
         let is_there = self.follow(fleet);
         let agent = fleet.agents().get(self.row).filter(|_| is_there);
@@ -140,10 +226,20 @@ impl FleetView {
             (Key::Char('?' | 'h'), _) => self.page = Page::Help,
             (Key::Char('t'), _) => return id.map(FleetAction::Jump),
             (Key::Enter, _) if self.picks => return id.map(FleetAction::Jump),
+            (Key::Char('/'), _) => {
+                self.page = Page::List;
+                self.prompt = Some(Prompt { purpose: Purpose::Filter, text: self.filter.clone() });
+            }
+            (Key::Char('r'), _) => {
+                self.prompt = id.map(|id| Prompt { purpose: Purpose::Name(id), text: String::new() })
+            }
+            (Key::Escape, Page::List) if !self.filter.is_empty() => self.filter.clear(),
             (Key::Escape, Page::List) if self.picks => return Some(FleetAction::Quit),
             (Key::Escape, Page::List) => self.choose(fleet, 0),
             (Key::Enter | Key::Char(' '), Page::List) if id.is_some() => {
-                (self.page, self.found) = (Page::Detail, Findings::default())
+                self.page = Page::Detail;
+                self.found = Findings::default();
+                self.scroll = 0;
             }
             (Key::Enter | Key::Escape | Key::Char(' ' | 'b'), _) => self.page = Page::List,
             (Key::Char('d' | 'x'), _) if agent.is_some_and(|agent| agent.is_stuck() || agent.is_unread()) => {
@@ -162,11 +258,13 @@ impl FleetView {
     /// The screen: at most `height` lines of at most `width` cells. When it is short, those who wait come first.
     pub fn lines(&mut self, fleet: &Fleet, zone: &TimeZone, width: usize, height: usize) -> Vec<Line> {
         let width = width.min(MAX_WIDTH);
+        let (whole_fleet, fleet) = (fleet, &*self.visible(fleet));
         self.follow(fleet);
         let waiting = fleet.count(State::Waiting);
         let needed = if self.page == Page::List { waiting + usize::from(self.row >= waiting) } else { 1 };
         let has_header = height > needed.min(2);
-        let has_footer = height > needed + 1 || (height > 2 && self.notice.is_some()) || height > 8;
+        let has_footer =
+            height > needed + 1 || (height > 2 && (self.notice.is_some() || self.prompt.is_some())) || height > 8;
         let has_rule = height >= needed + if fleet.limits().is_empty() { 7 } else { 4 };
         let room = height.saturating_sub([has_header, has_footer, has_rule].into_iter().map(usize::from).sum());
 
@@ -178,14 +276,27 @@ impl FleetView {
             (Page::Help, _) => {
                 HELP.iter().map(|(keys, does)| Line::new().styled(keys, Style::BOLD).exactly(10).text(does)).collect()
             }
-            (_, Some(agent)) => detail::page(agent, &self.found, fleet.now(), zone, width, room),
+            (_, Some(agent)) => {
+                let mut lines = detail::page(agent, &self.found, whole_fleet, zone, width, room);
+                self.most_scroll = lines.len().saturating_sub(room.max(1));
+                self.scroll = self.scroll.min(self.most_scroll);
+                hidden = self.most_scroll - self.scroll;
+                // The title stays.
+                lines.drain(lines.len().min(1)..lines.len().min(1 + self.scroll));
+                lines
+            }
+            _ if fleet.agents().is_empty() && !whole_fleet.agents().is_empty() => {
+                vec![Line::new().styled("No agent fits the filter.", Style::BOLD)]
+            }
             _ if fleet.agents().is_empty() => super::empty(fleet, width),
             _ => self.list(fleet, width, room, &mut hidden),
         };
         body.resize(room, Line::new());
         body.extend(troubles);
-        let header =
-            has_header.then(|| header(fleet, zone, width)).into_iter().chain(has_rule.then(|| rule(fleet, width)));
+        let header = has_header
+            .then(|| header(fleet, self.filter_note(fleet, whole_fleet), zone, width))
+            .into_iter()
+            .chain(has_rule.then(|| rule(fleet, width)));
         header.chain(body).chain(has_footer.then(|| self.footer(hidden, width))).map(|line| line.fit(width)).collect()
     }
 
@@ -234,8 +345,27 @@ impl FleetView {
             .collect()
     }
 
+    /// What the filter hides. Those agents still alert, so it says how many of them wait.
+    fn filter_note(&self, visible: &Fleet, all: &Fleet) -> Option<Line> {
+        let hidden = all.agents().len() - visible.agents().len();
+        let waiting = all.count(State::Waiting) - visible.count(State::Waiting);
+        let note = match waiting {
+            _ if self.filter.trim().is_empty() => return None,
+            0 => Line::new().styled(&format!("{hidden} hidden"), Style::DIM),
+            _ => Line::new().styled(&format!("{hidden} hidden, {waiting} waiting"), Style::WARN.bold()),
+        };
+        Some(Line::new().styled(&format!("/{}", self.filter), Style::BOLD).fit(16).text(" ").append(&note))
+    }
+
     fn footer(&self, hidden: usize, width: usize) -> Line {
-        let more = if hidden > 0 { Line::new().styled(&format!("{hidden} more"), Style::DIM) } else { Line::new() };
+        if let Some(prompt) = &self.prompt {
+            return prompt.line(width);
+        }
+        let more = match self.page {
+            _ if hidden == 0 => Line::new(),
+            Page::Detail => Line::new().styled(&format!("↓ {hidden} more lines"), Style::WARN.bold()),
+            _ => Line::new().styled(&format!("{hidden} more"), Style::DIM),
+        };
         let keys: &[_] = match self.page {
             Page::List if self.picks => {
                 &[("enter", "jump"), ("j/k", "move"), ("space", "open"), ("d", "dismiss"), ("q", "quit")]
@@ -246,7 +376,9 @@ impl FleetView {
                 ("enter", "open"),
                 ("d", "dismiss"),
                 ("m", "mute"),
+                ("/", "filter"),
                 ("j/k", "move"),
+                ("r", "name"),
                 ("q", "quit"),
             ],
             Page::Detail => &[("esc", "back"), ("t", "jump"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")],
@@ -267,10 +399,11 @@ fn rule(fleet: &Fleet, width: usize) -> Line {
     start.append(&rest)
 }
 
-fn header(fleet: &Fleet, zone: &TimeZone, width: usize) -> Line {
+fn header(fleet: &Fleet, filter_note: Option<Line>, zone: &TimeZone, width: usize) -> Line {
     let cost = fleet.agents().iter().filter_map(Agent::cost_usd).reduce(|sum, cost| sum + cost);
     let right = cost.map(|cost| dollars(cost) + "  ").unwrap_or_default() + &pane::clock(Some(fleet.now()), zone);
-    let name = Line::new().styled("mow  ", Style::BOLD);
+    let name =
+        filter_note.iter().fold(Line::new().styled("mow  ", Style::BOLD), |name, note| name.append(note).text("  "));
     name.clone()
         .append(&counts(fleet, width.saturating_sub(name.width())))
         .with_right(&Line::new().styled(&right, Style::DIM), width)

@@ -117,6 +117,10 @@ impl System for Local {
         Project::find(folder).place()
     }
 
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok()
+    }
+
     fn size_and_time(&self, path: &Path) -> Option<(u64, Option<Timestamp>)> {
         let metadata = path.metadata().ok()?;
         Some((metadata.len(), metadata.modified().ok().and_then(|time| time.try_into().ok())))

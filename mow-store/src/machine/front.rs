@@ -7,8 +7,10 @@ use std::{
 
 use mow_core::{
     Config, Fleet, TimeZone, Timestamp,
-    fleet::{Agent, EndedAgents, Explanation, Host, Pane, Place, Process, Report, mask},
-    internal::{System, log_of_remote, on_own_clock, with_remotes},
+    fleet::{Agent, Details, EndedAgents, Explanation, Host, Pane, Place, Process, Report, mask},
+    internal::{
+        System, details_of_remote, log_of_remote, on_own_clock, read_details, with_current_names, with_remotes,
+    },
     json::Json,
     log::Log,
     waits::Summary,
@@ -20,6 +22,7 @@ use super::{
 };
 use crate::{
     Error, Warning,
+    line_counts::count_lines,
     machine::{
         remote::{Act, Connection, FarAgent, LinkError, OtherMachines},
         survey::Survey,
@@ -159,7 +162,10 @@ impl Machine {
     pub fn fleet_for(&self, id: &str, warnings: &mut Vec<Warning>) -> Fleet {
         let own = self.own_fleet(Timestamp::now(), warnings);
         // The first few characters of an id here may well be the whole name of an agent elsewhere.
-        let is_meant = |agent: &Agent| id.len() >= 4 || id == agent.name() || id == agent.host_id();
+        let is_meant = |agent: &Agent| {
+            let starts_its_id = agent.id().starts_with(id) || agent.host_id().starts_with(id);
+            (id.len() >= 4 && starts_its_id) || id == agent.name() || id == agent.host_id()
+        };
         if own.find(id).is_ok_and(is_meant) { own } else { self.with_other_machines(own, warnings) }
     }
 
@@ -217,18 +223,38 @@ impl Machine {
     /// ```
     pub fn log(&self, since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
         let fleet = self.own_fleet(Timestamp::now(), warnings);
-        self.state.log.read(fleet.agents(), since, warnings)
+        with_current_names(self.state.log.read(fleet.agents(), since, warnings), fleet.agents())
     }
 
     /// One agent's part of the log. That of another machine is asked for there, and is empty if no answer comes.
     pub fn log_of(&self, agent: &Agent, since: Timestamp) -> Log {
-        if agent.machine().is_none() {
-            return self.state.log.read(std::slice::from_ref(agent), since, &mut Vec::new()).of_agent(agent.id());
+        try_log_of(self, agent, since).unwrap_or_else(|_| Log::new([]))
+    }
+
+    /// All that an agent asks for, its last reply, the files that it has edited and its task list.
+    /// It runs git for the lines of those files, and asks another machine for an agent of that machine.
+    ///
+    /// ```
+    /// use mow_core::{Timestamp, fleet::{OwnAgent, RequestKind}};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// let machine = mow_store::Machine::in_home(home.path());
+    /// machine.report(OwnAgent::new("bot", "7")?.asks("a", RequestKind::Permission, "Bash: set -e\ngit push")?)?;
+    /// let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
+    /// assert_eq!(machine.show(&fleet.agents()[0])?.requests()[0].text(), "set -e\ngit push");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// When the agent has left the board, or its machine does not answer.
+    pub fn show(&self, agent: &Agent) -> Result<Details, Error> {
+        let details = show_without_git(self, agent)?;
+        if agent.machine().is_some() || details.agent().place().head().is_none() {
+            return Ok(details);
         }
-        match self.on_its_machine(agent, |far| far.ask(&Act::Log(on_own_clock(agent, since)))) {
-            Ok(log) => log_of_remote(log, agent),
-            Err(_) => Log::new([]),
-        }
+        let lines = count_lines(details.agent().place().folder(), details.files());
+        Ok(details.with_lines(lines))
     }
 
     /// Why an agent's row is as it is now. An agent of another machine is explained there.
@@ -385,6 +411,24 @@ impl Machine {
         self.state.mutes.change(self.state.system, |mutes| mutes.remove(agent))
     }
 
+    /// Names an agent. The name lasts through `/clear`, until the person gives another here or in the host.
+    /// An empty one takes it back.
+    ///
+    /// # Errors
+    ///
+    /// When the list of names cannot be changed.
+    pub fn rename(&self, agent: &Agent, name: &str) -> Result<(), Error> {
+        if agent.machine().is_some() {
+            return self.act_remotely(agent, &Act::Rename(name.to_owned()));
+        }
+        // A row that was read from JSON lacks the name in its host.
+        self.state.renames.change(|names| names.set(self.current_row(agent).as_ref().unwrap_or(agent), name))
+    }
+
+    fn current_row(&self, agent: &Agent) -> Option<Agent> {
+        self.own_fleet(Timestamp::now(), &mut Vec::new()).into_agents().into_iter().find(|now| now.id() == agent.id())
+    }
+
     /// Brings an agent's pane to the front, and marks its finished turn as seen.
     /// For one that [is detached](Agent::is_detached) it opens a window in tmux that attaches, and elsewhere gives the command.
     ///
@@ -498,4 +542,25 @@ pub fn lacks_client(machine: &Machine, id: &str) -> bool {
 /// Finds that client and writes it down, so that its death shows and its name lasts.
 pub fn find_client(machine: &Machine, id: &str) -> Result<(), Error> {
     machine.state.writer().find_client(id)
+}
+
+/// [`Machine::show`], at once. Only an agent of another machine comes with git's counts.
+pub fn show_without_git(machine: &Machine, agent: &Agent) -> Result<Details, Error> {
+    let details = if agent.machine().is_some() {
+        machine.on_its_machine(agent, |far| far.ask(&Act::Show)).map(|details| details_of_remote(details, agent))
+    } else {
+        let row = machine.current_row(agent).ok_or_else(|| "it has left the board".to_owned());
+        row.map(|row| read_details(&machine.state, row))
+    };
+    details.map_err(std::io::Error::other).map_err(Error::to("show", agent.id().as_ref()))
+}
+
+/// [`Machine::log_of`], which says why another machine has not answered.
+pub fn try_log_of(machine: &Machine, agent: &Agent, since: Timestamp) -> Result<Log, String> {
+    if agent.machine().is_some() {
+        let log = machine.on_its_machine(agent, |far| far.ask(&Act::Log(on_own_clock(agent, since))))?;
+        return Ok(log_of_remote(log, agent));
+    }
+    let own = std::slice::from_ref(agent);
+    Ok(with_current_names(machine.state.log.read(own, since, &mut Vec::new()).of_agent(agent.id()), own))
 }

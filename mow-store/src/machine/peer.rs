@@ -23,6 +23,8 @@ fn carry_out(machine: &Machine, id: &str, act: Act) -> Result<serde_json::Value,
         Act::Seen(_) => machine.mark_seen(agent),
         Act::Mute(length) => machine.mute(agent, length),
         Act::Unmute => machine.unmute(agent),
+        Act::Rename(name) => machine.rename(agent, &name),
+        Act::Show => return machine.show(agent).map(|all| serde_json::json!(all)).map_err(|error| error.to_string()),
         Act::Peek => return machine.peek(agent).map(Into::into).map_err(|cause| cause.to_string()),
         Act::Log(since) => return Ok(serde_json::json!(machine.log_of(agent, since))),
         Act::Explain => {

@@ -16,7 +16,10 @@ use mow_core::{
 
 use crate::{
     Error, Warning, file,
-    machine::records::{OpenFile, private},
+    machine::{
+        records::{OpenFile, private},
+        texts,
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -27,6 +30,7 @@ pub(super) struct Sessions {
 /// A session's file, locked.
 pub(crate) struct LockedSession {
     file: OpenFile,
+    path: PathBuf,
     /// What it holds. It is `None` if the file is new or damaged.
     session: Option<Session>,
 }
@@ -88,7 +92,7 @@ impl LockedSession {
             Err(Unreadable::Damaged(_)) => None,
             Err(too_new) => return Err(Error::to("write", path)(std::io::Error::other(too_new))),
         };
-        Ok(Self { file, session })
+        Ok(Self { file, path: path.to_owned(), session })
     }
 }
 
@@ -104,6 +108,8 @@ impl SessionLock for LockedSession {
     }
 
     fn remove(self) -> Result<(), Error> {
+        // What cannot be removed now is left for a sweep.
+        let _ = std::fs::remove_dir_all(texts::folder_of(&self.path));
         self.file.remove()
     }
 }

@@ -21,10 +21,12 @@ use super::{
     mutes::MuteList,
     names::Names,
     projects::Projects,
+    renames::RenameList,
     resumable::ResumableFiles,
     sessions::{LockedSession, Sessions, read_session},
     settings::UserSettings,
     status_files::StatusFolder,
+    texts,
     waits::WaitFiles,
 };
 use crate::{
@@ -41,6 +43,7 @@ pub(crate) struct StateFolder {
     pub(super) ended: EndedSessions,
     pub(super) resumable: ResumableFiles,
     pub(super) mutes: MuteList,
+    pub(super) renames: RenameList,
     pub(super) log: LogFiles,
     pub(super) waits: WaitFiles,
     pub(super) system: &'static dyn System,
@@ -61,6 +64,7 @@ impl StateFolder {
             ended: EndedSessions::new(&path),
             resumable: ResumableFiles::new(&path),
             mutes: MuteList::new(&path),
+            renames: RenameList::new(&path),
             log: LogFiles::new(&path),
             waits: WaitFiles::new(&path),
             path,
@@ -93,6 +97,7 @@ impl StateFolder {
             let _ = self.remove_if_over(&path, now);
         }
         self.names.sweep(now);
+        texts::sweep(&self.sessions.folder, now);
     }
 
     fn remove_if_over(&self, path: &Path, now: Timestamp) -> Result<(), Error> {
@@ -140,6 +145,18 @@ impl Store for StateFolder {
         self.sessions.all(&mut Vec::new())
     }
 
+    fn keep(&self, id: &str, name: &str, text: &str) -> Result<(), Error> {
+        texts::keep(&self.sessions.path(id), name, text)
+    }
+
+    fn kept(&self, id: &str, name: &str) -> Option<String> {
+        texts::kept(&self.sessions.path(id), name)
+    }
+
+    fn discard(&self, id: &str, name: &str) {
+        let _ = std::fs::remove_file(texts::folder_of(&self.sessions.path(id)).join(name));
+    }
+
     fn settings_folder(&self, host: Host) -> Option<PathBuf> {
         self.settings.host_folder(host)
     }
@@ -157,6 +174,12 @@ impl Store for StateFolder {
     }
 
     fn pass_on(&self, old: &Session, new: &Session, number: Option<(&str, usize)>) -> Result<(), Error> {
+        let [from, to] = [old, new].map(|session| texts::folder_of(&self.sessions.path(&session.id())));
+        // Most sessions have no texts yet.
+        let _ = std::fs::rename(from, to);
+        if self.renames.path().exists() {
+            self.renames.change(|names| names.pass_on(old, new))?;
+        }
         if self.mutes.path().exists() {
             self.mutes.change(self.system, |mutes| mutes.pass_on(old, new))?;
         }

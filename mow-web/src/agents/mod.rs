@@ -23,8 +23,12 @@ use axum::{
 use board::Board;
 use futures_util::{StreamExt, stream};
 pub use key::KeyFile;
-use mow_core::Timestamp;
-use mow_store::Machine;
+use mow_core::{Timestamp, fleet::Agent};
+use mow_store::{
+    Machine,
+    internal::{show_without_git, try_log_of},
+};
+use serde::Serialize;
 use tokio::sync::watch;
 
 use crate::page::{files, with_files};
@@ -55,6 +59,8 @@ pub(crate) fn routes(machine: Machine) -> Router {
         .route("/api/agents", get(list))
         .route("/api/agents/events", get(events))
         .route("/api/agents/log", get(log))
+        .route("/api/agents/show", get(show))
+        .route("/api/agents/key", get(StatusCode::NO_CONTENT))
         .route_layer(middleware::from_fn_with_state(agents.clone(), require_key))
         .with_state(agents);
     let headers = [
@@ -64,7 +70,7 @@ pub(crate) fn routes(machine: Machine) -> Router {
     ];
     let files = files! {
         "text/javascript; charset=utf-8":
-            "agents/main.js" "agents/notify.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
+            "agents/details.js" "agents/key.js" "agents/main.js" "agents/notify.js" "agents/row.js" "agents/tabs.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
         "text/css; charset=utf-8": "agents/style.css";
     };
     // A tunnel reaches nothing outside /agents, so what the two pages share is served there too.
@@ -72,7 +78,8 @@ pub(crate) fn routes(machine: Machine) -> Router {
         ("/agents/dom.js", "text/javascript; charset=utf-8", include_str!("../../page/dom.js")),
         ("/agents/base.css", "text/css; charset=utf-8", include_str!("../../page/style.css")),
     ];
-    let page = data.route("/agents", get((headers, Html(include_str!("../../page/agents/index.html")))));
+    let index = get((headers, Html(include_str!("../../page/agents/index.html"))));
+    let page = data.route("/agents", index.clone()).route("/agents/", index);
     with_files(page, files.into_iter().chain(shared))
 }
 
@@ -84,24 +91,47 @@ async fn require_key(State(agents): State<Arc<Agents>>, request: Request, next: 
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
 }
 
-/// Answers with the JSON that `read` gives, which may wait for other machines.
-async fn json(read: impl FnOnce() -> Option<String> + Send + 'static) -> Response {
-    match tokio::task::spawn_blocking(read).await {
-        Ok(Some(text)) => ([(header::CONTENT_TYPE, "application/json")], text).into_response(),
-        Ok(None) => (StatusCode::NOT_FOUND, "No such agent\n").into_response(),
+/// Why there is no answer, in words for the person.
+type Refusal = (StatusCode, String);
+
+/// Answers with the JSON of what `read` gives, which may wait for other machines.
+async fn json<T: Serialize>(read: impl FnOnce() -> Result<T, Refusal> + Send + 'static) -> Response {
+    let text = move || read().map(|value| serde_json::to_string(&value).unwrap_or_default());
+    match tokio::task::spawn_blocking(text).await {
+        Ok(Ok(text)) => ([(header::CONTENT_TYPE, "application/json")], text).into_response(),
+        Ok(Err((status, cause))) => (status, cause + "\n").into_response(),
         Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, "The agents could not be read\n").into_response(),
     }
 }
 
+impl Agents {
+    /// The agent that a query names.
+    fn find(&self, query: &HashMap<String, String>) -> Result<Agent, Refusal> {
+        let fleet = self.machine.fleet_as_heard(Timestamp::now(), &mut Vec::new());
+        let found = query.get("agent").and_then(|id| fleet.find(id).ok());
+        found.cloned().ok_or((StatusCode::NOT_FOUND, "No such agent".to_owned()))
+    }
+}
+
 async fn list(State(agents): State<Arc<Agents>>) -> Response {
-    json(move || serde_json::to_string(&agents.machine.fleet(Timestamp::now(), &mut Vec::new())).ok()).await
+    json(move || Ok(agents.machine.fleet(Timestamp::now(), &mut Vec::new()))).await
 }
 
 async fn log(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
     json(move || {
-        let fleet = agents.machine.fleet_as_heard(Timestamp::now(), &mut Vec::new());
-        let log = agents.machine.log_of(fleet.find(query.get("agent")?).ok()?, fleet.now() - LOGGED);
-        serde_json::to_string(&log).ok()
+        let log = try_log_of(&agents.machine, &agents.find(&query)?, Timestamp::now() - LOGGED);
+        log.map_err(|cause| (StatusCode::BAD_GATEWAY, cause))
+    })
+    .await
+}
+
+/// With `git=no` it answers at once, without the counts of lines.
+async fn show(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
+    json(move || {
+        let (machine, agent) = (&agents.machine, agents.find(&query)?);
+        let is_quick = query.get("git").is_some_and(|wanted| wanted == "no");
+        let details = if is_quick { show_without_git(machine, &agent) } else { machine.show(&agent) };
+        details.map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
     })
     .await
 }

@@ -40,7 +40,7 @@ pub(super) struct Add {
     #[arg(long, allow_hyphen_values = true)]
     name: Option<String>,
     /// Which changes it is told of: waiting, failed, idle, stalled
-    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, default_value = "waiting,failed")]
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, default_value = "waiting,failed", allow_hyphen_values = true)]
     on: Vec<State>,
     /// Tell it only of what is still so after this long
     #[arg(long, value_name = "TIME", value_parser = length, default_value = "2m", allow_hyphen_values = true)]

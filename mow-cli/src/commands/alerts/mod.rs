@@ -54,7 +54,7 @@ enum Action {
     /// Run the alerts in the foreground, for a service manager of your own
     Run {
         /// How far the process has come on its way into the background
-        #[arg(long, hide = true)]
+        #[arg(long, hide = true, allow_hyphen_values = true)]
         stage: Option<start::Stage>,
     },
 }

@@ -10,7 +10,7 @@ use mow_core::{
     reviews::{Calendar, Drift, EVENTS, new_record_in},
 };
 #[cfg(feature = "server")]
-pub(super) use served::Served;
+pub(super) use served::{Served, is_held};
 pub(super) use sources::Sources;
 
 use crate::{

@@ -40,7 +40,7 @@ impl Served {
     }
 }
 
-fn is_held(path: &std::path::Path) -> bool {
+pub(crate) fn is_held(path: &std::path::Path) -> bool {
     File::open(path).is_ok_and(|file| file.try_lock().is_err())
 }
 

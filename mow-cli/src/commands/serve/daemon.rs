@@ -98,7 +98,7 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
             pid.as_raw_nonzero()
         ))),
         Some((_, url, _)) if serve.link => context.print(&(super::agents_link(&url)? + "\n")),
-        None if serve.link => Err(Failure::new("no background server is running; `mow serve --daemon` starts one")),
+        None if serve.link => Err(Failure::new("no server is running; `mow serve --daemon` starts one")),
         Some((pid, url, _)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
         None if serve.daemon => start(&serve).and_then(|announcement| context.print(&announcement)),
         None => {

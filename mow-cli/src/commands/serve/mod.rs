@@ -1,5 +1,6 @@
 #[cfg(unix)]
 mod daemon;
+mod notes;
 
 use std::{
     io::ErrorKind,
@@ -24,7 +25,7 @@ const CHAT_PORT: u16 = 4001;
 Examples:
   mow serve             In the foreground; the first line holds the URL, the second the agents page
   mow serve --daemon    In the background
-  mow serve --link      The agents page of the background server
+  mow serve --link      The agents page of the server that runs
   mow serve --stop")]
 pub(crate) struct Serve {
     /// The port; 0 picks a free one
@@ -38,7 +39,7 @@ pub(crate) struct Serve {
     /// Let your own tunnel reach the agents page under this host name
     #[arg(long, value_name = "NAME", value_parser = host_name, allow_hyphen_values = true)]
     allow_host: Vec<String>,
-    /// Print the link to the background server's agents page, with its key
+    /// Print the link to the agents page of each server that runs, with its key
     #[arg(long, group = "action")]
     link: bool,
     /// Replace the agents page's key, which shuts out every link with the old one
@@ -73,6 +74,13 @@ impl Serve {
         if self.new_key {
             KeyFile::of(&Machine::from_env()).renew()?;
             return context.print("Replaced the key; `mow serve` or `mow serve --link` prints the new link\n");
+        }
+        if self.link {
+            let links: Outcome<Vec<_>> = notes::urls()?.iter().map(|url| agents_link(url)).collect();
+            // A background server of an earlier release leaves no note.
+            if let Some(links) = Some(links?).filter(|links| !links.is_empty()) {
+                return context.print_notes(&links);
+            }
         }
         if !(self.link || self.daemon || self.status || self.stop || self.detached) {
             return self.serve(context, |_| Ok(()));
@@ -132,6 +140,8 @@ impl Serve {
             (_, Some(_)) => format!(" --served-on {}", listener.local_addr()?.port()),
             (_, None) => " --root DIR".to_owned(),
         };
+        // Without its note the server still works, and its own output has the link.
+        let _note = notes::note(listener.local_addr()?.port());
         bound(&url)?;
         let agents = match agents_link(&url) {
             Ok(link) => format!("Your agents are at {link}"),

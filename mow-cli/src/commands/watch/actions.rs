@@ -2,7 +2,10 @@
 
 use std::{sync::mpsc, thread};
 
-use mow_core::{fleet::Agent, log::Log};
+use mow_core::{
+    fleet::{Agent, Details, LineCount},
+    log::Log,
+};
 use mow_store::Machine;
 
 use crate::live::Waker;
@@ -13,8 +16,10 @@ pub(super) enum Done {
     Acted(Option<String>),
     /// With what to tell the person, unless they are there now.
     Jumped(Option<String>),
-    /// The text of the terminal of the agent with this id, and its log if that was asked for.
-    Looked { id: String, terminal: String, log: Option<Log> },
+    /// The text of the terminal of the agent with this id, and its log and details if those were asked for.
+    Looked { id: String, terminal: String, log: Option<Log>, details: Option<Result<Box<Details>, String>> },
+    /// What git says of the open agent's files.
+    Counted(Vec<LineCount>),
 }
 
 pub(super) struct Actions {
@@ -36,6 +41,10 @@ impl Actions {
             let _ = self.sender.send(work(&self.machine, agent));
             return;
         }
+        self.run_on_a_thread(agent, work);
+    }
+
+    pub(super) fn run_on_a_thread(&self, agent: &Agent, work: impl FnOnce(&Machine, &Agent) -> Done + Send + 'static) {
         let (machine, agent, sender, waker) =
             (self.machine.clone(), agent.clone(), self.sender.clone(), self.waker.clone());
         let started = thread::Builder::new().spawn(move || {

@@ -1,6 +1,7 @@
 mod actions;
 mod agents;
 mod board;
+mod list;
 mod machine;
 mod project;
 
@@ -24,7 +25,7 @@ use crate::{
 
 #[derive(Args)]
 #[command(after_help = "\
-In a project it shows that project's dashboard, and outside any it shows every agent on the machine.
+In a project it shows that project's dashboard, in a repository with no .planning/ its agents, and outside any every agent.
 Press ? for the keys. With no terminal, it prints each new event or alert as a plain line.
 
 Examples:

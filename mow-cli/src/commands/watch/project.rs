@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use mow_core::{
-    Dashboard, Event, PhaseId, TimeZone, Timestamp,
+    Dashboard, Event, Fleet, PhaseId, TimeZone, Timestamp,
     alerts::{Alert, Alerts},
     fleet::Agent,
     internal::open_alerts,
@@ -15,7 +15,7 @@ use mow_store::{
     internal::{Changed, Changes, tmux},
 };
 
-use super::{Agents, Board, News, board::timed_line};
+use super::{Agents, Board, News, board::timed_line, list::AgentList};
 use crate::{
     alerting::Routes,
     failure::Outcome,
@@ -37,6 +37,9 @@ pub(super) struct ProjectBoard {
     warnings: Vec<Warning>,
     dashboard: Dashboard,
     view: WatchView,
+    list: AgentList,
+    /// The repository's agents, while it has no planning files. They are then shown as a list, with no word of phases.
+    own_fleet: Option<Fleet>,
     zone: TimeZone,
     /// Finds the alerts in the project's files. Those of its agents come from `agents`.
     alerts: Alerts,
@@ -76,6 +79,8 @@ impl ProjectBoard {
             changes: waker.on_changes(options.is_polling()),
             warnings: Vec::new(),
             view: WatchView::new(),
+            list: AgentList::new(machine, false, waker.clone()),
+            own_fleet: None,
             zone: mow_store::system_zone(),
             news: News::default(),
             unprinted: Vec::new(),
@@ -130,7 +135,12 @@ impl ProjectBoard {
 impl Board for ProjectBoard {
     fn reload(&mut self) -> String {
         let mut of_agents = self.agents.reload();
-        of_agents.retain(|alert| self.alerts.is_for_dashboard(alert) && self.is_about_project(alert));
+        // With no planning files there is no orchestrator, so failures and finished turns are the person's too.
+        let has_phases = self.project.exists() || self.project.main_checkout().is_none();
+        of_agents.retain(|alert| (!has_phases || self.alerts.is_for_dashboard(alert)) && self.is_about_project(alert));
+        let own =
+            |fleet: &Fleet| fleet.clone().filtered(|agent| self.project.holds(agent.place())).at(Timestamp::now());
+        self.own_fleet = (!has_phases).then(|| own(&self.agents.fleet));
         self.follow_stall_time();
         let (now, agents) = (Timestamp::now(), self.agents.fleet.agents().to_vec());
         let (own, elsewhere): (Vec<_>, Vec<_>) =
@@ -148,7 +158,8 @@ impl Board for ProjectBoard {
         self.routes.send(&self.agents.latest, alerts, open_alerts(&self.alerts), config);
         let mut outputs = self.routes.take_outputs();
         self.unprinted = outputs.lines.iter().map(|alert| timed_line(alert, &self.zone)).collect();
-        let out = self.routes.set_title(alert::title(&self.dashboard), config) + &outputs.sequences;
+        let title = self.own_fleet.as_ref().map_or_else(|| alert::title(&self.dashboard), alert::fleet_title);
+        let out = self.routes.set_title(title, config) + &outputs.sequences;
 
         let root = format!("{}{}", self.project.root().display(), std::path::MAIN_SEPARATOR);
         let warnings = self
@@ -175,17 +186,23 @@ impl Board for ProjectBoard {
 impl App for ProjectBoard {
     fn refresh(&mut self) -> String {
         let out = self.reload();
-        self.news.notice().into_iter().for_each(|notice| self.view.notify(notice));
+        match &self.own_fleet {
+            Some(fleet) => self.list.refresh(fleet, self.news.notice()),
+            None => self.news.notice().into_iter().for_each(|notice| self.view.notify(notice)),
+        }
         out
     }
 
     fn tick(&self) -> Duration {
-        let tick = self.changes.tick().min(TICK);
+        let tick = self.changes.tick().min(if self.own_fleet.is_some() { self.list.tick() } else { TICK });
         let until = |due| time::since(self.dashboard.now(), due) + Duration::from_millis(1);
         self.alerts.next_due().map_or(tick, |due| tick.min(until(due)))
     }
 
     fn press(&mut self, key: Key) -> bool {
+        if let Some(fleet) = &self.own_fleet {
+            return self.list.press(key, fleet);
+        }
         match self.view.press(key, &self.dashboard) {
             Some(WatchAction::Quit) => return false,
             Some(action) => self.act(action).into_iter().for_each(|notice| self.view.notify(notice)),
@@ -195,6 +212,9 @@ impl App for ProjectBoard {
     }
 
     fn lines(&mut self, width: usize, height: usize) -> Vec<Line> {
-        self.view.lines(&self.dashboard, &self.zone, width, height)
+        match &self.own_fleet {
+            Some(fleet) => self.list.lines(fleet, width, height),
+            None => self.view.lines(&self.dashboard, &self.zone, width, height),
+        }
     }
 }

@@ -16,11 +16,12 @@ use crate::{
         obstacles::{Obstacle, Settings},
         payload::{self, Payload},
         sources::{OtherSources, StatusFiles},
+        tool_use::fields_of_form,
     },
     json::{Flag, List, Nested, Number, Part, Text},
     reports::{
-        Answer, Ask, Background, Call, Host, Reply, Report, RequestKind, Schedule, Signal, StatusFile, TeamNews,
-        excerpt,
+        Answer, Ask, Background, Call, Description, Host, Reply, Report, RequestKind, Schedule, Signal, StatusFile,
+        TeamNews, TodoNews, WholeText, WorkNews, excerpt,
     },
     system::Role,
 };
@@ -41,6 +42,7 @@ const EVENTS: &[&str] = &[
     "SessionStart",
     "SubagentStart",
     "PostToolBatch",
+    "Elicitation",
 ];
 
 pub(super) const ADAPTER: Adapter = Adapter {
@@ -143,6 +145,9 @@ struct Event {
     /// Of `Notification`.
     notification_type: Text,
     message: Text,
+    /// Of `Elicitation`, beside its `message`.
+    requested_schema: Part,
+    url: Text,
     /// Of `ElicitationResult`.
     action: Text,
     /// Of `Interrupt` and `SessionEnd`.
@@ -210,7 +215,32 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let has_moved = payload.event()? == "PostToolUse"
         && matches!(&*payload.common.tool_name, "EnterWorktree" | "ExitWorktree")
         && !payload.is_subagents();
-    Ok(signal.map(|signal| Report { has_moved, team: team_news(payload), ..payload.report(Host::Claude, signal) }))
+    let Some(signal) = signal else { return Ok(None) };
+    let mut report = Report { has_moved, team: team_news(payload), ..payload.report(Host::Claude, signal) };
+    report.work = task_news(payload).or(report.work);
+    if payload.event()? == "Elicitation" {
+        let event: Event = payload.read();
+        let form = format!("{}\n{}{}", &*event.message, fields_of_form(&event.requested_schema), &*event.url);
+        report = report.with_description(Description::new(WholeText::prose(&form)));
+    }
+    Ok(Some(report))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TaskCall {
+    tool_response: Part,
+}
+
+/// Its task list changes one item at a time, and its subagents share it.
+fn task_news(payload: &Payload) -> Option<WorkNews> {
+    let input = &payload.common.tool_input;
+    let id = match (&*payload.common.event, &*payload.common.tool_name) {
+        ("PostToolUse", "TaskCreate") => payload.read::<TaskCall>().tool_response.get("task")?.text("id")?,
+        ("PostToolUse", "TaskUpdate") => input.text("taskId")?,
+        _ => return None,
+    };
+    Some(WorkNews::SomeTodos(vec![TodoNews::new(Some(&id), input.str_at(&["subject"]), input.str_at(&["status"]))]))
 }
 
 fn other_signal(name: &str, event: &Event, payload: &Payload) -> Option<Signal> {
@@ -222,6 +252,7 @@ fn other_signal(name: &str, event: &Event, payload: &Payload) -> Option<Signal> 
             };
             Signal::CallsOver(event.tool_calls.iter().map(call).collect())
         }
+        "Elicitation" => Signal::Notified(Ask::new(RequestKind::Other, &event.message, Call::default())),
         "ElicitationResult" => {
             let answer = match &*event.action {
                 "" => Answer::Unknown,

@@ -1,5 +1,6 @@
 //! Codex: hooks in Claude Code's shape, and the title of its pane.
 
+mod names;
 mod transcript;
 mod trust;
 
@@ -10,8 +11,9 @@ use crate::{
     Problem,
     hosts::{
         adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
-        payload::{self, Payload},
+        payload::Payload,
         sources::{Approver, OtherSources, Title},
+        tool_use::{files_of_patch, inside},
     },
     json::Text,
     reports::{Answer, Ask, Call, Host, Reply, Report, Signal, TitleSign},
@@ -65,6 +67,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         approver: Some(Approver { mark: r#""turn_context""#, decides: names_an_approver }),
         yes_by_children: true,
         session_variable: Some("CODEX_THREAD_ID"),
+        name: Some(names::NAME_FILE),
         ..OtherSources::NONE
     },
     // Its rules match the start of a command.
@@ -89,6 +92,12 @@ struct Stop {
     last_assistant_message: Text,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AfterTool {
+    tool_response: Text,
+}
+
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let call = || call(payload);
     let signal = match (payload.event()?, &*payload.common.tool_name) {
@@ -111,6 +120,9 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         _ => return Ok(None),
     };
     let mut report = payload.report(Host::Codex, signal);
+    // A patch that does not apply ends like any other call.
+    let has_failed = |response: Text| response.starts_with("Exit code: ") && !response.starts_with("Exit code: 0");
+    report.work.take_if(|_| has_failed(payload.read::<AfterTool>().tool_response));
     // A review runs in a thread of its own, but only the session's transcript tells of its end.
     report.transcript.take_if(|path| report.signal == Signal::Prompted && !path.contains(&*payload.common.session_id));
     Ok(Some(report))
@@ -118,13 +130,11 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
 
 /// A patch is known by its files.
 fn call(payload: &Payload) -> Call {
-    const FILE_MARKS: [&str; 3] = ["*** Update File: ", "*** Add File: ", "*** Delete File: "];
     if &*payload.common.tool_name != "apply_patch" {
         return payload.call();
     }
     let patch = payload.common.tool_input.str_at(&["command"]).unwrap_or_default();
-    let paths = patch.lines().filter_map(|line| FILE_MARKS.iter().find_map(|mark| line.strip_prefix(mark)));
-    let files: Vec<_> = paths.map(|path| payload::inside(payload.cwd(), path.trim())).collect();
+    let files: Vec<_> = files_of_patch(patch).map(|path| inside(payload.cwd(), path)).collect();
     let call = Call::new("Edit", Some(&files.join(", "))).with_id(payload.common.tool_use_id.get());
     Call { content_hash: Some(stable_hash(patch.as_bytes())), ..call }
 }

@@ -5,7 +5,10 @@ use serde::Deserialize;
 use crate::{
     hosts::payload,
     json::{Nested, Number, Part, Text},
-    reports::{Ask, Call, Host, LOOP_FAILURES, Limit, Reply, SHELL, ShownState, Status, Usage, excerpt, latest_limits},
+    reports::{
+        Ask, Call, Description, Host, LOOP_FAILURES, Limit, Reply, SHELL, ShownState, Status, Usage, excerpt,
+        latest_limits,
+    },
 };
 
 #[derive(Default, Deserialize)]
@@ -29,6 +32,8 @@ struct Record {
     /// Of the first line.
     thread_source: Text,
     forked_from_id: Text,
+    /// Of `thread_goal_updated`.
+    goal: Part,
     /// Of `token_count`.
     rate_limits: Nested<RateLimits>,
     info: Nested<TokenInfo>,
@@ -90,8 +95,15 @@ impl Window {
     }
 }
 
+/// What the person has set with `/goal`, while Codex pursues it.
+fn read_goal(tail: &str) -> Option<String> {
+    let goal =
+        payload::last_lines::<TranscriptLine>(tail, &[r#""type":"thread_goal_"#]).next()?.payload.into_inner().goal;
+    goal.str_at(&["objective"]).filter(|_| goal.str_at(&["status"]) == Some("active")).map(excerpt::detail)
+}
+
 pub(super) fn read_usage(tail: &str) -> Usage {
-    let mut usage = Usage::default();
+    let mut usage = Usage { goal: read_goal(tail), ..Usage::default() };
     for line in payload::last_lines::<TranscriptLine>(tail, &[r#""token_count""#]) {
         let RateLimits { limit_id, primary, secondary } = &*line.payload.rate_limits;
         let limits: Vec<_> = [primary, secondary].into_iter().filter_map(|window| window.limit(limit_id)).collect();
@@ -116,6 +128,8 @@ struct Item {
     /// The shell, its option, and the command.
     command: Part,
     exit_code: Number,
+    /// Of a plan.
+    text: Text,
     /// The parts of a message.
     content: Part,
 }
@@ -144,9 +158,9 @@ fn last_items(tail: &str) -> impl Iterator<Item = Item> {
 }
 
 /// A turn that has proposed a plan ends in a dialog, which the next prompt answers.
-pub(super) fn read_plan(tail: &str) -> Option<Ask> {
-    let has_plan = tail.contains(r#""Plan""#) && last_items(tail).any(|item| &*item.kind == "Plan");
-    has_plan.then(|| Ask { outlasts_turn: true, ..Ask::plan(Call::default()) })
+pub(super) fn read_plan(tail: &str) -> Option<(Ask, Option<Description>)> {
+    let plan = last_items(Some(tail).filter(|tail| tail.contains(r#""Plan""#))?).find(|item| &*item.kind == "Plan")?;
+    Some((Ask { outlasts_turn: true, ..Ask::plan(Call::default()) }, plan.text.get().map(Description::of_plan)))
 }
 
 /// The findings of a review, if that was the last turn. It ends with no `Stop`.

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::entries::Before;
 use crate::{
     log::Entry,
-    reports::{Report, Signal, TeamNews},
+    reports::{Report, Signal, State, TeamNews, WholeText},
     sessions::{
         client::Run,
         hold::ALERT_HOLD,
@@ -66,6 +66,7 @@ impl Session {
                 self.turn.restart_clock(now);
             }
         }
+        self.name_whole_texts(report);
         self.number_outcomes(&before, outcome, report, now);
         self.turn.learn_when_the_limit_resets(self.spending.limits());
         let entries = self.entries(&before, report, &closed, now);
@@ -88,6 +89,20 @@ impl Session {
         match self.client.update(report) {
             Run::Same => Vec::new(),
             Run::New => self.begin_new_run(now),
+        }
+    }
+
+    /// Notes the keys of the whole texts that belong to no call: a reply, and what a program says that it waits for.
+    fn name_whole_texts(&mut self, report: &Report) {
+        let ends_a_turn = matches!(report.signal, Signal::TurnEnded(..) | Signal::Stated(State::Idle, _));
+        let has_reply = ends_a_turn || report.whole_reply().is_some();
+        if self.has_ended() {
+            self.work.reply = None;
+        } else if has_reply && report.subagent.is_none() && self.turn.is(TurnState::Finished) {
+            self.work.reply = report.whole_reply().map(WholeText::key);
+        }
+        if let (Signal::Stated(State::Waiting, _), Some(open)) = (&report.signal, self.requests.open.last_mut()) {
+            open.ask.call.text_key = report.whole_texts().next().map(WholeText::key);
         }
     }
 

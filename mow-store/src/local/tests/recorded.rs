@@ -235,6 +235,10 @@ impl System for Recorded {
         Local.place(folder)
     }
 
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Local.real_path(path)
+    }
+
     fn size_and_time(&self, path: &Path) -> Option<(u64, Option<Timestamp>)> {
         Local.size_and_time(path)
     }

@@ -30,6 +30,8 @@ pub(crate) enum Act {
     Jump,
     Log(Timestamp),
     Explain,
+    Show,
+    Rename(String),
 }
 
 #[derive(Serialize, Deserialize)]

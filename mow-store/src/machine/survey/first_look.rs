@@ -6,12 +6,15 @@ use mow_core::{
     Fleet, Timestamp,
     fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Reason, Session},
     hosts::StatusFile,
-    internal::{Mutes, Observed, Silence, Sleep, System, ended_agents},
+    internal::{Mutes, Observed, Renames, Silence, Sleep, System, ended_agents, mark_conflicts},
 };
 
-use super::checkouts::{Checkouts, read_progress};
+use super::{
+    checkouts::{Checkouts, read_progress},
+    works::Works,
+};
 use crate::{
-    Warning,
+    Warning, git,
     machine::{projects::Projects, state::StateFolder, status_files::StatusFolder},
 };
 
@@ -35,7 +38,9 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Survey {
     pub(super) sessions: Vec<Observed>,
-    pub(super) mutes: Mutes,
+    mutes: Mutes,
+    renames: Renames,
+    works: Works,
     /// The machine's last sleep. Only a watcher can know of one.
     pub(super) sleep: Option<Sleep>,
     folders: Vec<PathBuf>,
@@ -51,7 +56,7 @@ impl Survey {
         let files: Vec<_> = folders.iter().flat_map(|folder| folder.read_all(state.system)).collect();
         let mut survey = Self::of(state, stored, &Vec::from_iter(files.iter().map(|(_, file)| file)), &folders, wanted);
         if !survey.is_empty() {
-            survey.mutes = state.mutes.read();
+            survey.read_choices(state);
         }
         survey
     }
@@ -69,7 +74,16 @@ impl Survey {
         sessions.iter_mut().for_each(|session| checkouts.describe(session));
         let folders =
             [&state.sessions.folder].into_iter().chain(folders.iter().map(|folder| &folder.path)).cloned().collect();
-        Self { sessions, mutes: Mutes::default(), sleep: None, folders, system: state.system, projects: state.projects }
+        Self {
+            sessions,
+            mutes: Mutes::default(),
+            renames: Renames::default(),
+            works: Works::new(state),
+            sleep: None,
+            folders,
+            system: state.system,
+            projects: state.projects,
+        }
     }
 
     /// Whether it found no session.
@@ -121,7 +135,29 @@ impl Survey {
     }
 
     pub(super) fn fleet_of(&self, mut rows: Vec<Agent>, now: Timestamp) -> Fleet {
-        self.mutes.apply(&mut rows, now);
-        Fleet::of_sessions(rows, now)
+        self.apply_choices(&mut rows, now);
+        let mut fleet = Fleet::of_sessions(rows, now);
+        mark_conflicts(&mut fleet, &mut |id, edited| self.works.get(id, edited), &|place| {
+            git::last_commit(place.head()?)
+        });
+        fleet
+    }
+
+    /// Reads what the person has chosen for the agents: their mutes and their names.
+    pub(super) fn read_choices(&mut self, state: &StateFolder) {
+        self.mutes = state.mutes.read();
+        self.renames = state.renames.read();
+    }
+
+    pub(super) fn apply_choices(&self, rows: &mut [Agent], now: Timestamp) {
+        self.mutes.apply(rows, now);
+        self.renames.apply(rows);
+    }
+
+    /// Takes over from an `earlier` survey all that does not come from the sessions' files.
+    pub(super) fn follow(&mut self, earlier: &mut Self) {
+        self.mutes = std::mem::take(&mut earlier.mutes);
+        self.renames = std::mem::take(&mut earlier.renames);
+        self.sleep = earlier.sleep;
     }
 }

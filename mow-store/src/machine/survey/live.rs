@@ -93,8 +93,8 @@ impl LiveSurvey {
         self.survey.folders()
     }
 
-    pub(crate) fn read_mutes(&mut self) {
-        self.survey.mutes = self.state.mutes.read();
+    pub(crate) fn read_choices(&mut self) {
+        self.survey.read_choices(&self.state);
     }
 
     pub(crate) fn note_sleep(&mut self, sleep: Sleep) {
@@ -196,8 +196,7 @@ impl LiveSurvey {
         let (stored, files) = (self.stored.values().cloned().collect(), Vec::from_iter(self.status_files.values()));
         let mut survey = Survey::of(&self.state, stored, &files, &self.status_folders, |_| true);
         survey.read_progress();
-        survey.mutes = std::mem::take(&mut self.survey.mutes);
-        survey.sleep = self.survey.sleep;
+        survey.follow(&mut self.survey);
         let mut before = std::mem::replace(&mut self.survey, survey);
 
         // A session that is as it was keeps its row, and what its transcript said.
@@ -275,7 +274,7 @@ impl LiveSurvey {
         for (session, row) in self.survey.sessions.iter().zip(&mut self.rows) {
             outcomes.extend(session.missed_outcomes(&mut row.cursor, row.agent.as_ref(), now));
         }
-        self.survey.mutes.apply(&mut outcomes, now);
+        self.survey.apply_choices(&mut outcomes, now);
         outcomes
     }
 }

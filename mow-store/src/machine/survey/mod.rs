@@ -3,6 +3,7 @@
 mod checkouts;
 mod first_look;
 mod live;
+mod works;
 
 pub use first_look::Survey;
 pub(super) use live::LiveSurvey;

@@ -284,7 +284,7 @@ impl Watcher {
             Changed::Nothing => return,
             Changed::Paths(paths) if !paths.iter().any(moves_a_folder) => {
                 self.survey.read_changes(&paths);
-                if paths.iter().any(|path| path == self.state.mutes.path())
+                if paths.iter().any(|path| path == self.state.mutes.path() || path == self.state.renames.path())
                     || paths.contains(&self.state.settings.config_file())
                 {
                     self.read_settings();
@@ -316,7 +316,7 @@ impl Watcher {
     fn read_settings(&mut self) {
         self.config_warnings.clear();
         self.config = self.state.settings.config(&mut self.config_warnings);
-        self.survey.read_mutes();
+        self.survey.read_choices();
         self.renew_links();
         // The stall time may have changed, which bears on every session.
         self.probed = self.probed.checked_sub(PROBE_GAP).unwrap_or(self.probed);
