@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
 import { after, before, test } from 'node:test';
-import { scratch } from '../../mow-node/test/helpers.mjs';
+import { eventually, scratch } from '../../mow-node/test/helpers.mjs';
 import { MOW, launch } from '../../scripts/browser.mjs';
 import { checkAccess } from './helpers.mjs';
 
@@ -55,27 +55,96 @@ test('the page is live, counts in its title, keeps text as text, and opens by ke
   assert.deepEqual(await page.locator('#agents .label').allTextContents(), ['<i>deploy</i>', 'build']);
   assert.deepEqual([await page.title(), await page.locator('#agents :is(img, b, i)').count()], ['(1) Agents · mow', 0]);
 
-  for (let tab = 0; tab < 4; tab++) await page.keyboard.press('Tab');
+  for (let tab = 0; tab < 5; tab++) await page.keyboard.press('Tab');
   await page.keyboard.press('Enter');
   await says('.entries', 'prompted Build the site');
-  // Its row moves to the top, and stays open and in focus.
+  // It stays open and in focus when its state changes.
   report('<i>deploy</i>', '--state', 'working');
   report('build', '--state', 'failed', '--detail', 'No disk');
-  await says('#agents > li:first-child .entries', 'failed No disk');
+  await says('.entries', 'failed No disk');
   assert.match(await page.evaluate(() => document.activeElement.textContent), /build/);
 });
 
-test('two tabs raise one notification for each alert, and one for what a restart hid', async (t) => {
-  const { report, open, context, child, serve, link } = await start(t, { permissions: ['notifications'] });
-  const raised = [];
-  await context.exposeFunction('note', (title) => raised.push(title));
+/** Notes the title of each notification that any tab raises, and of each that it closes. */
+async function noteNotifications(context) {
+  const [raised, closed] = [[], []];
+  await context.exposeFunction('note', (title, isClosed) => (isClosed ? closed : raised).push(title));
   await context.addInitScript(() => {
     window.Notification = new Proxy(Notification, {
-      construct: (Real, [title, options]) => (window.note(title), new Real(title, options)),
+      construct: (Real, [title, options]) => (window.note(title), Object.assign(new Real(title, options), { close: () => window.note(title, true) })),
       // A browser with no screen grants the permission, and still calls it denied.
       get: (Real, name) => (name === 'permission' ? 'granted' : Real[name]),
     });
   });
+  return { raised, closed };
+}
+
+test('ten tabs load and give one notification, which is withdrawn, and a burst is summed up after a tab has closed', async (t) => {
+  const { report, open, context } = await start(t, { permissions: ['notifications'] });
+  const { raised, closed } = await noteNotifications(context);
+  const tabs = [];
+  while (tabs.length < 10) tabs.push(await open());
+  await tabs[9].page.click('#notify');
+  await tabs[0].says('#notify', 'are on');
+  report('a', '--state', 'waiting');
+  for (const { says } of tabs) await says('#verdict', '1 agent');
+  report('a', '--state', 'working');
+  await eventually(() => assert.deepEqual([raised, closed], [['a needs input'], ['a needs input']]));
+
+  await tabs[0].page.close();
+  report('a', '--state', 'stalled');
+  await tabs[9].says('#counts', '1 stalled');
+  for (let id = 0; id < 10; id++) report(`b${id}`, '--state', 'waiting');
+  await eventually(() => assert.deepEqual(raised.slice(1), ['b0 needs input', '9 more alerts']));
+});
+
+test('among 60 agents that keep changing, the open agent, the focus and a selection stay, also when it asks and is answered', async (t) => {
+  const { home, report, open } = await start(t);
+  report('mine', '--prompt', 'Move the orders');
+  const churn = `const mow = require(process.argv[1]); let step = 1;
+    const states = ['working', 'waiting', 'idle', 'failed'];
+    setInterval(() => { for (let id = 0; id < 60; id++) mow.reportAgent({ id, state: states[(step = (step * 48271) % 2147483647) % 4], detail: 'word '.repeat(step % 50) }); }, 250);`;
+  const busy = spawn(process.execPath, ['-e', churn, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { HOME: home } });
+  try {
+    const { page, says } = await open();
+    await says('#verdict', 'agents need you');
+    const where = await page.evaluate(async () => {
+      const row = [...document.querySelectorAll('#agents > li')].find((it) => it.textContent.includes('mine'));
+      row.querySelector('summary').focus();
+      row.querySelector('summary').click();
+      row.scrollIntoView({ block: 'center' });
+      while (!row.querySelector('dd')) await new Promise(requestAnimationFrame);
+      getSelection().selectAllChildren(row.querySelector('dd'));
+      window.look = () => [Math.round(row.getBoundingClientRect().top / 4), row.contains(document.activeElement), String(getSelection())].join();
+      window.seen = new Set();
+      setInterval(() => window.seen.add(window.look()), 20);
+      return window.look();
+    });
+    assert.match(where, /,true,Move the orders$/);
+    report('mine', '--request', 'a', '--kind', 'permission', '--detail', 'Bash: set -e\n  git push <b>');
+    await says('[open] .state', 'waiting');
+    await page.waitForTimeout(1000);
+    report('mine', '--request', 'a', '--answer', 'yes');
+    await says('[open] .state', 'working');
+    await page.waitForTimeout(1000);
+    assert.deepEqual(await page.evaluate(() => [...window.seen]), [where]);
+
+    await page.evaluate(() => getSelection().removeAllRanges());
+    report('mine', '--request', 'b', '--kind', 'permission', '--detail', 'Bash: set -e\n  git push <b>');
+    await says('[open] pre', 'git push');
+    assert.equal(await page.textContent('[open] pre'), 'set -e\n  git push <b>');
+    await page.fill('#filter', 'ORDERS');
+    await says('#hidden', /^60 hidden, \d+ waiting$/);
+    assert.equal(await page.locator('#agents > li').count(), 1);
+  } finally {
+    busy.kill('SIGKILL');
+    await once(busy, 'exit');
+  }
+});
+
+test('two tabs raise one notification for each alert, and one for what a restart hid', async (t) => {
+  const { report, open, context, child, serve, link } = await start(t, { permissions: ['notifications'] });
+  const { raised } = await noteNotifications(context);
   report('old', '--state', 'waiting');
   const tabs = [await open(), await open()];
   await tabs[0].says('#link-state', 'Live');
@@ -90,14 +159,14 @@ test('two tabs raise one notification for each alert, and one for what a restart
   report('b', '--state', 'failed');
   assert.equal((await serve(link.port)).link.href, link.href);
   for (const { says } of tabs) await says('#verdict', '3 agents');
-  await tabs[0].page.waitForTimeout(300);
+  await tabs[0].page.waitForTimeout(2300);
   assert.deepEqual([raised, await tabs[0].page.textContent('#trouble')], [['a needs input', 'b has failed'], '']);
 });
 
 test('no route gives data without the key, and a new key ends the old streams', async (t) => {
   const { home, mow, report, open, link, key } = await start(t);
   report('secret', '--state', 'waiting');
-  for (const path of ['/api/agents', '/api/agents/events', '/api/agents/log?agent=secret', `/api/agents?key=${key}`]) {
+  for (const path of ['/api/agents', '/api/agents/events', '/api/agents/log?agent=secret', '/api/agents/show?agent=secret', '/api/agents/key', `/api/agents?key=${key}`]) {
     for (const headers of [{}, { authorization: 'Bearer ' }, { authorization: `Bearer ${key}0` }, { authorization: `Basic ${key}` }]) {
       assert.equal((await get(link, path, headers)).resume().statusCode, 401, path);
     }
@@ -108,6 +177,10 @@ test('no route gives data without the key, and a new key ends the old streams', 
   assert.doesNotMatch(await wrong.page.content(), /secret/);
   await wrong.page.goto(link.href);
   await wrong.says('#agents', 'secret');
+  const old = await open(link.href.replace(key, 'e'.repeat(64)).replace('/agents', '/agents/'));
+  await old.says('#agents', 'secret');
+  assert.deepEqual([await old.page.evaluate(() => localStorage.getItem('mow-key')), mow('serve', '--link')], [key, `${link.href}\n`]);
+  await old.page.close();
 
   mow('serve', '--new-key');
   await wrong.says('#trouble', 'needs its key');
@@ -145,6 +218,7 @@ for (const [colorScheme, width] of [['light', 360], ['dark', 1280]]) {
     for (const state of ['waiting', 'failed', 'idle', 'stalled', 'working']) report(state, '--state', state, '--detail', 'long'.repeat(70));
     const { page, says } = await open();
     await says('#machines', 'box is unreachable');
+    assert.doesNotMatch(decodeURIComponent(await page.getAttribute('#icon', 'href')), /✓/);
     await page.click('#agents summary');
     await says('.entries', 'asked');
     await checkAccess(page);

@@ -1,10 +1,11 @@
 // The agents page: the board, live and read-only.
 
 import { byId, say } from './dom.js';
+import { takeKey } from './key.js';
 import { notify, offerNotifications } from './notify.js';
-import { showAges, showRows } from './rows.js';
-import { follow, takeKey } from './stream.js';
+import { clearRows, inPlace, showAges, showRows } from './rows.js';
 import { showInTab, showSummary } from './summary.js';
+import { share } from './tabs.js';
 import { clock } from './words.js';
 
 /** How far the server's clock is ahead of this device's. */
@@ -14,14 +15,15 @@ let heard = 0;
 let isLive = false;
 const now = () => Date.now() + ahead;
 
-/** @param {import('./api.js').Board} board */
-function show(board) {
-  heard = Date.now();
-  ahead = Date.parse(board.now) - heard;
-  notify(board);
+/** @type {import('./api.js').Board | null} */
+let board = null;
+const filter = /** @type {HTMLInputElement} */ (byId('filter'));
+
+function show() {
+  if (!board) return;
   showInTab(board);
-  showSummary(board);
-  showRows(board.agents);
+  showSummary(board, filter.value);
+  showRows(board.agents, filter.value);
   showAges(now());
   byId('board').hidden = false;
 }
@@ -41,7 +43,8 @@ function tell(state) {
   if (!isLive) showInTab(null);
   if (state === 'refused') {
     heard = 0;
-    showRows([]);
+    board = null;
+    clearRows();
     byId('board').hidden = true;
   }
 }
@@ -51,4 +54,21 @@ takeKey();
 byId('reviews').hidden = !['127.0.0.1', 'localhost'].includes(location.hostname);
 offerNotifications(now);
 setInterval(() => isLive && !document.hidden && showAges(now()), 1000);
-follow(show, tell);
+addEventListener('hashchange', takeKey);
+filter.addEventListener('input', () => isLive && show());
+addEventListener('keydown', (event) => {
+  if (event.key !== '/' || event.target === filter) return;
+  event.preventDefault();
+  filter.focus();
+});
+
+/** @param {import('./tabs.js').News} news */
+function take(news) {
+  if ('state' in news) return tell(news.state);
+  board = news.board;
+  heard = Date.now();
+  ahead = Date.parse(board.now) - heard;
+  show();
+  tell('live');
+}
+share((news) => inPlace(() => take(news)), notify);

@@ -1,42 +1,79 @@
-// The browser's notifications: one for each alert, however many tabs are open.
+// The browser's notifications. Like the desktop's, a burst is summed up, and each is withdrawn when its cause ends.
 
 import { byId, say } from './dom.js';
 import { plain } from './words.js';
 
+/** @typedef {import('./api.js').Alert} Alert */
+
 /** Holds the server's time at which the person turned notifications on. */
 const SINCE = 'mow-notify-since';
 const SENT = 'mow-notified';
-const MOST_REMEMBERED = 2000;
-/** Another tab's storage may lag, so the tab that notifies keeps the alert's lock for this long. */
-const LOCK_MS = 10_000;
+const MOST_REMEMBERED = 12_000;
+/** Alerts within this time of the first are a burst, and a burst of this many becomes one summary. */
+const BURST_MS = 2000;
+const SUMMED_UP = 5;
+/** A failure or a finished turn may be over at once, and the person needs this long to read of it. */
+const TIME_TO_READ_MS = 5000;
 
 const isOn = () => 'Notification' in window && Notification.permission === 'granted' && localStorage.getItem(SINCE) !== null;
+/** @type {() => string[]} */
+const readSent = () => JSON.parse(localStorage.getItem(SENT) ?? '[]');
+/** @type {(alert: Alert) => string} A machine that is out of reach a second time has the same id, and another time. */
+const keyOf = ({ id, agent, since }) => (agent ? id : `${id} ${since}`);
 
-/** @param {import('./api.js').Alert} alert */
-async function raise({ id, headline, detail }) {
-  /** @type {string[]} */
-  const sent = JSON.parse(localStorage.getItem(SENT) ?? '[]');
-  if (sent.includes(id)) return;
-  localStorage.setItem(SENT, JSON.stringify([...sent, id].slice(-MOST_REMEMBERED)));
+/** @type {Set<{ notification: Notification, ids: string[], staysUntil: number }>} */
+const shown = new Set();
+/** @type {Map<string, Alert> | null} The alerts that have come since the notification that began a burst. */
+let held = null;
+/** @type {Set<string>} The ids of the alerts whose cause is open. */
+let open = new Set();
+
+/** @param {Alert[]} alerts One, or several for a summary. */
+function raise(alerts) {
+  localStorage.setItem(SENT, JSON.stringify([...readSent(), ...alerts.map(keyOf)].slice(-MOST_REMEMBERED)));
+  const headlines = [...alerts.slice(0, 20).map(({ headline }) => headline), ...(alerts.length > 20 ? ['…'] : [])];
+  const [title, body] = alerts.length === 1 ? [alerts[0].headline, alerts[0].detail] : [`${alerts.length} more alerts`, headlines.join(', ')];
+  const waits = alerts.some(({ state }) => state === 'waiting');
   try {
-    new Notification(plain(headline), { body: plain(detail), tag: id }).onclick = () => window.focus();
+    const notification = new Notification(plain(title), { body: plain(body), tag: keyOf(alerts[0]), requireInteraction: waits });
+    notification.onclick = () => window.focus();
+    shown.add({ notification, ids: alerts.map(({ id }) => id), staysUntil: waits ? 0 : Date.now() + TIME_TO_READ_MS });
   } catch {
     say('notify-note', 'This browser shows no notifications from a page. For a phone, use mow alerts add ntfy.');
   }
-  await new Promise((done) => setTimeout(done, LOCK_MS));
+}
+
+function endBurst() {
+  const all = [...(held?.values() ?? [])];
+  held = null;
+  const alerts = all.filter(({ state, id }) => state !== 'waiting' || open.has(id));
+  if (all.length + 1 >= SUMMED_UP && alerts.length > 0) raise(alerts);
+  else alerts.forEach((alert) => raise([alert]));
 }
 
 /**
- * Notifies of a board's alerts, and of those that arose while the page was out of touch and are still open.
+ * Notifies of a board's alerts, and of those that arose while the page was out of touch.
  * @param {import('./api.js').Board} board
  */
-export function notify({ alerts, open_alerts: open, passed_alerts: passed }) {
+export function notify(board) {
+  open = new Set(board.open_ids);
+  for (const entry of shown) {
+    if (entry.staysUntil > Date.now() || entry.ids.some((id) => open.has(id))) continue;
+    entry.notification.close();
+    shown.delete(entry);
+  }
   if (!isOn()) return;
-  const missed = [...open, ...passed].filter(({ since }) => (since ?? '') > (localStorage.getItem(SINCE) ?? ''));
-  for (const alert of [...missed, ...alerts]) {
-    // A machine that is out of reach a second time has the same id, and another time.
-    const id = alert.agent ? alert.id : `${alert.id} ${alert.since}`;
-    navigator.locks.request(`mow alert ${id}`, { ifAvailable: true }, (lock) => lock && raise({ ...alert, id }));
+  const missed = [...board.open_alerts, ...board.passed_alerts].filter(({ since }) => (since ?? '') > (localStorage.getItem(SINCE) ?? ''));
+  const alerts = [...missed, ...board.alerts];
+  const sent = new Set(alerts.length > 0 ? readSent() : []);
+  for (const alert of alerts.filter((it) => !sent.has(keyOf(it)))) {
+    if (held) {
+      held.set(keyOf(alert), alert);
+    } else {
+      held = new Map();
+      setTimeout(endBurst, BURST_MS);
+      raise([alert]);
+    }
   }
 }
 

@@ -1,105 +1,117 @@
-// The agents' rows. A row changes only when its agent does, so that what is open, selected or in focus stays so.
+// The list of rows. One that the person is reading keeps its place in the list and on the screen, and the others move around it.
 
-import { byId, html } from './dom.js';
-import { ask } from './stream.js';
-import { MARKS, clock, duration, explained, needsPerson, plain } from './words.js';
+import { byId } from './dom.js';
+import { Row, noteSelection } from './row.js';
+import { label, matches } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 
-/** The latest entries of an agent's log that show. */
-const LOG_ENTRIES = 30;
+/** An agent is off the board for a moment between `/clear` and its next session, so an open row waits this long for it. */
+const CLEAR_MS = 2500;
 
-/** @type {(name: string, text: string | null | undefined) => HTMLElement[]} */
-const part = (name, text) => (text ? [html('span', { class: name }, plain(text))] : []);
+/** @type {Row[]} In the order in which they show. */
+let rows = [];
+/** @type {Map<string, Agent>} */
+let agentsById = new Map();
+/** The blank space above the list, where the page cannot be scrolled up far enough to keep a row in place. */
+let padding = 0;
 
-class Row {
-  age = html('span', { class: 'age' });
-  summary = html('summary', {});
-  facts = html('dl', {});
-  log = html('ol', { class: 'entries', 'aria-label': 'Its log' });
-  details = /** @type {HTMLDetailsElement} */ (html('details', {}, this.summary, html('div', { class: 'more' }, this.facts, this.log)));
-  node = html('li', {}, this.details);
-  shown = '';
+/** @type {(id: string) => string} */
+function nameOf(id) {
+  const agent = agentsById.get(id);
+  return agent ? label(agent) : id;
+}
 
-  /** @param {Agent} agent */
-  constructor(agent) {
-    this.agent = agent;
-    this.details.addEventListener('toggle', () => this.showMore());
-  }
+/** @type {(row: Row) => boolean} */
+function isInView(row) {
+  const { top, bottom } = row.node.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
+}
 
-  /** @param {Agent} agent */
-  show(agent) {
-    const shown = JSON.stringify(agent);
-    if (shown === this.shown) return;
-    [this.agent, this.shown] = [agent, shown];
-    const { state, unread, muted, stale, requests } = agent;
-    Object.assign(this.node.dataset, { state, needy: needsPerson(agent), stale });
-    const where = [agent.project, agent.branch, agent.host].filter(Boolean).join(' · ');
-    this.summary.replaceChildren(
-      html('span', { class: 'badge' }, html('span', { 'aria-hidden': 'true' }, `${MARKS[state]} `), unread ? 'unread' : state),
-      html('span', { class: 'who' }, ...part('label', [agent.machine, agent.name].filter(Boolean).join('/')), ' ', ...part('flag', stale ? 'stale' : ''), ...part('flag', muted ? 'muted' : ''), ...part('where', where)),
-      html('span', { class: 'what' }, ...part('detail', explained(agent) + (requests.length > 1 ? ` (+${requests.length - 1})` : '')), ...part('task', agent.task)),
-      this.age,
-    );
-    this.showMore();
-  }
-
-  /** @param {number} now The server's time. */
-  showAge(now) {
-    const age = duration(now - Date.parse(this.agent.since));
-    if (this.age.textContent !== age) this.age.textContent = age;
-  }
-
-  async showMore() {
-    if (!this.details.open) return;
-    const { agent, shown } = this;
-    const usage = [agent.context_percent !== null && `${agent.context_percent}% of its context`, agent.cost_usd !== null && `$${agent.cost_usd.toFixed(2)}`];
-    const facts = [
-      ...agent.requests.map(({ kind, detail, since }) => [`Asks (${kind}, ${clock(since)})`, detail]),
-      ['Detail', agent.requests.length === 0 && explained(agent)],
-      ['Task', agent.task],
-      ['Works for', agent.lead && (rows.get(agent.lead)?.agent.name ?? agent.lead)],
-      ['Limit resets', agent.resumes_at && clock(agent.resumes_at)],
-      ['Wakes', agent.wakes_at && clock(agent.wakes_at)],
-      ['Folder', agent.folder],
-      ['Phase', agent.phase],
-      ['Usage', usage.filter(Boolean).join(' · ')],
-      ['Runs in', [agent.host, agent.pane && `pane ${agent.pane}`].filter(Boolean).join(' · ')],
-      ['Resume', agent.resume],
-    ];
-    this.facts.replaceChildren(...facts.flatMap(([name, text]) => (text ? [html('dt', {}, String(name)), html('dd', {}, plain(String(text)))] : [])));
-
-    /** @type {{ entries: import('./api.js').LogEntry[] } | null} */
-    const log = await ask(`/api/agents/log?agent=${encodeURIComponent(agent.id)}`).then((response) => response.json()).catch(() => null);
-    if (shown !== this.shown) return;
-    const entries = log?.entries.slice(-LOG_ENTRIES).map(({ at, event, detail }) => html('li', {}, ...part('at', clock(at)), ' ', ...part('event', event), ' ', ...part('said', detail)));
-    this.log.replaceChildren(...(entries ?? [html('li', {}, 'Its log cannot be read now.')]));
+/**
+ * Makes a change to the page, and then scrolls so that the row which the person is reading has not moved.
+ * @param {() => void} change
+ */
+export function inPlace(change) {
+  noteSelection();
+  const read = rows.filter((row) => row.isHeld && isInView(row));
+  const anchor = read.find((row) => row.node.contains(getSelection()?.anchorNode ?? null) || row.node.contains(document.activeElement)) ?? read[0];
+  const before = anchor?.node.getBoundingClientRect().top;
+  const list = byId('agents');
+  // The page must not get shorter under the reader.
+  document.body.style.minHeight = anchor ? `${scrollY + innerHeight}px` : '';
+  change();
+  if (anchor?.node.isConnected) {
+    const wanted = scrollY + anchor.node.getBoundingClientRect().top - before - padding;
+    // A page scrolls by whole pixels, so the padding takes the fraction too.
+    padding = Math.max(0, Math.ceil(wanted)) - wanted;
+    list.style.paddingTop = `${padding}px`;
+    document.body.style.minHeight = `${wanted + padding + innerHeight}px`;
+    scrollTo({ top: Math.round(wanted + padding), behavior: 'instant' });
+  } else if (!rows.some((row) => row.isHeld)) {
+    padding = 0;
+    list.style.paddingTop = '';
   }
 }
 
-/** @type {Map<string, Row>} */
-let rows = new Map();
+/** @type {(agent: Agent, earlier: Agent) => boolean} */
+const continues = (agent, earlier) => agent.pid !== null && agent.pid === earlier.pid && agent.machine === earlier.machine && agent.host === earlier.host;
 
-/** @param {Agent[]} agents The most urgent first. */
-export function showRows(agents) {
-  const [list, before, focused] = [byId('agents'), rows, document.activeElement];
-  rows = new Map(agents.map((agent) => [agent.id, before.get(agent.id) ?? new Row(agent)]));
-  for (const [id, row] of before) if (!rows.has(id)) row.node.remove();
-  // A row whose agent has changed is taken out first, so that its move does not move every row behind it.
+/**
+ * @param {Agent[]} agents The most urgent first.
+ * @param {string} filter
+ */
+export function showRows(agents, filter) {
+  agentsById = new Map(agents.map((agent) => [agent.id, agent]));
+  const byIdBefore = new Map(rows.map((row) => [row.agent.id, row]));
+  const held = new Map(rows.flatMap((row, place) => (row.isHeld ? [[row, place]] : [])));
+  const orphans = new Set([...held.keys()].filter((row) => !agentsById.has(row.agent.id)));
+  const isTyping = document.activeElement === byId('filter');
+
+  /** @type {Row[]} */
+  const wanted = [];
+  const kept = new Set();
   for (const agent of agents) {
-    const row = before.get(agent.id);
-    if (row && (row.agent.state !== agent.state || row.agent.since !== agent.since)) row.node.remove();
-    rows.get(agent.id)?.show(agent);
+    const known = byIdBefore.get(agent.id) ?? [...orphans].find((row) => continues(agent, row.agent));
+    const isHeld = known !== undefined && held.has(known);
+    if (!matches(agent, filter) && (!isHeld || isTyping)) continue;
+    const row = known ?? new Row(agent, { nameOf, inPlace });
+    orphans.delete(row);
+    // A row whose agent has changed is taken out first, so that its move does not move every row behind it.
+    if (!isHeld && (row.agent.state !== agent.state || row.agent.since !== agent.since) && !row.node.contains(document.activeElement)) row.node.remove();
+    row.show(agent);
+    kept.add(row);
+    if (!isHeld) wanted.push(row);
   }
+  for (const row of orphans) if (Date.now() - row.listed < CLEAR_MS) kept.add(row);
+  for (const [row, place] of held) if (kept.has(row)) wanted.splice(place, 0, row);
+  for (const row of rows) if (!kept.has(row)) row.node.remove();
+  rows = wanted;
+  arrange(held);
+}
+
+/** @param {Map<Row, number>} held Moving one of these would end its selection, so the others are moved instead. */
+function arrange(held) {
+  const [list, focused] = [byId('agents'), document.activeElement];
   let next = list.firstChild;
-  for (const { node } of rows.values()) {
-    if (node === next) next = node.nextSibling;
-    else list.insertBefore(node, next);
+  for (const row of rows) {
+    if (row.node === next || held.has(row)) next = row.node.nextSibling;
+    else list.insertBefore(row.node, next);
   }
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
+/** Takes every row off the page. */
+export function clearRows() {
+  rows = [];
+  byId('agents').replaceChildren();
+}
+
 /** @param {number} now The server's time. */
 export function showAges(now) {
-  for (const row of rows.values()) row.showAge(now);
+  noteSelection();
+  for (const row of rows) row.showAge(now);
 }
+
+// A row that was left as it was for its selection catches up once that has gone.
+document.addEventListener('selectionchange', () => getSelection()?.isCollapsed && inPlace(() => rows.forEach((row) => row.draw())));

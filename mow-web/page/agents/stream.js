@@ -1,21 +1,12 @@
-// The key, and the stream of boards. EventSource cannot send a key in a header, so this reads the stream itself.
+// The stream of boards. EventSource cannot send a key in a header, so this reads the stream itself.
+
+import { ask, tryOfferedKey } from './key.js';
 
 /** @typedef {'live' | 'lost' | 'refused'} StreamState */
 
 /** The server sends a board every 3 seconds, so this long without one is a dead stream. */
-const SILENCE_MS = 8000;
+export const SILENCE_MS = 8000;
 const RETRY_MS = 1000;
-
-/** Moves a key from the address bar, where it could be seen or shared, into this browser's storage. */
-export function takeKey() {
-  const key = new URLSearchParams(location.hash.slice(1)).get('key');
-  if (key === null) return;
-  localStorage.setItem('mow-key', key.replace(/\W/g, ''));
-  history.replaceState(null, '', location.pathname);
-}
-
-/** @type {(path: string, signal?: AbortSignal) => Promise<Response>} */
-export const ask = (path, signal) => fetch(path, { headers: { authorization: `Bearer ${localStorage.getItem('mow-key') ?? ''}` }, signal });
 
 /**
  * Reads one stream until it ends.
@@ -33,34 +24,35 @@ async function read(body, take) {
 }
 
 /**
- * Follows the server for as long as the page is open, and connects again whenever the stream ends or goes silent.
+ * Follows the server until `stop` aborts, and connects again whenever the stream ends or goes silent.
  * @param {(board: import('./api.js').Board) => void} take
  * @param {(state: StreamState) => void} tell
+ * @param {AbortSignal} stop
  */
-export async function follow(take, tell) {
+export async function follow(take, tell, stop) {
   let attempt = new AbortController();
   // The wall's clock goes on through a phone's sleep, which timers do not.
   let heard = Date.now();
   const check = () => Date.now() - heard > SILENCE_MS && attempt.abort();
-  setInterval(check, 1000);
-  document.addEventListener('visibilitychange', check);
-  addEventListener('hashchange', () => {
-    takeKey();
+  const timer = setInterval(check, 1000);
+  document.addEventListener('visibilitychange', check, { signal: stop });
+  stop.addEventListener('abort', () => {
+    clearInterval(timer);
     attempt.abort();
   });
-  for (;;) {
+  while (!stop.aborted) {
+    await tryOfferedKey();
     [attempt, heard] = [new AbortController(), Date.now()];
     const response = await ask('/api/agents/events', attempt.signal).catch(() => null);
     if (response?.ok && response.body) {
       const hear = (/** @type {import('./api.js').Board} */ board) => {
         heard = Date.now();
         take(board);
-        tell('live');
       };
       // However it ends, the stream is lost, which is told below.
       await read(response.body, hear).catch(() => attempt.abort());
     }
-    tell(response?.status === 401 ? 'refused' : 'lost');
+    if (!stop.aborted) tell(response?.status === 401 ? 'refused' : 'lost');
     await new Promise((done) => setTimeout(done, RETRY_MS));
   }
 }

@@ -1,20 +1,24 @@
 // What the whole board says: in the tab's title and icon, and above the rows.
 
 import { byId, html, say, svg } from './dom.js';
-import { MARKS, clock, duration, needsPerson, plain } from './words.js';
+import { MARKS, clock, duration, matches, needsPerson, plain } from './words.js';
 
-/** @typedef {import('./api.js').Fleet} Fleet */
+/** @typedef {import('./api.js').Board} Board */
+
+/** @type {(board: Board) => boolean} Whether every machine answers, and all could be read. */
+const isKnown = ({ warnings, machines }) => warnings.length === 0 && machines.every(({ state }) => state === 'connected');
 
 /**
  * Counts who needs the person in the tab's title and icon. With no fleet, they say that nothing is known.
- * @param {Fleet | null} fleet
+ * @param {Board | null} fleet
  */
 export function showInTab(fleet) {
   const count = fleet?.agents.filter(needsPerson).length;
-  const title = `${count === undefined ? 'Not connected · ' : count > 0 ? `(${count}) ` : ''}Agents · mow`;
+  const isWhole = fleet !== null && isKnown(fleet);
+  const title = `${count === undefined ? 'Not connected · ' : count > 0 ? `(${count}) ` : isWhole ? '' : '(?) '}Agents · mow`;
   if (title === document.title && byId('icon').getAttribute('href') !== 'data:,') return;
   document.title = title;
-  const [fill, text] = count === undefined ? ['#666', '?'] : count > 0 ? ['#b3400c', count > 99 ? '99' : count] : ['#17694a', '✓'];
+  const [fill, text] = count ? ['#b3400c', Math.min(count, 99)] : isWhole ? ['#17694a', '✓'] : ['#666', '?'];
   const label = svg('text', { x: 16, y: 24, fill: '#fff', 'text-anchor': 'middle', 'font-family': 'sans-serif', 'font-size': 22, 'font-weight': 700 }, text);
   const icon = svg('svg', { viewBox: '0 0 32 32' }, svg('rect', { width: 32, height: 32, rx: 7, fill }), label);
   byId('icon').setAttribute('href', `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(icon))}`);
@@ -27,10 +31,17 @@ function fill(id, items) {
   if (list.textContent !== text.join('')) list.replaceChildren(...items.map(([tone], index) => html('li', { 'data-tone': tone }, text[index])));
 }
 
-/** @param {import('./api.js').Board} board */
-export function showSummary({ agents, limits, machines, warnings, now }) {
+/**
+ * @param {Board} board
+ * @param {string} filter
+ */
+export function showSummary(board, filter) {
+  const { agents, limits, machines, warnings, now } = board;
   const needy = agents.filter(needsPerson).length;
-  const isWhole = warnings.length === 0 && machines.every(({ state }) => state === 'connected');
+  const isWhole = isKnown(board);
+  const hidden = agents.filter((agent) => !matches(agent, filter));
+  const waiting = hidden.filter(({ state, muted }) => state === 'waiting' && !muted).length;
+  say('hidden', hidden.length > 0 ? `${hidden.length} hidden${waiting > 0 ? `, ${waiting} waiting` : ''}` : '', waiting > 0 ? 'warn' : '');
   const calm = agents.length === 0 ? 'No agents are running' : 'Nobody needs you';
   say('verdict', needy > 0 ? `${needy} ${needy === 1 ? 'agent needs' : 'agents need'} you` : `${calm}${isWhole ? '' : ', as far as is known'}`);
   const counts = Object.keys(MARKS).map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);

@@ -24,8 +24,24 @@ export function duration(milliseconds) {
   return minutes < 1440 ? `${Math.floor(minutes / 60)}h ${minutes % 60}m` : `${Math.floor(minutes / 1440)}d`;
 }
 
-/** @type {(time: string | number) => string} */
-export const clock = (time) => new Date(time).toLocaleTimeString([], { hour: '2-digit', minute: '2-digit' });
+/** @type {(time: string | number) => string} The time of day, after its date unless that is today. */
+export function clock(time) {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString([], { ...(!isToday && { month: 'short', day: 'numeric' }), hour: '2-digit', minute: '2-digit' });
+}
+
+/** @type {(agent: Agent) => string} */
+export const label = ({ machine, name }) => [machine, name].filter(Boolean).join('/');
+
+/** @type {(agent: Agent, filter: string) => boolean} Whether each word is in its name, project, branch, task, host or machine. */
+export function matches({ name, project, branch, task, host, machine }, filter) {
+  const all = [name, project, branch, task, host, machine].join('\n').toLowerCase();
+  return filter.toLowerCase().split(/\s+/).every((word) => all.includes(word));
+}
 
 /** @type {(text: string) => string} Without the characters that could reorder or hide what an agent asks. */
 export const plain = (text) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');
+
+/** @type {(text: string) => string} The same, with its lines and tabs. */
+export const plainLines = (text) => text.split(/\r?\n/).map((line) => line.split('\t').map(plain).join('\t')).join('\n');
