@@ -61,7 +61,8 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
       assert.match((await alerts(1)).join('\n'), /^shop failed [^\n]*$/);
     });
 
-    if (way.edit) {
+    // In pi another extension asks, under a title of its own.
+    if (way.edit && host !== 'pi') {
       test('an edit names its file', async () => {
         await agent.ask({ calls: [way.edit(world.path('shop'))] }, { text: 'Wrote it.' });
         await waits(/^\w+: \S*notes\.md$/);

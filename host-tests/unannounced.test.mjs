@@ -15,8 +15,8 @@ test('a plan of Codex waits, and its review is a finished turn', async (t) => {
   await agent.type('/plan');
   await agent.shows(/Plan mode/);
   await agent.ask({ text: '<proposed_plan>\n1. Do it.\n</proposed_plan>' }, { text: 'Implemented.' });
-  await told('shop waiting Approve the plan');
-  const { task } = await agent.is({ state: 'waiting', requests: ['plan Approve the plan'] });
+  await told('shop waiting Plan: Do it.');
+  const { task } = await agent.is({ state: 'waiting', requests: ['plan Plan: Do it.'] });
   await agent.answer(/Implement this plan/, 'Enter');
   await told('shop idle Implemented.');
   assert.equal(agent.row().task, task);

@@ -74,7 +74,7 @@ export const WAYS = {
     no: '4',
     quit: '/quit',
   },
-  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), quit: '/quit' },
+  pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), edit: () => ({ name: 'write', input: { path: 'notes.md', content: 'hello' } }), quit: '/quit' },
 };
 
 /** @type {Record<string, Way>} Claude Code has tests of its own, and joins the others for those that are the same for all. */
@@ -82,6 +82,7 @@ export const ALL_WAYS = {
   claude: {
     asks: /Do you want/,
     shell: (command) => ({ name: 'Bash', input: { command } }),
+    edit: (folder) => ({ name: 'Write', input: { file_path: `${folder}/notes.md`, content: 'hello' } }),
     question: { name: 'AskUserQuestion', input: { questions: [{ question: 'Which colour?', header: 'Colour', multiSelect: false, options: ['Red', 'Blue'].map((label) => ({ label, description: label })) }] } },
     subagent: (prompt) => ({ name: 'Agent', input: { description: 'Look', subagent_type: 'general-purpose', prompt } }),
     quit: '/exit',
