@@ -1,6 +1,7 @@
 //! Runs the benchmarks, and prints their table in Markdown. Start it with `benches/run`.
 
 mod alerts;
+mod decide;
 mod fixtures;
 mod fleet;
 mod follow;
@@ -20,12 +21,13 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 10] = [
+const SUITES: [(&str, Suite); 11] = [
     ("process", process::run),
     ("fleet", fleet::run),
     ("follow", follow::run),
     ("machines", machines::run),
     ("alerts", alerts::run),
+    ("decide", decide::run),
     ("log", log::run),
     ("library", library::run),
     ("watch", watch::run),
