@@ -20,6 +20,8 @@ pub(super) struct ClientFacts {
     pub(super) attended: Timestamp,
     /// The name is one that the agent has claimed.
     pub(super) holds_name: bool,
+    /// The person has named it on the board.
+    pub(crate) is_renamed: bool,
     /// Nothing shows that the client has ended.
     pub(super) is_running: bool,
     pub(super) is_headless: bool,
@@ -36,6 +38,7 @@ impl ClientFacts {
             opened: since,
             attended: since,
             holds_name: true,
+            is_renamed: false,
             is_running: true,
             is_headless: false,
             parent: None,

@@ -8,11 +8,14 @@ use std::collections::{HashMap, HashSet};
 use super::agent::Agent;
 use crate::sessions::numbered;
 
-/// Renames each agent whose name another has a better right to: by a claim, and then by age.
+/// Renames each agent whose name another has a better right to: by having had it before a rename, by a claim, and then by age.
 /// Another machine has told its own apart.
 pub(super) fn tell_apart(agents: &mut [Agent]) {
     let mut by_right: Vec<usize> = (0..agents.len()).filter(|index| agents[*index].machine.is_none()).collect();
-    by_right.sort_by_key(|index| (!agents[*index].client.holds_name, agents[*index].client.opened, &agents[*index].id));
+    by_right.sort_by_key(|index| {
+        let Agent { client, id, .. } = &agents[*index];
+        (client.is_renamed, !client.holds_name, client.opened, id)
+    });
 
     let mut taken = HashSet::with_capacity(agents.len());
     by_right.retain(|index| !taken.insert(agents[*index].name.as_str()));

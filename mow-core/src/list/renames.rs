@@ -54,6 +54,7 @@ impl Renames {
                 agent.name.clone_from(&rename.name);
                 // An agent that has this name already keeps it.
                 agent.client.holds_name = false;
+                agent.client.is_renamed = true;
             }
         }
     }

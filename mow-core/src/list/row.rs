@@ -86,6 +86,7 @@ impl Session {
                 opened: self.times.opened,
                 attended: self.times.attended,
                 holds_name: self.identity.claimed_number().is_some() && is_running && probe.name.is_none(),
+                is_renamed: false,
                 is_running,
                 is_headless: self.client.role() == Role::Headless,
                 parent: self.client.parent(),
