@@ -46,6 +46,10 @@ enum Command {
     /// Get alerts with no terminal open, on the desktop or a phone
     #[cfg(feature = "screen")]
     Alerts(commands::alerts::Alerts),
+    /// Talk to an editor's extension, in lines of JSON
+    #[command(after_help = "An extension runs this for each window. To see its lines:\n  mow editor")]
+    #[cfg(feature = "screen")]
+    Editor,
     /// List, add or remove the other machines on the board
     Machines(commands::machines::Machines),
     /// Tell what happened while you were away
@@ -97,6 +101,8 @@ impl Command {
             Self::Agents(command) => command.run(context),
             #[cfg(feature = "screen")]
             Self::Alerts(command) => command.run(context),
+            #[cfg(feature = "screen")]
+            Self::Editor => commands::editor::run(),
             Self::Machines(command) => command.run(context),
             Self::Log(command) => command.run(context),
             Self::Waits(command) => command.run(context),

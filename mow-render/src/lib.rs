@@ -40,7 +40,7 @@ pub use board::{
 pub use clean::clean;
 pub use drift::drift;
 pub use ended::ended;
-pub use fleet::{FleetAction, FleetView, details, fleet, fleet_status_line, machines};
+pub use fleet::{FleetAction, FleetView, agent_line, details, fleet, fleet_counts, fleet_status_line, machines};
 pub use key::Key;
 pub use line::{Line, Span};
 pub use log::log;

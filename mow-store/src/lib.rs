@@ -50,8 +50,10 @@ pub mod internal {
         background::{Background, BackgroundLock},
         changes::{Changed, Changes},
         delivery::{Sharing, one_by_one, owing_since, shared_as, take_with},
-        machine::{act_for_peer, find_client, lacks_client, show_without_git, try_log_of},
-        panes::tmux,
+        machine::{
+            act_for_peer, find_client, join_as_editor, lacks_client, show_without_git, terminal_problems, try_log_of,
+        },
+        panes::{EditorListener, EditorQuestion, EditorWindow, tmux},
         program::{TIMEOUT, on_path, output, output_for, quoted},
         replace::{link_private, replace_if, replace_private},
         routes::{Exec, NO_DESKTOP, SavedRoute, SavedRoutes, Service, Sound, notifier_name},

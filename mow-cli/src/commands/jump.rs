@@ -36,7 +36,12 @@ impl Jump {
         let fleet = context.fleet(&self.local.machine(), self.id.as_deref());
         let agents: Vec<&Agent> = match &self.id {
             Some(id) => vec![fleet.find(id)?],
-            None => fleet.jump_order(from.as_ref()),
+            None if from.is_some() => fleet.jump_order(from.as_ref()),
+            // An editor's key runs this in no pane, so the person is wherever they look.
+            None => {
+                let mut focus = Machine::from_env().focus();
+                fleet.jump_order_from(|agent| focus.is_on(agent))
+            }
         };
         go(agents.into_iter().map(Destination::Agent).collect(), context)
     }

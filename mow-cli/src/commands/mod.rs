@@ -8,6 +8,8 @@ pub(crate) mod chat;
 pub(crate) mod completions;
 pub(crate) mod dashboard;
 pub(crate) mod doctor;
+#[cfg(feature = "screen")]
+pub(crate) mod editor;
 pub(crate) mod follow;
 pub(crate) mod format;
 pub(crate) mod hook;

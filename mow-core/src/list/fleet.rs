@@ -211,13 +211,18 @@ impl Fleet {
     /// Where a jump from the pane `from` should go, the best first: to each agent that needs the person.
     /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
+        self.jump_order_from(|agent| agent.is_in(from))
+    }
+
+    /// [`jump_order`](Self::jump_order), where `is_here` says whether the person is with an agent.
+    pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
         let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
-        walk_on(order.collect(), |agent| agent.is_in(from))
+        walk_on(order.collect(), |agent| is_here(agent))
     }
 }
 
 /// If the person is with one of the most urgent, starts `order` at the next of those, and puts that one last.
-pub(crate) fn walk_on<T>(mut order: Vec<(State, T)>, is_here: impl Fn(&T) -> bool) -> Vec<T> {
+pub(crate) fn walk_on<T>(mut order: Vec<(State, T)>, mut is_here: impl FnMut(&T) -> bool) -> Vec<T> {
     let urgent = order.iter().take_while(|(state, _)| *state == order[0].0).count();
     if let Some(here) = order[..urgent].iter().position(|(_, item)| is_here(item)) {
         order[..urgent].rotate_left(here);

@@ -11,12 +11,12 @@ mod whole;
 
 use mow_core::{
     Fleet,
-    fleet::{Details, Host, LinkState},
+    fleet::{Agent, Details, Host, LinkState},
 };
 
 pub use machines::machines;
 pub(crate) use state::look;
-pub use status::fleet_status_line;
+pub use status::{fleet_counts, fleet_status_line};
 use table::Table;
 pub use view::{FleetAction, FleetView};
 
@@ -59,6 +59,13 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
 pub fn details(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     detail::printed(details, fleet, width).into_iter().map(|line| line.fit(width)).collect()
+}
+
+/// What an agent's row says of it, at its whole length: `Asks: Which colour?`.
+pub fn agent_line(agent: &Agent) -> Line {
+    let flags = [(agent.is_stale(), "Stale · "), (agent.is_muted(), "Muted · "), (!agent.conflicts().is_empty(), "⚠ ")];
+    let start = flags.into_iter().filter(|(holds, _)| *holds).fold(Line::new(), |line, (_, flag)| line.text(flag));
+    start.text(&state::explained(agent))
 }
 
 fn empty(fleet: &Fleet, width: usize) -> Vec<Line> {

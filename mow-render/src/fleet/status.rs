@@ -37,6 +37,15 @@ fn present(fleet: &Fleet) -> impl Iterator<Item = (State, usize)> {
 
 /// The whole machine in one line: `2 waiting (fix-login, 12m), 1 idle, 3 working`.
 pub fn fleet_status_line(fleet: &Fleet) -> Line {
+    summary(fleet, true)
+}
+
+/// [`fleet_status_line`] with no name and no age, so that it holds until the fleet changes: `2 waiting, 1 idle`.
+pub fn fleet_counts(fleet: &Fleet) -> Line {
+    summary(fleet, false)
+}
+
+fn summary(fleet: &Fleet, names_the_first: bool) -> Line {
     let Some(first) = fleet.agents().first() else { return Line::new().text("No agents") };
     if first.is_muted() {
         return Line::new().styled(&format!("{} muted", fleet.agents().len()), Style::DIM);
@@ -45,7 +54,7 @@ pub fn fleet_status_line(fleet: &Fleet) -> Line {
         let style = look(state).1;
         let line =
             if line.width() > 0 { line.text(", ") } else { line }.styled(&count_in_words(fleet, state, count), style);
-        if state != first.state() || !first.is_stuck() {
+        if !names_the_first || state != first.state() || !first.is_stuck() {
             return line;
         }
         let waited = pane::duration(time::since(first.since(), fleet.now()));

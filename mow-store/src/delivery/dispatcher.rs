@@ -131,6 +131,14 @@ impl Dispatcher {
         }
     }
 
+    /// Tries at once what has failed. Call it when a route is known to work again.
+    pub fn retry_now(&self) {
+        for route in &self.routes {
+            // A queue ends only when it is told to.
+            let _ = route.queue.send(Message::RetryNow);
+        }
+    }
+
     /// How each route has fared, in the order in which they were added.
     pub fn statuses(&self) -> Vec<RouteStatus> {
         self.routes.iter().map(|route| route.status.lock().unwrap_or_else(PoisonError::into_inner).clone()).collect()

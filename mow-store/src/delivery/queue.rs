@@ -56,6 +56,7 @@ pub(super) struct Task {
 pub(super) enum Message {
     News(Board, Vec<Alert>),
     Tried(Task, Tried),
+    RetryNow,
     Stop,
 }
 
@@ -120,6 +121,7 @@ impl Queue {
             for message in first.into_iter().chain(inbox.try_iter()) {
                 match message {
                     Message::Stop => return,
+                    Message::RetryNow => self.end_backoff(),
                     Message::Tried(task, tried) => self.finish(task, tried),
                     Message::News(board, alerts) => {
                         fresh.extend(alerts.into_iter().filter_map(|alert| self.admit(alert, &board)));
@@ -323,11 +325,15 @@ impl Queue {
     fn note_delivery(&mut self) {
         self.status().delivered = Some(Timestamp::now());
         if self.status().failure.take().is_some() {
-            // The route works again, so what has failed need not sit out its backoff.
-            let now = Instant::now();
-            let backing_off: Vec<_> = self.tasks.extract_if((now, 0).., |_, task| task.failures > 0).collect();
-            self.tasks.extend(backing_off.into_iter().map(|((_, number), task)| ((now, number), task)));
+            // The route works again.
+            self.end_backoff();
         }
+    }
+
+    fn end_backoff(&mut self) {
+        let now = Instant::now();
+        let backing_off: Vec<_> = self.tasks.extract_if((now, 0).., |_, task| task.failures > 0).collect();
+        self.tasks.extend(backing_off.into_iter().map(|((_, number), task)| ((now, number), task)));
     }
 
     fn note_failure(&self, cause: String) {

@@ -28,7 +28,7 @@ use crate::{
         survey::Survey,
         watch::{WatchOptions, Watcher},
     },
-    panes::{Arrival, Focus, PaneError, Terminals},
+    panes::{Arrival, EditorListener, EditorQuestion, EditorWindow, Editors, Focus, PaneError, Terminals},
 };
 
 /// Every agent that one user runs on this machine. No daemon is needed: a hook writes down what it heard,
@@ -58,7 +58,9 @@ pub struct Machine {
 impl Machine {
     pub(crate) fn new(settings: UserSettings, system: &'static dyn System, projects: &'static dyn Projects) -> Self {
         let state = StateFolder::new(settings.clone(), system, projects);
-        Self { others: OtherMachines::new(settings, state.path.clone()), terminals: Terminals { system }, state }
+        let editors = Editors { folder: state.path.join("editors"), system };
+        let terminals = Terminals { system, editors, settings: settings.config_file() };
+        Self { others: OtherMachines::new(settings, state.path.clone()), terminals, state }
     }
 
     /// The private folder that holds the sessions and the records.
@@ -447,7 +449,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// When its pane in tmux or kitty is gone, or that does not answer. Any other terminal that fails gives [`Arrival::Elsewhere`].
+    /// When its pane in tmux, kitty or a terminal that the settings describe is gone, or that does not answer. Any other terminal that fails gives [`Arrival::Elsewhere`].
     pub fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
         if agent.machine().is_some() {
             return self.on_its_machine(agent, |far| far.jump()).map_err(PaneError);
@@ -486,7 +488,7 @@ impl Machine {
 
     /// A look at which panes are in front now.
     pub fn focus(&self) -> Focus {
-        Focus::new(self.terminals)
+        Focus::new(self.terminals.clone())
     }
 }
 
@@ -563,4 +565,21 @@ pub fn try_log_of(machine: &Machine, agent: &Agent, since: Timestamp) -> Result<
     }
     let own = std::slice::from_ref(agent);
     Ok(with_current_names(machine.state.log.read(own, since, &mut Vec::new()).of_agent(agent.id()), own))
+}
+
+/// Lets other programs reach an editor's window. `answer` gives `None` if the window does not.
+///
+/// # Errors
+///
+/// When its socket cannot be made.
+pub fn join_as_editor(
+    machine: &Machine,
+    answer: impl Fn(EditorQuestion) -> Option<EditorWindow> + Send + Sync + 'static,
+) -> Result<EditorListener, Error> {
+    machine.terminals.editors.join(answer)
+}
+
+/// Why a terminal that the settings describe cannot be used, for each such.
+pub fn terminal_problems(machine: &Machine) -> Vec<String> {
+    machine.terminals.problems()
 }

@@ -1,6 +1,8 @@
 //! Going to an agent's terminal, looking into it, and telling whether the person is looking at it. Nothing here can type.
 
 mod arrival;
+mod described;
+mod editors;
 mod focus;
 mod kitty;
 mod others;
@@ -10,6 +12,8 @@ mod variables;
 mod window;
 
 pub use arrival::{Arrival, PaneError};
+pub(crate) use editors::Editors;
+pub use editors::{EditorListener, EditorQuestion, EditorWindow};
 pub use focus::Focus;
 pub(crate) use terminals::Terminals;
 pub use terminals::current_pane;

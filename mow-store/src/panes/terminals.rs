@@ -9,6 +9,8 @@ use mow_core::{
 
 use super::{
     arrival::{Arrival, PaneError},
+    described::{self, DescribedPane},
+    editors::Editors,
     kitty, others, tmux,
     variables::variable,
     window,
@@ -19,9 +21,12 @@ pub fn current_pane() -> Option<Pane> {
     tmux::current().or_else(|| Pane::from_env(variable))
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Terminals {
     pub(crate) system: &'static dyn System,
+    pub(crate) editors: Editors,
+    /// The user's own settings, which may describe terminals.
+    pub(crate) settings: PathBuf,
 }
 
 impl Terminals {
@@ -38,18 +43,47 @@ impl Terminals {
         self.device(process_in_terminal(agent)?)
     }
 
+    /// The living process that shows an agent of this machine in a terminal.
+    pub(super) fn viewer_of(&self, agent: &Agent) -> Option<u32> {
+        let process = self.system.find(process_in_terminal(agent).filter(|_| agent.machine().is_none())?)?;
+        self.system.has_terminal(process).then_some(process.pid)
+    }
+
+    /// Why a terminal that the settings describe cannot be used, for each such.
+    pub(crate) fn problems(&self) -> Vec<String> {
+        described::read(&self.settings).into_values().filter_map(Result::err).collect()
+    }
+
+    /// Goes to the process `pid` in a terminal that the user has described, or in an editor's. It says whether there was one.
+    fn show_process(&self, pid: u32) -> Result<bool, PaneError> {
+        let described = DescribedPane::of(self.system, &self.settings, pid);
+        described.as_ref().map(DescribedPane::focus).transpose().map_err(PaneError)?;
+        let window = self.editors.windows().show(pid);
+        let is_shown = described.is_some() || window.is_some();
+        if is_shown && window.is_none_or(|window| !window.focused) {
+            window::raise(self.system, pid);
+        }
+        Ok(is_shown)
+    }
+
     pub(crate) fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
         if let Some(command) = agent.resume().filter(|_| agent.is_detached()) {
             let is_there =
                 tmux::show_window(agent.name(), &agent.tag(), &["/bin/sh", "-c", command]).map_err(PaneError)?;
             return Ok(if is_there { Arrival::There } else { Arrival::ByHand(command.to_owned()) });
         }
+        // These are sure of their panes, whereas a multiplexer's variables may only have been inherited.
+        if self.viewer_of(agent).map(|pid| self.show_process(pid)).transpose()? == Some(true) {
+            return Ok(Arrival::There);
+        }
         let arrival = match self.pane_of(agent).map(|pane| (pane.multiplexer(), pane)) {
             Some((Multiplexer::Tmux, pane)) => {
                 let arrival = tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?;
                 if let Some(client) = tmux::client_of(&pane).filter(|_| arrival == Arrival::There) {
                     // The pane is in front in its terminal, whether or not that can be raised.
-                    window::raise(self.system, client);
+                    if self.show_process(client) != Ok(true) {
+                        window::raise(self.system, client);
+                    }
                 }
                 Some(arrival)
             }
@@ -63,18 +97,19 @@ impl Terminals {
 
     /// Raises the agent's terminal, in which mow cannot choose a tab, and says where the agent is.
     fn come_near(&self, agent: &Agent) -> Arrival {
-        let process = process_in_terminal(agent).and_then(|process| self.system.find(process));
-        let in_a_terminal = process.filter(|process| self.system.has_terminal(*process));
-        if in_a_terminal.is_some_and(|process| window::raise(self.system, process.pid)) {
-            let whereabouts = self.whereabouts(agent);
-            return Arrival::Elsewhere(format!(
-                "{whereabouts}. Its terminal is raised, which is as near as mow can get"
-            ));
+        let mut sentences = vec![self.whereabouts(agent)];
+        if self.viewer_of(agent).is_some_and(|pid| window::raise(self.system, pid)) {
+            sentences.push("Its terminal is raised, which is as near as mow can get".to_owned());
         }
-        Arrival::Elsewhere(self.whereabouts(agent))
+        sentences.extend(self.problems().into_iter().map(|problem| format!("The setting {problem}")));
+        Arrival::Elsewhere(sentences.join(". "))
     }
 
     pub(crate) fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {
+        let described = self.viewer_of(agent).and_then(|pid| DescribedPane::of(self.system, &self.settings, pid));
+        if let Some(text) = described.and_then(|pane| pane.print()) {
+            return Ok(Some(mask(&text.map_err(PaneError)?).into_owned()));
+        }
         let Some(pane) = self.pane_of(agent) else { return Ok(None) };
         let text = match pane.multiplexer() {
             Multiplexer::Kitty => kitty::peek(&pane),

@@ -52,7 +52,9 @@ pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, Stri
     // A client of another server cannot be moved; from outside tmux, the client that was used last is.
     let is_elsewhere =
         variable("TMUX").and_then(|own| Pane::tmux("%0", Some(&own))).is_some_and(|own| own.server() != Some(&socket));
-    if !is_elsewhere && on_its_server("switch-client").is_ok() {
+    // From outside, no client is taken from its own session while another shows this one.
+    let is_shown = variable("TMUX").is_none() && on_its_server("list-clients").is_ok_and(|it| !it.trim().is_empty());
+    if is_shown || (!is_elsewhere && on_its_server("switch-client").is_ok()) {
         return Ok(Arrival::There);
     }
     let outside = if is_elsewhere { "TMUX= " } else { "" };
@@ -103,21 +105,29 @@ pub fn show_id(id: &str) -> Result<Arrival, String> {
     show(&Pane::tmux(id, None).ok_or_else(|| format!("'{id}' is not a tmux pane id"))?, None)
 }
 
-/// The active pane of each client whose terminal has the focus.
-///
-/// tmux calls every client focused unless it has asked the terminal to tell, and the terminal can.
-pub(super) fn in_front(server: &str) -> Vec<Pane> {
-    let format = "#{pane_id} #{pid} #{focus-events} #{client_flags} #{client_termfeatures}";
+/// A terminal that is attached to a server.
+#[derive(Debug)]
+pub(super) struct Client {
+    pub(super) pane: Pane,
+    pub(super) pid: u32,
+    /// tmux calls every client focused unless it has asked the terminal to tell, and the terminal can. Those do not count here.
+    pub(super) is_focused: bool,
+}
+
+pub(super) fn clients(server: &str) -> Vec<Client> {
+    let format = "#{pane_id} #{pid} #{client_pid} #{focus-events} #{client_flags} #{client_termfeatures}";
     let listed =
         output_for(&mut command(Some(server), &["list-clients", "-F", format]), "", IN_PASSING).unwrap_or_default();
     let has = |list: &str, wanted| list.split(',').any(|item| item == wanted);
-    let pane = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
-        [id, pid, "1" | "on", flags, features] if has(flags, "focused") && has(features, "focus") => {
-            Pane::tmux(id, Some(&format!("{server},{pid},0")))
-        }
+    let client = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
+        [id, server_pid, pid, asks, flags, features] => Some(Client {
+            pane: Pane::tmux(id, Some(&format!("{server},{server_pid},0")))?,
+            pid: pid.parse().ok()?,
+            is_focused: matches!(asks, "1" | "on") && has(flags, "focused") && has(features, "focus"),
+        }),
         _ => None,
     };
-    listed.lines().filter_map(pane).collect()
+    listed.lines().filter_map(client).collect()
 }
 
 /// The title that a pane's program has set. Other terminals are not asked.

@@ -63,6 +63,10 @@ impl Doctor {
         findings.push(("Notifications", alerts::notifications(&config, &machine)));
         findings.extend(alerts::in_background(&machine).into_iter().map(|finding| ("Alerts", finding)));
         findings.extend(alerts::of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
+        let mend = |problem| {
+            ("Terminals", Finding::Bad(problem, "mend it as mow's reference describes, under Terminals".to_owned()))
+        };
+        findings.extend(mow_store::internal::terminal_problems(&machine).into_iter().map(mend));
         context.print_lines(&findings.into_iter().flat_map(lines).collect::<Vec<_>>())
     }
 }
