@@ -6,6 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: 'error', 'prefer-const': 'error', 'no-var': 'error' } },
   { ignores: ['mow-web/page/'], languageOptions: { globals: globals.node } },
-  { files: ['mow-node/**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { files: ['mow-node/**/*.js', 'mow-vscode/**/*.js'], languageOptions: { sourceType: 'commonjs' } },
   { files: ['mow-web/**'], languageOptions: { globals: globals.browser } },
 ];

@@ -1,0 +1,164 @@
+// The packed extension in a real VS Code, with a real Claude Code in its terminal. RECORD=1 redraws the manual's picture.
+
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent } from './support/agent.mjs';
+import { startEditor } from './support/editor.mjs';
+import { later } from './support/model.mjs';
+import { CHECKOUT, MOW, SETTLE_MS, World, eventually } from './support/world.mjs';
+
+async function start(t) {
+  const world = await World.start();
+  t.after(() => world.end());
+  return world;
+}
+
+/** Checks that the window has shown exactly these messages since the last check. */
+async function told(window, ...wanted) {
+  if (wanted.length > 0) await window.messages.nth(wanted.length - 1).waitFor();
+  await sleep(SETTLE_MS);
+  assert.deepEqual(await window.takeMessages(), wanted);
+}
+
+test('two windows, with Claude Code in one of two terminals', async (t) => {
+  const world = await start(t);
+  const claude = new Agent(world, 'claude', 'shop').hook();
+  const open = await startEditor(world, claude.launch.env);
+  const [blog, shop] = [await open('blog'), await open('shop')];
+  await blog.setFocus(false);
+  await shop.newTerminal(claude.launch.command.join(' '));
+  await shop.shows(claude.launch.ready);
+
+  // The terminal in front raises no alert, and its turn is seen.
+  await shop.type(world.model.task({ text: 'Looked at it.' }));
+  await claude.is({ state: 'idle', detail: 'Looked at it.' });
+  await eventually(() => assert.equal(claude.row().unread, false));
+  await told(shop);
+
+  const [write, push, end] = [later(), later(), later()];
+  const script = 'set -e\nnpm test\ngit push --force origin main';
+  await shop.type(world.model.task(
+    { calls: [{ name: 'Write', input: { file_path: world.path('shop/cart.js'), content: 'export const total = 0;\n' } }], after: write.after },
+    { calls: [{ name: 'Bash', input: { command: script } }], after: push.after },
+    { text: 'Pushed.', after: end.after },
+  ));
+  await shop.newTerminal('echo second-$((1 + 1))');
+  await shop.shows('second-2');
+  write.release();
+  await Promise.all([shop.says('1 waiting'), blog.says('1 waiting')]);
+  await told(shop, 'shop needs input: Write: cart.js +1 -0');
+  await told(blog);
+  // The key is pressed in a terminal, which would take it for its own.
+  await shop.page.locator('.terminal-wrapper.active').click();
+  await shop.page.keyboard.press('Control+Alt+j');
+  await shop.shows('Do you want');
+  await shop.page.keyboard.press('Enter');
+  await shop.says('1 working');
+
+  await shop.command('Terminal: Focus Next Terminal Group');
+  await shop.shows('second-2');
+  await Promise.all([shop.setFocus(false), blog.setFocus(true)]);
+  push.release();
+  await blog.page.getByRole('button', { name: 'Go There' }).click();
+  await shop.shows('Do you want');
+  await Promise.all([shop.setFocus(true), blog.setFocus(false)]);
+  await told(shop);
+  await shop.command('Terminal: Focus Next Terminal Group');
+  await shop.shows('second-2');
+  assert.equal(world.run('mow', 'jump'), '');
+  await shop.shows('Do you want');
+
+  for (const [id, state, detail] of [['docs', 'working', 'Edit: guide.md'], ['deploy', 'working', 'Bash: make release']]) world.run('mow', 'agents', 'report', '--id', id, '--state', state, '--detail', detail);
+  await shop.page.locator('.activitybar [aria-label^="mow"]').first().click();
+  await shop.row('shop').locator('.monaco-tl-twistie').click();
+  await shop.row(/^git push --force origin main$/).waitFor();
+  await shop.row('cart.js+1 -0').click();
+  await shop.page.locator('.view-line', { hasText: 'total' }).waitFor();
+  for (const colorScheme of process.env.RECORD ? ['light', 'dark'] : []) {
+    await shop.page.emulateMedia({ colorScheme });
+    await sleep(2000);
+    await shop.page.screenshot({ path: `${CHECKOUT}/${colorScheme === 'dark' ? 'docs/editor.png' : 'target/editor-light.png'}` });
+  }
+
+  // The terminal stays the active one while the person works in a file.
+  await shop.page.locator('.terminal-wrapper.active').click();
+  await shop.page.keyboard.press('Enter');
+  await shop.says('3 working');
+  await shop.page.locator('.view-line', { hasText: 'total' }).click();
+  end.release();
+  await told(shop, 'shop is done: Pushed.');
+  assert.equal(claude.row().unread, true);
+});
+
+test('tmux in a terminal, text that looks like markup, the menu, and a window that was closed', async (t) => {
+  const world = await start(t);
+  const open = await startEditor(world);
+  const window = await open('shop');
+  const pane = world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', 'mow agents report --id inner --state working --pid $$; echo inner-screen; exec cat').trim();
+  const report = (state, detail = '') => world.tmux('run-shell', `TMUX_PANE=${pane} mow agents report --id inner --state ${state} --detail '${detail}'`);
+  await window.newTerminal(`tmux -S ${world.path('tmux')} attach`);
+  await window.shows('[0]');
+  await window.newTerminal('echo second-$((1 + 1))');
+  const markup = '$(bug) [run](command:workbench.action.closeWindow) **bold**';
+  report('waiting', markup);
+  await window.messages.first().waitFor();
+  assert.equal(await window.messages.locator('a, .codicon').count(), 0);
+  assert.deepEqual((await window.takeMessages()).map((text) => text.replaceAll('\u200b', '')), [`inner needs input: ${markup}`]);
+  await window.status.click();
+  await window.shows('inner-screen');
+  report('idle');
+  await eventually(() => assert.deepEqual(world.agents().map(({ state, unread }) => [state, unread]), [['idle', false]]));
+
+  report('failed', markup);
+  await window.page.locator('.activitybar [aria-label^="mow"]').first().click();
+  await window.row('**bold**').hover();
+  await window.page.locator('.monaco-hover', { hasText: '**bold**' }).waitFor();
+  assert.equal(await window.page.locator('.codicon-bug, .monaco-hover :is(a, strong)').count(), 0);
+  const choose = async (entry) => {
+    await window.page.locator('.sidebar .monaco-list-row').first().click({ button: 'right' });
+    await sleep(300);
+    await window.page.getByRole('menuitem', { name: entry }).click();
+  };
+  await choose('Rename');
+  await window.page.locator('.quick-input-box input').fill('--outer');
+  await window.page.keyboard.press('Enter');
+  await window.row('--outer').waitFor();
+  await choose('Dismiss');
+  await window.says('1 idle');
+  await choose('Mute');
+  await window.row('Muted').waitFor();
+  await choose('Unmute');
+  await window.says('1 idle');
+
+  // The extension of a page that is gone runs on, and believes that its terminal is in front.
+  await window.page.locator('.sidebar .monaco-list-row').first().click();
+  await sleep(1000);
+  await window.page.context().setOffline(true);
+  await (await window.page.context().newCDPSession(window.page)).send('Page.setWebLifecycleState', { state: 'frozen' });
+  window.page.evaluate('for (;;);').catch(() => {});
+  await sleep(300);
+  report('working');
+  report('idle');
+  await sleep(3000);
+  assert.equal(world.agents()[0].unread, true);
+});
+
+test('mow is missing, too old and killed, and a workspace cannot name the program', async (t) => {
+  const world = await start(t);
+  const install = (script) => fs.writeFileSync(world.path('bin/mow'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  fs.rmSync(world.path('bin/mow'));
+  world.write('shop/.vscode/settings.json', { 'mow.path': world.path('shop/mow') });
+  fs.writeFileSync(world.path('shop/mow'), '#!/bin/sh\ntouch ~/ran\n', { mode: 0o755 });
+  const window = await (await startEditor(world))('shop');
+  await told(window, 'The mow program was not found. Install it, or give its full path in the setting mow.path.');
+  install('exit 2');
+  await told(window, 'This mow is too old for the extension. Update it.');
+  install(`echo $$ > ~/pid; exec ${MOW} "$@"`);
+  await window.says('No agents');
+  process.kill(Number(world.read('pid')), 'SIGKILL');
+  world.run(MOW, 'agents', 'report', '--id', 'a', '--state', 'waiting');
+  await told(window, 'a needs input');
+  assert.equal(fs.existsSync(world.path('ran')), false);
+});

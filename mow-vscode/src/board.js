@@ -1,0 +1,105 @@
+// The status bar and the side view.
+
+const vscode = require('vscode');
+const { item, itemsOf } = require('./details.js');
+const { run } = require('./program.js');
+const { plain } = require('./text.js');
+
+/** @typedef {import('./details.js').Item} Item */
+
+/** @type {Record<string, [icon: string, colour: string]>} */
+const LOOKS = {
+  waiting: ['circle-filled', 'list.warningForeground'],
+  failed: ['error', 'list.errorForeground'],
+  idle: ['check', 'testing.iconPassed'],
+  stalled: ['circle-large-outline', 'list.warningForeground'],
+  working: ['play', 'foreground'],
+};
+
+/** @type {(row: import('./api.js').Row) => Item} */
+function agentItem(row) {
+  const [icon, colour] = LOOKS[row.state] ?? LOOKS.working;
+  const state = row.state === 'idle' && row.needs_person ? 'unread' : row.state;
+  return Object.assign(item(row.label), {
+    row,
+    id: row.id,
+    description: plain([state, row.line].filter(Boolean).join(' · ')),
+    tooltip: plain(`${row.label} is ${state} since ${new Date(row.since).toLocaleString()}\n${row.line}`),
+    iconPath: new vscode.ThemeIcon(row.muted ? 'bell-slash' : icon, new vscode.ThemeColor(colour)),
+    contextValue: ['agent', row.muted ? 'muted' : 'audible', row.needs_person ? 'needy' : ''].join(' '),
+    collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    command: { command: 'mow.go', title: 'Go to This Agent', arguments: [{ row }] },
+  });
+}
+
+exports.Board = class Board {
+  /** @type {import('./api.js').Row[]} */
+  rows = [];
+  /** @type {Map<string, { shown: string, items: Promise<Item[]> }>} What each agent has opened to, and the row that it had then. */
+  opened = new Map();
+  /** @type {vscode.EventEmitter<void>} */
+  changed = new vscode.EventEmitter();
+  onDidChangeTreeData = this.changed.event;
+  view = vscode.window.createTreeView('mow.agents', { treeDataProvider: this });
+  status = Object.assign(vscode.window.createStatusBarItem('mow', vscode.StatusBarAlignment.Left), { name: 'mow' });
+
+  /** @param {import('./api.js').Board} board */
+  show({ summary, agents, warnings }) {
+    const needy = agents.filter((row) => row.needs_person);
+    this.setStatus(summary, agents.some((row) => row.stuck), 'mow.jump', needy.map((row) => `${row.label}: ${row.line}`).join('\n') || 'No agent needs you');
+    this.view.badge = { value: needy.length, tooltip: summary };
+    this.setRows(agents, warnings.join('\n') || (agents.length === 0 ? 'No agents. If one runs, "mow doctor" says why it is missing.' : ''));
+  }
+
+  /** @param {string} advice What the person can do. */
+  showTrouble(advice) {
+    this.setStatus('mow is not running', true, 'mow.restart', advice);
+    this.view.badge = undefined;
+    this.setRows([], advice);
+  }
+
+  /** @type {(text: string, isUrgent: boolean, command: string, tooltip: string) => void} */
+  setStatus(text, isUrgent, command, tooltip) {
+    const backgroundColor = isUrgent ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    Object.assign(this.status, { text: plain(text), tooltip: plain(tooltip), command, backgroundColor }).show();
+  }
+
+  /** @type {(rows: import('./api.js').Row[], message: string) => void} */
+  setRows(rows, message) {
+    const ids = new Set(rows.map((row) => row.id));
+    for (const id of this.opened.keys()) if (!ids.has(id)) this.opened.delete(id);
+    this.rows = rows;
+    this.view.message = plain(message);
+    this.changed.fire();
+  }
+
+  /** @type {(shown: Item) => Item} */
+  getTreeItem(shown) {
+    return shown;
+  }
+
+  /** @type {(parent?: Item) => Item[] | Promise<Item[]>} */
+  getChildren(parent) {
+    if (!parent) return this.rows.map(agentItem);
+    return parent.row ? this.detailsOf(parent.row) : (parent.children ?? []);
+  }
+
+  /** @type {(row: import('./api.js').Row) => Promise<Item[]>} mow is asked again only when that agent has changed. */
+  detailsOf(row) {
+    const [shown, known] = [JSON.stringify(row), this.opened.get(row.id)];
+    if (known?.shown === shown) return known.items;
+    const items = run('agents', 'show', '--json', '--', row.id).then(
+      (text) => itemsOf(JSON.parse(text), row),
+      (error) => {
+        this.opened.delete(row.id);
+        return [item(error.message, 'error')];
+      },
+    );
+    this.opened.set(row.id, { shown, items });
+    return items;
+  }
+
+  dispose() {
+    [this.view, this.status, this.changed].forEach((part) => part.dispose());
+  }
+};
