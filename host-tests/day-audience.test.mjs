@@ -76,6 +76,9 @@ const HEADLESS = {
   pi: ['pi', '--provider', 'scripted', '--model', 'model', '-p'],
   copilot: ['copilot', '-p'],
   qwen: ['qwen', '--approval-mode', 'default', '-p'],
+  kilo: ['kilo', 'run'],
+  grok: ['grok', '--always-approve', '-p'],
+  kimi: ['kimi', '-p'],
 };
 
 /** These send no hook with the cause of a headless run's failure. */

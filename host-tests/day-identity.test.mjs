@@ -41,7 +41,7 @@ test('a second Claude Code on one session has its own row, and each keeps its na
   await told();
 });
 
-for (const host of ['codex', 'opencode', 'copilot', 'qwen']) {
+for (const host of ['codex', 'opencode', 'copilot', 'qwen', 'kilo', 'grok', 'kimi']) {
   test(`/new in ${host} leaves one row, with its pane and its name`, async (t) => {
     const { world, told } = await World.recorded(t);
     const agent = await open(new Agent(world, host, 'shop'));

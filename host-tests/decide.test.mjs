@@ -38,9 +38,12 @@ const TASKS = {
   ],
   gemini: [[{ name: 'write_todos', input: { todos: todos('description').map(({ description, status }) => ({ description, status })) } }]],
   opencode: [[{ name: 'todowrite', input: { todos: todos('content') } }]],
+  kilo: [[{ name: 'todowrite', input: { todos: todos('content') } }]],
+  grok: [[{ name: 'todo_write', input: { todos: todos('content').map(({ id, content }) => ({ id, content, status: 'pending' })) } }], [{ name: 'todo_write', input: { todos: todos('content').slice(0, 2).map(({ id, status }) => ({ id, status })) } }]],
+  kimi: [[{ name: 'TodoList', input: { todos: todos('title').map(({ title, status }) => ({ title, status: status.replace('completed', 'done') })) } }]],
   qwen: [[{ name: 'todo_write', input: { todos: todos('content').map(({ id, content, status }) => ({ id, content, status })) } }]],
 };
-const RENAMES = ['claude', 'codex', 'copilot', 'qwen'];
+const RENAMES = ['claude', 'codex', 'copilot', 'qwen', 'grok', 'kimi'];
 
 for (const [host, way] of Object.entries(ALL_WAYS)) {
   test(`a long script, an edit, a task list, the reply and a rename, in ${host}`, async (t) => {
@@ -50,6 +53,7 @@ for (const [host, way] of Object.entries(ALL_WAYS)) {
     await open(agent);
     const [{ after, release }, tasks] = [later(), TASKS[host] ?? []];
     await agent.ask({ calls: [way.shell(SCRIPT)] }, { calls: [way.edit(agent.world.path('shop'))] }, ...tasks.map((calls) => ({ calls })), { text: REPLY, after });
+    const file = way.file ?? 'notes.md';
     // In pi another extension asks, under a title of its own.
     const isAsked = host !== 'pi';
     const hasMovedOn = (from) => () => assert.notEqual(agent.row().requests[0]?.since, from.requests[0].since);
@@ -57,7 +61,7 @@ for (const [host, way] of Object.entries(ALL_WAYS)) {
     if (isAsked) await shows(agent, ({ requests }) => assert.equal(requests[0].text, SCRIPT.replace('abc123def456', '***')));
     await agent.shows(way.asks);
     await agent.pressUntil('Enter', hasMovedOn(row));
-    row = await agent.is({ state: 'waiting', detail: isAsked ? /notes\.md \+1 -0$/ : /Allow it/ });
+    row = await agent.is({ state: 'waiting', detail: isAsked ? new RegExp(`${file} \\+1 -0$`) : /Allow it/ });
     if (isAsked) await shows(agent, ({ requests }) => assert.match(`${requests[0].format} ${requests[0].text}`, /^diff (.*\n)*\+hello$/));
     await agent.shows(way.asks);
     await agent.pressUntil('Enter', hasMovedOn(row));
@@ -69,7 +73,7 @@ for (const [host, way] of Object.entries(ALL_WAYS)) {
     }
     release();
     await agent.is({ state: 'idle', detail: /^Done I changed it\. More words/ });
-    await shows(agent, ({ reply, files, lines }) => assert.deepEqual([reply, files, lines], [REPLY, ['notes.md'], [{ file: 'notes.md', added: 1, removed: 0 }]]));
+    await shows(agent, ({ reply, files, lines }) => assert.deepEqual([reply, files, lines], [REPLY, [file], [{ file, added: 1, removed: 0 }]]));
     assert.equal(agent.row().name, 'shop');
     if (!RENAMES.includes(host)) return;
     await agent.type("/rename it's: mine");

@@ -31,8 +31,10 @@ for (const [host, { quit }] of Object.entries(ALL_WAYS)) {
     // Codex's daemon works on, which has a test of its own.
     if (host === 'codex') return;
     agent.close();
-    await told('shop failed It was closed while it worked');
-    await agent.is({ state: 'failed', reason: 'closed' });
+    // Kimi Code runs no hook as its terminal closes.
+    const [detail, reason] = host === 'kimi' ? ['Its process died while it worked', 'died'] : ['It was closed while it worked', 'closed'];
+    await told(`shop failed ${detail}`);
+    await agent.is({ state: 'failed', reason });
     assert.deepEqual(world.ended().map((it) => [it.id, it.cut_short]), [[id, true]]);
   });
 }

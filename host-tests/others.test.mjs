@@ -47,11 +47,11 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
     });
 
     test('No and Esc', async () => {
-      for (const key of [way.no, 'Escape'].filter(Boolean)) {
+      for (const key of [way.no, host === 'grok' ? 'C-c' : 'Escape'].filter(Boolean)) {
         await agent.ask({ calls: [shell('touch a')] }, { text: 'Left it.' });
         await waits(asked('touch a'));
         await agent.answer(asks, key);
-        await (host === 'pi' ? finishes('Left it.') : agent.is({ state: 'idle' }));
+        await (host === 'pi' || host === 'kimi' ? finishes('Left it.') : agent.is({ state: 'idle' }));
       }
     });
 
@@ -65,7 +65,7 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
     if (way.edit && host !== 'pi') {
       test('an edit names its file', async () => {
         await agent.ask({ calls: [way.edit(world.path('shop'))] }, { text: 'Wrote it.' });
-        await waits(/^\w+: \S*notes\.md$/);
+        await waits(new RegExp(`^\\w+: \\S*${way.file ?? 'notes.md'} \\+1 -0$`));
         await agent.answer(asks, 'Enter');
         await finishes('Wrote it.');
       });
@@ -74,7 +74,7 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
         await agent.ask({ calls: [shell('touch c'), shell('touch d')] }, { text: 'Did both.' });
         const oldest = (await agent.is({ state: 'waiting' })).detail;
         await agent.shows(asks);
-        const first = await alerts(host === 'codex' ? 1 : 2);
+        const first = await alerts(['codex', 'grok', 'kimi'].includes(host) ? 1 : 2);
         // Copilot CLI's dialogs do not always open in the order of its hooks.
         const inDialog = host === 'copilot' ? /│ │ (touch [cd]) /.exec(agent.screen())[1] : oldest;
         const other = inDialog.endsWith('c') ? 'Bash: touch d' : 'Bash: touch c';
@@ -100,7 +100,7 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
       test('a question', async () => {
         await agent.ask({ calls: [way.question] }, { text: 'Red it is.' });
         assert.equal((await waits('Which colour?')).requests[0].kind, 'question');
-        await agent.answer(/Enter to select|enter submit|enter accept|Enter: Select/i, 'Enter');
+        await agent.answer(/Enter to select|enter submit|enter accept|Enter: Select|Enter:submit|↵ (choose|confirm)/i, 'Enter');
         await finishes('Red it is.');
       });
     }
@@ -110,8 +110,8 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
         const inner = world.model.task({ calls: [shell('touch b')] }, way.subagentEnd ?? { text: 'Looked.' });
         await agent.ask({ calls: [way.subagent(inner)] }, { text: 'It is back.' });
         if (way.asksForSubagent) {
-          await waits('agent: Look');
-          await agent.pressUntil('Enter', () => assert.notEqual(agent.row().detail, 'agent: Look'));
+          await waits(/agent: Look$/);
+          await agent.pressUntil('Enter', () => assert.doesNotMatch(agent.row().detail, /agent: Look$/));
         }
         await agent.is({ state: 'waiting', detail: /^Bash: touch b/ });
         assert.equal(world.agents().length, 1);
@@ -157,8 +157,9 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
         } else if (way.context.shown) {
           await agent.shows(way.context.shown);
         }
-        assert.equal(agent.row().cost_usd === null, host !== 'opencode');
-        if (host === 'opencode') await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
+        const tellsCost = host === 'opencode' || host === 'kilo';
+        assert.equal(agent.row().cost_usd !== null, tellsCost);
+        if (tellsCost) await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
       });
     }
 

@@ -46,7 +46,7 @@ for (const [host, { asks, shell, quit, install }] of Object.entries(RULES)) {
   });
 }
 
-for (const host of ['claude', 'codex', 'gemini', 'opencode', 'pi', 'copilot', 'qwen']) {
+for (const host of ['claude', 'codex', 'gemini', 'opencode', 'pi', 'copilot', 'qwen', 'kilo', 'grok', 'kimi']) {
   test(`${host} reports though mow is not on its PATH`, async (t) => {
     const { world, told } = await World.watched(t);
     const agent = new Agent(world, host, 'shop');

@@ -120,6 +120,9 @@ export class Agent {
 
   /** @param {string[]} keys */
   press(...keys) {
+    // In a dialog of Grok Build, Enter allows everything for good. A person who means Yes presses its number.
+    const once = this.host === 'grok' && keys[0] === 'Enter' && /(\d) \(.\) Yes(?:, proceed|, send once|\s*$)/m.exec(this.screen());
+    if (once) keys = [once[1]];
     this.world.tmux('send-keys', '-t', this.pane, ...keys);
   }
 

@@ -1,5 +1,8 @@
 // How each real host is pointed at the scripted model, and started with no account and no question.
 
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+
 const KEY = 'sk-made-up-for-the-tests-0123456789abcdef';
 
 /**
@@ -9,6 +12,22 @@ const KEY = 'sk-made-up-for-the-tests-0123456789abcdef';
  * @property {Record<string, object | string>} files Under HOME.
  * @property {RegExp} ready What the screen shows once it takes a prompt.
  */
+
+/** @type {(name: string, url: string, env?: Record<string, string>) => Launch} Kilo CLI is a fork of OpenCode. */
+const likeOpenCode = (name, url, env) => ({
+  command: [name],
+  env: { [`${name.toUpperCase()}_DISABLE_MODELS_FETCH`]: '1', [`${name.toUpperCase()}_DISABLE_DEFAULT_PLUGINS`]: '1', npm_config_offline: 'true', ...env },
+  files: {
+    [`.config/${name}/${name}.json`]: {
+      autoupdate: false,
+      snapshot: false,
+      model: 'scripted/model',
+      permission: { bash: 'ask', edit: 'ask' },
+      provider: { scripted: { npm: '@ai-sdk/anthropic', options: { baseURL: `${url}/v1`, apiKey: KEY }, models: { model: { limit: { context: 200_000, output: 8000 }, cost: { input: 3, output: 15 } } } } },
+    },
+  },
+  ready: /Ask anything/,
+});
 
 /** @type {Record<string, (url: string, folder: string) => Launch>} */
 export const HOSTS = {
@@ -65,20 +84,8 @@ trust_level = "trusted"
     },
     ready: /Type your message/,
   }),
-  opencode: (url) => ({
-    command: ['opencode'],
-    env: { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1', npm_config_offline: 'true' },
-    files: {
-      '.config/opencode/opencode.json': {
-        autoupdate: false,
-        snapshot: false,
-        model: 'scripted/model',
-        permission: { bash: 'ask', edit: 'ask' },
-        provider: { scripted: { npm: '@ai-sdk/anthropic', options: { baseURL: `${url}/v1`, apiKey: KEY }, models: { model: { limit: { context: 200_000, output: 8000 }, cost: { input: 3, output: 15 } } } } },
-      },
-    },
-    ready: /Ask anything/,
-  }),
+  opencode: (url) => likeOpenCode('opencode', url),
+  kilo: (url) => likeOpenCode('kilo', url, { KILO_TELEMETRY_LEVEL: 'off' }),
   copilot: (url, folder) => ({
     command: ['copilot'],
     env: {
@@ -114,5 +121,42 @@ trust_level = "trusted"
       '.pi/agent/settings.json': { retry: { maxRetries: 1, baseDelayMs: 100 } },
     },
     ready: /\/128k/,
+  }),
+  grok: (url) => ({
+    command: ['grok', '--trust'],
+    env: { GROK_DISABLE_AUTOUPDATER: '1', GROK_TELEMETRY_ENABLED: '0', GROK_PROMPT_SUGGESTIONS: '0' },
+    files: {
+      '.grok/config.toml': `[models]
+default = "scripted"
+[model.scripted]
+model = "scripted"
+base_url = "${url}/v1"
+api_key = "${KEY}"
+api_backend = "messages"
+context_window = 200000
+[permission]
+ask = ["Bash(touch *)"]
+`,
+    },
+    ready: /scripted/,
+  }),
+  kimi: (url, folder) => ({
+    command: ['kimi'],
+    env: { KIMI_CODE_NO_AUTO_UPDATE: '1', KIMI_DISABLE_TELEMETRY: '1' },
+    files: {
+      '.kimi-code/config.toml': `default_model = "scripted"
+default_permission_mode = "manual"
+[providers.scripted]
+type = "anthropic"
+base_url = "${url}"
+api_key = "${KEY}"
+[models.scripted]
+provider = "scripted"
+model = "scripted"
+max_context_size = 200000
+`,
+      [`.kimi-code/workspace-trust/wd_${path.basename(folder)}_${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`]: { root: folder, trustedAt: 1 },
+    },
+    ready: /context: /,
   }),
 };

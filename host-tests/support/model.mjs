@@ -86,8 +86,8 @@ export async function startModel() {
     if (!dialect || request.method !== 'POST') return void response.writeHead(404).end('{}');
     const body = /** @type {any} */ (await json(request));
     server.emit('asked', body);
-    // A request that offers no tools, or asks for a schema, is the host's own, such as for a title.
-    const isTurn = body.input ? !body.text?.format : body.tools?.length > 0;
+    // A request that offers no tools for work, or asks for a schema, is the host's own, such as for a title.
+    const isTurn = body.input ? !body.text?.format : body.tools?.length > 0 && body.tools[0].name !== 'session_title';
     const task = [...dialect.said(body).join('\n').matchAll(/do task-(\d+)/g)].at(-1);
     const steps = (task && isTurn && tasks[Number(task[1])]) || [];
     // A failure stays, since the host tries again, unless it is to come only once.

@@ -11,6 +11,7 @@ export const exec = (input) => ({ name: 'exec', namespace: 'functions', input })
  * @property {RegExp} asks
  * @property {(command: string) => Call} shell
  * @property {(folder: string) => Call} [edit]
+ * @property {string} [file] The file that `edit` writes, if that is not notes.md.
  * @property {Call} [question]
  * @property {(prompt: string) => Call} [subagent]
  * @property {import('./model.mjs').Step} [subagentEnd]
@@ -74,8 +75,32 @@ export const WAYS = {
     no: '4',
     quit: '/quit',
   },
+  grok: {
+    asks: /No, reject/,
+    shell: (command) => ({ name: 'run_terminal_command', input: { command, description: 'Run it' } }),
+    edit: (folder) => ({ name: 'write', input: { file_path: `${folder}/notes.md`, content: 'hello' } }),
+    question: { name: 'ask_user_question', input: { questions: [{ question: 'Which colour?', options: ['Red', 'Blue'].map((label) => ({ label, description: label })) }] } },
+    subagent: (prompt) => ({ name: 'spawn_subagent', input: { description: 'Look', background: false, prompt } }),
+    asksForSubagent: true,
+    context: { percent: 55, shown: /110K \/ 200K/ },
+    quit: '/exit',
+  },
+  kimi: {
+    asks: /Approve once/,
+    shell: (command) => ({ name: 'Bash', input: { command } }),
+    // In a repository it asks only about a file that may hold secrets.
+    file: '.env',
+    edit: () => ({ name: 'Write', input: { path: '.env', content: 'hello' } }),
+    question: { name: 'AskUserQuestion', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red' }, { label: 'Blue' }] }] } },
+    subagent: (prompt) => ({ name: 'Agent', input: { description: 'Look', prompt } }),
+    no: '3',
+    context: { percent: 56, shown: /context: 56%/ },
+    quit: '/exit',
+  },
   pi: { asks: /Allow it\?/, shell: (command) => ({ name: 'bash', input: { command } }), edit: () => ({ name: 'write', input: { path: 'notes.md', content: 'hello' } }), quit: '/quit' },
 };
+
+WAYS.kilo = WAYS.opencode;
 
 /** @type {Record<string, Way>} Claude Code has tests of its own, and joins the others for those that are the same for all. */
 export const ALL_WAYS = {

@@ -68,7 +68,24 @@ export const SIGNS = {
     keys: ['?', 'C-o'],
     interrupt: ['Escape'],
   },
+  grok: {
+    dialog: /No, reject|Enter:submit|Type your answer/,
+    spinner: /\[stop\]|subagents? still running/,
+    prompt: /Ctrl\+x:shortcuts/,
+    menu: /^\s+(?:❯ )?\/([a-z][\w-]*) {2,}/gm,
+    keys: ['C-x'],
+    interrupt: ['C-c'],
+  },
+  kimi: {
+    dialog: /Approve once|Which colour\?[^]*(?:↵ |esc )(?:choose|confirm|cancel)/,
+    spinner: /[🌑🌒🌓🌔🌕🌖🌗🌘]|[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏] /u,
+    prompt: /│ > /,
+    menu: /^ │ {3}[→ ] ([a-z][\w-]*) {2,}\S/gm,
+    keys: ['C-o'],
+    interrupt: ['Escape'],
+  },
 };
+SIGNS.kilo = SIGNS.opencode;
 
 /** @type {[RegExp, string][]} The slash commands that are not walked, and why. Any other in a host's menu is. */
 export const LEFT_OUT = [

@@ -13,7 +13,7 @@ const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w
 /** @param {{ directory: string, serverUrl?: URL }} context */
 export const Mow = async (context) => {
   const { directory } = context;
-  const { send, flush } = sender('opencode');
+  const { send, flush } = sender();
   /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {Map<string, object>} the input of each call that runs, by its id */

@@ -15,7 +15,7 @@ const FORWARDED = [
 
 /** @param {{ on(name: string, handler: (event: PiEvent, context: Context) => Promise<void>): void }} pi */
 export default function mow(pi) {
-  const { send, flush } = sender('pi');
+  const { send, flush } = sender();
   /** @type {object | undefined} the last message of the last run */
   let message;
   /** @type {string | undefined} the prompt that the next run is for */

@@ -3,6 +3,8 @@
 
 /** A host that was started from a desktop has a short PATH. `mow setup` fills in where else to look, with `$HOME`. */
 const FOLDERS = '';
+/** `mow setup` fills in the host too, since a fork takes the same plugin. */
+const HOST = '';
 
 /** A `mow` that is slower than this is ended. */
 const PATIENCE_MS = 5000;
@@ -11,11 +13,8 @@ const MOST_QUEUED = 200;
 /** How long the host's exit may be held up for the last events. */
 const FLUSH_MS = 500;
 
-/**
- * Sends payloads to `mow hook` one at a time, in order. Nothing waits for it, and nothing throws.
- * @param {string} host
- */
-export function sender(host) {
+/** Sends payloads to `mow hook` one at a time, in order. Nothing waits for it, and nothing throws. */
+export function sender() {
   /** @type {Promise<unknown>} */
   let queue = Promise.resolve();
   let queued = 0;
@@ -24,7 +23,7 @@ export function sender(host) {
   const run = async (payload) => {
     const { spawn } = await import('node:child_process');
     const text = JSON.stringify({ ...payload, pid: process.pid });
-    const child = spawn('mow', ['hook', '--host', host], { env: { ...process.env, PATH: path }, stdio: ['pipe', 'ignore', 'ignore'] });
+    const child = spawn('mow', ['hook', '--host', HOST], { env: { ...process.env, PATH: path }, stdio: ['pipe', 'ignore', 'ignore'] });
     const timer = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS).unref();
     child.unref();
     child.stdin.on('error', () => {}).end(text);

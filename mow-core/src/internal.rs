@@ -141,3 +141,8 @@ pub fn with_current_names(mut log: Log, agents: &[Agent]) -> Log {
 pub fn held_until(agent: &Agent) -> Option<Timestamp> {
     agent.requests().iter().map(|request| request.alert_from).min().or(agent.alert_from)
 }
+
+/// Why set-up must not change `text`, if mow's hooks might turn the person's own off. `printed` asks `host` for its version.
+pub fn risk_to_other_hooks(host: Host, text: &str, printed: &dyn Fn() -> String) -> Option<crate::Problem> {
+    host.risk_to_other_hooks(text, printed)
+}

@@ -16,6 +16,7 @@ mod ended;
 mod follow;
 mod hosts;
 mod jump;
+mod kimi_setup;
 mod machines;
 mod own_terminals;
 mod ownership;

@@ -77,3 +77,22 @@ fn the_release_is_the_far_end() {
 fn the_release_is_the_near_end() {
     lists_alerts_and_acts(&release(), &End::new(MOW));
 }
+
+#[test]
+#[ignore = "it needs a released binary; run scripts/test-releases"]
+fn the_release_shows_the_rest_beside_a_host_that_it_does_not_know() {
+    let (near, far) = (release(), End::new(MOW));
+    for host in ["grok", "kimi"] {
+        let opens = json!({"hook_event_name": "SessionStart", "session_id": "s"});
+        finish(&mut far.command(&format!("hook --host {host}")), opens.to_string()).ok();
+    }
+    finish(&mut far.command("hook --host kilo"), json!({"type": "session.created", "session_id": "s"}).to_string())
+        .ok();
+    far.run("agents report --id job --state failed");
+    assert_eq!(far.rows().len(), 4);
+    near.run(&format!("machines add box --mow {} -- env HOME={}", far.mow, far.sandbox.home.display()));
+    assert_eq!(near.rows()[0], "box/custom:job failed false");
+
+    let in_one_home = finish(far.sandbox.program(&near.mow).arg("agents"), "");
+    assert!(in_one_home.code == Some(0) && in_one_home.out.contains("job"), "{in_one_home:?}");
+}

@@ -67,7 +67,7 @@ fn the_doctor_gives_the_command_that_fixes_a_host() {
     let doctor = || finish(sandbox.command("doctor").env("PATH", ""), "").ok();
     assert!(
         doctor().contains("Fix: mow setup --write --user --host gemini")
-            && doctor().matches("not installed").count() == 6
+            && doctor().matches("not installed").count() == 9
     );
     sandbox.run("setup --write --user --host gemini").ok();
     assert!(doctor().contains("hooked, has not reported yet"));

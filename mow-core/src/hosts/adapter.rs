@@ -46,6 +46,8 @@ pub struct Setup {
     pub shows_hook_output: bool,
     /// The oldest version that sends what mow needs.
     pub oldest_version: &'static str,
+    /// An event that its version lacks turns off every hook, so set-up must be sure of that version.
+    pub refuses_unknown_events: bool,
     /// Finds what in its settings keeps the hooks from running.
     pub obstacles: fn(&Settings) -> Vec<Obstacle>,
 }
@@ -69,6 +71,7 @@ impl Setup {
             tells_reviews: false,
             shows_hook_output: false,
             oldest_version,
+            refuses_unknown_events: false,
             obstacles: |_| Vec::new(),
         }
     }
@@ -86,6 +89,8 @@ pub struct Folder {
 pub(super) enum Integration {
     /// Commands under `hooks` in a JSON file. The timeout is in the host's own unit.
     Hooks { events: &'static [&'static str], timeout: u32, has_comments: bool },
+    /// `[[hooks]]` tables in a TOML file. The timeout is in seconds.
+    Tables { events: &'static [&'static str], timeout: u32 },
     /// A script that the host loads.
     Script(&'static str),
     /// A JSON file that is all mow's own, made from the hook's commands for bash and for PowerShell.
@@ -206,9 +211,10 @@ pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option
 }
 
 /// Whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
-/// and Linux keeps only the first 15 bytes of a process's name.
+/// a host may call itself `NAME-code`, and Linux keeps only the first 15 bytes of a process's name.
 pub(super) fn is_program(name: &str, called: &str) -> bool {
     let after_name = called.trim_start_matches('.').strip_prefix(name);
-    after_name
-        .is_some_and(|rest| rest.is_empty() || rest == ".exe" || (called.starts_with('.') && rest.starts_with("-wrap")))
+    after_name.is_some_and(|rest| {
+        matches!(rest, "" | ".exe" | "-code") || (called.starts_with('.') && rest.starts_with("-wrap"))
+    })
 }

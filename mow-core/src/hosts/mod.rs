@@ -22,6 +22,7 @@ mod registry;
 pub(crate) mod script;
 mod settings;
 mod sources;
+mod tables;
 mod tool_use;
 
 use std::path::{Path, PathBuf};

@@ -15,17 +15,19 @@ use crate::{
     system::Role,
 };
 
+pub(super) const PLUGIN: Integration = Integration::Script(include_str!("../../integrations/opencode.js"));
+
 pub(super) const ADAPTER: Adapter = Adapter {
     title: "OpenCode",
     setup: Setup::new(
         Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" },
         "plugins/mow.js",
-        Integration::Script(include_str!("../../integrations/opencode.js")),
+        PLUGIN,
         "Restart OpenCode",
         // This brought the event `permission.asked`.
         "1.1.1",
     ),
-    report,
+    report: |payload| report_as(Host::OpenCode, payload),
     process: Processes {
         resume: &["--session"],
         viewers: Some(Viewers {
@@ -162,9 +164,10 @@ struct ToolState {
     exit: Number,
 }
 
-fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+/// The report of `host`, which is this one or a fork of it.
+pub(super) fn report_as(host: Host, payload: &Payload) -> Result<Option<Report>, Problem> {
     if payload.plugin_event()? == "usage" {
-        let note = payload.report(Host::OpenCode, Signal::FactsOnly).with_process(payload.plugins_process());
+        let note = payload.report(host, Signal::FactsOnly).with_process(payload.plugins_process());
         return Ok(Some(payload.read::<Event>().usage.add_to(note)));
     }
     let event: Event = payload.read();
@@ -178,7 +181,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("session.created", _) if payload.is_subagents() => Signal::SubagentStarted,
         ("session.created", _) => Signal::Opened,
         ("session.status", "busy") => Signal::Working,
-        ("session.status", "retry") => retry(&properties.status),
+        ("session.status", "retry" | "offline") => retry(&properties.status),
         // The plugin sends this with the text of the person's message.
         ("prompted", _) => Signal::Working,
         ("session.updated", _) => Signal::FactsOnly,
@@ -199,6 +202,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
             let ToolPart { tool, call_id, state } = &*properties.part;
             let call = payload::tool_call(tool, &state.input, payload.cwd()).with_id(call_id.get());
             match &*state.status {
+                // A fork offers a next step with this tool, which runs on after the turn has ended.
+                _ if &**tool == "suggest" => return Ok(None),
                 "running" => Signal::ToolStarted(call),
                 "completed" => payload.finished(call, state.exit.0.is_some_and(|code| code != 0.0)),
                 "error" => payload.finished(call, true),
@@ -209,7 +214,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     };
     // A session has a title of this form until the model has given it one.
     let title = properties.info.title.get().filter(|title| !title.starts_with("New session - ")).unwrap_or_default();
-    let report = payload.report(Host::OpenCode, signal).with_title(title).with_process(payload.plugins_process());
+    let report = payload.report(host, signal).with_title(title).with_process(payload.plugins_process());
     Ok(Some(with_input(
         Report { address: event.server_url.get().map(excerpt::id), ..report },
         properties,

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// Each host's name for its shell tool.
-const SHELLS: &[&str] = &["bash", "run_shell_command", "shell", "exec_command"];
+const SHELLS: &[&str] = &["bash", "run_shell_command", "run_terminal_command", "shell", "exec_command"];
 const OTHER_SUBJECTS: &[&str] = &["url", "query", "pattern", "description", "agent_name", "task_name", "skill"];
 /// A longer path is no real one.
 const PATH_BYTES: usize = 4096;

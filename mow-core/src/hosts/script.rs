@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::command::usual_folders;
-use crate::Problem;
+use crate::{Problem, reports::Host};
 
 /// The start of each script that mow writes.
 const MARK: &str = "// Written by `mow setup`";
@@ -43,9 +43,10 @@ pub(super) fn age(text: &str) -> ScriptAge {
 }
 
 /// A script with the module that it imports, as one file. A host would take a second export for a second plugin.
-pub(super) fn bundle(script: &str) -> String {
+pub(super) fn bundle(script: &str, host: Host) -> String {
     let sender = SENDER
         .replace("export function", "function")
+        .replace("HOST = ''", &format!("HOST = '{host}'"))
         .replace("FOLDERS = ''", &format!("FOLDERS = '{}'", usual_folders()));
     sender + &script.replace("import { sender } from './send.js';\n", "")
 }

@@ -7,6 +7,7 @@ use super::{
     command::{self, REVIEW_FLAG, STATUS_LINE, Shell},
     document::{self, command_of, entry, parse, remove_with_holders, status_line},
     script::{self, ScriptAge},
+    tables,
 };
 use crate::{Problem, json::Json, reports::Host};
 
@@ -107,6 +108,10 @@ impl Hooks {
         command::with_folders(&command::plain_hook(self.host)) + if records_reviews { REVIEW_FLAG } else { "" }
     }
 
+    fn is_own_command(self, written: &str) -> bool {
+        command::unguarded(written) == self.bare_command(false)
+    }
+
     fn guarded(self, command: String) -> String {
         let on_windows = self.host.adapter().filter(|_| cfg!(windows)).map(|adapter| adapter.setup.windows_shell);
         on_windows.unwrap_or(Shell::Posix).guarded(&command)
@@ -120,7 +125,10 @@ impl Hooks {
     pub fn add_to(self, text: &str) -> Result<String, Problem> {
         let (events, timeout, has_comments) = match *self.integration()? {
             Integration::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
-            Integration::Script(script) => return script::check_own(text).map(|()| script::bundle(script)),
+            Integration::Script(script) => return script::check_own(text).map(|()| script::bundle(script, self.host)),
+            Integration::Tables { events, timeout } => {
+                return tables::add(text, events, &self.command(), timeout, |it| self.is_own_command(it));
+            }
             Integration::File(content) => {
                 self.check_own_file(text)?;
                 let bash = Shell::Posix.guarded(&self.bare_command(false));
@@ -196,6 +204,9 @@ impl Hooks {
     ///
     /// When the text cannot be parsed, or is someone else's script.
     pub fn remove_from(self, text: &str) -> Result<String, Problem> {
+        if let Integration::Tables { .. } = self.integration()? {
+            return tables::remove(text, |it| self.is_own_command(it));
+        }
         let Integration::Hooks { has_comments, .. } = *self.integration()? else {
             let is_own = if self.is_a_script() { script::check_own(text) } else { self.check_own_file(text) };
             return is_own.map(|()| String::new());
@@ -234,6 +245,11 @@ impl Hooks {
                 let Ok((_root, settings)) = parse(text, *has_comments) else { return Vec::new() };
                 let commands = self.installed(&settings).into_iter().filter_map(|hook| command_of(&hook.entry.into()));
                 commands.map(|whole| command::unguarded(&whole).to_owned()).collect()
+            }
+            Ok(Integration::Tables { .. }) => {
+                let commands = tables::values(text, "command").into_iter();
+                let bare = commands.map(|whole| command::unguarded(&whole).to_owned());
+                bare.filter(|bare| bare.ends_with(&command::plain_hook(self.host))).collect()
             }
             Ok(Integration::File(_)) => {
                 Vec::from_iter(text.contains(&command::plain_hook(self.host)).then(|| self.bare_command(false)))

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::reports::{Ask, Description, Status, StatusFile, TitleSign, Usage};
+use crate::{
+    Percent,
+    reports::{Ask, Description, Status, StatusFile, TitleSign, Usage},
+};
 
 /// Finds a reply and its time in the end of a transcript.
 pub(crate) type ReplyReader = fn(&str) -> Option<(jiff::Timestamp, String)>;
@@ -51,6 +54,15 @@ pub(crate) struct OtherSources {
     pub name: Option<NameFile>,
     /// Its requests may not say what a call does, so that is kept from the call's start.
     pub asks_without_input: bool,
+    /// The file that names each session's transcript, if neither the hooks nor the id do.
+    pub transcript_index: Option<TranscriptIndex>,
+    /// The files that tell of its context use, if its transcript alone does not.
+    pub context: Option<ContextFiles>,
+    /// Its subagents report under session ids of their own. This gives one's transcript, from its session's and its id.
+    pub subagent_transcript: Option<fn(&Path, &str) -> Option<PathBuf>>,
+    /// Its hooks tell of a subagent's end as of the session's own, which only the transcript tells apart.
+    /// This reads the transcript's end for when the session's own agent stopped, unless it is in the middle of a turn.
+    pub own_stop: Option<fn(&str) -> Option<jiff::Timestamp>>,
 }
 
 impl OtherSources {
@@ -74,6 +86,10 @@ impl OtherSources {
         session_variable: None,
         name: None,
         asks_without_input: false,
+        transcript_index: None,
+        context: None,
+        subagent_transcript: None,
+        own_stop: None,
     };
 }
 
@@ -151,4 +167,22 @@ pub(crate) struct NamedSession<'a> {
     /// When its hooks first told of it.
     pub opened: jiff::Timestamp,
     pub was_resumed: bool,
+}
+
+/// A file with a line for each session.
+#[derive(Debug)]
+pub(crate) struct TranscriptIndex {
+    /// Its name, in the host's settings folder.
+    pub file: &'static str,
+    /// Reads the last line that holds a session's id for the path of its transcript.
+    pub read: fn(&str) -> Option<String>,
+}
+
+/// The file that has a session's tokens, and the one that has the size of its context.
+#[derive(Debug)]
+pub(crate) struct ContextFiles {
+    /// Their paths, from the folder of a transcript.
+    pub paths: [&'static str; 2],
+    /// Reads their ends for the session with this id.
+    pub read: fn([&str; 2], &str) -> Option<Percent>,
 }

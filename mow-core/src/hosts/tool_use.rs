@@ -12,7 +12,8 @@ use crate::{
     },
 };
 
-pub(super) const PATHS: &[&str] = &["file_path", "filePath", "filepath", "notebook_path", "path", "dir_path"];
+pub(super) const PATHS: &[&str] =
+    &["file_path", "filePath", "filepath", "notebook_path", "path", "dir_path", "target_file"];
 const OLD_TEXTS: &[&str] = &["old_string", "oldString", "old_str", "oldText"];
 const NEW_TEXTS: &[&str] = &["new_string", "newString", "new_str", "newText", "new_source"];
 const CONTENTS: &[&str] = &["content", "file_text"];

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::{
+    attribution::{with_latest_call, with_own_stop_only},
     keeping::with_overwritten_text,
     store::Store,
     teams::{with_assignment, with_teammates_call},
-    transcript::{living_subagents, read_activity, read_reply, read_tail, read_transcript},
+    transcript::{living_subagents, read_activity, read_context, read_reply, read_tail, read_transcript},
 };
 use crate::{
     hosts::{OtherSources, Processes},
@@ -31,9 +32,11 @@ pub(super) fn complete(
     report = with_teammates_call(store, report, session);
     report = with_assignment(system, report, session);
     let sources = &adapter.other_sources;
-    if let Some(path) = unnamed_transcript(store, sources, session) {
+    if let Some(path) = unnamed_transcript(system, store, sources, session) {
         report.transcript = Some(path);
     }
+    report = with_latest_call(sources, report, session);
+    report = with_own_stop_only(system, sources, report, session);
     if is_for_an_approver(system, sources, &report) {
         report = report.for_approver();
     }
@@ -78,12 +81,23 @@ fn ending(system: &'static dyn System, processes: &Processes, session: &Session)
 }
 
 /// The transcript of a host whose hooks do not name it.
-fn unnamed_transcript(store: &impl Store, sources: &OtherSources, session: &Session) -> Option<String> {
+fn unnamed_transcript(
+    system: &'static dyn System,
+    store: &impl Store,
+    sources: &OtherSources,
+    session: &Session,
+) -> Option<String> {
     let id = session.identity.native_id();
-    let place = sources.transcript_place.filter(|_| !id.contains(['/', '\\']))?;
-    match session.client.transcript() {
-        Some(known) => Some(known.to_owned()),
-        None => Some(store.settings_folder(session.host())?.join(place(id)).to_str()?.to_owned()),
+    if (sources.transcript_place.is_none() && sources.transcript_index.is_none()) || id.contains(['/', '\\']) {
+        return None;
+    }
+    if let Some(known) = session.client.transcript() {
+        return Some(known.to_owned());
+    }
+    let folder = store.settings_folder(session.host())?;
+    match &sources.transcript_index {
+        Some(index) => (index.read)(&system.last_line_with(&folder.join(index.file), id)?),
+        None => Some(folder.join(sources.transcript_place?(id)).to_str()?.to_owned()),
     }
 }
 
@@ -114,6 +128,9 @@ fn with_end_of_turn(
         if let Some(reply) = read_reply(system, &path, read, session.times.worked, tries) {
             report = report.with_reply(&reply);
         }
+    }
+    if let Some(context) = read_context(system, session, &path) {
+        report = report.with_usage(Some(context), None);
     }
     if let Some(read_usage) = sources.usage {
         let tail = read_tail(system, &path).unwrap_or_default();

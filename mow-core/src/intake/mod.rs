@@ -1,5 +1,6 @@
 //! What a writer decides about a report, and what a reader finds out about a session.
 
+mod attribution;
 mod completion;
 mod daemon;
 mod details;

@@ -2,7 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::transcript::{TranscriptCache, living_subagents, read_activity};
+use super::{
+    attribution::answers_to_subagents,
+    transcript::{TranscriptCache, living_subagents, read_activity, read_context},
+};
 use crate::{
     hosts::HookMark,
     reports::{ShownState, Status},
@@ -36,6 +39,11 @@ pub(crate) fn probe_session(
         .is_none_or(|status| status.at < session.times.worked || status.seen == ShownState::Answered)
     {
         probe = probe.with_status(read_activity(system, session));
+    }
+    probe.subagent_answers = answers_to_subagents(system, session);
+    // The end of each turn stores the context use, but a host may write the size of its context only after the first.
+    if session.spending.context().is_none() && session.turn.finished().is_some() && probe.usage.context.is_none() {
+        probe.usage.context = session.client.transcript().and_then(|path| read_context(system, session, path));
     }
     probe.subagents_work = living_subagents(system, session).map(|living| !living.is_empty());
     if other_sources.yes_by_children && session.has_requests() {

@@ -10,6 +10,7 @@ use std::{
 use jiff::Timestamp;
 
 use crate::{
+    Percent,
     hosts::ReplyReader,
     reports::{Status, Subagent, Usage},
     sessions::{Session, TurnState},
@@ -19,6 +20,7 @@ use crate::{
 
 /// How much of a transcript's end is read.
 const TRANSCRIPT_BYTES: u64 = 64 * 1024;
+const CONTEXT_BYTES: u64 = 256 * 1024;
 const MOST_TRANSCRIPT_BYTES: u64 = 4 * 1024 * 1024;
 
 /// A host notes within this time that a session has begun to work.
@@ -90,6 +92,14 @@ pub(super) fn read_activity(system: &'static dyn System, session: &Session) -> O
     let refreshed = time::after(session.times.worked, ACTIVITY_LAG);
     (session.client.role() == Role::Interactive && system.now() >= refreshed)
         .then_some(Status { at: refreshed, ..status })
+}
+
+/// The context use of a session with this transcript, where other files tell of it.
+pub(super) fn read_context(system: &'static dyn System, session: &Session, transcript: &str) -> Option<Percent> {
+    let files = session.host().adapter()?.other_sources.context.as_ref()?;
+    let read = |path| system.read_end(&Path::new(transcript).parent()?.join(path), CONTEXT_BYTES);
+    let size = read(files.paths[1])?;
+    (files.read)([&read(files.paths[0])?, &size], session.identity.native_id())
 }
 
 /// The reply that a transcript has from `after` on. It looks this many times, with a short pause between.

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use log::debug;
 
 use super::{
+    attribution::with_parent_session,
     completion::{complete, with_main_session},
     daemon::Clients,
     endings::reported_end,
@@ -52,6 +53,7 @@ impl<S: Store> Writer<'_, S> {
         let host_process = HostProcess::of_hook(self.system, &report);
         let report = host_process.identify(report.with_whole_id(|| self.store.all()));
         let report = with_main_session(self.system, self.store, report);
+        let Some(report) = with_parent_session(self.store, report) else { return Ok(()) };
         let (lock, report) = self.lock_for_client(report)?;
         if lock.session().is_none() && host_process.is_another_hosts_hook() {
             debug!("The report for {} is ignored, since another host ran the hook.", report.id());
@@ -232,7 +234,8 @@ impl<S: Store> Writer<'_, S> {
         let has_looked = session.client.origin().is_some()
             && (session.last_report().is_some() || report.signal == Signal::FactsOnly);
         let is_same_process = report.process().is_none() || report.process() == session.client.runner();
-        if has_looked && is_same_process && !report.is_a_start() {
+        let is_same_role = report.role().is_none_or(|role| role == session.client.role());
+        if has_looked && is_same_process && is_same_role && !report.is_a_start() {
             return report;
         }
         // The session goes on, though its client is dead and the report names no other.

@@ -15,6 +15,9 @@ macro_rules! with_all_hosts {
             Custom = "custom",
             Copilot = "copilot" in copilot: "copilot.rs",
             Qwen = "qwen" in qwen: "qwen.rs",
+            Kilo = "kilo" in kilo: "kilo.rs",
+            Grok = "grok" in grok: "grok.rs",
+            Kimi = "kimi" in kimi: "kimi.rs",
         }
     };
 }

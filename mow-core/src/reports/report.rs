@@ -309,6 +309,12 @@ impl Report {
         Self { session, subagent: Some(side_chat), prompt: None, is_fork: false, ..self }
     }
 
+    /// The same report, for the session with this id of its host's.
+    #[must_use]
+    pub(crate) fn of_session(self, session: &str) -> Self {
+        Self { session: session.to_owned(), ..self }
+    }
+
     /// Turns a request for a permission into plain work, since an approver decides it and nobody is asked.
     #[must_use]
     pub(crate) fn for_approver(self) -> Self {

@@ -171,8 +171,11 @@ fn its_command_runs(evidence: &Evidence, open: &Open) -> bool {
     })
 }
 
-/// A turn that has been cancelled, has failed, has ended or has been answered asks nothing. Its subagents may.
+/// A turn that has been cancelled, has failed, has ended or has been answered asks nothing. Each subagent has its own transcript.
 fn the_transcript_has_moved_on(evidence: &Evidence, open: &Open) -> bool {
+    if let Some(subagent) = &open.by {
+        return evidence.probe.subagent_answers.iter().any(|(id, at)| *id == subagent.id && *at > open.since);
+    }
     let Some(Status {
         seen:
             ShownState::Answered
@@ -186,7 +189,7 @@ fn the_transcript_has_moved_on(evidence: &Evidence, open: &Open) -> bool {
     else {
         return false;
     };
-    open.by.is_none() && at > open.since
+    at > open.since
 }
 
 /// The client has worked or rested since it asked.

@@ -27,10 +27,14 @@ pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> V
     let folder = Machine::from_env().settings_folder(host).unwrap_or_default();
     let read = |path: &Path| file::read(path).ok().flatten().unwrap_or_default();
     let mut obstacles = Settings { folder: &folder, project: checkout, read: &read }.obstacles(host, hooked);
-    let version = on_path(host.name())
-        .and_then(|program| output_for(Command::new(program).arg("--version"), "", VERSION_WITHIN).ok());
-    obstacles.extend(version.and_then(|printed| mow_core::internal::version_obstacle(host, &printed)));
+    obstacles.extend(mow_core::internal::version_obstacle(host, &printed_version(host)));
     obstacles
+}
+
+/// What the host's `--version` prints, which is nothing if it cannot be run.
+pub(super) fn printed_version(host: Host) -> String {
+    let print = |program| output_for(Command::new(program).arg("--version"), "", VERSION_WITHIN).ok();
+    on_path(host.name()).and_then(print).unwrap_or_default()
 }
 
 /// Runs a hook as a host that was started from a desktop would, with an event that mow ignores.

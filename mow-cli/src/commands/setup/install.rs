@@ -83,7 +83,10 @@ pub(super) fn remove(file: SettingsFile, hooks: Hooks) -> Outcome<bool> {
         None if file.exists() && file.path.is_symlink() && mow_core::internal::is_a_script(hooks) => {
             Err(file.refusal(&Problem::new("it is a link, which is yours to remove")))
         }
-        None if file.exists() && file.path.is_symlink() => Ok(Some("{}\n".to_owned())),
+        None if file.exists() && file.path.is_symlink() => {
+            let is_json = file.path.extension().is_some_and(|ending| ending == "json");
+            Ok(Some(if is_json { "{}\n" } else { "" }.to_owned()))
+        }
         original => Ok(original),
     })?;
     forget_receipt(&path);

@@ -57,9 +57,13 @@ impl Setup {
     fn write(&self, host: Host, folder: &Path, context: &Context) -> Outcome<Vec<String>> {
         let hooks = self.hooks(host);
         let path = folder.join(hooks.file());
+        let file = SettingsFile::read(path.clone())?;
+        if let Some(risk) = mow_core::internal::risk_to_other_hooks(host, &file.text, &|| checks::printed_version(host))
+        {
+            return Err(file.refusal(&risk));
+        }
         folders::note_before_writing(&path)?;
-        let done =
-            if install::add(SettingsFile::read(path.clone())?, hooks)? { "added mow to" } else { "mow is already in" };
+        let done = if install::add(file, hooks)? { "added mow to" } else { "mow is already in" };
         let mut notes = vec![format!("{done} {}. {}", path.display(), hooks.next_step())];
         let text = SettingsFile::read(path.clone())?.text;
         if Hooks::has_other_status_line(&text) == Ok(true) && !text.contains("mow statusline") {

@@ -1,0 +1,77 @@
+// The traps of Grok Build, Kimi Code and Kilo CLI.
+
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { Agent } from './support/agent.mjs';
+import { SPARE_REPLY, later } from './support/model.mjs';
+import { WAYS, open } from './support/ways.mjs';
+import { World, eventually } from './support/world.mjs';
+
+test('Grok Build is one row beside the hooks of Claude Code, and an early Ctrl-C and a Yes to a subagent show at once', async (t) => {
+  const { world, told } = await World.recorded(t);
+  world.run('mow', 'setup', '--write', '--user', '--host', 'claude');
+  const agent = await open(new Agent(world, 'grok', 'shop'));
+  await agent.ask({ text: 'Never.', after: later().after });
+  await agent.is({ state: 'working' });
+  await agent.shows(/Waiting for response/);
+  const pressed = Date.now();
+  agent.press('C-c');
+  await agent.is({ state: 'idle' });
+  assert.ok(Date.now() - pressed < 50_000, 'Only its reminder has told');
+  agent.press('C-u');
+
+  const { command, release } = agent.held();
+  const inner = world.model.task({ calls: [WAYS.grok.shell(command)] }, { text: 'Looked.' });
+  await agent.ask({ calls: [{ name: 'spawn_subagent', input: { description: 'Look', background: true, prompt: inner } }] }, { text: 'It is out.' });
+  await told('shop waiting spawn_subagent: Look');
+  await agent.answer(/Allow Look/, 'Enter');
+  await told(`shop waiting Bash: ${command} (general-purpose)`);
+  await agent.answer(WAYS.grok.asks, 'Enter');
+  await agent.is({ state: 'working' });
+  release();
+  await told(`shop idle ${SPARE_REPLY}`);
+  assert.deepEqual(world.agents().map(({ host }) => host), ['grok']);
+});
+
+test("Kimi Code runs the person's own hook beside mow's, and a subagent's failure and end are not the session's", async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = new Agent(world, 'kimi', 'shop');
+  fs.appendFileSync(world.path('.kimi-code/config.toml'), '# Mine\n[[hooks]]\nevent = "Stop"\ncommand = "touch ~/mine"\n');
+  const before = world.read('.kimi-code/config.toml');
+  await open(agent);
+  for (const step of [{ status: 400 }, { text: 'Looked.' }]) {
+    const [asked, { after, release }] = [later(), later()];
+    await agent.ask({ calls: [WAYS.kimi.subagent(world.model.task(step))] }, { text: 'It is back.', get after() { asked.release(); return after; } });
+    await asked.after;
+    await told();
+    await agent.is({ state: 'working' });
+    release();
+    await told('shop idle It is back.');
+  }
+  await eventually(() => assert.ok(fs.existsSync(world.path('mine'))));
+  world.run('mow', 'setup', '--undo', '--user', '--host', 'kimi');
+  assert.equal(world.read('.kimi-code/config.toml'), before);
+});
+
+test('the plans of Grok Build and Kimi Code wait', async (t) => {
+  const { world, told } = await World.watched(t);
+  const grok = await open(new Agent(world, 'grok', 'shop'));
+  await grok.ask(...['enter_plan_mode', 'exit_plan_mode'].map((name) => ({ calls: [{ name, input: {} }] })));
+  await told('shop waiting Approve the plan');
+  const [kimi, input] = [await open(new Agent(world, 'kimi', 'blog')), { content: '# Move it\n\nNow.' }];
+  world.model.server.on('asked', (body) => (input.path ??= /\/tmp\/[^ "]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(body))?.[0]));
+  await kimi.ask({ calls: [{ name: 'EnterPlanMode', input: {} }] }, { calls: [{ name: 'Write', input }] }, { calls: [{ name: 'ExitPlanMode', input: {} }] });
+  await told('blog waiting Plan: Move it');
+});
+
+test("Kilo CLI's suggestion is a finished turn, and a lost network shows", async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = await open(new Agent(world, 'kilo', 'shop'));
+  await agent.ask({ calls: [{ name: 'suggest', input: { suggest: 'Review the change?', actions: [{ label: 'Review', description: 'Look', prompt: 'Review it' }] } }] });
+  await told(/^shop idle/);
+  await agent.is({ state: 'idle' });
+  world.model.stop();
+  await agent.ask();
+  await agent.is({ state: 'working', reason: 'retrying', detail: /Cannot connect/ });
+});
