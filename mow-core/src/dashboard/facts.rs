@@ -230,7 +230,7 @@ impl<'a> Facts<'a> {
     fn own_activity(&self) -> String {
         let in_progress = self.plans().iter().find(|plan| plan.status() == "in progress");
         let stage = self.folder.and_then(|folder| folder.stage).filter(|_| self.plans().is_empty());
-        let (done, total) = self.folder.map_or((0, 0), PhaseFolder::progress);
+        let (done, total) = if self.plans().is_empty() { (0, 0) } else { self.progress };
         match (self.news.filter(|news| !news.is_complete() || self.is_complete()), self.status, in_progress, stage) {
             (Some(news), ..) => news.activity().to_owned(),
             (_, Status::Executing(note @ Some(_)), ..) => noted("Executing", note),

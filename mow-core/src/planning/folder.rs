@@ -66,6 +66,8 @@ pub struct PhaseFolder {
     /// How far the work before planning has come.
     pub(crate) stage: Option<&'static str>,
     pub(crate) has_work: bool,
+    /// Its plans are known only by their summaries, so it may have more.
+    has_only_summaries: bool,
     pub(crate) verification: Option<Verification>,
     verification_file: Option<String>,
     problems: Vec<(String, Problem)>,
@@ -109,6 +111,7 @@ impl PhaseFolder {
             let found = found.chain(catch_up(&mut plans, &summaries, &mut read));
             problems.extend(found.take(MOST_PROBLEMS).map(|problem| (status.file.to_owned(), problem)));
         }
+        let has_only_summaries = plans.is_empty() && plan_files.is_empty();
         if plans.is_empty() {
             plans = plans_of_files(&phase, &plan_files, &summaries, &mut read);
         }
@@ -129,7 +132,7 @@ impl PhaseFolder {
         let stage = stages.into_iter().find_map(|(kind, stage)| of_kind(kind).next().map(|_| stage));
         let has_work = !plans.is_empty() || documents.iter().any(|document| document.kind != Kind::Status);
         let verification_file = verification_file.map(str::to_owned);
-        Self { phase, name, plans, stage, has_work, verification, verification_file, problems }
+        Self { phase, name, plans, stage, has_work, has_only_summaries, verification, verification_file, problems }
     }
 
     /// If it waits for a person and does not say since when, takes the time at which `modified` says that file was written.
@@ -151,10 +154,16 @@ impl PhaseFolder {
         (self.done(), self.plans.len())
     }
 
+    /// [`progress`](Self::progress), where the roadmap says that the phase has `planned` plans.
+    pub(crate) fn progress_towards(&self, planned: Option<usize>) -> (usize, usize) {
+        let (done, total) = self.progress();
+        (done, planned.filter(|_| self.has_only_summaries && total > 0).map_or(total, |planned| planned.max(total)))
+    }
+
     /// Whether every plan is complete, and no verification says otherwise.
-    pub(crate) fn is_finished(&self) -> bool {
-        self.verification
-            .map_or(!self.plans.is_empty() && self.done() == self.plans.len(), |it| it == Verification::Approved)
+    pub(crate) fn is_finished(&self, planned: Option<usize>) -> bool {
+        let (done, total) = self.progress_towards(planned);
+        self.verification.map_or(total > 0 && done == total, |it| it == Verification::Approved)
     }
 
     /// Its plans.

@@ -136,9 +136,14 @@ impl Planning {
 
     /// A phase's complete plans and all its plans: by its folder, else `STATE.md`, else the roadmap's progress table.
     pub fn progress_of(&self, phase: &PhaseId) -> Option<(usize, usize)> {
-        let found = self.folders.get(phase).map(PhaseFolder::progress).filter(|(_, total)| *total > 0);
+        let found = self.progress_in_folder(phase).filter(|(_, total)| *total > 0);
         let written = || self.table.get(phase).and_then(|row| row.plans).or_else(|| self.roadmap_entry(phase)?.plans);
         found.or_else(written).map(|(done, total)| (done.min(total), total))
+    }
+
+    /// A phase's progress by its folder. One that holds only summaries has as many plans as the roadmap says.
+    fn progress_in_folder(&self, phase: &PhaseId) -> Option<(usize, usize)> {
+        Some(self.folders.get(phase)?.progress_towards(self.roadmap_entry(phase).and_then(Entry::open_plans)))
     }
 
     /// What its verification says. The roadmap's tick, or the archive, is the person's approval.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     markdown::{self, heading},
-    roadmap_line::{Entry, checklist, phase_entry, progress_row, says_superseded, summary, version},
+    roadmap_line::{Entry, checklist, phase_entry, planned, progress_row, says_superseded, summary, version},
 };
 use crate::{
     Percent, PhaseId,
@@ -127,6 +127,10 @@ impl Roadmap {
                 && markdown::field(line, "status").is_some_and(|status| says_superseded(&status))
             {
                 roadmap.sections[*home].entries.entry(phase.clone()).and_modify(|entry| entry.struck = true);
+            } else if let Some((home, phase, _)) = &described
+                && let Some(count) = markdown::field(line, "plans").and_then(|text| planned(&text))
+            {
+                roadmap.sections[*home].entries.entry(phase.clone()).and_modify(|entry| entry.planned = Some(count));
             } else if line.starts_with(['-', '*'])
                 && (line.contains('✅') || line.contains("(shipped") || line.contains("SHIPPED"))
             {
@@ -251,8 +255,9 @@ impl Roadmap {
                 }
             };
         entries.retain(|_, entry| !entry.is_dropped());
-        let is_done =
-            |entry: &&&Entry| entry.complete || folders.get(&entry.phase).is_some_and(|folder| folder.is_finished());
+        let is_done = |entry: &&&Entry| {
+            entry.complete || folders.get(&entry.phase).is_some_and(|folder| folder.is_finished(entry.open_plans()))
+        };
         let unfinished = || entries.values().filter(|entry| !is_done(entry));
         let has_plans = |entry: &&&Entry| folders.get(&entry.phase).is_some_and(|folder| !folder.plans.is_empty());
         Milestone {

@@ -21,18 +21,31 @@ pub(crate) struct Entry {
     pub(super) archived: bool,
     /// Its plans by the progress table.
     pub(crate) plans: Option<(usize, usize)>,
+    /// How many plans its own section says that it has.
+    pub(super) planned: Option<usize>,
 }
 
 impl Entry {
     fn new(phase: PhaseId, title: &str) -> Self {
         let (name, complete) = without_marks(title);
-        Self { phase, name, complete, struck: false, is_superseded: false, archived: false, plans: None }
+        Self { phase, name, complete, struck: false, is_superseded: false, archived: false, plans: None, planned: None }
+    }
+
+    /// How many plans it has by the roadmap, unless that calls it complete.
+    pub(super) fn open_plans(&self) -> Option<usize> {
+        self.plans.map(|(_, total)| total).max(self.planned).filter(|_| !self.complete && !self.archived)
     }
 
     /// Whether it was given up, and so is in no total.
     pub(crate) fn is_dropped(&self) -> bool {
         (self.struck || self.is_superseded) && !self.complete
     }
+}
+
+/// The total in `3 plans` or `1/3 plans executed`.
+pub(super) fn planned(text: &str) -> Option<usize> {
+    let count = text.split_whitespace().next()?;
+    count.rsplit('/').next()?.parse().ok()
 }
 
 const TICKS: [char; 3] = ['✅', '✓', '✔'];
