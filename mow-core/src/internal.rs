@@ -146,3 +146,8 @@ pub fn held_until(agent: &Agent) -> Option<Timestamp> {
 pub fn risk_to_other_hooks(host: Host, text: &str, printed: &dyn Fn() -> String) -> Option<crate::Problem> {
     host.risk_to_other_hooks(text, printed)
 }
+
+/// A text that changes whenever the project's report would.
+pub fn fingerprint_of(project: &crate::reviews::Project<'_>) -> String {
+    project.fingerprint()
+}

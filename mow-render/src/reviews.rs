@@ -45,7 +45,21 @@ pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
         let (trend, style) = trend(window);
         lines.push(row(project.label(), cells, Style::PLAIN).styled(trend, style));
     }
+    lines.extend(guesses(report).into_iter().flat_map(|words| Line::new().styled(&words, Style::WARN).wrap(width)));
     lines.into_iter().map(|line| line.fit(width)).collect()
+}
+
+/// A sentence for each project that holds a guess, and one on how to settle those.
+fn guesses(report: &Report) -> Vec<String> {
+    let guessed = report.projects().filter(|project| !project.guessed_folders().is_empty());
+    let mut sentences: Vec<_> = guessed
+        .map(|it| format!("A guess: {} includes the records of {}.", it.label(), it.guessed_folders().join(", ")))
+        .collect();
+    if !sentences.is_empty() {
+        let file = report.settings_file().unwrap_or("your settings");
+        sentences.push(format!("Part them with separate_projects, or confirm them with same_projects, in {file}."));
+    }
+    sentences
 }
 
 fn trend(window: &Window) -> (&'static str, Style) {

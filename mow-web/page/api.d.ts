@@ -28,6 +28,8 @@ export interface Project {
   id: string;
   name: string;
   label: string;
+  other_ids?: string[];
+  guessed_folders?: string[];
   verdicts: Verdicts;
   windows: Record<string, Span>;
   weeks: Week[];
@@ -41,7 +43,7 @@ export interface Pair {
   modified: number;
   drifted: number;
   missing: number;
-  sections: { section: string; status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING'; similarity: number }[];
+  sections: { section: string; status: 'SYNCED' | 'MODIFIED' | 'DRIFTED' | 'MISSING'; similarity: number; lacking_lines?: number[]; added_lines?: number[] }[];
 }
 
 export interface Drift {
@@ -52,10 +54,11 @@ export interface Drift {
 
 export interface Metrics {
   parse_warnings: number;
-  warnings: { project: string; line: number | null; reason: string; worktree: string | null; folder?: string; member: string | null }[];
+  warnings: { project: string; line: number | null; reason: string; worktree: string | null; folder?: string; file?: number; member: string | null }[];
   members: string[];
   drift: Drift | null;
   drift_error?: string;
+  settings_file?: string;
   overall: Omit<Project, 'id' | 'name' | 'label'>;
   projects: Project[];
 }

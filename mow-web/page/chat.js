@@ -61,6 +61,13 @@ function scrollBy(distance) {
 /** The reader is at the newest message. Only their own scrolling changes that, and never a change of the panel's size. */
 let following = true;
 let height = 0;
+// The browser's own End glides to where the end was, and a new message cuts that short.
+log.addEventListener('keydown', (event) => {
+  if (event.key !== 'End') return;
+  event.preventDefault();
+  following = true;
+  log.scrollTop = log.scrollHeight;
+});
 log.addEventListener('scroll', () => {
   if (log.clientHeight === height) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
 });

@@ -3,6 +3,7 @@
 import { total } from './chart.js';
 import { connectChat } from './chat.js';
 import { byId, html, say } from './dom.js';
+import { showDoubts } from './doubts.js';
 import { showDrift } from './drift.js';
 import { showMetrics } from './metrics.js';
 import { onProjectChosen, showProjects } from './projects.js';
@@ -46,9 +47,12 @@ function show() {
   if (!last) return;
   const { metrics } = last;
   const everything = { ...metrics.overall, id: 'all', name: '', label: 'All projects' };
-  const found = [everything, ...metrics.projects].find(({ id }) => id === (wanted('project') || 'all'));
+  const wantedId = wanted('project') || 'all';
+  const found = [everything, ...metrics.projects].find(({ id, other_ids: others }) => id === wantedId || others?.includes(wantedId));
   const project = found ?? everything;
-  for (const button of windowButtons) button.hidden = button.value === '90' && total(project.verdicts) < VERDICTS_FOR_90;
+  // A window that has been chosen stays, however few verdicts the next member or project has.
+  const offers90 = total(project.verdicts) >= VERDICTS_FOR_90 || wanted('window') === '90';
+  for (const button of windowButtons) button.hidden = button.value === '90' && !offers90;
   const days = windowButtons.find((button) => !button.hidden && button.value === wanted('window'))?.value ?? '30';
   for (const button of windowButtons) button.ariaPressed = String(button.value === days);
 
@@ -62,10 +66,9 @@ function show() {
   showWarnings(metrics);
   showMembers(metrics.members);
   showProjects([everything, ...metrics.projects], project, days);
-  say('window-note', total(project.verdicts) < VERDICTS_FOR_90 ? `90 days is offered from ${VERDICTS_FOR_90} verdicts on.` : '');
+  say('window-note', offers90 ? '' : `90 days is offered from ${VERDICTS_FOR_90} verdicts on.`);
   showMetrics(project, days, last.member);
-  const namesakes = metrics.projects.filter(({ id, name }) => name === project.name && id !== project.id).map(({ label }) => label);
-  say('namesakes', namesakes.length > 0 ? `Counted apart from ${namesakes.join(' and ')}. If they are one project, join them with same_projects in your settings.` : '');
+  showDoubts(project, metrics);
   // These numbers are another's until the server answers.
   if (last.member !== member()) {
     byId('report').hidden = true;

@@ -19,8 +19,8 @@ addEventListener('click', ({ target }) => {
 export function showWarnings({ parse_warnings: count, warnings }) {
   details.hidden = count === 0;
   say('warning-count', `${number(count)} parse warning${count === 1 ? '' : 's'}`);
-  const causes = warnings.map(({ project, member, worktree, folder, line, reason }) => {
-    const place = [member && `member ${member}`, worktree && `worktree ${worktree}`, folder && `folder ${folder}`, line && `line ${line}`];
+  const causes = warnings.map(({ project, member, worktree, folder, file, line, reason }) => {
+    const place = [member && `member ${member}`, worktree && `worktree ${worktree}`, folder && `folder ${folder}`, file && `file ${file}`, line && `line ${line}`];
     return html('li', {}, html('b', {}, project), `${place.map((part) => (part ? `, ${part}` : '')).join('')}: ${reason}`);
   });
   if (count > warnings.length) causes.push(html('li', {}, `and ${number(count - warnings.length)} more`));

@@ -171,3 +171,28 @@ test('a full panel keeps its messages through a restart of the chat server, doub
   assert.deepEqual(await Promise.all(['old 400.', 'old 499.'].map((text) => page.locator('.message', { hasText: text }).count())), [1, 1]);
   await page.waitForFunction(() => ((log) => log.scrollHeight - log.scrollTop - log.clientHeight < 40)(document.getElementById('chat-log')));
 });
+
+test('a reader who has scrolled back stays through restarts, and End returns to the newest while messages come', async (t) => {
+  const history = Array.from({ length: 200 }, (_, index) => message(`old ${index}.`));
+  const { page, says, chat } = await open(t, usual, { history });
+  await says('#chat-log', 'old 199.');
+  const read = page.getByText('old 100.');
+  await read.scrollIntoViewIfNeeded();
+  const places = [(await read.boundingBox()).y];
+  let server = chat;
+  t.after(() => server.stop());
+  for (const round of [1, 2]) {
+    await server.stop();
+    await says('#chat-state', 'Disconnected');
+    places.push((await read.boundingBox()).y);
+    server = await chatServer([message(`restart ${round}.`)], chat.port);
+    await says('#chat-log', `restart ${round}.`);
+    places.push((await read.boundingBox()).y);
+  }
+  assert.ok(Math.max(...places) - Math.min(...places) < 2, String(places));
+
+  await page.locator('#chat-log').press('End');
+  for (let count = 0; count < 10; count += 1) server.send(message(`new ${count}.`));
+  await says('#chat-log', 'new 9.');
+  assert.ok(await page.locator('#chat-log').evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight < 2));
+});

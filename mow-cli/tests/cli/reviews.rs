@@ -80,11 +80,15 @@ fn a_record_is_valid_normalised_and_counted() {
     assert_eq!(outline(&metrics), ["shop 1", "shop 2 not valid JSON"]);
     assert_eq!(metrics["projects"][0]["auto_fix"], json!({"rounds": 1, "applied": 0, "applied_failed": 1}));
 
-    finish(sandbox.command("reviews record command-invoked").env("CLAUDE_CONFIG_DIR", "other"), "").ok();
-    sandbox.run("reviews record command-invoked --root third").ok();
+    finish(
+        sandbox.command("reviews record verdict --reviewer a --verdict APPROVE").env("CLAUDE_CONFIG_DIR", "other"),
+        "",
+    )
+    .ok();
+    sandbox.run("reviews record verdict --reviewer a --verdict APPROVE --root third").ok();
     assert_eq!(
         outline(&sandbox.run("reviews --json --root other/projects --root third --root ./third").json()),
-        ["shop 0", "shop 0"]
+        ["shop 2"]
     );
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::sections::{Section, sections};
+use super::sections::{Section, SectionLine, sections};
 use crate::{Percent, text::shorten};
 
 /// How a reference's section stands in an agent's file.
@@ -28,9 +28,50 @@ pub struct SectionDrift {
     section: String,
     status: SectionStatus,
     similarity: Percent,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    lacking_lines: Vec<DifferingLine>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    added_lines: Vec<DifferingLine>,
+}
+
+/// A line that only one of two sections has. It serializes as its number alone, since the API gives no file's text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct DifferingLine {
+    number: usize,
+    #[serde(skip)]
+    text: String,
+}
+
+impl DifferingLine {
+    /// Its number in its file.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Its text, cut at 500 characters.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// The lines of `own` whose keys are not among `others`.
+fn only_in(own: &[SectionLine], others: &HashSet<&str>) -> Vec<DifferingLine> {
+    let differing = own.iter().filter(|line| !others.contains(&*line.key));
+    differing.map(|line| DifferingLine { number: line.number, text: shorten(&line.text, 500).into_owned() }).collect()
 }
 
 impl SectionDrift {
+    /// The reference's lines that the agent's copy lacks. A section that is missing lists none.
+    pub fn lacking_lines(&self) -> &[DifferingLine] {
+        &self.lacking_lines
+    }
+
+    /// The lines that only the agent's copy has.
+    pub fn added_lines(&self) -> &[DifferingLine] {
+        &self.added_lines
+    }
+
     /// Its heading.
     pub fn section(&self) -> &str {
         &self.section
@@ -120,14 +161,21 @@ impl Drift {
         threshold: u8,
     ) -> Self {
         let (mut by_word, mut notes) = (HashMap::<_, Vec<_>>::new(), Vec::new());
+        let references: Vec<_> =
+            references.into_iter().map(|(name, text)| (name, sections(text, &HashSet::new()))).collect();
+        let known = references.iter().flat_map(|(_, all)| all).map(|section| section.key.clone()).collect();
         for (name, text) in agents {
             if let Some((word, _)) = name.split_once('-') {
-                by_word.entry(word.to_lowercase()).or_default().push((name, sections(text)));
+                by_word.entry(word.to_lowercase()).or_default().push((name, sections(text, &known)));
             }
         }
         let mut per_agent = Vec::new();
-        for (reference, text) in references {
-            let (word, wanted) = (reference.split('-').next().unwrap_or_default().to_lowercase(), sections(text));
+        for (reference, wanted) in references {
+            let word = reference.split('-').next().unwrap_or_default().to_lowercase();
+            if wanted.is_empty() && by_word.contains_key(&word) {
+                notes.push(format!("_shared/{reference}.md has no \"## \" section, so nothing of it is compared"));
+                continue;
+            }
             match by_word.get(&word) {
                 None => notes.push(format!("_shared/{reference}.md matches no agent")),
                 Some(agents) => {
@@ -161,7 +209,14 @@ impl Drift {
         Self { threshold, checked, per_agent, notes }
     }
 
-    /// What may make the comparison misleading: a heading that stands twice, or a reference that matches no agent.
+    /// Adds notes of the caller's own, such as that a file cannot be read.
+    #[must_use]
+    pub fn with_notes(mut self, notes: Vec<String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// What may make the comparison misleading, such as a heading that stands twice, or a reference with no agent or no section.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
@@ -195,22 +250,23 @@ fn pair(agent: &str, reference: &str, wanted: &[Section], found: &[Section], thr
         let copy = copies
             .get_mut(&section.key)
             .and_then(|left| if left.len() > 1 { left.pop() } else { left.last().copied() });
+        let keys = |lines: &'_ [SectionLine]| lines.iter().map(|line| line.key.clone()).collect::<Vec<_>>();
+        let (own_keys, copys_keys) = (keys(&section.lines), keys(copy.map_or(&[], |lines| lines)));
+        let [own, copied] = [&own_keys, &copys_keys].map(|all| all.iter().map(String::as_str).collect::<HashSet<_>>());
         let (status, similarity) = match copy {
             None => (SectionStatus::Missing, 0),
-            Some(copy) if *copy == section.lines => (SectionStatus::Synced, 100),
-            Some(copy) => {
-                let [own, copy] = [&section.lines, copy].map(|lines| lines.iter().collect::<HashSet<_>>());
-                let similarity = 100 * own.intersection(&copy).count() / own.union(&copy).count();
-                (
-                    if similarity >= threshold.into() { SectionStatus::Modified } else { SectionStatus::Drifted },
-                    similarity,
-                )
-            }
+            Some(_) if own_keys == copys_keys => (SectionStatus::Synced, 100),
+            Some(_) => match 100 * own.intersection(&copied).count() / own.union(&copied).count() {
+                similarity if similarity >= threshold.into() => (SectionStatus::Modified, similarity),
+                similarity => (SectionStatus::Drifted, similarity),
+            },
         };
         SectionDrift {
             section: shorten(&section.heading, 200).into_owned(),
             status,
             similarity: Percent::clamped(similarity as f64),
+            lacking_lines: copy.map(|_| only_in(&section.lines, &copied)).unwrap_or_default(),
+            added_lines: copy.map(|copy| only_in(copy, &own)).unwrap_or_default(),
         }
     };
     let sections: Vec<_> = wanted.iter().map(compare).collect();

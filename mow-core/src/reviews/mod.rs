@@ -31,9 +31,9 @@ use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 
-pub use drift::{Drift, PairDrift, SectionDrift, SectionStatus};
+pub use drift::{DifferingLine, Drift, PairDrift, SectionDrift, SectionStatus};
 pub use heard::LastWords;
-pub use projects::{Project, RecordsFile, Repository, joined, projects};
+pub use projects::{Project, ProjectSettings, RecordsFile, Repository, joined, projects, projects_with};
 pub use record::EVENTS;
 pub use report::{ProjectReport, Report};
 pub use tally::Tally;

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use super::{
     Calendar, Drift, Project, RecordsFile, Tally, Trends, Verdicts,
     export::{Day, TrendsJson},
+    last_part,
 };
 use crate::{Problem, json};
 
@@ -21,6 +22,30 @@ struct Located {
     worktree: Option<String>,
     folder: Option<String>,
     member: Option<String>,
+    /// Its number among the project's files that are described in the same words, if there are several.
+    file: Option<usize>,
+}
+
+/// The problems of one of a project's files, in words that fit none of its others.
+fn locate(file: &RecordsFile<'_>, project: &Project<'_>) -> Vec<Located> {
+    if file.tally.problems.is_empty() {
+        return Vec::new();
+    }
+    let place = |file: &RecordsFile<'_>| {
+        let (folder, own) = (file.subfolder(), file.tally.project_path());
+        let is_elsewhere = folder.is_none() && !own.is_empty() && project.path.is_some_and(|path| path != own);
+        let worktree = file.worktree().or_else(|| is_elsewhere.then(|| last_part(own).to_owned()));
+        (worktree, folder, file.member.map(str::to_owned))
+    };
+    let own_place = place(file);
+    let mut alike: Vec<_> = project.files().iter().filter(|other| place(other) == own_place).collect();
+    alike.dedup_by(|one, other| one.is_in_file_of(other));
+    let number = alike.iter().position(|other| other.is_in_file_of(file)).filter(|_| alike.len() > 1);
+    let located = |problem: &Problem| {
+        let (worktree, folder, member) = own_place.clone();
+        Located { problem: problem.clone(), worktree, folder, member, file: number.map(|index| index + 1) }
+    };
+    file.tally.problems.iter().map(located).collect()
 }
 
 /// One project on one day. It holds no path.
@@ -29,6 +54,8 @@ pub struct ProjectReport {
     id: String,
     name: String,
     label: String,
+    other_ids: Vec<String>,
+    guessed_folders: Vec<String>,
     members: Vec<String>,
     trends: Trends,
     days: Vec<Day>,
@@ -43,6 +70,8 @@ struct ProjectJson<'a> {
     id: &'a str,
     name: &'a str,
     label: &'a str,
+    other_ids: &'a [String],
+    guessed_folders: &'a [String],
     members: &'a [String],
     #[serde(flatten)]
     trends: TrendsJson<'a>,
@@ -64,19 +93,15 @@ impl ProjectReport {
             trends.count(file.tally, calendar);
             file.tally.days.iter().for_each(|(day, verdicts)| *days.entry(*day).or_default() += *verdicts);
             let member = file.member.map(str::to_owned);
-            let located = |problem: &Problem| Located {
-                problem: problem.clone(),
-                worktree: file.worktree(),
-                folder: file.subfolder(),
-                member: member.clone(),
-            };
-            problems.extend(file.tally.problems.iter().map(located));
+            problems.extend(locate(file, project));
             members.extend(member.filter(|member| !members.contains(member)));
         }
         let mut report = Self {
             id: project.id().to_owned(),
             name: project.name.clone(),
             label: project.label().to_owned(),
+            other_ids: project.other_ids.clone(),
+            guessed_folders: project.guessed_folders(),
             days: days.into_iter().map(|(date, verdicts)| Day { date, verdicts }).collect(),
             json: None,
             problem_count: project.files().iter().map(|file| file.tally.problem_count).sum(),
@@ -90,7 +115,7 @@ impl ProjectReport {
 
     /// Stands for something that has no records but must be warned of, such as a root that cannot be read.
     pub fn unreadable(name: &str, problem: Problem, calendar: &Calendar) -> Self {
-        let problems = vec![Located { problem, worktree: None, folder: None, member: None }];
+        let problems = vec![Located { problem, worktree: None, folder: None, member: None, file: None }];
         Self {
             name: name.to_owned(),
             label: name.to_owned(),
@@ -110,6 +135,11 @@ impl ProjectReport {
         &self.label
     }
 
+    /// The folders that count here only by a guess, each by the last two parts of its path.
+    pub fn guessed_folders(&self) -> &[String] {
+        &self.guessed_folders
+    }
+
     /// Its counts.
     pub fn trends(&self) -> &Trends {
         &self.trends
@@ -118,8 +148,9 @@ impl ProjectReport {
 
 impl Serialize for ProjectReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { id, name, label, members, days, .. } = self;
-        ProjectJson { id, name, label, members, trends: self.trends.json(), days }.serialize(serializer)
+        let Self { id, name, label, other_ids, guessed_folders, members, days, .. } = self;
+        ProjectJson { id, name, label, other_ids, guessed_folders, members, trends: self.trends.json(), days }
+            .serialize(serializer)
     }
 }
 
@@ -133,6 +164,7 @@ pub struct Report {
     member: Option<String>,
     drift: Option<Drift>,
     drift_error: Option<String>,
+    settings_file: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -146,6 +178,8 @@ struct Reply<'a> {
     drift: Option<&'a Drift>,
     #[serde(skip_serializing_if = "Option::is_none")]
     drift_error: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings_file: Option<&'a str>,
     projects: Vec<&'a ProjectReport>,
 }
 
@@ -158,6 +192,8 @@ struct WarningJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<&'a str>,
     member: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<usize>,
 }
 
 impl Report {
@@ -174,6 +210,7 @@ impl Report {
             member: None,
             drift: None,
             drift_error: None,
+            settings_file: None,
         }
     }
 
@@ -193,6 +230,17 @@ impl Report {
     #[must_use]
     pub fn with_drift_error(self, drift_error: Option<String>) -> Self {
         Self { drift_error, ..self }
+    }
+
+    /// Names the file in which projects are joined and parted. The name must hold no whole path.
+    #[must_use]
+    pub fn with_settings_file(self, settings_file: Option<String>) -> Self {
+        Self { settings_file, ..self }
+    }
+
+    /// The file in which projects are joined and parted, if that is known.
+    pub fn settings_file(&self) -> Option<&str> {
+        self.settings_file.as_deref()
     }
 
     /// The member whose records alone these are.
@@ -227,14 +275,16 @@ impl Report {
     }
 
     fn reply<'a>(&'a self, projects: Vec<&'a ProjectReport>) -> Reply<'a> {
-        let warning = |(project, Located { problem, worktree, folder, member }): (&'a str, &'a Located)| WarningJson {
-            project,
-            line: problem.line(),
-            reason: problem.reason(),
-            worktree: worktree.as_deref(),
-            folder: folder.as_deref(),
-            member: member.as_deref(),
-        };
+        let warning =
+            |(project, Located { problem, worktree, folder, member, file }): (&'a str, &'a Located)| WarningJson {
+                project,
+                line: problem.line(),
+                reason: problem.reason(),
+                worktree: worktree.as_deref(),
+                folder: folder.as_deref(),
+                member: member.as_deref(),
+                file: *file,
+            };
         Reply {
             today: self.today,
             parse_warnings: self.parse_warnings(),
@@ -244,6 +294,7 @@ impl Report {
             member: self.member.as_deref(),
             drift: self.drift.as_ref(),
             drift_error: self.drift_error.as_deref(),
+            settings_file: self.settings_file(),
             projects,
         }
     }

@@ -1,6 +1,6 @@
 //! The sections of a Markdown file that drift compares.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use unicode_normalization::UnicodeNormalization;
@@ -10,7 +10,35 @@ pub(super) struct Section {
     pub(super) heading: String,
     /// The heading in the form in which it is compared.
     pub(super) key: String,
-    pub(super) lines: Vec<String>,
+    pub(super) lines: Vec<SectionLine>,
+}
+
+pub(super) struct SectionLine {
+    /// Its number in its file.
+    pub(super) number: usize,
+    pub(super) text: String,
+    /// The text in the form in which it is compared.
+    pub(super) key: String,
+}
+
+/// A line that holds nothing but a tag, by that tag's name.
+enum TagLine<'a> {
+    Opens(&'a str),
+    Closes(&'a str),
+}
+
+fn tag_line(line: &str) -> Option<TagLine<'_>> {
+    let inside = line.trim().strip_prefix('<')?.strip_suffix('>').filter(|it| !it.contains(['<', '>']))?;
+    let name = inside.trim_start_matches('/').split_whitespace().next()?;
+    let is_a_name = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    is_a_name.then(|| if inside.starts_with('/') { TagLine::Closes(name) } else { TagLine::Opens(name) })
+}
+
+/// Follows the fences of code blocks, line by line, and says whether this line is outside them.
+fn is_prose(line: &str, is_in_code: &mut bool) -> bool {
+    let is_a_fence = ["```", "~~~"].iter().any(|mark| line.trim_start().starts_with(mark));
+    *is_in_code ^= is_a_fence;
+    !is_a_fence && !*is_in_code
 }
 
 /// Editors and browsers change spaces and accents as text is pasted.
@@ -26,10 +54,22 @@ fn without_front_matter(text: &str) -> &str {
     if closed { &whole[length..] } else { whole }
 }
 
-/// Prompts wrap their parts in tags, and Markdown would take whatever is right below one for HTML. No place in the text moves.
+/// Prompts wrap their parts in tags and indent them, and Markdown would take those parts for HTML or code. No place in the text moves.
 fn with_plain_tags(text: &str) -> String {
+    let (mut depth, mut is_in_code) = (0_usize, false);
     let plain = |line: &str| {
-        if line.starts_with('<') && !line.starts_with("<!") { line.replacen('<', "(", 1) } else { line.to_owned() }
+        let (content, is_prose) = (line.trim(), is_prose(line, &mut is_in_code));
+        let length = line.trim_end_matches(['\r', '\n']).len();
+        let unindented = |kept: &str| [kept, &" ".repeat(length - kept.len()), &line[length..]].concat();
+        match tag_line(line).filter(|_| is_prose) {
+            Some(tag) => {
+                depth = if matches!(tag, TagLine::Opens(_)) { depth + 1 } else { depth.saturating_sub(1) };
+                unindented("")
+            }
+            None if content.starts_with('<') && !content.starts_with("<!") => line.replacen('<', "(", 1),
+            None if depth > 0 => unindented(content),
+            None => line.to_owned(),
+        }
     };
     text.split_inclusive('\n').map(plain).collect()
 }
@@ -55,7 +95,11 @@ fn without_comments(text: &str) -> String {
         }
         kept.push_str(&text[read..start]);
         read = match (start < last_close).then(|| text[start..].find("-->")).flatten() {
-            Some(length) => start + length + "-->".len(),
+            Some(length) => {
+                // The later lines keep their numbers.
+                kept.extend(text[start..start + length].matches('\n'));
+                start + length + "-->".len()
+            }
             None => {
                 // Markdown would hide the rest of the file.
                 kept.push_str("&lt;");
@@ -71,39 +115,90 @@ fn is_a_rule(line: &str) -> bool {
     marks.len() >= 3 && ['-', '*', '_'].iter().any(|mark| marks.chars().all(|own| own == *mark))
 }
 
-/// Each heading of the first two levels, with its place and its words.
-fn headings(text: &str) -> Vec<(HeadingLevel, Range<usize>, String)> {
-    let (mut headings, mut is_inside) = (Vec::<(_, _, String)>::new(), false);
-    for (event, range) in Parser::new(text).into_offset_iter() {
+/// A heading of the first two levels.
+struct Heading {
+    level: HeadingLevel,
+    place: Range<usize>,
+    words: String,
+    is_underlined: bool,
+    /// It is underlined in a way that a rule below a paragraph would not be.
+    stands_out: bool,
+}
+
+/// `known` holds the references' headings. A rule right below a line makes that a heading too, which its writer seldom means.
+fn headings(text: &str, known: &HashSet<String>) -> Vec<Heading> {
+    let (mut headings, mut is_inside) = (Vec::<Heading>::new(), false);
+    for (event, place) in Parser::new(text).into_offset_iter() {
         match (event, headings.last_mut()) {
-            // A rule right below a line would make that a heading, which no writer of these files means.
-            (Event::Start(Tag::Heading { level, .. }), _)
-                if level <= HeadingLevel::H2 && text[range.clone()].trim_start().starts_with('#') =>
-            {
-                headings.push((level, range, String::new()));
+            (Event::Start(Tag::Heading { level, .. }), _) if level <= HeadingLevel::H2 => {
+                let lines: Vec<_> = text[place.clone()].lines().map(str::trim).collect();
+                let stands_out =
+                    matches!(lines[..], [words, line] if line.starts_with('=') || line.len() == words.chars().count());
+                headings.push(Heading {
+                    level,
+                    place,
+                    words: String::new(),
+                    is_underlined: lines.len() > 1,
+                    stands_out,
+                });
                 is_inside = true;
             }
             (Event::End(TagEnd::Heading(_)), _) => is_inside = false,
-            (Event::Text(words) | Event::Code(words) | Event::InlineHtml(words), Some((_, _, heading)))
-                if is_inside =>
-            {
-                heading.push_str(&words)
+            // Only the line above the underline can be meant.
+            (Event::SoftBreak | Event::HardBreak, Some(heading)) if is_inside => {
+                heading.words.clear();
+                heading.place.start = place.end;
+            }
+            (Event::Text(words) | Event::Code(words) | Event::InlineHtml(words), Some(heading)) if is_inside => {
+                heading.words.push_str(&words)
             }
             _ => {}
         }
     }
+    let underlines_all = headings.iter().all(|heading| heading.is_underlined || heading.level != HeadingLevel::H2);
+    headings
+        .retain(|it| !it.is_underlined || it.stands_out || underlines_all || known.contains(&comparable(&it.words)));
     headings
 }
 
-pub(super) fn sections(text: &str) -> Vec<Section> {
-    let text = without_comments(&without_front_matter(text).replace('\u{a0}', " "));
-    let headings = headings(&with_plain_tags(&text));
-    let ends = headings.iter().skip(1).map(|(_, range, _)| range.start).chain([text.len()]);
-    let own = headings.iter().zip(ends).filter(|((level, ..), _)| *level == HeadingLevel::H2);
-    let section = |((_, range, heading), end): (&(_, Range<usize>, String), usize)| {
-        let mut lines: Vec<_> = text[range.end..end].lines().map(comparable).filter(|line| !line.is_empty()).collect();
-        while lines.pop_if(|line| is_a_rule(line)).is_some() {}
-        Section { key: comparable(heading), heading: heading.clone(), lines }
+/// The lines of `body` that count, of which the first has this number. A tag that was opened above the section ends it as it closes.
+fn lines_of(body: &str, first_number: usize) -> Vec<SectionLine> {
+    let (mut lines, mut open, mut is_in_code) = (Vec::new(), Vec::new(), false);
+    for (number, text) in (first_number..).zip(body.lines()) {
+        let is_prose = is_prose(text, &mut is_in_code);
+        match tag_line(text).filter(|_| is_prose) {
+            Some(TagLine::Opens(name)) => open.push(name),
+            Some(TagLine::Closes(name)) => match open.iter().rposition(|opened| *opened == name) {
+                Some(depth) => open.truncate(depth),
+                None => break,
+            },
+            None => {}
+        }
+        lines.push(SectionLine { number, text: text.trim().to_owned(), key: comparable(text) });
+    }
+    lines.retain(|line| !line.key.is_empty());
+    // These lead to the next section.
+    while lines.pop_if(|line| is_a_rule(&line.key) || matches!(tag_line(&line.key), Some(TagLine::Opens(_)))).is_some()
+    {
+    }
+    lines
+}
+
+/// `known` holds the keys of the references' headings, where those have been read.
+pub(super) fn sections(whole: &str, known: &HashSet<String>) -> Vec<Section> {
+    let count_lines = |text: &str| text.matches('\n').count();
+    let rest = without_front_matter(whole);
+    let text = without_comments(&rest.replace('\u{a0}', " "));
+    let headings = headings(&with_plain_tags(&text), known);
+    let ends = headings.iter().skip(1).map(|heading| heading.place.start).chain([text.len()]);
+    let (mut number, mut counted) = (1 + count_lines(whole) - count_lines(rest), 0);
+    // A line that was unindented for the parser has other characters at the same places.
+    let boundary = |place: usize| (place..text.len()).find(|at| text.is_char_boundary(*at)).unwrap_or(text.len());
+    let section = |(heading, end): (&Heading, usize)| {
+        let start = boundary(heading.place.end);
+        number += count_lines(&text[std::mem::replace(&mut counted, start)..start]);
+        let lines = lines_of(&text[start..boundary(end).max(start)], number);
+        Section { key: comparable(&heading.words), heading: heading.words.clone(), lines }
     };
-    own.map(section).collect()
+    headings.iter().zip(ends).filter(|(heading, _)| heading.level == HeadingLevel::H2).map(section).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use indexmap::IndexSet;
-use jiff::{civil::Date, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use super::{
     Calendar, Repository, Verdicts, last_part, project_path,
@@ -43,6 +43,8 @@ pub struct Tally {
     /// A record of a later day is a mistake.
     latest_day: Date,
     pub(super) has_records: bool,
+    /// The time of its earliest record that counts.
+    pub(super) first_record: Option<Timestamp>,
     pub(super) problems: Vec<Problem>,
     pub(super) problem_count: usize,
     pub(super) cwd: String,
@@ -76,6 +78,7 @@ impl Tally {
             repository: None,
             latest_day,
             has_records: false,
+            first_record: None,
             problems: Vec::new(),
             problem_count: 0,
             cwd: String::new(),
@@ -182,10 +185,12 @@ impl Tally {
         }
         let mut is_future = false;
         Record::read(line, |record, counted| {
+            let time = counted.as_ref().map(|(ts, _)| *ts);
             let (counted, latest_day) =
                 (counted.map(|(ts, fact)| (self.zone.to_datetime(ts).date(), fact)), self.latest_day);
             let part = self.part_for(record);
             part.note_project(record);
+            part.first_record = part.first_record.into_iter().chain(time).min();
             match counted {
                 Some((day, _)) if day > latest_day => is_future = true,
                 Some((day, fact)) => part.add(day, fact),
@@ -195,12 +200,18 @@ impl Tally {
         if is_future { Err(Unreadable::Content("ts is in the future")) } else { Ok(()) }
     }
 
-    /// A record goes with those that note the same repository. One that notes none goes with those from its folder.
+    /// A record goes with those that note the same repository and remote. One that notes none goes with those
+    /// from its folder that name the same project.
     fn is_origin_of(&self, record: &Record<'_>) -> bool {
         match (record.repository.as_str(), record.cwd.as_str()) {
-            (Some(path), _) => self.repository.as_ref().is_some_and(|known| known.path() == path),
+            (Some(path), _) => {
+                self.repository.as_ref().is_some_and(|it| it.path() == path && it.remote() == record.remote.as_str())
+            }
             (None, Some(cwd)) => {
-                self.repository.is_none() && (self.cwd == cwd || self.cwd.is_empty() || cwd.is_empty())
+                let name = project_name(record);
+                let is_named_alike = name.is_empty() || self.project_names.first().is_none_or(|it| it.name == name);
+                self.repository.is_none()
+                    && (self.cwd.is_empty() || cwd.is_empty() || (self.cwd == cwd && is_named_alike))
             }
             (None, None) => true,
         }
@@ -238,14 +249,7 @@ impl Tally {
         {
             self.repository = Some(Repository::noted(path, record.remote.as_str()));
         }
-        // A name that starts with a hyphen is a folder's, which spells a path.
-        let name = record
-            .project
-            .as_str()
-            .map(str::trim)
-            .filter(|name| !name.starts_with('-'))
-            .map(display_name)
-            .unwrap_or_default();
+        let name = project_name(record);
         if let Some(known) = self.project_names.iter_mut().find(|known| known.name == name) {
             known.records += 1;
         } else if !name.is_empty() && self.project_names.len() < MOST_PROJECT_NAMES {
@@ -273,6 +277,11 @@ impl Tally {
             *self.recent.entry((day, fact)).or_default() += 1;
         }
     }
+}
+
+/// The name that a record gives its project, or an empty one. One that starts with a hyphen only spells a path.
+fn project_name<'a>(record: &'a Record<'_>) -> &'a str {
+    record.project.as_str().map(str::trim).filter(|name| !name.starts_with('-')).map(display_name).unwrap_or_default()
 }
 
 /// A name as reports give it: short, and never a path.

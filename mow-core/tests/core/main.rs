@@ -8,6 +8,7 @@ mod closing;
 mod cuts;
 mod discussion;
 mod fleet;
+mod histories;
 mod library;
 mod links;
 mod listed;

@@ -81,3 +81,52 @@ fn drift_reads_headings_as_markdown_does() {
         ["_shared/qa-rules.md matches no agent", "lead-review.md has the heading \"verdicts\" twice"]
     );
 }
+
+#[test]
+fn what_a_record_notes_outweighs_what_stands_at_its_path() {
+    let [shop, blog] = ["shop", "blog"].map(|name| json!({"cwd": "/src/fix", "project": name}));
+    assert_eq!(counted(&[&[shop.clone(), shop, blog]], &[("/src/fix", None)]), ["blog 1", "shop 2"]);
+    let [first, second] =
+        ["a", "b"].map(|remote| json!({"cwd": "/src/app", "repository": "/src/app", "remote": remote}));
+    assert_eq!(counted(&[&[first, second]], &[("/src/app", Some("git@example.test:c"))]).len(), 2);
+}
+
+#[test]
+fn a_pasted_section_is_synced_among_tags_and_under_any_heading() {
+    let reference = "---\nname: a\n---\n## Scope\nRead it <!-- all\nof it -->\n- Then judge.\n";
+    for agent in [
+        "<rules>\n## Scope\nRead it\n- Then judge.\n</rules>\nYou are the lead.\n",
+        "<role>\n  <rules kind=\"own\">\n## Scope\nRead it\n- Then judge.\n  </rules>\n</role>\n",
+        "<role>\r\n    <rules>\r\n        ## Scope\r\n        Read it\r\n        - Then judge.\r\n    </rules>\r\n",
+        "## Own\nFirst.\nScope\n---\nRead it\n- Then judge.\n\n<examples>\n## Examples\n",
+        "<rules>\nScope\n-----\nRead it\n- Then judge.\n\nOwn part\n--------\nMore.\n",
+    ] {
+        let drift = Drift::new([("lead-rules", reference)], [("lead-review", agent)], 70);
+        assert_eq!(drift.pairs()[0].sections()[0].status(), SectionStatus::Synced, "{agent}");
+    }
+    let drift = Drift::new(
+        [("lead-rules", reference), ("lead-more", "# Only this\n")],
+        [("lead-review", "## Scope\nRead it\n\nThen sleep.\n")],
+        70,
+    );
+    let section = &drift.pairs()[0].sections()[0];
+    let differing =
+        [section.lacking_lines(), section.added_lines()].map(|lines| (lines.len(), lines[0].number(), lines[0].text()));
+    assert_eq!(differing, [(1, 7, "- Then judge."), (1, 4, "Then sleep.")]);
+    assert_eq!(drift.notes(), ["_shared/lead-more.md has no \"## \" section, so nothing of it is compared"]);
+}
+
+#[test]
+fn a_folder_with_only_summaries_has_as_many_plans_as_the_roadmap_says() {
+    let table = "## Progress\n| Phase | Plans Complete | Status |\n|---|---|---|\n| 1. Cart | 1/3 | In Progress |\n";
+    for (more, progress, current) in
+        [("**Plans:** 3 plans\n", (1, 3), "1"), (table, (1, 3), "1"), ("**Plans:** TBD\n", (1, 1), "2")]
+    {
+        let mut planning = mow_core::planning::Planning::new();
+        planning.read_roadmap(&format!("### Phase 2: Pay\n### Phase 1: Cart\n{more}"));
+        let folder = planning.scan("01-cart", &["01-01-SUMMARY.md".to_owned()], |_| None).unwrap();
+        planning.add_folder(folder);
+        assert_eq!(planning.progress_of(&"1".parse().unwrap()), Some(progress));
+        assert_eq!(planning.milestone().current_phase(), Some(&current.parse().unwrap()));
+    }
+}

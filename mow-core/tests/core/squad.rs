@@ -10,11 +10,12 @@ fn drift_compares_each_section_of_a_reference_with_the_agents_of_its_word() {
     let agents = [("lead-plan", reference), ("lead-review", agent), ("leader-review", ""), ("lead", "")];
     let drift = json!(Drift::new([("lead-rules", reference), ("qa-rules", reference)], agents, 70));
     let section = |name, status, similarity| json!({"section": name, "status": status, "similarity": similarity});
+    let far = json!({"section": "Far", "status": "DRIFTED", "similarity": 16, "lacking_lines": [16, 17, 18, 19, 20], "added_lines": [3]});
     assert_eq!(drift["checked"], json!({"canonicals": 1, "agents": 2, "section_comparisons": 8}));
     assert_eq!(
         drift["per_agent"][0],
         json!({"agent": "lead-review", "canonical": "lead-rules", "drift_score": 1.25, "synced": 1, "modified": 1, "drifted": 1, "missing": 1,
-            "sections": [section("Same", "SYNCED", 100), section("Order", "MODIFIED", 100), section("Far", "DRIFTED", 16), section("Gone", "MISSING", 0)]})
+            "sections": [section("Same", "SYNCED", 100), section("Order", "MODIFIED", 100), far, section("Gone", "MISSING", 0)]})
     );
 }
 

@@ -9,7 +9,7 @@ use std::{
 use mow_core::reviews::Drift;
 
 use super::claude_folder;
-use crate::{Error, Warning, error::or_warn, file, growing::Stamp};
+use crate::{Error, Warning, file, growing::Stamp};
 
 const SHARED: &str = "_shared";
 /// An agent's file is a prompt, so a larger one is refused.
@@ -38,7 +38,7 @@ pub(super) fn stamps(folder: &Path) -> Vec<(PathBuf, Stamp)> {
     paths.filter_map(|path| Some((path.clone(), Stamp::of(&fs::metadata(path).ok()?)))).collect()
 }
 
-/// The drift of the squad in `folder`. An agent's file that cannot be read is a warning, and counts as empty. The drift's notes are warnings too.
+/// The drift of the squad in `folder`. An agent's file that cannot be read gets a note, and counts as empty. The drift's notes are warnings too.
 ///
 /// # Errors
 ///
@@ -52,16 +52,16 @@ pub fn read_drift(folder: &Path, threshold: u8, warnings: &mut Vec<Warning>) -> 
         Ok(size) if size > MOST_BYTES => Err(Error::to("read", path)(file::too_large("it", size, MOST_BYTES))),
         _ => file::read_checked(path, warnings)?.ok_or_else(|| Error::to("read", path)(ErrorKind::NotFound.into())),
     };
-    let (mut references, mut agents) = (Vec::new(), Vec::new());
+    let (mut references, mut agents, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for (name, path) in documents(&shared)? {
         references.push((name, read(&path, warnings)?));
     }
     for (name, path) in documents(folder)? {
-        let text = read(&path, warnings);
-        agents.push((name, or_warn(text, warnings)));
+        let text = read(&path, warnings).inspect_err(|error| notes.extend(cause(folder, error)));
+        agents.push((name, text.unwrap_or_default()));
     }
     let [references, agents] = [&references, &agents].map(|files| files.iter().map(|(name, text)| (&**name, &**text)));
-    let drift = Drift::new(references, agents, threshold);
+    let drift = Drift::new(references, agents, threshold).with_notes(notes);
     warnings.extend(drift.notes().iter().map(|note| Warning::new(folder, mow_core::Problem::new(note))));
     Ok(drift)
 }

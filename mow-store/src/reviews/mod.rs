@@ -16,7 +16,8 @@ use std::{
 pub use drift::{agents_folder, read_drift};
 use mow_core::{
     Problem,
-    reviews::{Calendar, Drift, Project, ProjectReport, RecordsFile, Report, Repository, joined, projects},
+    internal::fingerprint_of,
+    reviews::{Calendar, Drift, ProjectReport, ProjectSettings, RecordsFile, Report, Repository, projects_with},
 };
 use root::Root;
 pub use write::{append_last_words, append_review};
@@ -54,8 +55,9 @@ pub fn repository_of(folder: &Path) -> Option<Repository> {
 #[derive(Debug)]
 pub struct Reviews {
     roots: Vec<Root>,
-    /// The groups of projects that are one.
-    same_projects: Vec<Vec<String>>,
+    /// The machine whose settings join and part projects.
+    machine: Option<crate::Machine>,
+    settings: ProjectSettings,
     agents: Option<PathBuf>,
     agent_files: Vec<(PathBuf, Stamp)>,
     drift: Option<Drift>,
@@ -71,25 +73,8 @@ pub struct Reviews {
 struct View {
     /// None when it must be made again.
     report: Option<Arc<Report>>,
-    projects: HashMap<Made, Arc<ProjectReport>>,
-}
-
-/// What a project's report was made from.
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Made {
-    id: String,
-    label: String,
-    reads: Vec<usize>,
-}
-
-impl Made {
-    fn of(project: &Project<'_>) -> Self {
-        Self {
-            id: project.id().to_owned(),
-            label: project.label().to_owned(),
-            reads: project.files().iter().map(RecordsFile::number).collect(),
-        }
-    }
+    /// The report of each project, by its fingerprint.
+    projects: HashMap<String, Arc<ProjectReport>>,
 }
 
 /// Does `work` on each of `items`, on several cores if there are several items.
@@ -109,7 +94,8 @@ impl Reviews {
     pub fn new(roots: impl IntoIterator<Item = PathBuf>) -> Self {
         let mut reviews = Self {
             roots: Vec::new(),
-            same_projects: Vec::new(),
+            machine: None,
+            settings: ProjectSettings::default(),
             agents: None,
             agent_files: Vec::new(),
             drift: None,
@@ -139,14 +125,10 @@ impl Reviews {
         Self { agents: Some(folder), ..self }
     }
 
-    /// Joins the projects that `same_projects` in the user's own settings lists as one.
+    /// Joins and parts projects as `same_projects` and `separate_projects` in the user's own settings say at each refresh.
     #[must_use]
     pub fn with_settings_of(self, machine: &crate::Machine) -> Self {
-        let settings = machine.all_settings().unwrap_or_default();
-        let groups = settings.get("same_projects").map_or(&[][..], mow_core::json::Json::items);
-        let same_projects =
-            groups.iter().map(|group| group.items().iter().map(|name| name.to_text().into_owned()).collect()).collect();
-        Self { same_projects, ..self }
+        Self { machine: Some(machine.clone()), ..self }
     }
 
     fn add(&mut self, path: PathBuf, member: Option<String>, expected: bool) {
@@ -206,6 +188,14 @@ impl Reviews {
         }
         in_parallel(stale, |(root, folder, source)| source.catch_up(root, folder, calendar));
 
+        for source in self.roots.iter_mut().flat_map(|root| root.sources.values_mut()) {
+            changed |= source.look_up_repositories();
+        }
+        // Settings that cannot be read, as in the middle of an edit, change nothing.
+        if let Some(settings) = self.machine.as_ref().and_then(|machine| machine.all_settings().ok()) {
+            let settings = ProjectSettings::of(&settings);
+            changed |= std::mem::replace(&mut self.settings, settings.clone()) != settings;
+        }
         if let Some((folder, files)) = self
             .agents
             .as_ref()
@@ -231,16 +221,17 @@ impl Reviews {
                 file.with_repositories(&source.repositories).with_number(source.read)
             })
         });
-        let projects = joined(projects(files), &self.same_projects).into_iter().filter_map(|project| match member {
+        let projects = projects_with(files, &self.settings).into_iter().filter_map(|project| match member {
             Some(member) => project.of_member(member),
             None => Some(project),
         });
-        let mut made: Vec<_> = projects.map(|project| (view.projects.remove(&Made::of(&project)), project)).collect();
+        let mut made: Vec<_> =
+            projects.map(|project| (view.projects.remove(&fingerprint_of(&project)), project)).collect();
         let stale = made.iter_mut().filter(|(report, _)| report.is_none()).collect();
         in_parallel(stale, |(report, project)| *report = Some(Arc::new(ProjectReport::of(project, calendar))));
         let reports = made.iter().filter_map(|(report, _)| report.clone());
         view.projects =
-            made.iter().filter_map(|(report, project)| Some((Made::of(project), report.clone()?))).collect();
+            made.iter().filter_map(|(report, project)| Some((fingerprint_of(project), report.clone()?))).collect();
 
         let roots = (1..).zip(&self.roots).filter(|(_, root)| member.is_none() || root.member.as_deref() == member);
         let failures = roots.filter_map(|(number, root)| {
@@ -248,11 +239,20 @@ impl Reviews {
             Some(Arc::new(ProjectReport::unreadable(&name, failure(root)?, calendar)))
         });
         let members: std::collections::BTreeSet<_> = self.roots.iter().filter_map(|root| root.member.clone()).collect();
-        let report =
-            Report::new(failures.chain(reports).collect(), calendar).with_drift_error(self.drift_error.clone());
+        let report = Report::new(failures.chain(reports).collect(), calendar)
+            .with_drift_error(self.drift_error.clone())
+            .with_settings_file(self.machine.as_ref().map(settings_file_name));
         view.report
             .insert(Arc::new(report.with_members(members.into_iter().collect(), member).with_drift(self.drift.clone())))
             .clone()
+    }
+}
+
+/// The user's settings, named without a whole path.
+fn settings_file_name(machine: &crate::Machine) -> String {
+    match machine.config_file().strip_prefix(env::home_dir().unwrap_or_default()) {
+        Ok(in_home) if in_home.is_relative() => format!("~/{}", in_home.display()),
+        _ => "$XDG_CONFIG_HOME/mow/config.json".to_owned(),
     }
 }
 

@@ -59,9 +59,15 @@ impl Source {
             (self.tally, self.file) = (self.tally.emptied(calendar), None);
             self.tally.add_problem(Problem::new(reason));
         }
-        // What is known of a folder that has been removed since stays.
+    }
+
+    /// Asks git about its folders as they are now, and says whether any answer has changed.
+    pub(super) fn look_up_repositories(&mut self) -> bool {
         let found = |folder: &str| Some((folder.to_owned(), super::repository_of(Path::new(folder))?));
-        self.repositories.extend(self.tally.folders().filter_map(found));
+        let now: HashMap<_, _> = self.tally.folders().filter_map(found).collect();
+        let has_changed = now != self.repositories;
+        self.repositories = now;
+        has_changed
     }
 
     fn read_new(&mut self, root: &Path, folder: &str, calendar: &Calendar) -> Result<(), String> {

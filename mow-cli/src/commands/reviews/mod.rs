@@ -100,8 +100,15 @@ impl ReviewsCommand {
         if self.json {
             return context.print_json_line(report.to_json_text());
         }
-        reviews.warnings().take(SHOWN_WARNINGS).for_each(|warning| context.warn(warning));
-        if let Some(more @ 1..) = report.parse_warnings().checked_sub(SHOWN_WARNINGS) {
+        // The page sends its reader here for a file's path, so each file is named at least once.
+        let (mut named, mut shown) = (std::collections::HashSet::new(), 0);
+        for warning in reviews.warnings() {
+            if named.insert(warning.path().to_owned()) || shown < SHOWN_WARNINGS {
+                shown += 1;
+                context.warn(warning);
+            }
+        }
+        if let Some(more @ 1..) = report.parse_warnings().checked_sub(shown) {
             context.warn(format!("{more} more lines or files cannot be read"));
         }
         context.print_lines(&mow_render::review_table(&report, self.days, self.width.get()))
