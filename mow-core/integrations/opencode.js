@@ -14,7 +14,7 @@ const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w
 export const Mow = async (context) => {
   const { directory } = context;
   const { send, flush } = sender();
-  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, costs?: Record<string, number> }>} what earlier events said of each session */
+  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, tokens?: number, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {Map<string, object>} the input of each call that runs, by its id */
   const inputs = new Map();
@@ -23,6 +23,11 @@ export const Mow = async (context) => {
     const parent = sessions.get(id)?.info?.parentID;
     return parent ? top(parent) : id;
   };
+    // A reload ends the plugin as a quit does, and then starts it again in the same process.
+  const reloads = /** @type {Record<symbol, Map<string, string | undefined>>} */ (/** @type {unknown} */ (globalThis))[Symbol.for('mow')] ??= new Map();
+  /** The session that was prompted last. */
+  let prompted = reloads.get(directory);
+  if (prompted) send({ type: 'session.created', source: 'resume', session_id: prompted, cwd: directory });
   return {
     /** @param {{ sessionID: string, agent?: string, model?: { limit?: { context?: number } } }} request */
     async 'chat.params'({ sessionID: id, agent, model }) {
@@ -43,17 +48,20 @@ export const Mow = async (context) => {
       const forward = (payload) => send({ ...payload, cwd: directory, session_id: top(id), ...(top(id) !== id && { agent_id: id, agent_type: session.info?.agent }) });
       const isRetitled = type === 'session.updated' && info?.title !== session.info?.title;
       if (type.startsWith('session.') && info) session.info = info;
-      if (isRetitled) return forward({ type, properties: { info: { title: info?.title } } });
-      if (info?.role === 'assistant' && info.tokens?.output && top(id) === id) {
+      if (isRetitled) forward({ type, properties: { info: { title: info?.title } } });
+      if (info?.role === 'assistant' && info.tokens?.output) {
         const { input, output, reasoning, cache } = info.tokens;
+        session.tokens = input + output + reasoning + cache.read + cache.write;
         session.costs = { ...session.costs, [info.id]: info.cost ?? 0 };
-        // The session's own sum has what it cost before it was resumed, too.
-        const cost = Math.max(session.info?.cost ?? 0, Object.values(session.costs).reduce((sum, own) => sum + own));
-        const usage = { tokens: input + output + reasoning + cache.read + cache.write, window: session.window, cost };
-        const isNews = session.usage !== JSON.stringify(usage);
-        session.usage = JSON.stringify(usage);
-        return isNews ? forward({ type: 'usage', usage }) : undefined;
       }
+      if (session.costs && top(id) === id) {
+        // The session's own sum comes later, and has what its subagents cost and what it cost before it was resumed.
+        const cost = Math.max(session.info?.cost ?? 0, Object.values(session.costs).reduce((sum, own) => sum + own));
+        const usage = { tokens: session.tokens, window: session.window, cost };
+        if (session.usage !== JSON.stringify(usage)) forward({ type: 'usage', usage });
+        session.usage = JSON.stringify(usage);
+      }
+      if (info?.role === 'user') prompted = top(id);
       if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined, isCompaction: false });
       if (part?.type === 'compaction') session.isCompaction = !part.auto;
       if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
@@ -73,9 +81,11 @@ export const Mow = async (context) => {
         ...(type === 'session.idle' && { last_text: session.text, is_compaction: session.isCompaction }),
       });
       if (type === 'session.deleted') sessions.delete(id);
+      if (type === 'session.deleted' && id === prompted) prompted = undefined;
     },
-    async dispose() {
-      for (const id of sessions.keys()) if (top(id) === id) send({ type: 'disposed', session_id: id });
+        async dispose() {
+      reloads.set(directory, prompted);
+      for (const id of new Set([...sessions.keys(), ...(prompted ? [prompted] : [])])) if (top(id) === id) send({ type: 'disposed', session_id: id });
       await flush();
     },
   };

@@ -112,6 +112,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("PostToolUse", _) => {
             payload.finished(payload.call(), event.tool_result.exit_code.0.is_some_and(|it| it != 0.0))
         }
+        // Its terminal was closed in a question. The model would go on unseen until the session ends.
+        ("PostToolUseFailure", _) if event.error.contains("xaiAcpChannelFailure") => Signal::Ended,
         ("PostToolUseFailure", _) => payload.finished(payload.call(), true),
         ("Notification", _) => match notification(&event) {
             Some(signal) => signal,

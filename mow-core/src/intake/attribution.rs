@@ -7,14 +7,18 @@ use jiff::Timestamp;
 use super::{store::Store, transcript::read_tail};
 use crate::{
     hosts::OtherSources,
-    reports::{Ask, Call, Report, ShownState, Signal},
+    reports::{Ask, Call, Report, ShownState, Signal, Status},
     sessions::Session,
     system::System,
+    time,
 };
 
 /// A host writes its transcript a moment after it has run a hook.
 const TRIES: u32 = 6;
 const PAUSE: Duration = Duration::from_millis(20);
+
+/// Such a host does not wait for the hook of a turn's start, so a quick turn may have ended this long before it.
+const START_LAG: Duration = Duration::from_secs(1);
 
 /// Gives a subagent's report to the session that started it. It is `None` if no session knows that subagent any more.
 pub(super) fn with_parent_session(store: &impl Store, report: Report) -> Option<Report> {
@@ -60,9 +64,19 @@ pub(super) fn with_own_stop_only(
         if attempt > 0 {
             system.sleep(PAUSE);
         }
-        read_tail(system, path).is_none_or(|tail| read(&tail).is_some_and(|at| at >= session.times.attended))
+        read_tail(system, path)
+            .is_none_or(|tail| read(&tail).is_some_and(|at| time::after(at, START_LAG) >= session.times.attended))
     });
     if is_own && !session.has_stopped() { report } else { Report { signal: Signal::FactsOnly, ..report } }
+}
+
+/// What a transcript that tells of every turn's end adds to the hooks.
+pub(super) fn beside_own_stops(sources: &OtherSources, status: Status, session: &Session) -> Option<Status> {
+    if sources.own_stop.is_none() {
+        return Some(status);
+    }
+    let is_of_this_turn = time::after(status.at, START_LAG) >= session.times.worked;
+    (is_of_this_turn && !session.has_stopped()).then(|| Status { at: status.at.max(session.times.worked), ..status })
 }
 
 /// When the person last answered each subagent that asks, where only that one's own transcript tells.

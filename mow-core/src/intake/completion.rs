@@ -125,7 +125,9 @@ fn with_end_of_turn(
     if let Some(read) = sources.reply {
         // A host may write the reply a moment after it has run its hook. That is worth a wait only if the hook has none.
         let tries = if report.lacks_reply() { 20 } else { 1 };
-        if let Some(reply) = read_reply(system, &path, read, session.times.worked, tries) {
+        // Where the transcript has just shown this stop, its last reply is this turn's.
+        let after = if sources.own_stop.is_some() { jiff::Timestamp::MIN } else { session.times.worked };
+        if let Some(reply) = read_reply(system, &path, read, after, tries) {
             report = report.with_reply(&reply);
         }
     }

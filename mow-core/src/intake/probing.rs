@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{
-    attribution::answers_to_subagents,
+    attribution::{answers_to_subagents, beside_own_stops},
     transcript::{TranscriptCache, living_subagents, read_activity, read_context},
 };
 use crate::{
@@ -31,7 +31,8 @@ pub(crate) fn probe_session(
     if let Some(path) = session.client.transcript().filter(|_| may_tell_state || other_sources.usage.is_some())
         && let Some((status, usage)) = transcript.read(system, session, path)
     {
-        probe = probe.with_status(status.filter(|_| may_tell_state)).with_usage(usage);
+        let status = status.filter(|_| may_tell_state).and_then(|it| beside_own_stops(other_sources, it, session));
+        probe = probe.with_status(status).with_usage(usage);
     }
     if probe
         .transcript
