@@ -106,6 +106,16 @@ test("a click goes to the agent's pane and raises its terminal, or raises a term
   world.run('dunstctl', 'action');
   await eventually(() => assert.equal(world.tmux('display', '-p', '#{pane_id}').trim(), pane));
   await hasFocus(withTmux);
+
+  // A jump that has raised a terminal does not go on to the next agent, whose terminal would cover it.
+  report(world, 'deploy', '--state', 'gone');
+  const first = await terminal('first', 'sh', '-c', 'mow agents report --id first --state waiting --pid $$; sleep infinity');
+  await eventually(() => assert.equal(world.agents().length, 1));
+  world.tmux('new-window', '-d', 'mow agents report --id second --state waiting; sleep infinity');
+  await eventually(() => assert.equal(world.agents().length, 2));
+  world.run('xdotool', 'windowfocus', plain);
+  world.run('mow', 'jump', '--all');
+  await hasFocus(first);
 });
 
 test('a real ntfy server gets what it missed while it was down, as text, and the answer deletes it', async (t) => {

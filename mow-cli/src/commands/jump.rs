@@ -57,8 +57,11 @@ fn go(order: Vec<Destination<'_>>, context: &mut Context) -> Outcome {
     for destination in order {
         let (who, outcome) = match destination {
             Destination::Agent(agent) => match Machine::from_env().jump(agent) {
-                Ok(Arrival::Elsewhere(whereabouts)) => {
-                    notes.push(whereabouts);
+                Ok(ref near @ Arrival::Elsewhere(ref whereabouts)) => {
+                    notes.push(whereabouts.clone());
+                    if near.has_moved_the_person() {
+                        break;
+                    }
                     continue;
                 }
                 outcome => (agent.label().into_owned(), outcome.map_err(|cause| cause.to_string())),

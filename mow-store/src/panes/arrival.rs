@@ -12,6 +12,19 @@ pub enum Arrival {
     Elsewhere(String),
 }
 
+pub(super) const RAISED: &str = "Its terminal is raised, which is as near as mow can get";
+
+impl Arrival {
+    /// Whether the jump has put something in front, which a further jump would cover.
+    pub fn has_moved_the_person(&self) -> bool {
+        match self {
+            Self::There => true,
+            Self::ByHand(_) => false,
+            Self::Elsewhere(whereabouts) => whereabouts.contains(RAISED),
+        }
+    }
+}
+
 /// An agent's pane is gone, or its multiplexer does not answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

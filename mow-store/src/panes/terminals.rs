@@ -8,7 +8,7 @@ use mow_core::{
 };
 
 use super::{
-    arrival::{Arrival, PaneError},
+    arrival::{Arrival, PaneError, RAISED},
     described::{self, DescribedPane},
     editors::Editors,
     kitty, others, tmux,
@@ -99,7 +99,7 @@ impl Terminals {
     fn come_near(&self, agent: &Agent) -> Arrival {
         let mut sentences = vec![self.whereabouts(agent)];
         if self.viewer_of(agent).is_some_and(|pid| window::raise(self.system, pid)) {
-            sentences.push("Its terminal is raised, which is as near as mow can get".to_owned());
+            sentences.push(RAISED.to_owned());
         }
         sentences.extend(self.problems().into_iter().map(|problem| format!("The setting {problem}")));
         Arrival::Elsewhere(sentences.join(". "))
