@@ -75,3 +75,38 @@ test("Kilo CLI's suggestion is a finished turn, and a lost network shows", async
   await agent.ask();
   await agent.is({ state: 'working', reason: 'retrying', detail: /Cannot connect/ });
 });
+
+test('Grok Build that is closed in a question has failed, and Kilo CLI keeps its row through a reload', async (t) => {
+  const { world, told } = await World.recorded(t);
+  const grok = await open(new Agent(world, 'grok', 'shop'));
+  await grok.ask({ calls: [WAYS.grok.question] });
+  await told('shop waiting Which colour?');
+  grok.close();
+  await told('shop failed It was closed while it waited: Which colour?');
+
+  const kilo = await open(new Agent(world, 'kilo', 'blog'));
+  await kilo.ask({ text: 'Done.' });
+  await told('blog idle Done.');
+  await kilo.type('/reload');
+  await eventually(() => assert.equal(kilo.row()?.detail, null));
+  await told();
+});
+
+test("an interrupt in a resumed session of Kilo CLI gives no row to an earlier run's subagent", async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'kilo', 'shop'));
+  await agent.ask({ calls: [WAYS.kilo.subagent(world.model.task({ text: 'Looked.' }))] }, { text: 'It is back.' });
+  await told('shop idle It is back.');
+  const { resume } = agent.row();
+  agent.close();
+  await agent.is({ state: 'gone' });
+  agent.resume(resume);
+  await agent.shows(/It is back/);
+  await agent.ask({ text: 'Never.', after: later().after });
+  await agent.shows(/esc interrupt/);
+  await agent.answer(/esc interrupt/, 'Escape');
+  agent.press('Escape');
+  await agent.is({ state: 'idle' });
+  await told();
+  assert.equal(world.agents().length, 1);
+});

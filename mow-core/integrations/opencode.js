@@ -5,7 +5,7 @@ import { sender } from './send.js';
  * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, cost?: number, tokens?: Tokens }} Info
  * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
  * @typedef {{ type: string, messageID?: string, callID?: string, synthetic?: boolean, ignored?: boolean, auto?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
- * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part, metadata?: object, tool?: { callID: string } } }} BusEvent
+ * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part, status?: { type: string }, metadata?: object, tool?: { callID: string } } }} BusEvent
  */
 
 const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w+|question\.\w+)$/;
@@ -42,6 +42,8 @@ export const Mow = async (context) => {
     async event({ event: { type, properties = {} } }) {
       const { sessionID: id, info, part } = properties;
       if (!id) return;
+      // An interrupt also stops the subagents of an earlier run, whose session is not known here.
+      if (!sessions.has(id) && (type === 'session.idle' || properties.status?.type === 'idle')) return;
       const session = sessions.get(id) ?? {};
       sessions.set(id, session);
       /** @type {(payload: object) => void} */
