@@ -148,6 +148,7 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
 
     if (way.context) {
       test('its context use is that of 110,000 tokens', async () => {
+        const costBefore = agent.row().cost_usd;
         await agent.ask({ text: 'It is long.', tokens: 110_000 });
         await finishes('It is long.');
         await eventually(() => assert.equal(agent.row().context_percent, way.context.percent));
@@ -159,7 +160,10 @@ for (const [host, { asks, shell, ...way }] of Object.entries(WAYS)) {
         }
         const tellsCost = host === 'opencode' || host === 'kilo';
         assert.equal(agent.row().cost_usd !== null, tellsCost);
-        if (tellsCost) await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
+        // The scripted model takes $3 for a million tokens.
+        if (tellsCost) await eventually(() => assert.equal((agent.row().cost_usd - costBefore).toFixed(2), '0.33'));
+        // Kilo CLI's own figure stands still after the first turn.
+        if (host === 'opencode') await agent.shows(new RegExp(`\\$${agent.row().cost_usd.toFixed(2)}`));
       });
     }
 

@@ -116,6 +116,8 @@ export class Agent {
   async answer(asked, key) {
     await this.shows(asked);
     await this.pressUntil(key, () => assert.doesNotMatch(this.screen(), asked));
+    // Kilo CLI has a No confirmed.
+    if (this.host === 'kilo' && key === 'Escape' && /Reject permission/.test(this.screen())) await this.answer(/Reject permission/, 'Enter');
   }
 
   /** @param {string[]} keys */

@@ -72,7 +72,7 @@ export class Person {
       dialog: [
         [8, 'yes', () => this.answer('Enter')],
         [this.way.no ? 2 : 0, 'no', () => this.answer(String(this.way.no))],
-        [2, 'escape', () => this.answer('Escape')],
+        [2, 'escape', () => this.answer(this.signs.cancel ?? 'Escape')],
         [1, 'close and resume', () => this.closeAndResume()],
       ],
       spinner: [

@@ -8,6 +8,7 @@
  * @property {RegExp} menu Finds the names in its menu of slash commands.
  * @property {string[]} keys Those that its footer offers.
  * @property {string[]} interrupt
+ * @property {string} [cancel] The key that ends a dialog, if Esc does not.
  */
 
 /** @type {Record<string, Signs>} */
@@ -75,6 +76,7 @@ export const SIGNS = {
     menu: /^\s+(?:❯ )?\/([a-z][\w-]*) {2,}/gm,
     keys: ['C-x'],
     interrupt: ['C-c'],
+    cancel: 'C-c',
   },
   kimi: {
     dialog: /Approve once|Which colour\?[^]*(?:↵ |esc )(?:choose|confirm|cancel)/,
@@ -91,7 +93,7 @@ SIGNS.kilo = SIGNS.opencode;
 export const LEFT_OUT = [
   [/^(login|logout|auth|connect|user|account|setup-.*)$/, 'it changes the made-up account'],
   [/^(exit|quit|delete|archive|restart|stop|update|upgrade)$/, 'it ends the client, which the walk does by steps of its own'],
-  [/^(vim|keymap|keybindings|editor|language|tui|terminal-setup|voice|mention|corgi|raw)$/, 'it changes how the client is typed in or read, or opens an editor'],
+  [/^(vim|vim-mode|multiline|minimal|edit-prompt|keymap|keybindings|editor|language|tui|terminal-setup|voice|mention|corgi|raw)$/, 'it changes how the client is typed in or read, or opens an editor'],
   [/^(bug|feedback|share|docs|app|desktop|mobile|stickers|radio|ide|install-.*|remote.*|delegate|chrome|web.*)$/, 'it needs the network or another program'],
   [/^(fork|branch|background|side|btw|agents|subtask|fleet)$/, 'it leaves a second agent or leads to one, and the walk follows one'],
   [/^(loop|goal|autopilot|every|after|schedule)$/, 'it makes the scripted model run for ever'],
