@@ -4,7 +4,7 @@
 // - `domain`, first: the machine's id and the PID namespace.
 // - `call`: a run of mow, with its arguments, its variables, the processes above it and its input.
 // - `process`, `exit`: a process as it now is, and its end.
-// - `file`: the lines that a transcript gained, or all of a status file. With no `lines`, the file is gone.
+// - `file`: the lines that a transcript gained, or all of a status file. One that is not JSON has `text`. With neither, the file is gone.
 // - `board`: the rows that a test had just found to be right, as they were at some moment from `t` to `until`.
 // - `alerts`, last: each alert that the real watcher gave.
 
@@ -15,7 +15,18 @@ import { Processes } from './processes.mjs';
 const POLL_MS = 20;
 /** The variables that mow reads, of a hook or of another process. */
 const VARIABLES = ['TMUX', 'TMUX_PANE', 'MOW_PHASE', 'CLAUDE_PID', 'CLAUDE_CONFIG_DIR', 'CLAUDE_CODE_ENTRYPOINT', 'CLAUDE_CODE_SESSION_ATTENDED', 'CODEX_THREAD_ID', 'QWEN_PROJECT_DIR'];
-const HOSTS_FILES = ['{.claude,work}/sessions/*.json', '{.claude,work}/projects/*/*.jsonl', '.codex/sessions/**/*.jsonl', '.gemini/tmp/*/chats/*.jsonl', '.copilot/session-state/*/events.jsonl', '.copilot/open-sessions-state.json'];
+const HOSTS_FILES = [
+  '{.claude,work}/sessions/*.json',
+  '{.claude,work}/projects/*/*.jsonl',
+  '.codex/sessions/**/*.jsonl',
+  '.gemini/tmp/*/chats/*.jsonl',
+  '.copilot/session-state/*/events.jsonl',
+  '.copilot/open-sessions-state.json',
+  '.grok/sessions/*/*/{events.jsonl,signals.json,summary.json}',
+  '.grok/logs/unified.jsonl',
+  '.kimi-code/{config.toml,session_index.jsonl}',
+  '.kimi-code/sessions/*/*/{state.json,agents/main/wire.jsonl}',
+];
 const ROW_KEYS = ['id', 'name', 'state', 'reason', 'detail', 'task', 'pane', 'pid', 'context_percent'];
 /** Hosts write their instructions and their tools' schemas into transcripts. Those are no part of a session's state. */
 const MOST_CHARS = 400;
@@ -79,6 +90,11 @@ exec '${mow}' "$@" <<< "$input"
     const isTranscript = file.endsWith('.jsonl');
     if (!stat || (isTranscript && stat.size === Buffer.byteLength(before))) return;
     const whole = this.world.read(file);
+    if (file.endsWith('.toml')) {
+      if (whole !== before) this.lines.push({ t: Date.now(), file, text: whole });
+      this.files.set(file, whole);
+      return;
+    }
     const text = isTranscript ? whole.slice(0, whole.lastIndexOf('\n') + 1) : whole;
     if (text === before || !text.trimEnd().endsWith('}')) return;
     const appends = isTranscript && text.startsWith(before);

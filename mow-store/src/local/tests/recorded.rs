@@ -73,6 +73,14 @@ pub(super) fn time_of(line: &Value) -> i64 {
     line["t"].as_i64().unwrap()
 }
 
+/// What a file gained, unless it is gone.
+fn text_of(change: &Value) -> Option<String> {
+    match change["lines"].as_array() {
+        Some(lines) => Some(lines.iter().map(|line| format!("{line}\n")).collect()),
+        None => change["text"].as_str().map(str::to_owned),
+    }
+}
+
 fn timestamp(milliseconds: i64) -> Timestamp {
     Timestamp::from_millisecond(milliseconds).unwrap()
 }
@@ -84,13 +92,13 @@ impl World {
             self.processes.insert(process.pid, process);
         } else if let Some(pid) = line["exit"].as_u64() {
             self.processes.remove(&(pid as u32));
-        } else if let Some(lines) = line["lines"].as_array() {
+        } else if let Some(text) = text_of(line) {
             let path = self.home.join(line["file"].as_str().unwrap());
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             let appends = line["appends"] == true;
             let mut file =
                 File::options().create(true).write(true).append(appends).truncate(!appends).open(path).unwrap();
-            file.write_all(lines.iter().map(|line| format!("{line}\n")).collect::<String>().as_bytes()).unwrap();
+            file.write_all(text.as_bytes()).unwrap();
             file.set_modified(std::time::UNIX_EPOCH + Duration::from_millis(time_of(line) as u64)).unwrap();
         } else {
             fs::remove_file(self.home.join(line["file"].as_str().unwrap())).unwrap();
