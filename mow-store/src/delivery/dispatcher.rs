@@ -51,7 +51,7 @@ use crate::{
 ///
 /// # std::thread::sleep(Duration::from_millis(5));
 /// machine.report(OwnAgent::new("ci", "deploy")?.is(State::Failed, "No space left"))?;
-/// assert_eq!(pages.recv_timeout(Duration::from_secs(20))?, "deploy failed");
+/// assert_eq!(pages.recv_timeout(Duration::from_secs(20))?, "deploy has failed");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Dispatcher {
