@@ -88,9 +88,9 @@ export const WAYS = {
   kimi: {
     asks: /Approve once/,
     shell: (command) => ({ name: 'Bash', input: { command } }),
-    // In a repository it asks only about its own settings.
+    // In a repository it asks only about its own settings, and it does not start again unless those are TOML.
     file: '.kimi-code/local.toml',
-    edit: () => ({ name: 'Write', input: { path: '.kimi-code/local.toml', content: 'hello' } }),
+    edit: () => ({ name: 'Write', input: { path: '.kimi-code/local.toml', content: '# hello' } }),
     question: { name: 'AskUserQuestion', input: { questions: [{ question: 'Which colour?', header: 'Colour', options: [{ label: 'Red' }, { label: 'Blue' }] }] } },
     subagent: (prompt) => ({ name: 'Agent', input: { description: 'Look', prompt } }),
     no: '3',
