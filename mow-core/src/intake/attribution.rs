@@ -75,7 +75,9 @@ pub(super) fn beside_own_stops(sources: &OtherSources, status: Status, session: 
     if sources.own_stop.is_none() {
         return Some(status);
     }
-    let is_of_this_turn = time::after(status.at, START_LAG) >= session.times.worked;
+    // The hook of the next turn may come before the transcript has begun that turn.
+    let was_told = session.outcomes.passed().last().is_some_and(|outcome| outcome.since >= status.at);
+    let is_of_this_turn = !was_told && time::after(status.at, START_LAG) >= session.times.worked;
     (is_of_this_turn && !session.has_stopped()).then(|| Status { at: status.at.max(session.times.worked), ..status })
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    attribution::{with_latest_call, with_own_stop_only},
+    attribution::{beside_own_stops, with_latest_call, with_own_stop_only},
     keeping::with_overwritten_text,
     store::Store,
     teams::{with_assignment, with_teammates_call},
@@ -44,7 +44,8 @@ pub(super) fn complete(
         report = with_end_of_turn(system, sources, report, session);
     }
     if report.may_follow_a_failure() {
-        let status = read_transcript(system, session).or_else(|| read_activity(system, session));
+        let shown = read_transcript(system, session).and_then(|status| beside_own_stops(sources, status, session));
+        let status = shown.or_else(|| read_activity(system, session));
         // The person may have stopped the turn and spared its subagents, so that the session is not at rest.
         let has_subagents = || living_subagents(system, session).is_some_and(|living| !living.is_empty());
         report.last_status = status.filter(|status| status.seen != ShownState::Idle || !has_subagents());

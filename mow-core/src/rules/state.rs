@@ -91,6 +91,12 @@ fn the_transcript_shows_a_failure(evidence: &Evidence) -> Option<Decision> {
         ShownState::Failed(cause) if evidence.probe.status.is_some() => {
             Some(Decision { alert_from: Some(after(*at, LONGEST_HOLD)), ..Decision::new(State::Failed, *at, cause) })
         }
+        // This host writes its transcript a moment late, so the failure may be that of the turn before.
+        ShownState::Failed(cause)
+            if evidence.session.host().adapter().is_some_and(|it| it.other_sources.own_stop.is_some()) =>
+        {
+            Some(Decision { alert_from: Some(after(*at, ALERT_HOLD)), ..Decision::new(State::Failed, *at, cause) })
+        }
         ShownState::Failed(cause) => Some(Decision::new(State::Failed, *at, cause)),
         ShownState::Limited(cause) => {
             Some(stopped_by_limit(*at, cause, reset_after(&evidence.probe.usage.limits, *at)))

@@ -177,3 +177,26 @@ fn unknown_fields_in_a_payload_change_nothing() {
         );
     }
 }
+
+/// Kimi Code does not wait for these hooks, and writes its transcript late, so either may tell first of a failure and of the next turn.
+#[test]
+fn a_quick_failure_of_kimi_code_alerts_once_whatever_comes_late() {
+    for lags in [[0, 400, 0], [60, 100, 0], [60, 400, 0], [200, 0, 0], [0, 0, 400]] {
+        let delay = |lines: &mut Vec<Value>| {
+            let is = |line: &Value, event: &str| line["call"]["input"]["hook_event_name"] == event;
+            let failure = lines.iter().position(|line| is(line, "StopFailure")).unwrap();
+            let start = lines[..failure].iter().rposition(|line| is(line, "TurnStarted")).unwrap();
+            let next_turn = time_of(&lines[failure]) + 400..time_of(&lines[failure]) + 1500;
+            for (index, line) in lines.iter_mut().enumerate() {
+                let is_late =
+                    [index == start, index == failure, line["file"].is_string() && next_turn.contains(&time_of(line))];
+                let lag = is_late.iter().position(|is_late| *is_late).map_or(0, |which| lags[which]);
+                line["t"] = json!(time_of(line) + lag);
+            }
+            lines.sort_by_key(time_of);
+        };
+        let mut found = differences("a-day-of-kimi.ndjson", delay);
+        found.retain(|difference| difference.starts_with("the alerts"));
+        assert_eq!(found, [""; 0], "the start, the failure and the transcript were {lags:?} ms late");
+    }
+}
