@@ -82,6 +82,15 @@ fn an_agent_keeps_its_name_through_a_clear_and_a_namesakes_end() {
 }
 
 #[test]
+fn a_session_keeps_its_name_when_it_is_resumed_before_its_old_process_has_exited() {
+    let (sandbox, old, new) = (Sandbox::bare(), client(), client());
+    hook_of(&sandbox, &old, payload("SessionStart", "a", ""));
+    hook_of(&sandbox, &old, payload("SessionEnd", "a", ""));
+    hook_of(&sandbox, &new, payload("SessionStart", "a", ""));
+    assert_eq!(listed(&sandbox, "id name"), ["claude:a shop"]);
+}
+
+#[test]
 fn a_script_that_is_run_again_after_a_kill_asks_anew() {
     let sandbox = Sandbox::bare();
     let since = |script: Owned| {

@@ -56,7 +56,7 @@ pub trait Store {
     fn ended(&self, id: &str) -> Option<Timestamp>;
     /// Notes that a session has ended.
     fn note_end(&self, host: Host, id: &str, now: Timestamp) -> Result<(), Self::Error>;
-    /// The number that a session holds among the agents called `name`: that of its process, else one that is free.
+    /// The number that a session holds among the agents called `name`: that of its process, else its own, else one that is free.
     fn claim_number(
         &self,
         name: &str,

@@ -56,7 +56,7 @@ impl Names {
         Self { folder: state.join("names"), sessions: Sessions::new(state), system }
     }
 
-    /// The number of a session among the agents called `name`: that of its process, else one that is free.
+    /// The number of a session among the agents called `name`: that of its process, else its own, else one that is free.
     pub(super) fn claim(&self, name: &str, process: Option<Process>, id: &str, now: Timestamp) -> Result<usize, Error> {
         let mut file = self.record(name).lock(LOCK_TIMEOUT)?.file;
         let holder = Holder { process, session: stable_hash(id.as_bytes()) };
@@ -64,7 +64,11 @@ impl Names {
 
         let bytes = file.read_from(0)?;
         let lines: Vec<_> = bytes.chunks_exact(LINE_BYTES).collect();
-        let own = lines.iter().position(|line| line.starts_with(key.as_bytes()));
+        let of_process = lines.iter().position(|line| line.starts_with(key.as_bytes()));
+        // A session may be resumed while the process that has just ended it is still shutting down.
+        let ending = format!(r#""session":{}}}"#, holder.session);
+        let own =
+            of_process.or_else(|| lines.iter().position(|line| line.trim_ascii_end().ends_with(ending.as_bytes())));
         let elsewhere = now.subsec_microsecond() as usize % lines.len().max(1);
         let mut checked = (0..CHECKED).chain(elsewhere..elsewhere + CHECKED).filter(|index| *index < lines.len());
         let index = own.or_else(|| checked.find(|index| self.is_free(lines[*index]))).unwrap_or(lines.len());
