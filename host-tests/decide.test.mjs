@@ -62,7 +62,7 @@ for (const [host, way] of Object.entries(ALL_WAYS)) {
     await agent.shows(way.asks);
     await agent.pressUntil('Enter', hasMovedOn(row));
     row = await agent.is({ state: 'waiting', detail: isAsked ? new RegExp(`${file} \\+1 -0$`) : /Allow it/ });
-    if (isAsked) await shows(agent, ({ requests }) => assert.match(`${requests[0].format} ${requests[0].text}`, /^diff (.*\n)*\+hello$/));
+    if (isAsked) await shows(agent, ({ requests }) => assert.match(`${requests[0].format} ${requests[0].text}`, host === 'kimi' ? /^diff \+# hello$/ : /^diff (.*\n)*\+hello$/));
     await agent.shows(way.asks);
     await agent.pressUntil('Enter', hasMovedOn(row));
 
