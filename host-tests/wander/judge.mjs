@@ -67,8 +67,11 @@ export class Judge {
     if (shown !== 'rest') return;
     // The model's spare reply goes to what the host asks by itself, such as a recap.
     const reply = this.replies.findLast((text) => text !== SPARE_REPLY);
+    const screen = this.agent.screen();
+    // Kilo CLI can be interrupted after it has drawn the whole reply, and then marks that reply.
+    const isWhole = reply && screen.includes(reply) && !screen.slice(screen.lastIndexOf(reply)).includes('· interrupted');
     if (this.hasFailed) this.expect(/^\S+ failed .*Scripted failure/, isSure);
-    else if (reply && isSure && this.agent.screen().includes(reply)) this.expect(new RegExp(`^\\S+ idle .*${reply.slice(0, -1)}`));
+    else if (reply && isSure && isWhole) this.expect(new RegExp(`^\\S+ idle .*${reply.slice(0, -1)}`));
     else if (this.replies.length > 0) this.expect(/^\S+ idle /, false);
     [this.replies, this.hasFailed] = [[], false];
   }

@@ -42,7 +42,8 @@ export class Person {
   /** Reads the slash commands off the client's own menu, and gives those that are left out, with their reasons. */
   async readMenu() {
     const names = new Set();
-    this.agent.press('-l', '/');
+    // A host that is still starting drops the key.
+    await this.agent.pressUntil('/', () => assert.match(this.agent.screen(), new RegExp(this.signs.menu)));
     await sleep(1500);
     for (let unchanged = 0; unchanged < 8; ) {
       const known = names.size;
