@@ -76,7 +76,7 @@ const HEADLESS = {
   pi: ['pi', '--provider', 'scripted', '--model', 'model', '-p'],
   copilot: ['copilot', '-p'],
   qwen: ['qwen', '--approval-mode', 'default', '-p'],
-  kilo: ['kilo', 'run'],
+  kilo: ['kilo', 'run', '--auto'],
   grok: ['grok', '--always-approve', '-p'],
   kimi: ['kimi', '-p'],
 };

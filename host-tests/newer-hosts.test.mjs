@@ -65,6 +65,14 @@ test('the plans of Grok Build and Kimi Code wait', async (t) => {
   await told('blog waiting Plan: Move it');
 });
 
+test('a headless run of Kilo CLI that needs a permission has failed', async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = new Agent(world, 'kilo', 'shop').hook();
+  assert.equal(await agent.script('kilo', 'run', world.model.task({ calls: [WAYS.kilo.shell('touch a')] })), 1);
+  await told('shop failed A headless run cannot ask for a permission: Bash: touch a');
+  await agent.is({ state: 'failed' });
+});
+
 test("Kilo CLI's suggestion is a finished turn, and a lost network shows", async (t) => {
   const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'kilo', 'shop'));

@@ -121,6 +121,8 @@ pub(crate) struct Processes {
     pub tells_of_quitting: bool,
     /// A client may end its session and go on, and tells of its next session only with the first prompt.
     pub outlives_its_session: bool,
+    /// A headless run exits with an error once it has refused itself a permission.
+    pub fails_when_refused: bool,
     /// The arguments that bring back the session whose id follows them.
     pub resume: &'static [&'static str],
     /// How a terminal attaches to a session that runs in the background, if the host has such sessions.
@@ -137,6 +139,7 @@ impl Processes {
             role,
             tells_of_quitting: false,
             outlives_its_session: false,
+            fails_when_refused: false,
             resume: &["--resume"],
             viewers: None,
             teammate: |_| None,

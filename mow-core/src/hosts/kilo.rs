@@ -2,7 +2,7 @@
 
 use super::opencode;
 use crate::{
-    hosts::adapter::{Adapter, Folder, Setup},
+    hosts::adapter::{Adapter, Folder, Processes, Setup},
     reports::Host,
 };
 
@@ -17,6 +17,7 @@ pub(super) const ADAPTER: Adapter = Adapter {
         "7.7.7",
     ),
     report: |payload| opencode::report_as(Host::Kilo, payload),
+    process: Processes { fails_when_refused: true, ..opencode::ADAPTER.process },
     exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in kilo.json"#)),
     ..opencode::ADAPTER
 };

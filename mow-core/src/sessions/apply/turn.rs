@@ -166,12 +166,19 @@ impl Session {
             Some(HostActivity::Overflowed(cause)) => self.fail(&cause, now),
             // A host that gives up reports the failure, so the person stopped these retries.
             Some(HostActivity::Retrying(_)) => self.stop_work(TurnState::Resting, now),
+            _ if self.turn.was_refused() && self.fails_when_refused() => {
+                self.fail(&format!("A headless run cannot ask for a permission: {}", self.turn.detail()), now)
+            }
             _ if self.turn.was_refused() => self.stop_work(TurnState::Resting, now),
             _ => {
                 self.finish(reply, now);
                 self.requests.end_own_turn(now, Answer::Refused)
             }
         }
+    }
+
+    fn fails_when_refused(&self) -> bool {
+        self.client.role() == Role::Headless && self.host().adapter().is_some_and(|it| it.process.fails_when_refused)
     }
 
     fn interrupt(&mut self, answer: Answer, now: Timestamp) -> Vec<Closed> {
