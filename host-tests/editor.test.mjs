@@ -113,8 +113,12 @@ test('tmux in a terminal, text that looks like markup, the menu, and a window th
 
   report('failed', markup);
   await window.page.locator('.activitybar [aria-label^="mow"]').first().click();
-  await window.row('**bold**').hover();
-  await window.page.locator('.monaco-hover', { hasText: '**bold**' }).waitFor();
+  // A row that is drawn again, as the view opens, forgets the pointer.
+  await eventually(async () => {
+    await window.status.hover();
+    await window.row('**bold**').hover();
+    await window.page.locator('.monaco-hover', { hasText: '**bold**' }).waitFor({ timeout: 3000 });
+  });
   assert.equal(await window.page.locator('.codicon-bug, .monaco-hover :is(a, strong)').count(), 0);
   const choose = async (entry) => {
     await window.page.locator('.sidebar .monaco-list-row').first().click({ button: 'right' });

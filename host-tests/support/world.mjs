@@ -21,13 +21,13 @@ const REPEAT_MS = 100;
 /**
  * Tries `check` until it throws no more, and gives its result.
  * @template T
- * @param {() => T} check
+ * @param {() => T | Promise<T>} check
  * @returns {Promise<T>}
  */
 export async function eventually(check) {
   for (const started = Date.now(); ; await sleep(25)) {
     try {
-      return check();
+      return await check();
     } catch (error) {
       if (Date.now() - started > DEADLINE_MS) throw error;
     }
