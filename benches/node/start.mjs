@@ -1,10 +1,11 @@
 // Starts commands in turns, and prints the median seconds of each as JSON.
 
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 
 const rounds = Number(process.argv[2]);
 /** @type {{ command: string[], folder: string, input: string, after: string, env: Record<string, string> }[]} */
-const cases = JSON.parse(process.argv[3]);
+const cases = JSON.parse(readFileSync(process.argv[3], 'utf8'));
 const samples = cases.map(() => /** @type {number[]} */ ([]));
 
 for (let round = 0; round < rounds; round += 1) {

@@ -131,7 +131,10 @@ pub fn per_call(name: &str, folder: &Path) -> Result<f64> {
 
 /// The median seconds of each command, started in turns by a Node parent, as a host starts a hook.
 pub fn in_turns(rounds: usize, cases: &[Started]) -> Result<Vec<f64>> {
-    node("start.mjs", &[&rounds.to_string(), &serde_json::to_string(cases)?])
+    // An input may be too long for an argument.
+    let file = tempfile::NamedTempFile::new()?;
+    std::fs::write(&file, serde_json::to_string(cases)?)?;
+    node("start.mjs", &[&rounds.to_string(), &file.path().to_string_lossy()])
 }
 
 /// A command, the folder that is its home too, its input, and any further variables.
