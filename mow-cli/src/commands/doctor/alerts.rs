@@ -80,7 +80,7 @@ fn passthrough() -> Option<Finding> {
 pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
     if env("TMUX").is_none() {
         return vec![Finding::Unused(
-            "this is not inside it; `mow jump` needs an agent to run in tmux, kitty, Zellij, WezTerm, iTerm2 or Terminal".to_owned(),
+            "this is not inside it; `mow jump` reaches tmux, kitty, Zellij, WezTerm, iTerm2, Terminal, VS Code with the extension, and a terminal that your settings describe".to_owned(),
         )];
     }
     let is_off = |name| tmux::option(name).is_some_and(|value| matches!(&*value, "0" | "off"));
