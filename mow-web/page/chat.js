@@ -4,6 +4,8 @@ import { byId, html, say } from './dom.js';
 
 const KEPT = 500;
 const [FIRST_RETRY_MS, LAST_RETRY_MS, JITTER_MS] = [1000, 30_000, 500];
+/** A reader who is this near the end is at it. */
+const NEAR_PIXELS = 40;
 const LEVELS = ['phase', 'decision'];
 
 const log = byId('chat-log');
@@ -60,20 +62,32 @@ function scrollBy(distance) {
 
 /** The reader is at the newest message. Only their own scrolling changes that, and never a change of the panel's size. */
 let following = true;
-let height = 0;
+/** Where the end was when the panel last went there. */
+let lastEnd = 0;
+
+function goToEnd() {
+  log.scrollTop = log.scrollHeight;
+  following = true;
+  lastEnd = log.scrollTop;
+}
+
+/** A smaller panel moves the end away from a reader who has not scrolled, so a follower is measured against where it was. */
+function noteScroll() {
+  const end = log.scrollHeight - log.clientHeight;
+  lastEnd = following ? Math.min(lastEnd, end) : end;
+  following = lastEnd - log.scrollTop < NEAR_PIXELS;
+}
+
 // The browser's own End glides to where the end was, and a new message cuts that short.
 log.addEventListener('keydown', (event) => {
   if (event.key !== 'End') return;
   event.preventDefault();
-  following = true;
-  log.scrollTop = log.scrollHeight;
+  goToEnd();
 });
-log.addEventListener('scroll', () => {
-  if (log.clientHeight === height) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
-});
+log.addEventListener('scroll', noteScroll);
 new ResizeObserver(() => {
-  height = log.clientHeight;
-  if (following) log.scrollTop = log.scrollHeight;
+  noteScroll();
+  if (following) goToEnd();
 }).observe(log);
 
 /**
@@ -92,7 +106,7 @@ function unseen(history) {
  */
 function append(messages, isHistory = false) {
   // A scroll's event comes only with the next frame.
-  if (log.clientHeight === height) following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  noteScroll();
   const top = log.getBoundingClientRect().top;
   /** @type {(read: Entry) => number} where its text is, which a divider above it does not move */
   const place = ({ node }) => (node.lastElementChild?.getBoundingClientRect().top ?? 0) - top;
@@ -111,7 +125,7 @@ function append(messages, isHistory = false) {
     const same = entries.includes(read) ? read : entries.find(({ key }) => key === read.key);
     return same ? [place(same) - at] : [];
   });
-  if (following) log.scrollTop = log.scrollHeight;
+  if (following) goToEnd();
   else scrollBy(moved[0] ?? 0);
 }
 

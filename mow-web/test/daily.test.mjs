@@ -196,3 +196,18 @@ test('a reader who has scrolled back stays through restarts, and End returns to 
   await says('#chat-log', 'new 9.');
   assert.ok(await page.locator('#chat-log').evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight < 2));
 });
+
+test('a scroll back counts even if the chat changes its size in the same frame', async (t) => {
+  const history = Array.from({ length: 200 }, (_, index) => message(`old ${index}.`));
+  const { page, says } = await open(t, usual, { history });
+  await says('#chat-log', 'old 199.');
+  const top = await page.locator('#chat-log').evaluate(async (log) => {
+    const frame = () => new Promise((resolve) => log.ownerDocument.defaultView.requestAnimationFrame(resolve));
+    await frame();
+    log.scrollTop = 500;
+    log.style.maxHeight = '200px';
+    await frame().then(frame);
+    return log.scrollTop;
+  });
+  assert.equal(top, 500);
+});
