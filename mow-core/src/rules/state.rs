@@ -87,21 +87,27 @@ fn the_transcript_shows_a_failure(evidence: &Evidence) -> Option<Decision> {
     // A hook knows more of a failure, and its alert must not come twice.
     match seen {
         _ if evidence.session.turn.is(TurnState::Failed) => None,
-        // A host with a status file has such a hook, and runs it at about the time at which it writes its transcript.
-        ShownState::Failed(cause) if evidence.probe.status.is_some() => {
-            Some(Decision { alert_from: Some(after(*at, LONGEST_HOLD)), ..Decision::new(State::Failed, *at, cause) })
+        ShownState::Failed(cause) => {
+            let alert_from = Some(after(*at, hold_of_unreported_failure(evidence)));
+            Some(Decision { alert_from, ..Decision::new(State::Failed, *at, cause) })
         }
-        // This host writes its transcript a moment late, so the failure may be that of the turn before.
-        ShownState::Failed(cause)
-            if evidence.session.host().adapter().is_some_and(|it| it.other_sources.own_stop.is_some()) =>
-        {
-            Some(Decision { alert_from: Some(after(*at, ALERT_HOLD)), ..Decision::new(State::Failed, *at, cause) })
-        }
-        ShownState::Failed(cause) => Some(Decision::new(State::Failed, *at, cause)),
         ShownState::Limited(cause) => {
             Some(stopped_by_limit(*at, cause, reset_after(&evidence.probe.usage.limits, *at)))
         }
         _ => None,
+    }
+}
+
+/// How long the alert waits for a failure that only the transcript shows.
+fn hold_of_unreported_failure(evidence: &Evidence) -> Duration {
+    if evidence.probe.status.is_some() {
+        // A host with a status file has a hook for it, and runs that at about the time at which it writes its transcript.
+        LONGEST_HOLD
+    } else if evidence.session.host().adapter().is_some_and(|it| it.other_sources.own_stop.is_some()) {
+        // This host writes its transcript a moment late, so the failure may be that of the turn before.
+        ALERT_HOLD
+    } else {
+        Duration::ZERO
     }
 }
 
