@@ -182,16 +182,17 @@ fn unknown_fields_in_a_payload_change_nothing() {
 #[test]
 fn a_quick_failure_of_kimi_code_alerts_once_whatever_comes_late() {
     for lags in [[0, 400, 0], [60, 100, 0], [60, 400, 0], [200, 0, 0], [0, 0, 400]] {
+        let [start_lag, failure_lag, transcript_lag] = lags;
         let delay = |lines: &mut Vec<Value>| {
             let is = |line: &Value, event: &str| line["call"]["input"]["hook_event_name"] == event;
             let failure = lines.iter().position(|line| is(line, "StopFailure")).unwrap();
             let start = lines[..failure].iter().rposition(|line| is(line, "TurnStarted")).unwrap();
             let next_turn = time_of(&lines[failure]) + 400..time_of(&lines[failure]) + 1500;
-            for (index, line) in lines.iter_mut().enumerate() {
-                let is_late =
-                    [index == start, index == failure, line["file"].is_string() && next_turn.contains(&time_of(line))];
-                let lag = is_late.iter().position(|is_late| *is_late).map_or(0, |which| lags[which]);
-                line["t"] = json!(time_of(line) + lag);
+            let postpone = |line: &mut Value, lag: i64| line["t"] = json!(time_of(line) + lag);
+            postpone(&mut lines[start], start_lag);
+            postpone(&mut lines[failure], failure_lag);
+            for line in lines.iter_mut().filter(|line| line["file"].is_string() && next_turn.contains(&time_of(line))) {
+                postpone(line, transcript_lag);
             }
             lines.sort_by_key(time_of);
         };
