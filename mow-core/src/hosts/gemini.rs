@@ -172,7 +172,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     };
     let mut report = payload.report(Host::Gemini, signal);
     if let Some((path, diff)) = event.details.file_path.get().zip(event.details.file_diff.get()) {
-        report = report.with_description(Description::of_change(inside(payload.cwd(), path), &Change::of_patch(diff)));
+        report = report.with_description(Description::of_change(inside(payload.cwd(), path), &Change::of_patch(path, diff)));
     }
     if let Some(start) = start_of_first_id(&payload.common.transcript_path).filter(|it| !report.session.starts_with(it))
     {

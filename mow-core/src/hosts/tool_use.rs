@@ -121,12 +121,12 @@ impl<'a> ToolUse<'a> {
     fn edit(&self) -> Option<Description> {
         if let Some(patch) = self.patch() {
             let files: Vec<_> = files_of_patch(patch).map(|path| inside(self.cwd, path)).collect();
-            return Some(Description::of_change(&files.join(", "), &Change::of_patch(patch)));
+            return Some(Description::of_change(&files.join(", "), &Change::of_patch("", patch)));
         }
         let path = first(self.input, PATHS)?;
-        let (shown_path, mut change) = (inside(self.cwd, path), Change::default());
+        let (shown_path, mut change) = (inside(self.cwd, path), Change::of_file(path));
         if let Some(diff) = first(self.input, &["diff", "fileDiff"]) {
-            return Some(Description::of_change(shown_path, &Change::of_patch(diff)));
+            return Some(Description::of_change(shown_path, &Change::of_patch(path, diff)));
         }
         if let Some(content) = first(self.input, CONTENTS) {
             change.add_replacement("", content);

@@ -39,7 +39,7 @@ fn absolute(path: &str, report: &Report, session: &Session) -> PathBuf {
 pub(super) fn with_overwritten_text(system: &'static dyn System, mut report: Report, session: &Session) -> Report {
     let Some(new) = report.description.as_mut().and_then(|it| it.overwrite.take()) else { return report };
     let path = absolute(&new.path, &report, session);
-    let mut change = Change::default();
+    let mut change = Change::of_file(&new.path);
     let old = match system.size_and_time(&path) {
         None | Some((0, _)) => return report,
         Some((size, _)) => {

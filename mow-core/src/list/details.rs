@@ -63,6 +63,12 @@ impl WholeRequest {
     }
 }
 
+/// The path in the line of an edit, such as `Edit: src/cart.ts +2 -1`.
+fn edited_path(line: &str) -> &str {
+    let summary = line.split_once(": ").map_or(line, |(_, summary)| summary);
+    summary.rsplit_once(" +").map_or(summary, |(path, _)| path)
+}
+
 /// How a file differs from the last commit, whoever has changed it. It serializes as `{file, added, removed}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineCount {
@@ -154,10 +160,10 @@ impl Details {
     pub(crate) fn of_remote(mut self, known: &Agent) -> Self {
         self.agent = self.agent.cleaned().on_machine(known.machine().unwrap_or_default(), known.clock_offset);
         self.requests.truncate(self.agent.requests.len());
-        for (index, request) in self.requests.iter_mut().enumerate() {
+        for (index, (request, line)) in self.requests.iter_mut().zip(&self.agent.requests).enumerate() {
             request.text = match request.format {
                 _ if index >= MOST_WHOLE_REQUESTS => excerpt::relayed(&request.text),
-                TextFormat::Diff => Change::of_relayed(&request.text).to_whole_text().text,
+                TextFormat::Diff => Change::of_relayed(edited_path(&line.detail), &request.text).to_whole_text().text,
                 _ => WholeText::prose(&request.text).text,
             };
         }

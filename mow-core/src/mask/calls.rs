@@ -4,15 +4,25 @@ use std::ops::Range;
 
 use super::{
     found::Found,
-    names::{Sign, can_be_secret, is_in_name, sign_of},
+    names::{Sign, is_in_name, sign_of},
     shell::{Command, Kind, Word},
+    values::can_be_secret,
 };
 
 /// How the name of a call ends, in lower case, when it takes a name and then a value.
-const SETTERS: [&str; 10] =
-    ["set", "put", "add", "append", "setdefault", "env", "variable", "property", "header", "value"];
+const SETTERS: [&str; 12] =
+    ["define", "config", "set", "put", "add", "append", "setdefault", "env", "variable", "property", "header", "value"];
 /// How it ends when it takes a user and then a password.
 const LOGINS: [&str; 5] = ["auth", "login", "credential", "credentials", "authenticate"];
+
+/// How it ends when it takes an address, a user and then a password.
+const CONNECTIONS: [&str; 4] = ["pdo", "mysqli", "connect", "connection"];
+
+/// Whether the function with this name takes a name and then a value.
+pub(super) fn is_a_setter(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    SETTERS.iter().any(|ending| name.ends_with(ending))
+}
 
 /// An argument of a call, and the word that it is in.
 struct Argument<'a> {
@@ -32,11 +42,18 @@ impl Argument<'_> {
 pub(super) fn in_calls(commands: &[Command], found: &mut Found) {
     let text = found.text;
     for (callee, inside) in commands.iter().zip(commands.iter().skip(1)).filter(|(callee, _)| callee.ended_by == b'(') {
-        let [first, second, ..] = &arguments(inside, text)[..] else { continue };
+        let arguments = arguments(inside, text);
+        let [first, second, ..] = &arguments[..] else { continue };
         let name = last_name(callee, text).to_ascii_lowercase();
+        if let Some(third) = arguments.get(2).filter(|_| CONNECTIONS.iter().any(|ending| name.ends_with(ending)))
+            && second.string(text).is_some()
+            && third.string(text).is_some_and(|password| can_be_secret(password, Sign::Password))
+        {
+            found.hide(third.word, third.range.clone());
+        }
         let sign = if LOGINS.iter().any(|ending| name.ends_with(ending)) {
             Some(Sign::Password)
-        } else if SETTERS.iter().any(|ending| name.ends_with(ending)) {
+        } else if is_a_setter(&name) {
             first.string(text).and_then(sign_of)
         } else {
             None

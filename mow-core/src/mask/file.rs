@@ -1,38 +1,16 @@
 //! Masks the text of a file, and keeps its lines, so that two versions can be compared.
 //!
-//! An edit may be large, and a hook must be quick. Every rule needs a telling word on its line, so only such lines are read as shell words.
+//! An edit may be large, and a hook must be quick. So only the lines with a telling word are read as shell words.
 
 use std::borrow::Cow;
 
 use super::{
-    forms::{has_a_known_start, private_keys},
-    found::MASK,
-    names::{is_in_name, may_announce},
+    format::Format, forms::private_keys, found::MASK, layout, mask_command, quick::may_hold_a_secret,
+    runs::RunVariables, secrets_among_words, shell::Dialect, until_stable, with_masks,
 };
 
-/// The words that a rule looks for, beside the names of secrets and options. A word only has to end so.
-const OTHER_WORDS: [&str; 6] = ["bearer", "identified", "cookie", "login", "unseal", "securestring"];
 /// A here-document that holds a secret has it within this many lines.
 const HERE_DOCUMENT_LINES: usize = 4;
-
-fn is_telling(word: &str) -> bool {
-    let ends_in = |ending: &&str| {
-        let start = word.len().checked_sub(ending.len());
-        start.is_some_and(|start| word.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
-    };
-    let is_an_option = word.starts_with('-') && word.contains(|c: char| c.is_ascii_alphabetic());
-    let is_a_webhook = || word.len() >= 11 && (word.ends_with(".com") || word.ends_with(".org"));
-    is_an_option || may_announce(word) || OTHER_WORDS.iter().any(ends_in) || has_a_known_start(word) || is_a_webhook()
-}
-
-fn may_hold_a_secret(line: &str) -> bool {
-    let bytes = line.as_bytes();
-    // A colour code or a written line break may stand directly before a word.
-    let has_escape = memchr::memchr2(b'\\', 0x1b, bytes).is_some();
-    let has_credentials = memchr::memchr(b'@', bytes).is_some_and(|_| bytes.contains(&b':'));
-    let mut words = bytes.split(|byte| !is_in_name(char::from(*byte))).filter(|word| word.len() > 1);
-    has_escape || has_credentials || words.any(|word| std::str::from_utf8(word).is_ok_and(is_telling))
-}
 
 fn without_private_keys(text: &str) -> Cow<'_, str> {
     if memchr::memmem::find(text.as_bytes(), b"PRIVATE KEY").is_none() {
@@ -47,9 +25,36 @@ fn without_private_keys(text: &str) -> Cow<'_, str> {
     (masked + &text[copied..]).into()
 }
 
-/// The lines of `text` with their secrets masked. There are as many as `text` has.
-pub(super) fn mask_lines(text: &str, mask: fn(&str) -> Cow<'_, str>) -> Vec<String> {
-    let text = without_private_keys(text);
+/// The lines of the file at `path`, or of a part of it, with their secrets masked. There are as many as `text` has.
+pub(crate) fn mask_file(path: &str, text: &str) -> Vec<String> {
+    let (format, text) = (Format::of_path(path), without_private_keys(text));
+    if format == Format::Shell {
+        // A script may run on one line what it has set on another, so it is read whole.
+        let masked = mask_command(&text);
+        return masked.lines().chain(std::iter::repeat("")).take(text.lines().count()).map(str::to_owned).collect();
+    }
+    let variables = RunVariables::of_calls(&text);
+    let mut secrets = layout::secrets(&text, 0..text.len(), format);
+    secrets.retain(|secret| !variables.hold(&text, secret));
+    mask_words(&with_masks(&text, secrets), format, &variables)
+}
+
+/// How a line of a file with this format is read.
+fn dialect_of(line: &str, format: Format) -> Dialect {
+    let line = line.trim_start();
+    let is_a_comment = ["//", "#", "*", "/*", "--"].iter().any(|start| line.starts_with(start));
+    // A string of several lines may hold the text of a `.env` file.
+    let is_a_setting =
+        line.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
+    match format {
+        Format::Code if !is_a_comment && !is_a_setting => Dialect::Code,
+        Format::Yaml if !is_a_comment => Dialect::Fields,
+        _ => Dialect::Prose,
+    }
+}
+
+/// Reads each telling line as shell words, with the lines that continue it.
+fn mask_words(text: &str, format: Format, of_file: &RunVariables<'_>) -> Vec<String> {
     let lines: Vec<_> = text.lines().collect();
     let mut masked = Vec::with_capacity(lines.len());
     while masked.len() < lines.len() {
@@ -64,7 +69,15 @@ pub(super) fn mask_lines(text: &str, mask: fn(&str) -> Cow<'_, str>) -> Vec<Stri
             length = (length + HERE_DOCUMENT_LINES).min(rest.len());
         }
         let command = rest[..length].join("\n");
-        let command = mask(&command);
+        let dialect = dialect_of(&command, format);
+        let command = until_stable(&command, |plain| {
+            let mut secrets = secrets_among_words(plain, dialect);
+            if !secrets.is_empty() {
+                let of_line = RunVariables::of_text(plain, dialect);
+                secrets.retain(|secret| !of_file.hold(plain, secret) && !of_line.hold(plain, secret));
+            }
+            secrets
+        });
         // A secret that spans lines leaves fewer of them.
         masked.extend(command.split('\n').chain(std::iter::repeat("")).take(length).map(str::to_owned));
     }
@@ -120,9 +133,9 @@ mod tests {
             lines in prop::collection::vec(prop_oneof![3 => select(PLAIN), 1 => select(TELLING)], 1..200),
         ) {
             let text = lines.join("\n").replace('%', SECRET);
-            let mut change = Change::default();
+            let mut change = Change::of_file("notes");
             change.add_replacement(&text[..text.rfind('\n').unwrap_or(0)], &text.replace("main", "other"));
-            prop_assert_eq!(mask_file(&text).len(), text.lines().count());
+            prop_assert_eq!(mask_file("notes", &text).len(), text.lines().count());
             // To a shell, the row of a table is a pipeline of programs.
             let script = text.replace("| secret |", "secret:");
             for whole in [WholeText::prose(&text), WholeText::command(&script), change.to_whole_text()] {
@@ -134,7 +147,7 @@ mod tests {
     #[test]
     fn the_quick_look_passes_over_no_line_that_a_rule_would_mask() {
         for line in TELLING.iter().chain(PLAIN).map(|line| line.replace('%', SECRET) + "\n") {
-            assert_eq!(mask_file(&line).join("\n") + "\n", mask(&line));
+            assert_eq!(mask_file("notes", &line).join("\n") + "\n", mask(&line));
             assert!(!mask(&line).contains(SECRET), "{line}");
         }
     }

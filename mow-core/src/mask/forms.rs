@@ -25,6 +25,8 @@ const WEBHOOKS: &[&str] = &[
     "hooks.zapier.com/hooks/catch/",
     "api.telegram.org/bot",
 ];
+/// What ends the host and the port of a URL. A browser reads a backslash as a slash.
+const ENDS_HOST: [char; 4] = ['/', '?', '#', '\\'];
 /// Credentials in a URL are no longer than this.
 const CREDENTIALS_BYTES: usize = 512;
 
@@ -79,7 +81,7 @@ fn known_keys(word: &Word, found: &mut Found) {
 }
 
 /// The passwords and tokens in `scheme://user:password@host`, `https://token@host` and `user:password@host`.
-fn credentials(word: &str) -> Vec<Range<usize>> {
+pub(super) fn credentials(word: &str) -> Vec<Range<usize>> {
     let mut starts: Vec<_> = word.match_indices("://").map(|(at, mark)| at + mark.len()).collect();
     let has_scheme = !starts.is_empty();
     if !has_scheme {
@@ -91,13 +93,13 @@ fn credentials(word: &str) -> Vec<Range<usize>> {
         let near = near.split(|c: char| c.is_whitespace() || matches!(c, ';' | '|')).next()?;
         // A password may hold a slash or an `@` of its own. The host starts after the last `@` before its path.
         let first_at = near.find('@')?;
-        let at = near[..near[first_at..].find('/').map_or(near.len(), |slash| first_at + slash)].rfind('@')?;
+        let at = near[..near[first_at..].find(ENDS_HOST).map_or(near.len(), |slash| first_at + slash)].rfind('@')?;
         let secret = match near[..at].split_once(':') {
             // A user's name may be an address of its own, but never a path.
-            Some((user, _)) if user.contains(['/', '?']) || (!has_scheme && user.contains('@')) => return None,
+            Some((user, _)) if user.contains(ENDS_HOST) || (!has_scheme && user.contains('@')) => return None,
             Some((user, "" | "x-oauth-basic")) if has_scheme => 0..user.len(),
             Some((user, password)) if is_a_password(user, password, &near[at + 1..], has_scheme) => user.len() + 1..at,
-            None if word[..start].contains("http") && at >= 6 && !near[..at].contains(['/', '?']) => 0..at,
+            None if word[..start].contains("http") && at >= 6 && !near[..at].contains(ENDS_HOST) => 0..at,
             _ => return None,
         };
         Some(start + secret.start..start + secret.end)
@@ -108,9 +110,11 @@ fn credentials(word: &str) -> Vec<Range<usize>> {
 /// A port before a path, an image's tag before its digest and a package before its version look alike.
 fn is_a_password(user: &str, password: &str, host: &str, has_scheme: bool) -> bool {
     let is_a_port =
-        password.split_once(['/', '?']).is_some_and(|(port, _)| port.bytes().all(|byte| byte.is_ascii_digit()));
-    let is_a_package =
-        password.contains('/') || matches!(user, "" | "npm" | "jsr" | "mailto") || host.starts_with("sha256:");
+        password.split_once(ENDS_HOST).is_some_and(|(port, _)| port.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_a_package = password.contains('/')
+        || password.ends_with("=\"")
+        || matches!(user, "" | "npm" | "jsr" | "mailto")
+        || host.starts_with("sha256:");
     !is_a_port && (has_scheme || !is_a_package)
 }
 

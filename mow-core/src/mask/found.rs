@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::shell::{self, Command, Kind, Word};
+use super::{
+    forms::has_a_known_start,
+    shell::{self, Kind, Word},
+    values::is_in_identifier,
+};
 
 /// What stands in place of a secret.
 pub(super) const MASK: &str = "***";
@@ -21,16 +25,6 @@ impl Found<'_> {
         self.hide(word, word.span.clone());
     }
 
-    pub(super) fn hide_operands(&mut self, command: &Command, is_secret: impl Fn(&str) -> bool) {
-        let text = self.text;
-        command
-            .words
-            .iter()
-            .skip(1)
-            .filter(|word| is_secret(word.unquoted(text)))
-            .for_each(|word| self.hide_word(word));
-    }
-
     /// Hides the literal text of `word` that lies in `range`.
     pub(super) fn hide(&mut self, word: &Word, range: Range<usize>) {
         for part in word.parts_in(&range).filter(|part| part.kind != Kind::Expansion) {
@@ -45,6 +39,13 @@ impl Found<'_> {
         }
     }
 
+    /// Whether the text in `range` is the name of a function that is called there, as in `token=shutil.rmtree('/srv')`.
+    fn is_called(&self, range: Range<usize>) -> bool {
+        let name = &self.text[range.clone()];
+        let is_a_path = name.chars().all(|c| is_in_identifier(c) || "$.:+-[]{".contains(c));
+        is_a_path && self.text[range.end..].starts_with('(') && !has_a_known_start(name)
+    }
+
     /// Hides `range`, but for the expansions and the colour codes in it.
     pub(super) fn hide_literal(&mut self, range: Range<usize>) {
         let mut start = range.start;
@@ -55,7 +56,9 @@ impl Found<'_> {
                 let piece = &self.text[start..gap.start];
                 let from = gap.start - piece.trim_start_matches(shell::is_filler).len();
                 let to = start + piece.trim_end_matches(shell::is_filler).len();
-                self.secrets.extend((from < to).then_some(from..to));
+                if from < to && !self.is_called(from..to) {
+                    self.secrets.push(from..to);
+                }
             }
             start = start.max(gap.end);
         }

@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::{
     forms::names_in,
     found::{Found, MASK},
-    names::{Sign, can_be_secret, is_in_name, looks_random, sign_of},
+    names::{Sign, is_in_name, may_announce, sign_of},
     sentences,
     shell::{self, Command, Dialect, Kind, Word},
+    values::{can_be_secret, is_plainly_generated, is_unlike_a_variable, looks_random, only_names_a_secret},
 };
 
+/// A secret is at most this many words after the name that a sentence gives it.
+const NEARBY_WORDS: usize = 8;
 const SCHEMES: &[&str] = &["bearer", "basic", "token", "digest", "apikey", "key", "bot", "oauth", "negotiate"];
 
 /// What may stand around a name or a value: quotes, Markdown's emphasis and code, and colours.
@@ -26,19 +29,45 @@ pub(super) fn in_command(command: &Command, dialect: Dialect, found: &mut Found)
     // A word of nothing but a colour code or emphasis stands between a name and its value like a space.
     let words: Vec<_> = command.words.iter().filter(|word| !word.text(text).chars().all(shell::is_filler)).collect();
     for (index, word) in words.iter().enumerate() {
-        inside_word(word, found);
+        inside_word(word, dialect, found);
         let before = index.checked_sub(1).map_or("", |index| bare(words[index].text(text)));
-        if let Some(value) = Label::new(word, before, &words[index + 1..], text).secret() {
+        let label = Label::new(word, before, &words[index + 1..], text);
+        // In a file of a known format, the rules for its layout have masked each field that is a secret by its name alone.
+        let is_judged = matches!(dialect, Dialect::Code | Dialect::Fields) && label.is_a_field();
+        let is_open =
+            |value: &&Word| !is_judged || is_unlike_a_variable(bare(value.text(text).trim_end_matches([',', '}'])));
+        let is_literal = |value: &&Word| !is_a_variable(label.name, value.text(text), dialect);
+        if let Some(value) = label.secret().filter(is_open).filter(is_literal) {
             let label = word.text(text);
             let is_a_sentence = words.get(index + 1).is_some_and(|next| matches!(next.text(text), "is" | "to"));
             let is_markdown = is_a_sentence || label.contains('*') || label.starts_with(char::is_uppercase);
             hide_value(value, is_markdown, dialect, found);
+            if dialect == Dialect::Prose && label.contains("**") {
+                hide_rest_of_word(value, found);
+            }
+        } else if dialect == Dialect::Prose
+            && let Some(value) = label.generated_word_nearby()
+        {
+            hide_value(value, true, dialect, found);
         }
     }
 }
 
+/// Whether `value`, as it is written after `name`, is a variable or the name of a stored secret.
+fn is_a_variable(name: &str, value: &str, dialect: Dialect) -> bool {
+    // An object, a list or a template is no literal.
+    if value.starts_with(['{', '[']) || value.contains("{{") {
+        return true;
+    }
+    if value.contains(['"', '\'']) {
+        return false;
+    }
+    let value = value.trim_end_matches([',', '.', '}', ':']).trim_matches(is_decoration);
+    only_names_a_secret(name, value) || (dialect == Dialect::Code && !is_unlike_a_variable(value))
+}
+
 /// `NAME=value`, `--name=value`, `?name=value`, `name:value` and `{"name":"value"}`.
-fn inside_word(word: &Word, found: &mut Found) {
+fn inside_word(word: &Word, dialect: Dialect, found: &mut Found) {
     let text = &found.text[..word.span.end];
     let mut hidden_until = 0;
     for part in word.parts.iter().filter(|part| part.kind != Kind::Expansion) {
@@ -60,7 +89,11 @@ fn inside_word(word: &Word, found: &mut Found) {
                 (None, _) => continue,
             };
             let value = value_from(word, separator + 1, after_name.starts_with(':'), text);
-            if can_be_secret(bare(&text[value.clone()]), sign) && !after_name[1..].starts_with([':', '=', '/'])
+            if is_a_variable(&text[name.clone()], &text[value.clone()], dialect) {
+                continue;
+            }
+            if can_be_secret(bare(&text[value.clone()]).trim_end_matches(['.', ',']), sign)
+                && !after_name[1..].starts_with([':', '=', '/'])
                 || is_base64_from_slash(&text[value.clone()])
             {
                 hidden_until = value.end;
@@ -144,6 +177,11 @@ impl<'a> Label<'a> {
         self.whole.ends_with(':')
     }
 
+    fn is_a_field(&self) -> bool {
+        let is_a_header = is_one_of(self.next(0), SCHEMES);
+        (self.has_colon() && !is_a_header) || matches!(self.next(0), "=" | ":=" | "=>" | ":")
+    }
+
     /// A colon inside quotes belongs to that text, and a label that holds a mask has had its value.
     fn is_closed(&self) -> bool {
         let own = self.word.text(self.text);
@@ -171,9 +209,22 @@ impl<'a> Label<'a> {
         self.after.get(index).copied().filter(|_| can_be_secret(value, sign))
     }
 
+    /// A plainly generated word in the same sentence, as in "the password has been set to X" or "log in with me / X".
+    fn generated_word_nearby(&self) -> Option<&'a Word> {
+        let logs_in = is_one_of(self.name, &["login", "credentials"])
+            || (self.name == "in" && is_one_of(self.before, &["log", "sign"]));
+        let is_qualified_key = self.name == "key" && self.sign() == Some(Sign::Strong);
+        if !logs_in && !is_qualified_key && (!may_announce(self.name) || self.sign() <= Some(Sign::Weak)) {
+            return None;
+        }
+        let is_generated = |word: &&Word| is_plainly_generated(bare(word.text(self.text).trim_end_matches(['.', ','])));
+        self.after.iter().copied().take(NEARBY_WORDS).find(is_generated)
+    }
+
     fn sign(&self) -> Option<Sign> {
-        // `$API_KEY` is a variable, and announces nothing.
-        let sign = sign_of(self.name).filter(|_| !self.prefix.ends_with(['$', '/']))?;
+        // `$API_KEY` is a variable, and announces nothing unless PHP or PowerShell sets it.
+        let is_a_variable = self.prefix.ends_with('$') && !(self.next(0) == "=" && self.is_quoted(1));
+        let sign = sign_of(self.name).filter(|_| !is_a_variable && !self.prefix.ends_with('/'))?;
         let is_qualified = is_one_of(self.before, &["api", "secret", "access", "private", "license", "licence"]);
         Some(if sign == Sign::Weak && is_qualified { Sign::Strong } else { sign })
     }
@@ -198,7 +249,7 @@ impl<'a> Label<'a> {
         {
             // As in `aws configure set aws_secret_access_key VALUE`.
             (self.after.len() == 1 || self.next(1).starts_with('-')).then_some(Value { index: 0, sign })
-        } else if is_one_of(self.name, &["password"]) {
+        } else if is_one_of(self.whole, &["password"]) {
             // SQL quotes the password, and a `.netrc` ends its entry with it.
             let follows_login = self.text[..self.word.span.start].split_whitespace().nth_back(1) == Some("login");
             Some(Value { index: 0, sign: if self.is_quoted(0) || follows_login { sign } else { Sign::Weak } })
@@ -221,16 +272,24 @@ impl<'a> Label<'a> {
     /// In a sentence, `the token: it was` announces nothing.
     fn in_field(&self, sign: Sign) -> Value {
         let is_a_field = self.is_quoted(0)
-            || self.after.len() == 1
+            || (self.after.len() == 1 && !self.is_a_remark())
             || self.next(1).starts_with('#')
             || self.name.contains(['-', '_'])
-            || sign == Sign::Password;
+            || (sign == Sign::Password && (self.after.len() == 2 || sentences::states_a_secret(self.next(0), sign)));
         Value { index: 0, sign: if is_a_field { sign } else { Sign::Weak } }
+    }
+
+    /// Whether it is a label in a message, and the word after it only says something of the secret: `Token: short-lived`.
+    fn is_a_remark(&self) -> bool {
+        let is_capitalized =
+            self.name.starts_with(char::is_uppercase) && self.name[1..].chars().all(char::is_lowercase);
+        let is_a_word = self.next(0).chars().all(|c| c.is_alphabetic() || matches!(c, '-' | '.'));
+        is_capitalized && is_a_word && sentences::is_a_remark(self.next(0).trim_end_matches('.'))
     }
 
     fn in_sentence(&self, sign: Sign) -> Option<Value> {
         let (states_it, value) = (is_one_of(self.next(0), &["is"]), self.next(1));
-        if !states_it && sentences::gives_a_new_name(self.before, self.name, value) {
+        if !states_it && sentences::gives_a_new_name(&self.text[..self.word.span.start], self.name, value) {
             return None;
         }
         let is_sure = self.is_quoted(1) || (states_it && sentences::states_a_secret(value, sign));
@@ -245,7 +304,8 @@ fn hide_value(value: &Word, is_in_markdown: bool, dialect: Dialect, found: &mut 
         Some(code) if code.kind == Kind::Expansion && text[code.range.clone()].starts_with('`') => {
             let inside = code.range.start + 1..code.range.end - 1;
             let is_markdown = is_in_markdown || looks_random(&text[inside.clone()]);
-            if dialect == Dialect::Prose && !text[inside.clone()].contains([' ', '$']) && is_markdown {
+            let is_one_word = !text[inside.clone()].contains([' ', '$']) || is_plainly_generated(&text[inside.clone()]);
+            if dialect != Dialect::Shell && is_one_word && is_markdown {
                 found.hide_literal(inside);
             }
         }
@@ -258,13 +318,20 @@ fn hide_value(value: &Word, is_in_markdown: bool, dialect: Dialect, found: &mut 
     }
 }
 
-/// Labels whose values lie past an operator: the cookies of a header, and the cells of a table in Markdown.
-pub(super) fn across_commands(commands: &[Command], dialect: Dialect, found: &mut Found) {
+/// After a label in Markdown's bold, a value ends only at a space, though a shell would end it at `&` or `;`.
+fn hide_rest_of_word(value: &Word, found: &mut Found) {
+    let after = &found.text[value.span.end..];
+    let rest = after.split(char::is_whitespace).next().unwrap_or(after).trim_end_matches(['.', ',', ';', ')', '|']);
+    if rest.starts_with(['&', ';', '<', '>']) {
+        found.hide_literal(value.span.end..value.span.end + rest.len());
+    }
+}
+
+/// The cookies of a header, which lie past its semicolons.
+pub(super) fn across_commands(commands: &[Command], found: &mut Found) {
     let text = found.text;
     let mut is_in_cookies = false;
-    let mut is_in_table = false;
-    let mut starts_line = true;
-    for (index, command) in commands.iter().enumerate() {
+    for command in commands {
         let is_header = |word: &Word| word.unquoted(text).to_ascii_lowercase().trim_start_matches("set-") == "cookie:";
         let header = command.words.iter().position(is_header);
         // After a semicolon, only a lone assignment is another cookie.
@@ -273,20 +340,6 @@ pub(super) fn across_commands(commands: &[Command], dialect: Dialect, found: &mu
             cookies(cookie, found);
         }
         is_in_cookies &= command.ended_by == b';';
-
-        is_in_table = if starts_line { dialect == Dialect::Prose && command.words.is_empty() } else { is_in_table };
-        is_in_table &= command.ended_by == b'|';
-        starts_line = command.ended_by == b'\n';
-        if let (true, Some(label), Some([value])) =
-            (is_in_table, command.words.last(), commands.get(index + 1).map(|next| &next.words[..]))
-            && let Some(sign) = sign_of(bare(label.text(text)))
-            && can_be_secret(
-                bare(value.text(text)),
-                if index > 0 && commands[index - 1].words.is_empty() { sign } else { Sign::Weak },
-            )
-        {
-            hide_value(value, true, dialect, found);
-        }
     }
 }
 

@@ -1,23 +1,37 @@
 //! Hides tokens, keys and passwords in a command, a URL or a message.
 //!
-//! A person decides from the masked text whether a request is dangerous, so a mask must hide nothing else.
-//! The text is read as shell words. Each rule only names a part of a word, and of that only the literal text is
-//! masked: never a quote, an operator, a variable or a command substitution. What is inside quotes, substitutions
-//! and here-documents is then read in the same way, since it is often a command too.
+//! A person decides from the masked text whether a request is dangerous, so a mask must hide nothing else:
+//! no code, no host and no permission. Two sets of rules look at a text.
+//!
+//! - The text is read as shell words. Each rule only names a part of a word, and of that only the literal text is
+//!   masked: never a quote, an operator, a variable or a command substitution. What is inside quotes, substitutions
+//!   and here-documents is then read in the same way, since it is often a command too.
+//! - The rules in `layout` read a file, a message or a here-document by its format, which tells where a value ends.
 
 mod calls;
+mod documents;
 mod file;
+mod format;
 mod forms;
 mod found;
 mod labels;
+mod layout;
 mod names;
 mod programs;
+mod quick;
+mod runs;
 mod sentences;
 mod shell;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::{borrow::Cow, ops::Range};
 
+pub(crate) use file::mask_file;
+use format::Format;
 use found::{Found, MASK};
+use runs::RunVariables;
 use shell::Dialect;
 
 /// Quotes and substitutions are read to this depth.
@@ -43,28 +57,38 @@ pub(crate) fn mask_command(command: &str) -> Cow<'_, str> {
     mask_as(command, Dialect::Shell)
 }
 
-/// [`mask`], for the text of a file. It gives exactly as many lines as `text` has.
-pub(crate) fn mask_file(text: &str) -> Vec<String> {
-    file::mask_lines(text, mask)
+fn mask_as(text: &str, dialect: Dialect) -> Cow<'_, str> {
+    if !quick::may_hold_a_secret(text) {
+        return text.into();
+    }
+    until_stable(text, |plain| {
+        let mut secrets = secrets_among_words(plain, dialect);
+        if dialect != Dialect::Shell {
+            secrets.extend(layout::secrets(plain, 0..plain.len(), Format::Unknown));
+        }
+        if !secrets.is_empty() {
+            let variables = RunVariables::of_text(plain, dialect);
+            secrets.retain(|secret| !variables.hold(plain, secret));
+        }
+        secrets
+    })
 }
 
-fn mask_as(text: &str, dialect: Dialect) -> Cow<'_, str> {
+/// Masks the secrets that `find` gives, until it gives no new ones. `find` gets the text without its escapes.
+fn until_stable(text: &str, find: impl Fn(&str) -> Vec<Range<usize>>) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
     for _ in 0..PASSES {
-        match mask_once(&masked, dialect) {
-            Some(again) if again != masked => masked = again.into(),
+        match with_masks(&masked, find(&shell::without_escapes(&masked))) {
+            Cow::Owned(again) if again != masked => masked = again.into(),
             _ => break,
         }
     }
     masked
 }
 
-fn mask_once(text: &str, dialect: Dialect) -> Option<String> {
-    let plain = shell::without_escapes(text);
-    let mut secrets = forms::private_keys(&plain);
-    search(&plain, 0..plain.len(), dialect, &[], DEPTH, &mut secrets);
+fn with_masks(text: &str, mut secrets: Vec<Range<usize>>) -> Cow<'_, str> {
     if secrets.is_empty() {
-        return None;
+        return text.into();
     }
     secrets.sort_by_key(|secret| secret.start);
     let (mut masked, mut copied) = (String::with_capacity(text.len()), None::<usize>);
@@ -75,7 +99,13 @@ fn mask_once(text: &str, dialect: Dialect) -> Option<String> {
         }
         copied = copied.max(Some(secret.end));
     }
-    Some(masked + &text[copied.unwrap_or(0)..])
+    (masked + &text[copied.unwrap_or(0)..]).into()
+}
+
+fn secrets_among_words(text: &str, dialect: Dialect) -> Vec<Range<usize>> {
+    let mut secrets = forms::private_keys(text);
+    search(text, 0..text.len(), dialect, &[], DEPTH, &mut secrets);
+    secrets
 }
 
 /// Finds the secrets in a region of `text`. `expansions` are those of the quotes around it, which stay whatever it reads as.
@@ -100,8 +130,11 @@ fn search(
             programs::in_command(command, next, &mut found);
         }
     }
-    labels::across_commands(&script.commands, dialect, &mut found);
+    labels::across_commands(&script.commands, &mut found);
     calls::in_calls(&script.commands, &mut found);
+    if dialect == Dialect::Shell || script.commands.iter().any(|command| command.output.is_some()) {
+        documents::in_script(&script, text, secrets);
+    }
 
     let Some(depth) = depth.checked_sub(1) else { return };
     for inner in script.inner.iter().filter(|inner| !inner.region.is_empty()) {

@@ -1,4 +1,6 @@
-//! Which names announce a secret, and which values can be one.
+//! Which names announce a secret.
+
+use super::values::is_listed;
 
 /// How surely a name announces a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,46 +13,32 @@ pub(super) enum Sign {
     Password,
 }
 
-const PASSWORDS: &[&str] = &["password", "passwd", "passphrase", "storepass", "keypass", "requirepass"];
-const STRONG_ENDINGS: &[&str] = &["token", "secret", "apikey", "accesskey", "secretkey", "privatekey", "accountkey"];
+const PASSWORDS: &[&str] =
+    &["password", "passwd", "passphrase", "storepass", "keypass", "requirepass", "dbpass", "masterauth"];
+const STRONG_ENDINGS: &[&str] = &[
+    "token",
+    "secret",
+    "apikey",
+    "accesskey",
+    "secretkey",
+    "privatekey",
+    "accountkey",
+    "signingkey",
+    "encryptionkey",
+    "masterkey",
+    "licensekey",
+    "authkey",
+    "appkey",
+    "sharedkey",
+];
 /// These are strong as the last word of a longer name, and weak alone.
 const LAST_WORDS: &[&str] =
-    &["key", "pass", "pwd", "pw", "pat", "auth", "credential", "credentials", "sig", "signature"];
+    &["key", "pass", "pwd", "pw", "pat", "auth", "credential", "credentials", "sig", "signature", "salt", "psk"];
 /// A key after one of these words opens nothing.
-const HARMLESS_KEYS: &[&str] = &[
-    "sort",
-    "primary",
-    "foreign",
-    "partition",
-    "cache",
-    "public",
-    "pub",
-    "tmp",
-    "temp",
-    "row",
-    "object",
-    "idempotency",
-    "host",
-];
-/// Values that only switch something, or name a type.
-const PLAIN_VALUES: &[&str] = &[
-    "true",
-    "false",
-    "yes",
-    "no",
-    "on",
-    "off",
-    "none",
-    "null",
-    "nil",
-    "undefined",
-    "string",
-    "str",
-    "required",
-    "optional",
-    "0",
-    "1",
-];
+const HARMLESS_KEYS: &str = "sort primary foreign partition cache public pub tmp temp row object idempotency host storage query \
+    translation i18n map group routing shard range lookup index hot project s3 message event field column unique";
+/// A token after one of these words is a language model's or a parser's.
+const HARMLESS_TOKENS: &str = "max eos bos pad unk sep cls mask current next prev stop start end";
 
 pub(super) fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
@@ -59,7 +47,7 @@ pub(super) fn is_in_name(c: char) -> bool {
 /// A quick look at whether [`sign_of`] may find anything in `name`. It is never wrong when it says no.
 pub(super) fn may_announce(name: &str) -> bool {
     // Each of the words above ends in one of these pairs of letters.
-    const ENDINGS: &str = "rd wd se ss en et ey pw at th al ls ig re li on ue od ev ex";
+    const ENDINGS: &str = "rd wd se ss en et ey pw at th al ls ig re li on ue od ev ex lt sk ta in ve";
     let letters = name.trim_end_matches(|c: char| !c.is_ascii_alphabetic()).as_bytes();
     let Some(end) = letters.last_chunk::<2>().map(|end| end.map(|byte| byte.to_ascii_lowercase())) else {
         return false;
@@ -87,16 +75,19 @@ pub(super) fn sign_of(name: &str) -> Option<Sign> {
         }
         _ if names_a_stored_secret(&name) => None,
         Some("no" | "ask" | "with" | "without" | "use") => None,
+        // In `sudoers`, `NOPASSWD:` gives a permission.
+        _ if last.starts_with("nopass") => None,
+        Some(before) if last == "token" && is_listed(HARMLESS_TOKENS, before) => None,
         _ if ends_in(PASSWORDS) || last == "rediscli" => Some(Sign::Password),
         _ if ends_in(STRONG_ENDINGS) || last == "authorization" || last == "sshpass" => Some(Sign::Strong),
-        Some(before) if last == "key" && HARMLESS_KEYS.contains(&before) => None,
+        Some(before) if last == "key" && is_listed(HARMLESS_KEYS, before) => None,
         Some(_) if LAST_WORDS.contains(&last) => Some(Sign::Strong),
         // `PWD` is the current folder, whose value is a path and so stays.
-        None if last == "pwd" => Some(Sign::Strong),
+        None if last == "pwd" || last == "psk" => Some(Sign::Strong),
         None if LAST_WORDS.contains(&last) => Some(Sign::Weak),
         // As `SECRET_KEY_BASE` or `PASSWORD_PROD`, and unlike `SECRET_NAME`.
         Some("secret" | "password" | "token" | "key")
-            if matches!(last, "base" | "value" | "prod" | "dev" | "b64" | "hex") =>
+            if matches!(last, "base" | "value" | "prod" | "dev" | "b64" | "hex" | "data" | "plain" | "live") =>
         {
             Some(Sign::Strong)
         }
@@ -112,38 +103,4 @@ fn names_a_stored_secret(name: &str) -> bool {
     }
     let letters = name.replace(['_', '-', '.'], "");
     MARKS.iter().any(|mark| letters.contains(mark))
-}
-
-/// Whether a value looks generated rather than like a word.
-pub(super) fn looks_random(value: &str) -> bool {
-    let has = |class: fn(&u8) -> bool| value.as_bytes().iter().skip(1).any(class);
-    let is_mixed = (has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic))
-        || (has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase));
-    let is_a_file = value.rsplit_once('.').is_some_and(|(_, ending)| (1..=4).contains(&ending.len()));
-    !is_a_file
-        && !value.contains(' ')
-        && ((value.len() >= 6 && is_mixed) || (value.len() >= 20 && !value.contains(['/', '_', '-'])))
-}
-
-/// Whether a value is a file, which holds the secret but is none.
-fn is_a_path(value: &str) -> bool {
-    const ENDINGS: &[&str] = &[".pem", ".key", ".json", ".txt", ".p12", ".yml", ".yaml", ".env", ".pub", ".crt"];
-    // A key in base64 may start with a slash too.
-    let is_absolute = value.starts_with('/') && !(value.len() >= 20 && looks_random(value));
-    is_absolute
-        || ["~/", "./", "../", "@"].iter().any(|start| value.starts_with(start))
-        || ENDINGS.iter().any(|ending| value.ends_with(ending))
-}
-
-/// Whether `value`, which a name with this sign announces, can be a secret.
-pub(super) fn can_be_secret(value: &str, sign: Sign) -> bool {
-    let is_plain = PLAIN_VALUES.iter().any(|plain| value.eq_ignore_ascii_case(plain));
-    if is_plain || is_a_path(value) || !value.contains(char::is_alphanumeric) {
-        return false;
-    }
-    match sign {
-        Sign::Weak => looks_random(value),
-        Sign::Strong => value.len() > 5 || value.bytes().any(|byte| !byte.is_ascii_digit()),
-        Sign::Password => true,
-    }
 }

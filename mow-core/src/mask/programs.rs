@@ -3,8 +3,9 @@
 use super::{
     found::Found,
     labels,
-    names::{Sign, can_be_secret},
-    shell::{Command, Word},
+    names::Sign,
+    shell::{Command, WRITTEN_BREAK, Word},
+    values::{can_be_secret, is_listed, looks_random},
 };
 
 /// Every word of these programs is an option or a path, so none is ever masked.
@@ -12,13 +13,32 @@ const FILE_PROGRAMS: &str = "rm rmdir unlink shred truncate mv cp ln mkdir touch
 /// The words of these programs are patterns and paths, so a name there announces nothing.
 const SEARCH_PROGRAMS: &str = "grep egrep rg ag sed awk";
 
+/// These programs run the command that follows their own options.
+const WRAPPERS: &str =
+    "sudo doas env exec command time nohup nice xargs export local declare readonly then do else { ! Bash:";
+/// These programs run their standard input, a script, or the code after `-c` or `-e`.
+const INTERPRETERS: &str =
+    "sh bash zsh dash ksh fish source . python python2 python3 node perl ruby php pwsh powershell";
+/// These programs run all their words as a command.
+const EVALUATORS: &str = "eval ssh su watch iex";
+const NETWORK_PROGRAMS: &str = "curl wget nc scp rsync";
+
+/// What a program does with its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Runs,
+    ActsOnFiles,
+    Connects,
+    Other,
+}
+
 /// What the value of an option holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Value {
     Secret,
     /// A secret that must touch its option, since the next word is something else.
     AttachedSecret,
-    /// `user:password`, or `token:`.
+    /// `user:password`, or `token:`. Samba puts a `%` between the two, and lftp a comma.
     Account,
     Cookies,
     /// `name=secret`.
@@ -39,17 +59,23 @@ const OPTIONS: &[(&str, &str, Value)] = &[
     ),
     ("redis-cli valkey-cli", "-a --pass", Value::Secret),
     ("sqlcmd zip unzip mosquitto_pub mosquitto_sub ipmitool", "-P", Value::Secret),
-    ("ldapsearch ldapmodify ldapadd add-generic-password", "-w", Value::Secret),
+    ("ldapsearch ldapmodify ldapadd ldapdelete ldappasswd ldapwhoami add-generic-password", "-w", Value::Secret),
     ("ssh-keygen", "-N -P", Value::Secret),
     ("openssl", "-k", Value::Secret),
     ("secret", "-b --body", Value::Secret),
     ("secret", "--from-literal", Value::Named),
     ("nuget", "-k", Value::Secret),
+    ("put-parameter secret", "--value", Value::Secret),
+    ("smbclient rpcclient lftp", "-U -u --user", Value::Account),
+    ("useradd usermod", "-p", Value::Secret),
+    ("snmpwalk snmpget snmpset", "-c", Value::Secret),
     ("put-secret-value create-secret", "--secret-string", Value::Secret),
 ];
 
-/// Commands whose first operand is a secret.
-const SECRET_OPERANDS: [&str; 6] = [
+/// Commands whose last operand is a secret.
+const SECRET_OPERANDS: [&str; 8] = [
+    "rabbitmqctl add_user",
+    "rabbitmqctl change_password",
     "vault login",
     "bao login",
     "vault operator unseal",
@@ -60,18 +86,57 @@ const SECRET_OPERANDS: [&str; 6] = [
 /// PowerShell's way to make a password of plain text.
 const SECURE_STRING: &str = "ConvertTo-SecureString";
 
-fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 fn program_name<'a>(word: &Word, text: &'a str) -> &'a str {
     word.unquoted(text).rsplit('/').next().unwrap_or_default()
 }
 
 /// The program that a command runs, past `sudo` and its like. With an assignment before it, that is left to the other rules.
-fn program<'a>(text: &'a str, command: &Command) -> &'a str {
+pub(super) fn program<'a>(text: &'a str, command: &Command) -> &'a str {
     let mut names = command.words.iter().map(|word| program_name(word, text));
     names.find(|name| !is_listed("sudo doas time nohup xargs git Bash:", name)).unwrap_or_default()
+}
+
+/// The words of a command from its program on. Assignments, and programs such as `sudo` with their options, are left out.
+pub(super) fn invocation<'a>(text: &str, command: &'a Command) -> &'a [Word] {
+    let comes_first = |word: &&Word| {
+        let own = word.text(text);
+        let is_an_assignment = own.split_once('=').is_some_and(|(name, _)| !name.contains(['$', '"', '\'', '/']));
+        is_an_assignment || own.starts_with('-') || is_listed(WRAPPERS, own)
+    };
+    &command.words[command.words.iter().take_while(comes_first).count()..]
+}
+
+pub(super) fn role(text: &str, invocation: &[Word]) -> Role {
+    match invocation.first().map_or("", |word| program_name(word, text)) {
+        name if is_listed(INTERPRETERS, name) || is_listed(EVALUATORS, name) => Role::Runs,
+        name if is_listed(FILE_PROGRAMS, name) => Role::ActsOnFiles,
+        name if is_listed(NETWORK_PROGRAMS, name) => Role::Connects,
+        _ => Role::Other,
+    }
+}
+
+/// Whether a word is the name of a program that a hidden command would likely start with.
+pub(super) fn is_well_known(name: &str) -> bool {
+    [INTERPRETERS, EVALUATORS, FILE_PROGRAMS, NETWORK_PROGRAMS, "sudo git echo"]
+        .iter()
+        .any(|list| is_listed(list, name))
+}
+
+/// The arguments that a program with [`Role::Runs`] runs: all of an evaluator's, and an interpreter's first operand.
+pub(super) fn code_among<'a>(text: &str, invocation: &'a [Word]) -> &'a [Word] {
+    let Some((program, arguments)) = invocation.split_first() else { return &[] };
+    if is_listed(EVALUATORS, program_name(program, text)) {
+        return arguments;
+    }
+    let first_operand = arguments.iter().find(|word| !word.text(text).starts_with('-'));
+    first_operand.map_or(&[], std::slice::from_ref)
+}
+
+/// Whether a command is an interpreter with no script of its own.
+pub(super) fn runs_its_input(text: &str, command: &Command) -> bool {
+    let invocation = invocation(text, command);
+    let is_a_remote_shell = invocation.len() == 2 && program_name(&invocation[0], text) == "ssh";
+    is_a_remote_shell || (role(text, invocation) == Role::Runs && code_among(text, invocation).is_empty())
 }
 
 pub(super) fn acts_on_files(text: &str, command: &Command) -> bool {
@@ -87,14 +152,70 @@ pub(super) fn in_command(command: &Command, next: Option<&Command>, found: &mut 
     options(command, found);
     operand(command, found);
     secure_string(command, next, found);
+    htpasswd(command, found);
+    oracle_login(command, found);
     let text = found.text;
     if reads_a_secret(command, text) {
-        command.input.iter().for_each(|input| found.hide_word(input));
+        // sudo takes only the first line, and passes the rest on.
+        let lines = if has_word(command, text, "sudo") { 1 } else { usize::MAX };
+        command.input.iter().take(lines).for_each(|input| hide_input(input, command, found));
     }
-    let feeds_a_secret = command.ended_by == b'|' && next.is_some_and(|next| reads_a_secret(next, text));
-    if feeds_a_secret && is_listed("echo printf", program(text, command)) {
-        found.hide_operands(command, |word| !(word.starts_with(['-', '%']) || is_listed("echo printf", word)));
+    if let Some(reader) = next.filter(|next| command.ended_by == b'|' && reads_a_secret(next, text))
+        && is_listed("echo printf", program(text, command))
+    {
+        let is_an_option = |word: &str| word.starts_with(['-', '%']) || is_listed("echo printf", word);
+        let operands = command.words.iter().skip(1).filter(|word| !is_an_option(word.unquoted(text)));
+        operands.for_each(|word| hide_input(word, reader, found));
     }
+}
+
+/// Hides the secret in what `reader` gets on its standard input.
+fn hide_input(input: &Word, reader: &Command, found: &mut Found) {
+    let text = found.text;
+    if has_word(reader, text, "chpasswd") {
+        return hide_option(input, input.span.start, Value::Account, found);
+    }
+    let first_line = input.text(text).split(['\n', WRITTEN_BREAK]).next().unwrap_or_default();
+    let end = if has_word(reader, text, "sudo") { input.span.start + first_line.len() } else { input.span.end };
+    // If sudo needs no password, the program that it starts reads that line.
+    let may_be_passed_on = runs_its_input(text, reader) || has_word(reader, text, "tee");
+    if !may_be_passed_on || looks_random(first_line.trim_matches(['"', '\''])) {
+        found.hide(input, input.span.start..end);
+    }
+}
+
+/// With `-b`, the last operand of `htpasswd` is the password.
+fn htpasswd(command: &Command, found: &mut Found) {
+    let text = found.text;
+    let Some(start) = command.words.iter().position(|word| program_name(word, text) == "htpasswd") else { return };
+    let arguments = &command.words[start + 1..];
+    let has_flag =
+        |flag: char| arguments.iter().any(|it| it.text(text).starts_with('-') && it.text(text).contains(flag));
+    let operands = arguments.iter().filter(|word| !word.text(text).starts_with('-'));
+    // With `-n` it takes no file, and `-C` takes a number.
+    let place = 2 - usize::from(has_flag('n')) + usize::from(has_flag('C'));
+    if let Some(password) = operands.clone().nth(place).or(operands.skip(1).last()).filter(|_| has_flag('b')) {
+        hide_option(password, password.span.start, Value::Secret, found);
+    }
+}
+
+/// Oracle's programs take `user/password@database`.
+fn oracle_login(command: &Command, found: &mut Found) {
+    let text = found.text;
+    if !is_listed("sqlplus expdp impdp rman", program(text, command)) {
+        return;
+    }
+    let Some(login) = command.words.iter().skip(1).find(|word| !word.text(text).starts_with('-')) else { return };
+    if let Some((user, rest)) =
+        login.text(text).split_once('/').filter(|(user, _)| !user.is_empty() && !user.contains('@'))
+    {
+        let start = login.span.start + user.len() + 1;
+        found.hide(login, start..start + rest.rfind('@').unwrap_or(rest.len()));
+    }
+}
+
+fn has_word(command: &Command, text: &str, wanted: &str) -> bool {
+    command.words.iter().any(|word| is_listed(wanted, word.unquoted(text)))
 }
 
 fn operand(command: &Command, found: &mut Found) {
@@ -147,7 +268,7 @@ fn secure_string(command: &Command, next: Option<&Command>, found: &mut Found) {
 }
 
 fn reads_a_secret(command: &Command, text: &str) -> bool {
-    let has = |wanted: &str| command.words.iter().any(|word| is_listed(wanted, word.unquoted(text)));
+    let has = |wanted: &str| has_word(command, text, wanted);
     has("--password-stdin --with-token --passphrase-fd --token-stdin --with-api-key chpasswd")
         || (has("sudo") && has("-S"))
         || (has("secret") && has("put set create"))
@@ -198,7 +319,8 @@ fn option_length(word: &str, option: &str, program: &str) -> Option<usize> {
 
 fn hide_option(word: &Word, start: usize, value: Value, found: &mut Found) {
     let text = &found.text[start..word.span.end];
-    match (value, text.split_once(':')) {
+    let account = text.split_once(':').or_else(|| text.split_once(['%', ',']));
+    match (value, account) {
         (Value::Cookies, _) => labels::cookies(word, found),
         (Value::Account, Some((user, password))) if password.trim_matches(['\'', '"']).is_empty() => {
             found.hide(word, start..start + user.len());

@@ -1,6 +1,9 @@
 //! Whether the word after "the token is" or "the password to" is a secret, or the sentence only goes on.
 
-use super::names::{Sign, looks_random};
+use super::{
+    names::Sign,
+    values::{is_listed, looks_random},
+};
 
 /// Words that say something about a secret. Most others of their kind are known by their ending.
 const REMARKS: &str = "absent active already always another anything before behind better broken correct current different either \
@@ -18,17 +21,21 @@ pub(super) fn states_a_secret(value: &str, sign: Sign) -> bool {
     if sign == Sign::Weak || looks_random(word) {
         return looks_random(word);
     }
-    let word = word.to_lowercase();
-    let is_a_remark = REMARKS.split(' ').any(|remark| remark == word)
-        || REMARK_ENDINGS.iter().any(|ending| word.ends_with(ending))
-        // As in "read-only" or "256-bit".
-        || word.split_once('-').is_some_and(|(_, rest)| rest.bytes().all(|byte| byte.is_ascii_lowercase()) && !rest.contains('-'));
-    word.len() >= SHORTEST_SECRET && !is_a_remark
+    word.len() >= SHORTEST_SECRET && !is_a_remark(word)
 }
 
-/// Whether "`name` to `value`" gives a new name, and no new value. `verb` is the word before `name`.
-pub(super) fn gives_a_new_name(verb: &str, name: &str, value: &str) -> bool {
+/// Whether a word says something about a secret, as "expired", "read-only" and "256-bit" do.
+pub(super) fn is_a_remark(word: &str) -> bool {
+    let word = word.to_lowercase();
+    let is_a_compound =
+        word.split_once('-').is_some_and(|(_, rest)| rest.bytes().all(|byte| byte.is_ascii_lowercase()));
+    is_a_compound || is_listed(REMARKS, &word) || REMARK_ENDINGS.iter().any(|ending| word.ends_with(ending))
+}
+
+/// Whether "`name` to `value`" gives a new name, and no new value. `before` is the text before `name`.
+pub(super) fn gives_a_new_name(before: &str, name: &str, value: &str) -> bool {
     let letters =
         |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
-    verb.to_ascii_lowercase().starts_with("renam") || letters(name) == letters(value)
+    let mut last_words = before.split_whitespace().rev().take(3);
+    last_words.any(|verb| verb.to_ascii_lowercase().starts_with("renam")) || letters(name) == letters(value)
 }

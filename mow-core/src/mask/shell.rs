@@ -6,6 +6,7 @@ use std::{borrow::Cow, ops::Range};
 const COLOUR: u8 = 1;
 /// Stands for each byte of a literal `\n`, `\r` or `\t`.
 const BREAK: u8 = 2;
+pub(super) const WRITTEN_BREAK: char = BREAK as char;
 
 pub(super) fn is_filler(c: char) -> bool {
     c == char::from(COLOUR) || c == char::from(BREAK)
@@ -45,6 +46,10 @@ pub(super) enum Dialect {
     Shell,
     /// It may be a command, a file or a message, with apostrophes and Markdown.
     Prose,
+    /// It is a line of source code, where a word with no quotes is most often a variable. It is parsed as prose is.
+    Code,
+    /// It is a line of YAML or JSON, whose fields the rules for its layout have judged. It is parsed as prose is.
+    Fields,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +96,8 @@ pub(super) struct Command {
     pub(super) words: Vec<Word>,
     /// What a here-string or a here-document feeds it.
     pub(super) input: Vec<Word>,
+    /// The file of its first redirection.
+    pub(super) output: Option<Word>,
     /// The first byte of the operator that ends it, or zero.
     pub(super) ended_by: u8,
 }
@@ -159,7 +166,7 @@ impl<'a> Parser<'a> {
                 [b'<', b'<', ..] => (2, Role::HereDocumentEnd),
                 [b'>' | b'<', b'&' | b'|', ..] => (2, Role::RedirectionTarget),
                 // In a message, `>` is a prompt or a quotation.
-                [b'>', b' ', ..] if self.dialect == Dialect::Prose && command.words.is_empty() => (1, role),
+                [b'>', b' ', ..] if self.dialect != Dialect::Shell && command.words.is_empty() => (1, role),
                 [b'>' | b'<', ..] => (1, Role::RedirectionTarget),
                 [b'#', ..] if self.dialect == Dialect::Shell => {
                     let end = self.line_end(self.at);
@@ -181,7 +188,7 @@ impl<'a> Parser<'a> {
                         Role::HereDocumentEnd => {
                             self.here_documents.push((word.unquoted(self.text), self.script.commands.len()))
                         }
-                        Role::RedirectionTarget => {}
+                        Role::RedirectionTarget => drop(command.output.get_or_insert(word)),
                     }
                     (0, Role::Argument)
                 }
@@ -259,7 +266,8 @@ impl<'a> Parser<'a> {
         };
         let expansions =
             own.iter().filter(|part| part.kind == Kind::Expansion).map(|part| part.range.clone()).collect();
-        self.read_again(content, self.dialect, expansions);
+        let dialect = if self.dialect == Dialect::Shell { Dialect::Shell } else { Dialect::Prose };
+        self.read_again(content, dialect, expansions);
         parts.extend(own);
     }
 
@@ -349,7 +357,7 @@ impl<'a> Parser<'a> {
     fn is_apostrophe(&self, word_start: usize) -> bool {
         let before = &self.text.as_bytes()[word_start..self.at];
         let ending: Vec<_> = self.rest()[1..].iter().copied().take_while(u8::is_ascii_alphanumeric).take(3).collect();
-        self.dialect == Dialect::Prose
+        self.dialect != Dialect::Shell
             && before.last().is_some_and(u8::is_ascii_alphabetic)
             && before[0] != b'-'
             && matches!(&ending[..], b"" | b"s" | b"t" | b"d" | b"m" | b"re" | b"ve" | b"ll")
@@ -364,7 +372,7 @@ impl<'a> Parser<'a> {
         while at < bytes.len() {
             match bytes[at..] {
                 // In a message, a quote that is not closed on its line is no quote.
-                [b'\n', ..] if self.dialect == Dialect::Prose => return None,
+                [b'\n', ..] if self.dialect != Dialect::Shell => return None,
                 _ if bytes[at..].starts_with(mark.as_bytes()) => return Some(at),
                 [b'\\', ..] if mark != "'" => at += 2,
                 [b'$', b'(', ..] if mark == "\"" => at = self.bracket_end(at + 1, b'(', b')'),
