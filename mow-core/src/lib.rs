@@ -68,6 +68,7 @@ mod config;
 mod intake;
 mod list;
 mod machines;
+mod marks;
 mod mask;
 mod percent;
 mod phase;

@@ -7,6 +7,7 @@ use crate::{
     MessageType, PhaseId, Problem,
     json::{self, Json},
     limits::ACTIVITY_CHARS,
+    marks::{reveal, trim_blanks},
     text::{self, capitalize},
     time,
 };
@@ -26,7 +27,7 @@ pub struct Event {
     #[serde(rename = "type")]
     kind: String,
     pub(super) phase: Option<PhaseId>,
-    detail: String,
+    pub(super) detail: String,
     #[serde(serialize_with = "time::optional_iso")]
     ts: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -241,7 +242,7 @@ impl Event {
                 "Complete".to_owned()
             }
             Some(MessageType::PhaseComplete) => format!("Complete ({detail})"),
-            Some(MessageType::InputNeeded) => headed("Input needed"),
+            Some(MessageType::InputNeeded) => reveal(&headed("Input needed")).into_owned(),
             Some(MessageType::Error) => headed("Error"),
             Some(MessageType::Blocker) => headed("Blocked"),
             Some(MessageType::Ack) => headed("Ack"),
@@ -301,5 +302,5 @@ pub(super) fn without_phase<'a>(detail: &'a str, phase: Option<&PhaseId>) -> &'a
         let (id, rest) = rest.split_once(':')?;
         (!id.trim().contains(' ') && id.parse().ok().as_ref() == Some(phase?)).then_some(rest)
     };
-    repeated().unwrap_or(detail).trim()
+    trim_blanks(repeated().unwrap_or(detail))
 }

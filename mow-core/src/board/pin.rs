@@ -6,6 +6,7 @@ use crate::{
     MessageType, PhaseId,
     fleet::{Agent, Request},
     json::{self, Json},
+    marks::reveal,
     time,
 };
 
@@ -73,12 +74,11 @@ pub struct Pin {
 impl Pin {
     /// The pin that `event` raises, if any.
     pub fn from_event(event: &Event) -> Option<Self> {
-        Some(Self {
-            kind: PinKind::of(event.message_type()?)?,
-            event: event.clone(),
-            skipped: false,
-            is_request: false,
-        })
+        let (kind, mut event) = (PinKind::of(event.message_type()?)?, event.clone());
+        if kind == PinKind::InputNeeded {
+            event.detail = reveal(&event.detail).into_owned();
+        }
+        Some(Self { kind, event, skipped: false, is_request: false })
     }
 
     pub(crate) fn of_request(agent: &Agent, request: &Request) -> Self {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{agent::Agent, json::Known};
 use crate::{
+    marks::reveal,
     reports::{Change, RequestKind, SHELL, State, TextFormat, WholeText, excerpt},
     rules::{Request, TextPlace},
     sessions::{Todo, Work},
@@ -131,7 +132,10 @@ impl Details {
         let whole = |(index, request): (usize, &Request)| {
             let whole = request.whole.as_ref().filter(|_| index < MOST_WHOLE_REQUESTS).and_then(&read);
             match whole {
-                Some(WholeText { format, text }) => WholeRequest { kind: request.kind, text, format },
+                // An earlier release stored a text with no marks.
+                Some(WholeText { format, text }) => {
+                    WholeRequest { kind: request.kind, text: reveal(&text).into_owned(), format }
+                }
                 None => WholeRequest::of_line(request),
             }
         };
@@ -162,12 +166,13 @@ impl Details {
         self.requests.truncate(self.agent.requests.len());
         for (index, (request, line)) in self.requests.iter_mut().zip(&self.agent.requests).enumerate() {
             request.text = match request.format {
-                _ if index >= MOST_WHOLE_REQUESTS => excerpt::relayed(&request.text),
+                _ if index >= MOST_WHOLE_REQUESTS => excerpt::relayed(&reveal(&request.text)),
                 TextFormat::Diff => Change::of_relayed(edited_path(&line.detail), &request.text).to_whole_text().text,
+                TextFormat::Code if line.detail.starts_with(SHELL) => WholeText::command(&request.text).text,
                 _ => WholeText::prose(&request.text).text,
             };
         }
-        self.reply = self.reply.map(|reply| WholeText::prose(&reply).text);
+        self.reply = self.reply.map(|reply| WholeText::reply(&reply).text);
         self.files.retain(|file| file.len() <= PATH_BYTES);
         self.files.truncate(MOST_ITEMS);
         self.lines.truncate(MOST_ITEMS);

@@ -8,7 +8,7 @@ use super::{
     agent::{Agent, shifted},
     conflicts::MOST_CONFLICTS,
 };
-use crate::{reports::excerpt, system::Place};
+use crate::{marks::reveal, reports::excerpt, system::Place};
 
 const MOST_REQUESTS: usize = 128;
 const PATH_BYTES: usize = 4096;
@@ -23,13 +23,14 @@ impl Agent {
             Place::new(&name(self.place.project()), &path(self.place.folder())).with_root(&path(self.place.root()));
         self.branch = self.branch.as_deref().map(name);
         self.task = self.task.as_deref().map(excerpt::detail);
-        self.detail = excerpt::relayed(&self.detail);
+        let detail = if self.requests.is_empty() { self.detail.as_str().into() } else { reveal(&self.detail) };
+        self.detail = excerpt::relayed(&detail);
         self.resume.take_if(|command| command.len() > PATH_BYTES || command.contains(char::is_control));
         self.lead.take_if(|lead| lead.len() > PATH_BYTES);
         self.conflicts.retain(|conflict| conflict.file.len() + conflict.with.len() <= PATH_BYTES);
         self.conflicts.truncate(MOST_CONFLICTS);
         self.requests.truncate(MOST_REQUESTS);
-        self.requests.iter_mut().for_each(|request| request.detail = excerpt::relayed(&request.detail));
+        self.requests.iter_mut().for_each(|request| request.detail = excerpt::relayed(&reveal(&request.detail)));
         self
     }
 

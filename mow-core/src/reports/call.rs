@@ -1,7 +1,7 @@
 //! One call of a tool, as the board names it and tells it from another.
 
 use super::excerpt;
-use crate::text::stable_hash;
+use crate::{marks::trim_blanks, text::stable_hash};
 
 /// The name under which every host's shell tool shows.
 pub(crate) const SHELL: &str = "Bash";
@@ -28,7 +28,7 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn new(tool: &str, subject: Option<&str>) -> Self {
-        let subject = subject.map(str::trim);
+        let subject = subject.map(trim_blanks);
         let whole = subject.unwrap_or_default();
         let shown = if tool == SHELL { excerpt::command(whole) } else { excerpt::request(whole) };
         Self {

@@ -1,6 +1,7 @@
 //! An agent's text as the board may store and show it: masked, on one line, and short. A `…` shows each cut.
 
 use crate::{
+    marks::{reveal, reveal_in_command, trim_blanks},
     mask::{mask, mask_command},
     text::{GAP, both_ends, first_chars, last_chars, shorten},
 };
@@ -29,7 +30,13 @@ pub(crate) fn detail(text: &str) -> String {
 }
 
 /// The start and the end of what an agent asks for, since either may be what the person must not allow.
+/// Each character that would not show gets a mark.
 pub(crate) fn request(text: &str) -> String {
+    start_and_end(one_line(&reveal(&mask(&both_ends(text, MASKED_BYTES)))), DETAIL_CHARS)
+}
+
+/// The start and the end of what a program says of itself, when it asks for nothing.
+pub(crate) fn statement(text: &str) -> String {
     start_and_end(one_line(&mask(&both_ends(text, MASKED_BYTES))), DETAIL_CHARS)
 }
 
@@ -40,8 +47,19 @@ pub(crate) fn command(text: &str) -> String {
 
 /// [`command`], before its cut.
 pub(crate) fn whole_command(text: &str) -> String {
-    let masked = mask_command(&both_ends(text.trim(), MASKED_BYTES)).replace("\\\n", " ");
-    masked.lines().map(one_line).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ⏎ ")
+    let masked = mask_command(&both_ends(trim_blanks(text), MASKED_BYTES)).into_owned();
+    let mut shown = String::with_capacity(masked.len());
+    let mut separator = "";
+    for line in reveal_in_command(&masked).lines().map(one_line).filter(|line| !line.is_empty()) {
+        // In a comment, a backslash does not continue the line.
+        let continued = line.strip_suffix(" \\").filter(|start| !start.contains('#'));
+        shown.extend([separator, continued.unwrap_or(&line)]);
+        separator = if continued.is_some() { " " } else { " ⏎ " };
+    }
+    if separator == " " {
+        shown.push_str(" \\");
+    }
+    shown
 }
 
 /// Text that another machine has made with the functions above. It may have gained the names of a tool and a subagent there.

@@ -32,7 +32,7 @@ impl Reply {
         let tail = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES))..];
         // The tail is masked whole, since a secret may be announced in the sentence before the question.
         let question = tail.contains(['?', '？']).then(|| closing_question(&mask(tail))).flatten();
-        let whole = Some(WholeText::prose(text)).filter(|whole| !whole.text.is_empty());
+        let whole = Some(WholeText::reply(text)).filter(|whole| !whole.text.is_empty());
         match question.filter(|question| !is_a_mere_offer(question)) {
             Some(question) => Self { detail: excerpt::request(&without_marks(&question)), is_question: true, whole },
             None => Self { detail: excerpt::reply(text), is_question: false, whole },

@@ -158,9 +158,14 @@ impl Report {
     #[must_use]
     pub fn with_detail(mut self, text: &str) -> Self {
         let Signal::Stated(state, detail) = &mut self.signal else { return self };
-        *detail = excerpt::request(text);
-        let is_kept_whole = matches!(state, State::Waiting | State::Idle) && !detail.is_empty();
-        if is_kept_whole { self.with_description(Description::new(WholeText::prose(text))) } else { self }
+        *detail = if *state == State::Waiting { excerpt::request(text) } else { excerpt::statement(text) };
+        let whole = match state {
+            _ if detail.is_empty() => return self,
+            State::Waiting => WholeText::prose(text),
+            State::Idle => WholeText::reply(text),
+            _ => return self,
+        };
+        self.with_description(Description::new(whole))
     }
 
     /// Gives all of what it asks for, or of the call that it starts.

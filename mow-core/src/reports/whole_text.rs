@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    marks::{reveal, reveal_in_command, trim_blanks},
     mask::{mask, mask_command},
     text::stable_hash,
 };
@@ -76,15 +77,25 @@ fn mark(missing: usize) -> String {
 
 impl WholeText {
     fn new(format: TextFormat, text: &str, mask: impl Fn(&str) -> String) -> Self {
-        Self { format, text: bounded(text.trim_start_matches(['\r', '\n']).trim_end(), mask) }
+        // The indentation of the first line is kept, since a diff needs it.
+        let blank_lines = text.len() - text.trim_start_matches('\n').len();
+        let start = text.len() - text.trim_start_matches([' ', '\t', '\n']).len();
+        let end = start + trim_blanks(text).len();
+        Self { format, text: bounded(&text[blank_lines..end], mask) }
     }
 
+    /// A request in sentences, such as a plan or a question.
     pub(crate) fn prose(text: &str) -> Self {
-        Self::new(TextFormat::Text, text, |text| mask(text).into_owned())
+        Self::new(TextFormat::Text, text, |text| reveal(&mask(text)).into_owned())
+    }
+
+    /// What an agent has said. Nobody decides on it, so its colour codes get no marks.
+    pub(crate) fn reply(text: &str) -> Self {
+        Self::new(TextFormat::Text, text.trim_start_matches(['\r', '\n']).trim_end(), |text| mask(text).into_owned())
     }
 
     pub(crate) fn command(text: &str) -> Self {
-        Self::new(TextFormat::Code, text, |text| mask_command(text).into_owned())
+        Self::new(TextFormat::Code, text, |text| reveal_in_command(&mask_command(text)).into_owned())
     }
 
     pub(crate) fn arguments(text: &str) -> Self {
@@ -93,7 +104,7 @@ impl WholeText {
 
     /// A diff whose lines are masked already.
     pub(crate) fn diff(masked: &str) -> Self {
-        Self::new(TextFormat::Diff, masked, str::to_owned)
+        Self::new(TextFormat::Diff, masked, |text| reveal(text).into_owned())
     }
 
     /// The name under which it is kept beside its session.

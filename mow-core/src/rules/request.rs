@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::reports::RequestKind;
+use crate::{marks::reveal, reports::RequestKind};
 
 /// Something that an agent waits for a person to answer.
 ///
@@ -37,6 +37,13 @@ pub(crate) struct TextPlace {
 }
 
 impl Request {
+    /// Marks the hidden characters that a tool's name, a status file or an earlier release has left in its line.
+    pub(crate) fn reveal_detail(&mut self) {
+        if let std::borrow::Cow::Owned(marked) = reveal(&self.detail) {
+            self.detail = marked;
+        }
+    }
+
     /// What it asks for.
     pub fn kind(&self) -> RequestKind {
         self.kind

@@ -17,6 +17,7 @@ use crate::{
 /// The agent's state and its requests, or `None` if it is off the board.
 pub(crate) fn resolve(evidence: &Evidence) -> Option<(Decision, Vec<Request>)> {
     let mut requests = waiting::requests(evidence);
+    requests.iter_mut().for_each(Request::reveal_detail);
     let decision = match requests.first() {
         Some(oldest) => Decision::new(State::Waiting, oldest.since, &oldest.detail).by_rule("a_request_is_open"),
         None => state::decide(evidence),

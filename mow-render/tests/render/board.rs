@@ -101,14 +101,14 @@ fn notifications_are_one_kind_with_no_control_and_pass_through_tmux() {
     let sent = |kind, variable: &'static str| {
         Notifier::new(kind, |name| (name == variable).then(|| "1".into())).announce(&pin, 3)
     };
-    assert_eq!(sent(DesktopNotification::Osc9, ""), "\x1b]9;mow: Phase 7 needs input: 4;ab\x1b\\");
+    assert_eq!(sent(DesktopNotification::Osc9, ""), "\x1b]9;mow: Phase 7 needs input: 4;a⟨U+0007⟩⟨U+001B⟩\\b\x1b\\");
     assert_eq!(
         sent(DesktopNotification::Osc777, "TMUX"),
-        "\x1bPtmux;\x1b\x1b]777;notify;mow: Phase 7 needs input;4,ab\x1b\x1b\\\x1b\\"
+        "\x1bPtmux;\x1b\x1b]777;notify;mow: Phase 7 needs input;4,a⟨U+0007⟩⟨U+001B⟩\\b\x1b\x1b\\\x1b\\"
     );
     assert_eq!(
         sent(DesktopNotification::Auto, "KITTY_WINDOW_ID"),
-        "\x1b]99;i=mow-3:d=0;mow: Phase 7 needs input\x1b\\\x1b]99;i=mow-3:d=1:p=body;4;ab\x1b\\"
+        "\x1b]99;i=mow-3:d=0;mow: Phase 7 needs input\x1b\\\x1b]99;i=mow-3:d=1:p=body;4;a⟨U+0007⟩⟨U+001B⟩\\b\x1b\\"
     );
     assert_eq!(sent(DesktopNotification::Auto, "") + &sent(DesktopNotification::Off, "KITTY_WINDOW_ID"), "");
 }

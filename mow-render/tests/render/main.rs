@@ -4,6 +4,7 @@
 mod board;
 mod fitting;
 mod fleet;
+mod requests;
 mod team;
 
 use proptest::{
