@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::{
-    sandbox::{EVENTS, Sandbox, finish, saved_forms},
+    sandbox::{EVENTS, STATE, Sandbox, finish, saved_forms},
     terminal::Terminal,
 };
 
@@ -175,4 +175,28 @@ fn redraw_overwrites_a_recent_frame_and_the_bell_rings_for_a_pin() {
     let age =
         r#"echo '{"last_line_count":9,"last_render_ts":"2026-01-01T00:00:00Z"}' > .planning/dashboard-state.json;"#;
     assert_eq!(twice(age), (2, 2));
+}
+
+#[test]
+fn no_way_in_leaves_a_secret_in_a_file_that_git_may_commit() {
+    let sandbox = Sandbox::new();
+    let message = r#"{"type":"error","phase":7,"plan":"1","error":"API_TOKEN=s3cr3tV4lue","activity":"Cloning~the~repo~https://me:s3cr3tV4lue@example.org"}"#;
+    for line in [
+        "dashboard event add --type input_needed --phase 8 --detail API_TOKEN=s3cr3tV4lue --input-type PASSWORD=s3cr3tV4lue",
+        "dashboard event add --type note --phase 9 --activity Cloning~the~repo~https://me:s3cr3tV4lue@example.org",
+        &format!("dashboard ingest {message}"),
+        &format!("chat-log append --from a --to b --msg {}~https://me:s3cr3tV4lue@example.org", "x".repeat(480)),
+    ] {
+        let ran = sandbox.run(line);
+        assert_eq!(ran.code, Some(0));
+        assert!(!ran.out.contains("s3cr3t"), "{ran:?}");
+    }
+    assert_eq!(finish(&mut sandbox.command("dashboard ingest -"), message.replace('~', " ")).code, Some(0));
+    assert_eq!(finish(sandbox.program("grep").args(["-rl", "s3cr3t", "."]), "").out, "");
+
+    // mow never rewrites a line that `mow-tools.cjs` has logged, but it copies none of its secrets.
+    sandbox.append(EVENTS, "{\"type\":\"error\",\"phase\":\"3\",\"detail\":\"API_TOKEN=s3cr3tV4lue\"}\n");
+    sandbox.add("note", "4", "");
+    assert_eq!(sandbox.pins(), ["API_TOKEN=***"; 3]);
+    assert!(!sandbox.read(STATE).contains("s3cr3t"));
 }

@@ -1,4 +1,4 @@
-use std::{fmt, str::FromStr};
+use std::{borrow::Cow, fmt, str::FromStr};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -8,11 +8,14 @@ use crate::{
     json::{self, Json},
     limits::ACTIVITY_CHARS,
     marks::{reveal, trim_blanks},
+    mask::mask,
     text::{self, capitalize},
     time,
 };
 
 /// One line of the event log, which `Display` writes. Any type is allowed; [`Board::apply`](super::Board::apply) knows which ones matter.
+///
+/// Its detail, activity and input type are masked however it is made, since git may commit the log.
 ///
 /// ```
 /// use mow_core::{Event, Timestamp};
@@ -59,6 +62,17 @@ fn unless_empty(text: &str) -> Option<String> {
     (!text.is_empty()).then(|| text.to_owned())
 }
 
+fn masked(text: String) -> String {
+    match mask(&text) {
+        Cow::Owned(masked) => masked,
+        Cow::Borrowed(_) => text,
+    }
+}
+
+fn masked_unless_empty(text: String) -> Option<String> {
+    Some(text).filter(|text| !text.is_empty()).map(masked)
+}
+
 impl Event {
     /// The type that clears a phase's pins by hand, or all pins when it has no phase.
     pub const DISMISS: &str = "dismiss";
@@ -93,19 +107,19 @@ impl Event {
     /// Sets the detail.
     #[must_use]
     pub fn with_detail(self, detail: &str) -> Self {
-        Self { detail: detail.to_owned(), ..self }
+        Self { detail: mask(detail).into_owned(), ..self }
     }
 
     /// Says what kind of input is needed. Empty text unsets it, here and in the three methods below.
     #[must_use]
     pub fn with_input_type(self, input_type: &str) -> Self {
-        Self { input_type: unless_empty(input_type), ..self }
+        Self { input_type: unless_empty(&mask(input_type)), ..self }
     }
 
     /// Says what the phase's row shows, in at most 40 characters.
     #[must_use]
     pub fn with_activity(self, activity: &str) -> Self {
-        Self { activity: unless_empty(text::first_chars(activity, ACTIVITY_CHARS)), ..self }
+        Self { activity: unless_empty(text::first_chars(&mask(activity), ACTIVITY_CHARS)), ..self }
     }
 
     /// Names the agent, so that several in one phase each get their own pin.
@@ -130,10 +144,10 @@ impl Event {
         Ok(Self {
             kind,
             phase: value.get("phase").and_then(PhaseId::from_json),
-            detail: value.text("detail").unwrap_or_default(),
+            detail: value.text("detail").map(masked).unwrap_or_default(),
             ts: value.get("ts").and_then(Json::to_time),
-            input_type: value.text("input_type"),
-            activity: value.text("activity"),
+            input_type: value.text("input_type").map(masked),
+            activity: value.text("activity").map(masked),
             agent: value.text("agent"),
             pane: value.text("pane"),
         })
@@ -157,10 +171,10 @@ impl Event {
         Ok(Self {
             kind: usual.kind,
             phase: usual.phase.and_then(|phase| phase.parse().ok()),
-            detail: usual.detail,
+            detail: masked(usual.detail),
             ts: time::parse(usual.ts),
-            input_type: unless_empty(&usual.input_type),
-            activity: unless_empty(&usual.activity),
+            input_type: masked_unless_empty(usual.input_type),
+            activity: masked_unless_empty(usual.activity),
             agent: unless_empty(&usual.agent),
             pane: unless_empty(&usual.pane),
         })

@@ -19,6 +19,7 @@ use crate::{
     PhaseId,
     json::{self, Json, Object},
     limits::ACTIVITY_CHARS,
+    mask::mask,
     text,
 };
 
@@ -73,12 +74,13 @@ impl Message {
     }
 
     /// Sets a field. A `null` and the [envelope](ENVELOPE) are ignored, and `activity` is cut to 40 characters.
+    /// It is masked before that, since the cut could hide what gives a secret away.
     #[must_use]
     pub fn with(mut self, name: &str, value: impl Into<Json>) -> Self {
         let value = match value.into() {
             Json::Null => return self,
             _ if ENVELOPE.contains(&name) => return self,
-            value if name == "activity" => text::first_chars(&value.to_text(), ACTIVITY_CHARS).into(),
+            value if name == "activity" => text::first_chars(&mask(&value.to_text()), ACTIVITY_CHARS).into(),
             value => value,
         };
         self.fields.insert(name.to_owned(), value);

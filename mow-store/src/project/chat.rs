@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mow_core::{Problem, Timestamp, board::Log, json::Json, text::stable_hash, time};
+use mow_core::{Problem, Timestamp, board::Log, fleet::mask, json::Json, text::stable_hash, time};
 
 use serde::Serialize;
 
@@ -93,7 +93,7 @@ impl ChatLog<'_> {
         [(self.from, self.to), (self.to, self.from)].contains(&(&from, &to))
     }
 
-    /// Logs the first 500 characters of `message`, and returns once they are on the disk.
+    /// Logs the first 500 characters of `message`, with its secrets masked, and returns once they are on the disk.
     ///
     /// # Errors
     ///
@@ -101,7 +101,9 @@ impl ChatLog<'_> {
     pub fn append(&self, message: &str) -> Result<Appended, Error> {
         let lock = self.project.lock(TIMEOUT)?;
         self.path.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::to("write", &self.path))?;
-        let msg = message.chars().take(MESSAGE_CHARS).collect();
+        // More is masked than is kept, so that the cut cannot leave half of a secret unrecognized.
+        let start: String = message.chars().take(8 * MESSAGE_CHARS).collect();
+        let msg = mask(&start).chars().take(MESSAGE_CHARS).collect();
         let line = file::json(&Entry { from: self.from, to: self.to, ts: time::format(Timestamp::now()), msg });
         lock.append(&self.path, &line)?;
         Ok(Appended { bytes: line.len() + 1 })
