@@ -21,6 +21,7 @@ const { TeamMonitor } = require('./team-monitor.js');
  * @property {string | null} [input_type] What kind of input is needed; by default the detail.
  * @property {string} [activity] What the phase's row shows; by default derived from the type.
  * @property {string} [agent] Which of the phase's agents it is about.
+ * @property {string} [action] What a blocker's worker does. With `pause`, the pin goes when the phase moves on.
  */
 
 /**
@@ -37,6 +38,12 @@ const { TeamMonitor } = require('./team-monitor.js');
 /**
  * @typedef {object} WarningOptions
  * @property {(warning: string) => void} [onWarning] Takes each warning; by default `process.emitWarning` does.
+ */
+
+/**
+ * @typedef {object} CheckOptions By default a message may lack fields if it names its phase and has a `detail` or an `activity`.
+ * @property {boolean} [strict] Makes every missing field an error.
+ * @property {boolean} [lenient] Makes every missing field a warning.
  */
 
 /**
@@ -185,25 +192,26 @@ function renderPinnedNotification(pin, width) {
 }
 
 /**
- * Makes a schema v2 message. It throws for an unknown type and, unless `lenient`, for a missing field.
+ * Makes a schema v2 message. It throws for an unknown type and for a missing field that the check requires.
  * @param {string} type
  * @param {Record<string, unknown>} [fields]
- * @param {WarningOptions & { lenient?: boolean }} [options]
+ * @param {WarningOptions & CheckOptions} [options]
  * @returns {string} the message's JSON, ready to send
  */
 function formatMessage(type, fields = {}, options = {}) {
-  const lenient = Boolean(object(options, 'options').lenient);
-  return unwrap(native.formatMessage(text(type, 'type'), json(fields, 'fields'), lenient), options);
+  const { lenient, strict } = object(options, 'options');
+  return unwrap(native.formatMessage(text(type, 'type'), json(fields, 'fields'), Boolean(lenient), Boolean(strict)), options);
 }
 
 /**
  * Checks a message's JSON. An invalid message is a result, not an exception.
  * @param {string} message
- * @param {{ lenient?: boolean }} [options] `lenient` makes a missing field a warning
+ * @param {CheckOptions} [options]
  * @returns {ParsedMessage}
  */
 function parseMessage(message, options = {}) {
-  return JSON.parse(native.parseMessage(text(message, 'json'), Boolean(object(options, 'options').lenient)));
+  const { lenient, strict } = object(options, 'options');
+  return JSON.parse(native.parseMessage(text(message, 'json'), Boolean(lenient), Boolean(strict)));
 }
 
 /**

@@ -67,6 +67,10 @@ export type DashboardEvent = {
      * Which of the phase's agents it is about.
      */
     agent?: string;
+    /**
+     * What a blocker's worker does. With `pause`, the pin goes when the phase moves on.
+     */
+    action?: string;
 };
 export type SummaryRow = {
     number: Phase;
@@ -95,6 +99,16 @@ export type WarningOptions = {
      */
     onWarning?: (warning: string) => void;
 };
+export type CheckOptions = {
+    /**
+     * Makes every missing field an error.
+     */
+    strict?: boolean;
+    /**
+     * Makes every missing field a warning.
+     */
+    lenient?: boolean;
+};
 export type ParsedMessage = {
     valid: true;
     type: string;
@@ -118,6 +132,7 @@ export type ParsedMessage = {
  * @property {string | null} [input_type] What kind of input is needed; by default the detail.
  * @property {string} [activity] What the phase's row shows; by default derived from the type.
  * @property {string} [agent] Which of the phase's agents it is about.
+ * @property {string} [action] What a blocker's worker does. With `pause`, the pin goes when the phase moves on.
  */
 /**
  * @typedef {object} SummaryRow
@@ -132,6 +147,11 @@ export type ParsedMessage = {
 /**
  * @typedef {object} WarningOptions
  * @property {(warning: string) => void} [onWarning] Takes each warning; by default `process.emitWarning` does.
+ */
+/**
+ * @typedef {object} CheckOptions By default a message may lack fields if it names its phase and has a `detail` or an `activity`.
+ * @property {boolean} [strict] Makes every missing field an error.
+ * @property {boolean} [lenient] Makes every missing field a warning.
  */
 /**
  * @typedef {{ valid: true, type: string, warnings?: string[], [field: string]: unknown }
@@ -232,24 +252,20 @@ declare function renderEventLine(event: DashboardEvent, width?: number): string;
  */
 declare function renderPinnedNotification(pin: Partial<DashboardEvent>, width?: number): string;
 /**
- * Makes a schema v2 message. It throws for an unknown type and, unless `lenient`, for a missing field.
+ * Makes a schema v2 message. It throws for an unknown type and for a missing field that the check requires.
  * @param {string} type
  * @param {Record<string, unknown>} [fields]
- * @param {WarningOptions & { lenient?: boolean }} [options]
+ * @param {WarningOptions & CheckOptions} [options]
  * @returns {string} the message's JSON, ready to send
  */
-declare function formatMessage(type: string, fields?: Record<string, unknown>, options?: WarningOptions & {
-    lenient?: boolean;
-}): string;
+declare function formatMessage(type: string, fields?: Record<string, unknown>, options?: WarningOptions & CheckOptions): string;
 /**
  * Checks a message's JSON. An invalid message is a result, not an exception.
  * @param {string} message
- * @param {{ lenient?: boolean }} [options] `lenient` makes a missing field a warning
+ * @param {CheckOptions} [options]
  * @returns {ParsedMessage}
  */
-declare function parseMessage(message: string, options?: {
-    lenient?: boolean;
-}): ParsedMessage;
+declare function parseMessage(message: string, options?: CheckOptions): ParsedMessage;
 /**
  * The last `keep` events, in a new array.
  * @template T

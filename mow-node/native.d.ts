@@ -49,7 +49,7 @@ export declare function explainAgent(id: string): string
 
 export declare function foldEvents(input: string): string
 
-export declare function formatMessage(kind: string, fields: string, lenient: boolean): Reply
+export declare function formatMessage(kind: string, fields: string, lenient: boolean, strict: boolean): Reply
 
 export declare function handles(argv: Array<string>): boolean
 
@@ -62,7 +62,7 @@ export declare function listEndedAgents(): Reply
 
 export declare function muteAgent(id: string, forMs?: number | undefined | null): void
 
-export declare function parseMessage(text: string, lenient: boolean): string
+export declare function parseMessage(text: string, lenient: boolean, strict: boolean): string
 
 export declare function phaseColor(phase: string): PhaseColor
 

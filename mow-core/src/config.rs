@@ -122,9 +122,9 @@ impl Config {
         self.dashboard_redraw
     }
 
-    /// Lenient when `feedback.lenient_messages` is on.
+    /// Lenient when `feedback.lenient_messages` is on, and otherwise standard.
     pub fn strictness(&self) -> Strictness {
-        if self.lenient_messages { Strictness::Lenient } else { Strictness::Strict }
+        if self.lenient_messages { Strictness::Lenient } else { Strictness::Standard }
     }
 
     /// Whether the dashboard reports the milestone: `workflow.auto_advance`, off by default.
@@ -181,7 +181,7 @@ impl Config {
         Self { dashboard_redraw: on, ..self }
     }
 
-    /// Sets [`strictness`](Self::strictness).
+    /// Sets [`strictness`](Self::strictness). The file has no setting for the strict check, so that counts as standard.
     #[must_use]
     pub fn with_strictness(self, strictness: Strictness) -> Self {
         Self { lenient_messages: strictness == Strictness::Lenient, ..self }

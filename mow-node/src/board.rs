@@ -18,8 +18,13 @@ use crate::{
     render::{self, ZONE},
 };
 
-fn strictness(lenient: bool) -> Strictness {
-    if lenient { Strictness::Lenient } else { Strictness::Strict }
+fn strictness(lenient: bool, strict: bool) -> Result<Strictness, Code> {
+    match (lenient, strict) {
+        (true, true) => Err(invalid("options", "it cannot be both lenient and strict")),
+        (true, false) => Ok(Strictness::Lenient),
+        (false, true) => Ok(Strictness::Strict),
+        (false, false) => Ok(Strictness::Standard),
+    }
 }
 
 pub fn folder(dir: &str) -> Result<&Path, Code> {
@@ -27,19 +32,20 @@ pub fn folder(dir: &str) -> Result<&Path, Code> {
 }
 
 #[napi(catch_unwind)]
-pub fn format_message(kind: String, fields: String, lenient: bool) -> Result<Reply, Code> {
+pub fn format_message(kind: String, fields: String, lenient: bool, strict: bool) -> Result<Reply, Code> {
     let Json::Object(fields) = convert::json("fields", &fields)? else {
         return Err(invalid("fields", "it must be an object"));
     };
     let refused = |error: MessageError| napi::Error::new("ERR_MOW_MESSAGE", error.to_string());
-    let message = Message::compose(kind.parse().map_err(refused)?, Timestamp::now(), fields, strictness(lenient))
-        .map_err(refused)?;
+    let message =
+        Message::compose(kind.parse().map_err(refused)?, Timestamp::now(), fields, strictness(lenient, strict)?)
+            .map_err(refused)?;
     Ok(Reply::new(&message, &message.warnings()))
 }
 
 #[napi(catch_unwind)]
-pub fn parse_message(text: String, lenient: bool) -> String {
-    message::report(&text, strictness(lenient)).to_string()
+pub fn parse_message(text: String, lenient: bool, strict: bool) -> Result<String, Code> {
+    Ok(message::report(&text, strictness(lenient, strict)?).to_string())
 }
 
 /// How many of `count` events a prune drops.

@@ -42,14 +42,15 @@ pub(crate) enum Message {
 fn types_help() -> String {
     let rows = MessageType::ALL.iter().map(|kind| format!("  {:<18}{}\n", kind.name(), flags(kind.required_fields())));
     let example = "mow message format error --phase 8 --plan 08-01 --error 'tests failed' --summary";
-    format!("Types and their required options:\n{}\nExample:\n  {example}", rows.collect::<String>())
+    let rule = "A message with --phase and a --detail or an --activity may lack the others, with a warning for each.";
+    format!("Types and their required options:\n{}\n{rule}\n\nExample:\n  {example}", rows.collect::<String>())
 }
 
-/// Tries strictly first, so that a complete message costs no file read.
-fn strictness(context: &mut Context, strict: Result<impl Sized, MessageError>) -> Strictness {
-    match strict {
+/// The standard check comes first, so that a message which passes it costs no file read.
+fn strictness(context: &mut Context, checked: Result<impl Sized, MessageError>) -> Strictness {
+    match checked {
         Err(MessageError::MissingFields(..)) => context.project().config(&mut context.warnings).strictness(),
-        _ => Strictness::Strict,
+        _ => Strictness::Standard,
     }
 }
 
@@ -58,7 +59,7 @@ impl Message {
         match self {
             Self::Format { kind, summary, fields } => format(context, &kind, summary, &fields),
             Self::Parse { json } => {
-                let strictness = strictness(context, message::validate(&json, Strictness::Strict).kind());
+                let strictness = strictness(context, message::validate(&json, Strictness::Standard).kind());
                 context.print_json(&message::report(&json, strictness))
             }
         }
@@ -82,7 +83,7 @@ fn format(context: &mut Context, kind: &str, mut summary: bool, words: &[String]
         }
     }
     let compose = |strictness| mow_core::Message::compose(kind, Timestamp::now(), fields.clone(), strictness);
-    let composed = compose(Strictness::Strict).or_else(|error| compose(strictness(context, Err::<(), _>(error))));
+    let composed = compose(Strictness::Standard).or_else(|error| compose(strictness(context, Err::<(), _>(error))));
     let mut message = composed.map_err(|error| match &error {
         MessageError::MissingFields(_, missing) => Failure::new(format!("{error} (add {})", flags(missing))),
         _ => error.into(),

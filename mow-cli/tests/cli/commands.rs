@@ -25,7 +25,7 @@ fn bad_input_gets_one_line_that_names_it_and_changes_nothing() {
         ("dashboard event add --type=", "--type"),
         ("dashboard ingest {oops", "Invalid JSON"),
         ("chat-log read --from a", "--to"),
-        ("message format error --phase 8 --detail x", "plan, error (add --plan --error)"),
+        ("message format error --phase 8 --note x", "plan, error (add --plan --error)"),
         ("message format ack --ref-type", "--ref-type"),
         ("message format ack stray", "stray"),
         ("message format \x1b[2Jnap", "Unknown event type: nap"),
@@ -89,7 +89,7 @@ fn options_cannot_overwrite_the_envelope() {
 fn lenient_messages_warn_in_format_and_parse_alike() {
     let sandbox = Sandbox::new();
     sandbox.write(".planning/config.json", r#"{"feedback":{"lenient_messages":true}}"#);
-    let made = sandbox.run("message format error --phase 8 --detail x --raw");
+    let made = sandbox.run("message format error --phase 8 --note x --raw");
     assert_eq!((made.code, &*made.err), (Some(0), "Warning: Missing required fields for error: plan, error\n"));
     let parsed = sandbox.run(&format!("message parse {}", made.out)).json();
     assert_eq!(
@@ -151,10 +151,58 @@ fn ingest_logs_a_message_and_never_refuses_an_alert() {
     let errors = "Error: line 3: Missing required fields for plan_started: plan\nError: line 4: it is over the limit of 262144 bytes\n";
     assert_eq!(
         (ran.code, ran.err),
-        (Some(1), format!("{errors}Warning: line 5: Missing required fields for error: plan, error\n"))
+        (
+            Some(1),
+            format!(
+                "{errors}Warning: line 5: Missing required fields for error: plan\nWarning: line 5: Missing required fields for error: error\n"
+            )
+        )
     );
     assert_eq!(ran.out, sandbox.read(EVENTS));
     let first: Value = serde_json::from_str(ran.out.lines().next().unwrap()).unwrap();
     assert_eq!([&first["detail"], &first["activity"]], ["07-03", "Executing 07-03"]);
     assert_eq!(sandbox.pins(), ["Build failed"]);
+}
+
+#[test]
+fn each_message_of_mowisms_worker_prompt_is_made_is_valid_and_is_logged() {
+    let sandbox = Sandbox::new();
+    for (call, missing, summary) in [
+        (
+            "plan_complete --phase 4 --plan 04-02 --activity Plan~complete",
+            "commit duration_min",
+            "Phase 4: plan complete (Plan complete)",
+        ),
+        (
+            "phase_complete --phase 4 --activity Done",
+            "plans_completed total_duration_min",
+            "Phase 4: phase complete (Done)",
+        ),
+        ("ack --ref-type cancel", "ref_plan", "Ack: cancel"),
+        ("error --phase 4 --detail It~broke --activity Error~in~plan~2", "plan error", "Phase 4: error (It broke)"),
+        (
+            "blocker --phase 4 --detail Needs~your~input --activity Waiting",
+            "plan blocker action",
+            "Phase 4: blocker (Needs your input)",
+        ),
+        ("error --phase 5 --activity Tests~fail", "plan error", "Phase 5: error (Tests fail)"),
+    ] {
+        let made = sandbox.run(&format!("message format {call} --summary --raw"));
+        let warned: Vec<_> = made.err.lines().map(|line| line.rsplit(' ').next().unwrap()).collect();
+        assert_eq!((made.code, warned.join(" ")), (Some(0), missing.to_owned()), "{call}");
+        let parsed = finish(sandbox.command("message parse").arg(&made.out), "").json();
+        assert_eq!((parsed["valid"].as_bool(), parsed["summary"].as_str()), (Some(true), Some(summary)));
+        let logged = finish(sandbox.command("dashboard ingest").arg(&made.out), "");
+        assert_eq!((logged.code, logged.err), (Some(0), made.err));
+    }
+    assert_eq!(sandbox.pins(), ["It broke", "Needs your input", "Tests fail"]);
+
+    for call in [
+        "plan_complete --phase 7",
+        "error --detail It~broke",
+        "error --phase 4 --detail ~",
+        "ack --ref-type plan_complete",
+    ] {
+        sandbox.run(&format!("message format {call}")).fails_with("Missing required fields");
+    }
 }

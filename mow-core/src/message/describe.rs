@@ -10,6 +10,11 @@ impl Message {
     /// One short line, such as `Phase 7: plan 07-03 started`.
     pub fn summary(&self) -> String {
         let field = |name| self.text(name).unwrap_or_else(|| "?".to_owned());
+        let lacks_a_field = self.kind.required_fields().iter().any(|name| self.text(name).is_none());
+        let own_words = self.text("detail").or_else(|| self.text("activity")).filter(|_| lacks_a_field);
+        if let (Some(phase), Some(words)) = (self.text("phase"), own_words) {
+            return format!("Phase {phase}: {} ({words})", self.kind.name().replace('_', " "));
+        }
         let news = match self.kind {
             MessageType::PlanStarted => format!("plan {} started", field("plan")),
             MessageType::PlanCreated => format!("plan {} created", field("plan")),
@@ -23,6 +28,7 @@ impl Message {
             MessageType::InputNeeded => format!("input needed ({})", field("input_type")),
             MessageType::Error => format!("error in {}", field("plan")),
             MessageType::Blocker => format!("blocker in {} ({})", field("plan"), field("action")),
+            MessageType::Ack if self.text("ref_plan").is_none() => return format!("Ack: {}", field("ref_type")),
             MessageType::Ack => return format!("Ack: {} {}", field("ref_type"), field("ref_plan")),
         };
         format!("Phase {}: {news}", field("phase"))

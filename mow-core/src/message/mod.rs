@@ -60,7 +60,7 @@ impl Message {
     ///
     /// # Errors
     ///
-    /// When the message would be past a limit or, unless lenient, lacks a required field.
+    /// When the message would be past a limit or lacks a field that `strictness` requires.
     pub fn compose(
         kind: MessageType,
         now: Timestamp,
@@ -87,13 +87,13 @@ impl Message {
         self
     }
 
-    /// Reads a message that has all its required fields.
+    /// Reads a message with the [standard](Strictness::Standard) check. [`parse_with`](Self::parse_with) can ask for the strict one.
     ///
     /// # Errors
     ///
     /// When [`validate`] finds it invalid.
     pub fn parse(text: &str) -> Result<Self, MessageError> {
-        Self::parse_with(text, Strictness::Strict)
+        Self::parse_with(text, Strictness::Standard)
     }
 
     /// Reads a message.

@@ -29,10 +29,15 @@ const ADVISED_BYTES: usize = 1024;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Strictness {
-    /// An error.
-    #[default]
+    /// A missing field is always an error.
     Strict,
-    /// A warning.
+    /// A missing field is a warning if the message still says what happened, and otherwise an error.
+    ///
+    /// It says so if it names its phase and has a `detail` or an `activity`, or if it is the `ack` of a cancel.
+    /// Mowism's worker prompt sends such messages.
+    #[default]
+    Standard,
+    /// A missing field is always a warning.
     Lenient,
 }
 
@@ -168,14 +173,18 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     };
     let missing: Vec<_> = kind.required_fields().iter().copied().filter(|field| !outline.has(field)).collect();
     if !missing.is_empty() {
-        let error = MessageError::MissingFields(kind, missing);
-        match strictness {
-            Strictness::Strict => return Err(error),
-            Strictness::Lenient => warnings.push(MessageWarning::Tolerated(error)),
+        let tolerated = |fields| MessageWarning::Tolerated(MessageError::MissingFields(kind, fields));
+        if strictness != Strictness::Strict && outline.says_what_happened(kind) {
+            warnings.extend(missing.into_iter().map(|field| tolerated(vec![field])));
+        } else if strictness == Strictness::Lenient {
+            warnings.push(tolerated(missing));
+        } else {
+            return Err(MessageError::MissingFields(kind, missing));
         }
     }
-    if kind == MessageType::InputNeeded && outline.input_type != Shallow::Null {
-        let input_type = spell(&outline.input_type);
+    if kind == MessageType::InputNeeded
+        && let Some(input_type) = outline.get("input_type").map(spell)
+    {
         if !INPUT_TYPES.contains(&&*input_type) {
             warnings.push(MessageWarning::UnknownInputType(input_type.into_owned()));
         }
@@ -200,27 +209,35 @@ fn spell<'a>(value: &'a Shallow) -> Cow<'a, str> {
 struct Outline<'a> {
     version: Shallow<'a>,
     kind: Shallow<'a>,
-    input_type: Shallow<'a>,
-    /// Each other field's name, and whether it has a value.
-    fields: Vec<(Cow<'a, str>, bool)>,
+    /// Each other field's name and value.
+    fields: Vec<(Cow<'a, str>, Shallow<'a>)>,
 }
 
-impl Outline<'_> {
-    /// Of a repeated field the last counts, as in JavaScript.
+impl<'a> Outline<'a> {
+    /// Of a repeated field the last counts, as in JavaScript. A `null` counts as missing.
+    fn get(&self, field: &str) -> Option<&Shallow<'a>> {
+        let (_, value) = self.fields.iter().rev().find(|(name, _)| name == field)?;
+        Some(value).filter(|value| **value != Shallow::Null)
+    }
+
     fn has(&self, field: &str) -> bool {
-        self.fields.iter().rev().find(|(name, _)| name == field).is_some_and(|(_, present)| *present)
+        self.get(field).is_some()
+    }
+
+    fn says_what_happened(&self, kind: MessageType) -> bool {
+        let has_text = |field| self.get(field).is_some_and(|value| !spell(value).trim().is_empty());
+        if kind == MessageType::Ack {
+            // A cancel is about the whole phase, so there is no plan to refer to.
+            return self.get("ref_type").is_some_and(|value| spell(value) == "cancel");
+        }
+        has_text("phase") && (has_text("detail") || has_text("activity"))
     }
 }
 
 impl<'de> Deserialize<'de> for Outline<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let empty = Shallow::default;
-        deserializer.deserialize_map(Self {
-            version: empty(),
-            kind: empty(),
-            input_type: empty(),
-            fields: Vec::with_capacity(8),
-        })
+        deserializer.deserialize_map(Self { version: empty(), kind: empty(), fields: Vec::with_capacity(8) })
     }
 }
 
@@ -237,13 +254,7 @@ impl<'de> Visitor<'de> for Outline<'de> {
                 "v" => self.version = value,
                 "type" => self.kind = value,
                 "ts" => {}
-                other => {
-                    let present = value != Shallow::Null;
-                    if other == "input_type" {
-                        self.input_type = value;
-                    }
-                    self.fields.push((name, present));
-                }
+                _ => self.fields.push((name, value)),
             }
         }
         Ok(self)
