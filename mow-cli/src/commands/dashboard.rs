@@ -93,6 +93,9 @@ pub(crate) struct EventFields {
     /// Which of the phase's agents it is about
     #[arg(long, allow_hyphen_values = true)]
     agent: Option<String>,
+    /// What a blocker's worker does: with pause, the pin goes when the phase moves on
+    #[arg(long, allow_hyphen_values = true)]
+    action: Option<String>,
 }
 
 impl EventFields {
@@ -105,7 +108,8 @@ impl EventFields {
             .with_detail(&self.detail.unwrap_or_default())
             .with_input_type(&self.input_type.unwrap_or_default())
             .with_activity(&self.activity.unwrap_or_default())
-            .with_agent(&self.agent.unwrap_or_default()))
+            .with_agent(&self.agent.unwrap_or_default())
+            .with_action(&self.action.unwrap_or_default()))
     }
 }
 

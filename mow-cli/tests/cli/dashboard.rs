@@ -200,3 +200,28 @@ fn no_way_in_leaves_a_secret_in_a_file_that_git_may_commit() {
     assert_eq!(sandbox.pins(), ["API_TOKEN=***"; 3]);
     assert!(!sandbox.read(STATE).contains("s3cr3t"));
 }
+
+#[test]
+fn a_blocker_that_was_answered_goes_when_its_phase_moves_on_and_one_that_may_have_been_skipped_stays() {
+    let sandbox = Sandbox::new();
+    let ingest = |message: serde_json::Value| {
+        assert_eq!(finish(sandbox.command("dashboard ingest").arg(message.to_string()), "").code, Some(0));
+    };
+    ingest(json!({"type": "blocker", "phase": 1, "blocker": "skipped", "action": "skip"}));
+    ingest(json!({"type": "blocker", "phase": 1, "blocker": "paused", "action": "Pause"}));
+    ingest(json!({"type": "blocker", "phase": 2, "detail": "no action"}));
+    sandbox.add("blocker", "3", "retyped by the lead");
+    sandbox.run("dashboard event add --type blocker --phase 4 --detail paused~by~hand --action pause").ok();
+    let all = ["skipped", "paused", "no action", "retyped by the lead", "paused by hand"];
+
+    // The saved board has to know each action once the log no longer does.
+    sandbox.run("dashboard event prune --keep 0").ok();
+    sandbox.add("state_change", "1", "01-01 blocked");
+    sandbox.add("note", "2", "Still waiting");
+    assert_eq!(sandbox.pins(), all);
+
+    for (kind, phase) in [("commit_made", "1"), ("plan_complete", "2"), ("commit_made", "3"), ("task_claimed", "4")] {
+        sandbox.add(kind, phase, "");
+    }
+    assert_eq!(sandbox.pins(), ["skipped", "retyped by the lead"]);
+}

@@ -41,6 +41,8 @@ pub struct Event {
     agent: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pane: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<String>,
 }
 
 /// A line as this crate writes it.
@@ -56,6 +58,7 @@ struct UsualLine<'a> {
     activity: String,
     agent: String,
     pane: String,
+    action: String,
 }
 
 fn unless_empty(text: &str) -> Option<String> {
@@ -89,7 +92,17 @@ impl Event {
     pub fn new(kind: &str, ts: Timestamp) -> Self {
         let ts = Some(time::to_millisecond(ts));
         let kind = kind.to_owned();
-        Self { kind, phase: None, detail: String::new(), ts, input_type: None, activity: None, agent: None, pane: None }
+        Self {
+            kind,
+            phase: None,
+            detail: String::new(),
+            ts,
+            input_type: None,
+            activity: None,
+            agent: None,
+            pane: None,
+            action: None,
+        }
     }
 
     /// Sets the phase.
@@ -110,7 +123,7 @@ impl Event {
         Self { detail: mask(detail).into_owned(), ..self }
     }
 
-    /// Says what kind of input is needed. Empty text unsets it, here and in the three methods below.
+    /// Says what kind of input is needed. Empty text unsets it, here and in the four methods below.
     #[must_use]
     pub fn with_input_type(self, input_type: &str) -> Self {
         Self { input_type: unless_empty(&mask(input_type)), ..self }
@@ -134,6 +147,12 @@ impl Event {
         Self { pane: unless_empty(pane), ..self }
     }
 
+    /// Says what a worker does about its blocker. A blocker with the action `pause` is cleared when its phase moves on.
+    #[must_use]
+    pub fn with_action(self, action: &str) -> Self {
+        Self { action: unless_empty(&mask(action)), ..self }
+    }
+
     /// Reads an event as any writer logged it: the phase may be a number, the detail any JSON, the time unreadable.
     ///
     /// # Errors
@@ -150,6 +169,7 @@ impl Event {
             activity: value.text("activity").map(masked),
             agent: value.text("agent"),
             pane: value.text("pane"),
+            action: value.text("action").map(masked),
         })
     }
 
@@ -177,6 +197,7 @@ impl Event {
             activity: masked_unless_empty(usual.activity),
             agent: unless_empty(&usual.agent),
             pane: unless_empty(&usual.pane),
+            action: masked_unless_empty(usual.action),
         })
     }
 
@@ -218,6 +239,11 @@ impl Event {
     /// That agent's tmux pane.
     pub fn pane(&self) -> Option<&str> {
         self.pane.as_deref()
+    }
+
+    /// What the worker does about its blocker, if the event says so.
+    pub fn action(&self) -> Option<&str> {
+        self.action.as_deref()
     }
 
     /// What kind of input is needed, if the event says so.

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Event, PinKind};
+use super::{Event, PinKind, pin::PAUSE};
 use crate::{
     Message, MessageType,
     message::{MessageError, Strictness, validate},
@@ -44,14 +44,26 @@ impl Message {
             MessageType::InputNeeded => self.text("detail").or_else(|| self.text("input_type")),
             MessageType::Error => self.text("error"),
             MessageType::Blocker => self.text("blocker"),
-            MessageType::Ack => pair("ref_type", "ref_plan"),
+            MessageType::Ack => pair("ref_type", "ref_plan").or_else(|| self.text("ref_type")),
         };
         let field = |name| self.text(name).unwrap_or_default();
+        // A pin with no words would tell the person nothing.
+        let words_of_pin = || self.text("activity").filter(|_| PinKind::of(self.kind()).is_some());
+        let detail = detail.or_else(|| self.text("detail")).or_else(words_of_pin);
         Event::new(self.kind().name(), now)
             .with_phase(self.phase())
-            .with_detail(&detail.unwrap_or_else(|| field("detail")))
+            .with_detail(&detail.unwrap_or_default())
             .with_input_type(&field("input_type"))
             .with_activity(&field("activity"))
             .with_agent(&field("agent"))
+            .with_action(&self.action_of_blocker())
+    }
+
+    /// A worker that names no action waits for its answer.
+    fn action_of_blocker(&self) -> String {
+        if self.kind() != MessageType::Blocker {
+            return String::new();
+        }
+        self.text("action").unwrap_or_else(|| PAUSE.to_owned())
     }
 }

@@ -73,17 +73,19 @@ struct Key {
     skipped: bool,
     kind: PinKind,
     agent: Option<String>,
+    /// A blocker that pauses must not replace one that was skipped, which would then be cleared with it.
+    pauses: bool,
 }
 
 impl Key {
     fn of(pin: &Pin) -> Self {
-        Self { skipped: pin.skipped, kind: pin.kind(), agent: pin.agent().map(str::to_owned) }
+        Self { skipped: pin.skipped, kind: pin.kind(), agent: pin.agent().map(str::to_owned), pauses: pin.pauses() }
     }
 }
 
 type PhasePins = BTreeMap<Key, Slot>;
 
-const FIRST_SKIPPED: Key = Key { skipped: true, kind: PinKind::InputNeeded, agent: None };
+const FIRST_SKIPPED: Key = Key { skipped: true, kind: PinKind::InputNeeded, agent: None, pauses: false };
 
 /// The pins that wait, and each phase's latest activity: a fold over events.
 ///
@@ -122,7 +124,8 @@ impl Board {
     /// - `ack` changes nothing.
     /// - The two `dismiss` types and the three `agent_` types only clear pins.
     /// - Any other event is the phase's activity, and clears its input and error pins.
-    ///   `phase_complete` clears its blockers too.
+    /// - Progress, such as a commit or a finished plan, also clears each blocker whose action is `pause`.
+    ///   Any other blocker may have been skipped, and stays until `phase_complete`.
     pub fn apply(&mut self, event: &Event) {
         if let Some(pin) = Pin::from_event(event) {
             return self.raise(pin, event);
@@ -135,7 +138,7 @@ impl Board {
             }),
             (Event::DISMISS | Event::DISMISS_UNPHASED, _) => self.clear(event, |pins| pins.keys().cloned().collect()),
             (Event::AGENT_WORKING | Event::AGENT_IDLE | Event::AGENT_GONE, _) => {
-                let own = |kind| Key { skipped: false, kind, agent: event.agent().map(str::to_owned) };
+                let own = |kind| Key { skipped: false, kind, agent: event.agent().map(str::to_owned), pauses: false };
                 self.clear(event, |_| vec![own(PinKind::InputNeeded), own(PinKind::Error)]);
             }
             (_, Some(MessageType::PhaseComplete)) => {
@@ -143,9 +146,14 @@ impl Board {
                 self.note(event, true);
             }
             _ => {
-                let cleared =
-                    self.take(event, |pins| pins.range(..FIRST_SKIPPED).map(|(key, _)| key.clone()).collect());
-                for mut slot in cleared.into_iter().filter(|slot| slot.pin.kind() == PinKind::Blocker) {
+                let is_progress = is_progress(event);
+                let passed = self.take(event, |pins| {
+                    let open = pins.range(..FIRST_SKIPPED).map(|(key, _)| key);
+                    open.filter(|key| is_progress || !key.pauses).cloned().collect()
+                });
+                for mut slot in
+                    passed.into_iter().filter(|slot| slot.pin.kind() == PinKind::Blocker && !slot.pin.pauses())
+                {
                     slot.pin.skipped = true;
                     self.put(slot);
                 }
@@ -256,6 +264,15 @@ impl Board {
             reported: complete.then(|| time::parse_duration(event.short_detail())).flatten(),
         };
     }
+}
+
+/// Whether an event shows that its phase has moved on. A change of state does not, since the new state may be "blocked".
+fn is_progress(event: &Event) -> bool {
+    use MessageType::{CommitMade, PlanComplete, PlanCreated, PlanStarted, StageTransition, TaskClaimed, TaskComplete};
+    matches!(
+        event.message_type(),
+        Some(PlanStarted | PlanCreated | PlanComplete | TaskClaimed | TaskComplete | CommitMade | StageTransition)
+    )
 }
 
 impl FromIterator<Event> for Board {

@@ -10,6 +10,9 @@ use crate::{
     time,
 };
 
+/// The action of a blocker whose worker waits for an answer.
+pub(super) const PAUSE: &str = "pause";
+
 /// Why a pin asks for attention.
 ///
 /// ```
@@ -26,7 +29,7 @@ pub enum PinKind {
     InputNeeded,
     /// Something failed.
     Error,
-    /// Something stands in a worker's way. It stays pinned until the phase completes.
+    /// Something stands in a worker's way. It stays pinned until the phase completes, unless its worker paused for it and has moved on.
     Blocker,
 }
 
@@ -122,6 +125,7 @@ impl Pin {
             activity: self.event.activity.as_deref(),
             agent: self.agent(),
             pane: self.pane(),
+            action: self.event.action(),
             skipped: self.skipped,
         }
     }
@@ -190,6 +194,11 @@ impl Pin {
         !self.skipped
     }
 
+    /// Whether it is a blocker whose worker waits for an answer, and so cannot go on past it.
+    pub(super) fn pauses(&self) -> bool {
+        self.kind == PinKind::Blocker && self.event.action().is_some_and(|it| it.trim().eq_ignore_ascii_case(PAUSE))
+    }
+
     pub(crate) fn activity(&self) -> String {
         self.event.activity()
     }
@@ -229,6 +238,8 @@ struct Entry<'a> {
     agent: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pane: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     skipped: bool,
 }
