@@ -133,7 +133,7 @@ test('a real ntfy server gets what it missed while it was down, as text, and the
     return server;
   };
   const first = await serve();
-  world.run('mow', 'alerts', 'add', 'ntfy', `http://${address}/agents`, '--after', '1s');
+  world.run('mow', 'alerts', 'add', 'ntfy', `http://${address}/agents`, '--after', '1s', '--full');
   world.run('mow', 'alerts', 'on');
   await eventually(() => assert.equal(messages()[0].title, 'mow: a trial alert'));
   first.kill();

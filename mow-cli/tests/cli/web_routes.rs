@@ -87,7 +87,6 @@ fn a_route_is_saved_only_if_its_trial_arrives_and_its_secrets_stay_in_one_privat
     }
     for (words, cause) in [
         ("ntfy file:///etc/passwd", "must start with https://"),
-        ("ntfy http://127.0.0.1:1/", "must end with a topic"),
         ("webhook http://127.0.0.1:1/a~b", "no space"),
         ("webhook http://127.0.0.1:1/ --name desktop", "are taken"),
         ("webhook http://127.0.0.1:1/ --token", "no token came"),
@@ -169,8 +168,8 @@ fn routes_that_hang_refuse_or_redirect_hold_up_no_other_and_are_tried_again_unde
 #[test]
 fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it() {
     let (sandbox, full, brief) = (Sandbox::bare(), Server::start(), Server::start());
-    full.add(&sandbox, "ntfy", "--after 2s", "");
-    brief.add(&sandbox, "ntfy", "--after 2s --brief", "");
+    assert!(!full.add(&sandbox, "ntfy", "--after 2s --full", "").contains("only an agent's name"));
+    assert!(brief.add(&sandbox, "ntfy", "--after 2s", "").contains("only an agent's name"));
     sandbox.run("alerts on").ok();
     ask(&sandbox, "quick");
     finish(
@@ -194,4 +193,48 @@ fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it() {
     let sequence = head.lines().find_map(|line| line.strip_prefix("X-Sequence-ID: ")).unwrap();
     settles_at(|| full.heard().len(), 2);
     assert!(full.heard()[1].head.starts_with(&format!("DELETE /secret-topic/{sequence} ")));
+}
+
+#[test]
+fn of_the_routes_that_version_4_saved_an_open_topic_becomes_brief() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    let address = server.url.trim_end_matches("/secret-topic");
+    let routes = crate::released_routes::frozen("config/routes.json").replace("http://127.0.0.1:36265", address);
+    sandbox.write("../.config/mow/routes.json", routes);
+    sandbox.run("alerts on").ok();
+    sandbox.run("agents report --id job --state waiting --detail Deploy?").ok();
+    let has_text = |heard: &Heard| (heard.head.split(' ').nth(1).unwrap().to_owned(), heard.body.contains("Deploy?"));
+    let sent =
+        || json!(server.heard.lock().unwrap().iter().map(has_text).collect::<std::collections::BTreeMap<_, _>>());
+    settles_at(sent, json!({"/open-topic": false, "/own-topic": true, "/hook": true}));
+}
+
+#[test]
+fn a_server_with_no_topic_gets_a_random_one_with_its_qr_code() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    let address = server.url.trim_end_matches("secret-topic");
+    let topics = [address, address.trim_end_matches('/')].map(|address| {
+        let said = sandbox.run(&format!("alerts add ntfy {address}")).ok();
+        let (_, rest) = said.split_once("in the ntfy app: ").unwrap();
+        let (url, picture) = rest.split_once('\n').unwrap();
+        assert_eq!(read_qr_code(picture), url);
+        assert!(sandbox.read("../.config/mow/routes.json").contains(url));
+        url.rsplit('/').next().unwrap().to_owned()
+    });
+    assert_ne!(topics[0], topics[1]);
+    assert_eq!(topics[1].len(), 28);
+    assert!(server.heard()[0].head.starts_with(&format!("POST /{} ", topics[1])));
+}
+
+/// Reads a code whose blocks are light, as in a dark terminal.
+fn read_qr_code(picture: &str) -> String {
+    const SCALE: usize = 4;
+    let rows: Vec<Vec<char>> = picture.lines().map(|line| line.chars().collect()).collect();
+    let brightness = |x: usize, y: usize| {
+        let half = if (y / SCALE).is_multiple_of(2) { '▀' } else { '▄' };
+        if ['█', half].contains(&rows[y / SCALE / 2][x / SCALE]) { 255 } else { 0 }
+    };
+    let mut image =
+        rqrr::PreparedImage::prepare_from_greyscale(rows[0].len() * SCALE, rows.len() * 2 * SCALE, brightness);
+    image.detect_grids()[0].decode().unwrap().1
 }

@@ -43,9 +43,12 @@ pub struct SavedRoute {
     pub on: Vec<State>,
     /// How long a cause must last before the route is told.
     pub after_ms: u64,
-    /// It sends no text of the agent's.
+    /// It must send no text of the agent's. [`sends_text`](Self::sends_text) has the whole rule.
     #[serde(rename = "brief")]
     pub is_brief: bool,
+    /// The person has asked for the agent's text, even on a topic that anyone may read.
+    #[serde(rename = "full", default)]
+    pub is_full: bool,
 }
 
 impl std::fmt::Debug for SavedRoute {
@@ -55,6 +58,12 @@ impl std::fmt::Debug for SavedRoute {
 }
 
 impl SavedRoute {
+    /// Whether it sends what an agent asks or says. An ntfy topic with no token is open to whoever knows its name.
+    pub fn sends_text(&self) -> bool {
+        let is_open = self.service == Service::Ntfy && self.token.is_none();
+        !self.is_brief && (self.is_full || !is_open)
+    }
+
     /// Says what is wrong with it. The message holds no secret.
     pub fn check(&self) -> Result<(), Problem> {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);

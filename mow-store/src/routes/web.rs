@@ -47,7 +47,7 @@ impl SavedRoute {
     }
 
     fn detail<'a>(&self, alert: &'a Alert) -> &'a str {
-        if self.is_brief { "" } else { alert.detail() }
+        if self.sends_text() { alert.detail() } else { "" }
     }
 
     fn publish(&self, alert: &Alert) -> Result<Delivery, String> {
@@ -69,7 +69,7 @@ impl SavedRoute {
     }
 
     fn describe(&self, agent: &Agent) -> Value {
-        if self.is_brief {
+        if !self.sends_text() {
             let (id, host, name) = (agent.id(), agent.host_name(), agent.name());
             return json!({"id": id, "host": host, "name": name, "state": agent.state(), "machine": agent.machine()});
         }

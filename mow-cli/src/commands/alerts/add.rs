@@ -12,8 +12,9 @@ use mow_store::{
     internal::{Background, SavedRoute, SavedRoutes, Service},
 };
 
+use super::topic;
 use crate::{
-    Context,
+    Context, color_level,
     failure::{Failure, Outcome},
     options::{alert_kind, length},
     stdin,
@@ -34,7 +35,7 @@ enum Kind {
 #[derive(Args)]
 pub(super) struct Add {
     kind: Kind,
-    /// The topic's or the webhook's address
+    /// The topic's or the webhook's address. Given only an ntfy server, mow makes a random topic
     url: String,
     /// Its name; a route that has this name is replaced [default: ntfy or webhook]
     #[arg(long, allow_hyphen_values = true)]
@@ -45,9 +46,12 @@ pub(super) struct Add {
     /// Tell it only of what is still so after this long
     #[arg(long, value_name = "TIME", value_parser = length, default_value = "2m", allow_hyphen_values = true)]
     after: Duration,
-    /// Send the agent's name and state, and none of its text
+    /// Send the agent's name and state, and none of its text [default for ntfy with no token]
     #[arg(long)]
     brief: bool,
+    /// Send what the agent asks or says too, though whoever knows an ntfy topic with no token can read it
+    #[arg(long, conflicts_with = "brief")]
+    full: bool,
     /// Wait for a token on standard input. One that is piped in at once is read without this
     #[arg(long)]
     token: bool,
@@ -61,15 +65,20 @@ impl Add {
         };
         let saved = SavedRoutes::of(machine);
         let others = saved.read()?;
-        let route = SavedRoute {
+        let made_topic = if service == Service::Ntfy { topic::random_on(&self.url)? } else { None };
+        let url = made_topic.clone().unwrap_or_else(|| self.url.clone());
+        let mut route = SavedRoute {
             token: self.read_token()?,
-            name: self.name.unwrap_or_else(|| free_name(usual_name, &self.url, &others)),
+            name: self.name.unwrap_or_else(|| free_name(usual_name, &url, &others)),
             service,
-            url: self.url,
+            url,
             on: self.on,
             after_ms: self.after.as_millis().try_into().unwrap_or(u64::MAX),
             is_brief: self.brief,
+            is_full: self.full,
         };
+        // An earlier release knows only this key, and must send no more than this one.
+        route.is_brief = !route.sends_text();
         route.check()?;
         super::try_route(&route).map_err(|cause| Failure::new(format!("{} was not added: {cause}", route.name)))?;
 
@@ -81,13 +90,20 @@ impl Add {
         };
         let mut notes =
             vec![format!("Added {}, and sent it a trial alert. It gets {} {when}", route.name, kinds.join(", "))];
+        if route.is_brief && !self.brief {
+            notes.push("Whoever knows the topic can read it, so it gets only an agent's name and state; --full sends the text too".to_owned());
+        }
         saved.add(route)?;
         let background = Background::of(machine);
         if !background.is_running() && !background.is_on().unwrap_or(false) {
             notes.push("Alerts are off; `mow alerts on` starts them".to_owned());
         }
         super::start_if_missing(machine);
-        context.print_notes(&notes)
+        context.print_notes(&notes)?;
+        // A query may hold a password, which the phone's app asks for by itself.
+        let Some(address) = made_topic.as_deref().and_then(|url| url.split('?').next()) else { return Ok(()) };
+        context.print_notes(&[format!("Subscribe to this new topic in the ntfy app: {address}")])?;
+        context.print_lines(&topic::qr_code(address, color_level()))
     }
 
     fn read_token(&self) -> Outcome<Option<String>> {

@@ -4,6 +4,7 @@ mod add;
 mod process;
 mod start;
 mod status;
+mod topic;
 
 use clap::{Args, Subcommand};
 use mow_core::{Timestamp, alerts::Alert};
@@ -24,7 +25,7 @@ While alerts are on, the next hook starts them again after a restart of the comp
 
 Examples:
   mow alerts on
-  mow alerts add ntfy https://ntfy.sh/a-topic-that-nobody-can-guess
+  mow alerts add ntfy https://ntfy.sh
   pass show hooks/chat | mow alerts add webhook https://example.com/hook --token --after 0s
   mow alerts test
   mow alerts")]
