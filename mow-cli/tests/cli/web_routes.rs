@@ -238,3 +238,16 @@ fn read_qr_code(picture: &str) -> String {
         rqrr::PreparedImage::prepare_from_greyscale(rows[0].len() * SCALE, rows.len() * 2 * SCALE, brightness);
     image.detect_grids()[0].decode().unwrap().1
 }
+
+#[test]
+fn a_webhook_gets_no_escape_and_no_bidi_mark_in_any_text() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    server.add(&sandbox, "webhook", "--after 0s", "");
+    sandbox.run("alerts on").ok();
+    let words = ["--name", "a\u{202e}b", "--detail", "\x1b[31mred\x1b[0m \u{2066}text\u{9b}2J"];
+    finish(sandbox.command("agents report --id job --state failed").args(words), "").ok();
+    settles_at(|| server.heard().len(), 1);
+    let body = &server.bodies()[0];
+    let texts = [&body["headline"], &body["detail"], &body["agent"]["name"], &body["agent"]["detail"]];
+    assert_eq!(texts, ["ab has failed", "red text", "ab", "red text"]);
+}

@@ -6,7 +6,7 @@ use mow_core::{
     alerts::Alert,
     fleet::{Agent, State},
 };
-use mow_render::alert::notification;
+use mow_render::{alert::notification, clean};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,10 +14,7 @@ use super::{
     curl::Request,
     saved::{SavedRoute, Service},
 };
-use crate::{
-    delivery::{Deliver, Delivery, Notice},
-    file,
-};
+use crate::delivery::{Deliver, Delivery, Notice};
 
 #[derive(Serialize)]
 struct WebhookBody<'a> {
@@ -38,6 +35,16 @@ fn header_text(text: &str) -> String {
         encoded
     });
     format!("=?UTF-8?Q?{encoded}?=")
+}
+
+/// Cleans every text in `value` as a notification's is, since a receiver may print any of them.
+fn clean_texts(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = clean(text).into_owned(),
+        Value::Array(items) => items.iter_mut().for_each(clean_texts),
+        Value::Object(members) => members.values_mut().for_each(clean_texts),
+        _ => {}
+    }
 }
 
 impl SavedRoute {
@@ -87,7 +94,9 @@ impl SavedRoute {
             agent: alert.agent().map(|agent| self.describe(agent)),
         };
         let request = self.request("POST", &self.url, vec!["Content-Type: application/json".to_owned()]);
-        Request { body: Some(file::json(&body)), ..request }.send()?;
+        let mut body = json!(body);
+        clean_texts(&mut body);
+        Request { body: Some(body.to_string()), ..request }.send()?;
         Ok(Delivery::Delivered)
     }
 }
