@@ -13,7 +13,7 @@ use mow_core::{
 };
 use mow_render::{alert_line, clean, pin_line};
 
-use crate::delivery::{DONE, Deliver, Delivery, Notice, RouteOptions, Sharing, shared_as};
+use crate::delivery::{Deliver, Delivery, Notice, RouteOptions, Sharing, shared_as};
 
 /// Systems limit the size of a variable.
 const VALUE_CHARS: usize = 4000;
@@ -45,19 +45,56 @@ impl Exec {
 
     /// The shell that runs the script. It holds the claim, and notes there that the script has ended by itself.
     /// So if this process is killed meanwhile, the next watcher neither repeats the alert nor loses it.
+    #[cfg(not(windows))]
     fn shell(&self, notice: &Notice) -> Command {
-        let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "/bin/sh" });
+        let mut shell = Command::new("/bin/sh");
         match notice.claim.as_ref().and_then(|claim| claim.try_clone().ok()) {
-            _ if cfg!(windows) => shell.args(["/C", &self.script]).stdin(Stdio::null()),
             None => shell.args(["-c", &self.script]).stdin(Stdio::null()),
             Some(claim) => {
-                let note_end = format!("case $code in {TRY_AGAIN}|{HUNG_UP}) ;; *) echo {DONE} >&0 ;; esac");
+                let done = crate::delivery::DONE;
+                let note_end = format!("case $code in {TRY_AGAIN}|{HUNG_UP}) ;; *) echo {done} >&0 ;; esac");
                 let wrapper = format!(r#"/bin/sh -c "$1" </dev/null; code=$?; {note_end}; exit $code"#);
                 shell.args(["-c", &wrapper, "sh", &self.script]).stdin(claim)
             }
         };
         shell
     }
+
+    /// cmd has its own rules for quotes, and would keep the backslash that [`Command::arg`] puts before each.
+    #[cfg(windows)]
+    fn shell(&self, _: &Notice) -> Command {
+        use std::os::windows::process::CommandExt;
+
+        let mut shell = Command::new("cmd");
+        shell.raw_arg(format!("/S /C \"{}\"", self.script)).stdin(Stdio::null());
+        shell
+    }
+}
+
+/// `text` with a look-alike in place of each character that cmd would act on.
+///
+/// cmd expands `%NAME%` before it parses the line, and a batch file or a pipe parses it again. No way of quoting survives that.
+fn inert_in_cmd(text: &str) -> String {
+    let look_alike = |c| match c {
+        '&' => '＆',
+        '|' => '¦',
+        '<' => '‹',
+        '>' => '›',
+        '(' => '⟮',
+        ')' => '⟯',
+        '^' => 'ˆ',
+        '%' => '％',
+        '!' => 'ǃ',
+        // A program that takes its arguments in a legacy code page would get any double quote's look-alike as a real one.
+        '"' => '\'',
+        other => other,
+    };
+    let mut inert: String = text.chars().map(look_alike).collect();
+    // A backslash at the end would escape the quote that follows the variable.
+    if inert.ends_with('\\') {
+        inert.push(' ');
+    }
+    inert
 }
 
 impl Deliver for Exec {
@@ -65,9 +102,13 @@ impl Deliver for Exec {
     fn deliver(&self, notice: &Notice) -> Delivery {
         let (alert, mut shell) = (notice.alert(), self.shell(notice));
         let root = self.root.as_deref().or_else(|| Some(alert.agent()?.place().root()));
-        let cut = |value: Option<String>| shorten(&clean(&value.unwrap_or_default()), VALUE_CHARS).into_owned();
-        shell.env("MOW_PROJECT", cut(root.map(|root| root.to_string_lossy().into_owned())));
-        shell.envs(variables(alert).map(|(name, value)| (name, cut(value))));
+        let root = ("MOW_PROJECT", root.map(|root| root.to_string_lossy().into_owned()));
+        for (name, value) in variables(alert).into_iter().chain([root]) {
+            let value = shorten(&clean(&value.unwrap_or_default()), VALUE_CHARS).into_owned();
+            // A folder such as `C:\Program Files (x86)` must stay usable, and brackets alone start no command.
+            let is_a_plain_folder = name == "MOW_PROJECT" && !value.contains(['&', '|', '<', '>', '^', '%', '!', '"']);
+            shell.env(name, if cfg!(windows) && !is_a_plain_folder { inert_in_cmd(&value) } else { value });
+        }
         match shell.stdout(Stdio::null()).stderr(Stdio::null()).status() {
             Err(error) => Delivery::Retry(format!("it cannot start: {error}")),
             Ok(status) => match status.code() {
@@ -107,4 +148,18 @@ fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
         ("MOW_AGENT_PROJECT", of_agent(|agent| agent.place().project())),
         ("MOW_AGENT_DETAIL", agent.map(|_| alert.detail().to_owned())),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert_in_cmd;
+
+    #[test]
+    fn nothing_that_cmd_acts_on_is_left_in_a_text() {
+        let every_ascii_character: String = (' '..='~').collect();
+        let inert = inert_in_cmd(&every_ascii_character);
+        assert!(!inert.contains(['&', '|', '<', '>', '(', ')', '^', '%', '!', '"']), "{inert}");
+        assert_eq!(inert.chars().count(), every_ascii_character.len());
+        assert_eq!(inert_in_cmd(r#"Bash: echo "a" & del C:\"#), r"Bash: echo 'a' ＆ del C:\ ");
+    }
 }
