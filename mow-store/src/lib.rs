@@ -53,10 +53,11 @@ pub mod internal {
         machine::{
             act_for_peer, find_client, join_as_editor, lacks_client, show_without_git, terminal_problems, try_log_of,
         },
+        notifier::NO_DESKTOP,
         panes::{EditorListener, EditorQuestion, EditorWindow, tmux},
         program::{TIMEOUT, on_path, output, output_for, quoted},
         replace::{link_private, replace_if, replace_private},
-        routes::{Exec, NO_DESKTOP, SavedRoute, SavedRoutes, Service, Sound, notifier_name},
+        routes::{Exec, SavedRoute, SavedRoutes, Service, Sound, notifier_name},
     };
 }
 

@@ -32,8 +32,7 @@ impl Ways {
         let notifier = notifier_name();
         let has_desktop = cfg!(target_os = "macos") || has_any(&["DISPLAY", "WAYLAND_DISPLAY"]);
         // A click on a notification of `osascript` opens Script Editor, and one on the terminal's own opens the terminal.
-        let prefers_system = setting == DesktopNotification::Auto
-            && notifier.is_some_and(|name| name != "osascript" && (has_desktop || name != "notify-send"));
+        let prefers_system = setting == DesktopNotification::Auto && notifier.is_some_and(|name| name != "osascript");
         let is_multiplexed = has_any(&["TMUX", "ZELLIJ"]);
         let mut ways = match terminal.map(Way::Terminal) {
             _ if setting == DesktopNotification::Off => Vec::new(),

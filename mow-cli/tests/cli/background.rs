@@ -27,14 +27,14 @@ fn kill(sandbox: &Sandbox) {
 #[test]
 fn alerts_are_off_until_they_are_turned_on_and_end_when_they_are_turned_off() {
     let sandbox = Sandbox::bare();
-    let path = notifier(&sandbox);
+    let desktop = notifier(&sandbox);
     sandbox.write("../.config/mow/config.json", r#"{"terminal_bell": true}"#);
     ask(&sandbox, "before");
     let never = json!({"name": "desktop", "delivered": null, "failure": null});
     assert_eq!(sandbox.run("alerts --json").json(), json!({"version": 1, "on": false, "pid": null, "routes": [never]}));
     assert!(sandbox.run("doctor").ok().contains("`mow alerts on` runs them"));
 
-    let said = finish(sandbox.command("alerts on").env("PATH", &path), "").ok();
+    let said = finish(sandbox.command("alerts on").envs(desktop.clone()), "").ok();
     let first = pid(&sandbox).unwrap();
     assert!(said.starts_with(&format!("Alerts are on, as process {first}\n")), "{said}");
     sandbox.run("alerts on").ok();
@@ -53,7 +53,7 @@ fn alerts_are_off_until_they_are_turned_on_and_end_when_they_are_turned_off() {
 #[test]
 fn hooks_that_race_start_one_process_which_holds_nothing_of_theirs_and_sends_what_they_opened() {
     let sandbox = &Sandbox::bare();
-    let path = &notifier(sandbox);
+    let desktop = &notifier(sandbox);
     sandbox.run("alerts on").ok();
     kill(sandbox);
     assert!(sandbox.run("doctor").ok().contains("Fix: mow alerts on"));
@@ -67,7 +67,7 @@ fn hooks_that_race_start_one_process_which_holds_nothing_of_theirs_and_sends_wha
                 // The shell gives the hook one more pipe, and `finish` waits until every pipe is closed.
                 let mut hook = sandbox.program("sh");
                 hook.args(["-c", &format!("exec {MOW} hook 7>&1")])
-                    .env("PATH", path)
+                    .envs(desktop.clone())
                     .env("ANTHROPIC_API_KEY", "secret");
                 finish(hook.env("SSH_AUTH_SOCK", "/agent"), payload(event, &format!("s{session}"), "ls").to_string())
                     .ok();
@@ -86,11 +86,11 @@ fn hooks_that_race_start_one_process_which_holds_nothing_of_theirs_and_sends_wha
 #[test]
 fn the_process_takes_up_a_new_binary_outlasts_broken_settings_and_ends_when_they_say_so() {
     let sandbox = Sandbox::bare();
-    let (path, program) = (notifier(&sandbox), sandbox.path("mow"));
+    let (desktop, program) = (notifier(&sandbox), sandbox.path("mow"));
     // A program that this process had open for writing could not be run by its children.
     let install = || finish(sandbox.program("install").arg(MOW).arg(&program), "").ok();
     install();
-    finish(sandbox.program(&program).args(["alerts", "on"]).env("PATH", &path), "").ok();
+    finish(sandbox.program(&program).args(["alerts", "on"]).envs(desktop.clone()), "").ok();
     let first = pid(&sandbox);
     install();
     let running = || fs::read_link(format!("/proc/{}/exe", first.unwrap())).unwrap();

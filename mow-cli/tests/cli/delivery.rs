@@ -38,14 +38,30 @@ fn board(sandbox: &Sandbox, flags: &str) -> Terminal {
     terminal
 }
 
-/// Makes a stand-in for this system's notifier that notes each title in `notes`, and gives the `PATH` that has it.
-pub fn notifier(sandbox: &Sandbox) -> String {
+/// Makes a stand-in for this system's notifier that notes each title in `notes`, and gives the variables of a desktop that has it.
+pub fn notifier(sandbox: &Sandbox) -> [(&'static str, String); 2] {
     let script = format!("#!/bin/sh\nprintf '%s\\n' \"$@\" | grep '^mow: ' >> {}\n", sandbox.path("notes").display());
     for program in ["bin/notify-send", "bin/osascript"] {
         sandbox.write(program, &script);
         fs::set_permissions(sandbox.path(program), fs::Permissions::from_mode(0o755)).unwrap();
     }
-    format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap())
+    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    [("PATH", path), ("WAYLAND_DISPLAY", "stand-in".to_owned())]
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_desktop_notify_send_is_never_run() {
+    let sandbox = Sandbox::bare();
+    let [path, display] = notifier(&sandbox);
+    let dead_bus = ("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", sandbox.path("gone").display()));
+    for variables in [vec![path.clone()], vec![path.clone(), dead_bus]] {
+        let tried = finish(sandbox.command("alerts test").envs(variables), "");
+        assert_eq!(tried.out, "✗ desktop  there is no desktop to notify here\n");
+    }
+    assert!(!sandbox.path("notes").exists());
+    finish(sandbox.command("alerts test").envs([path, display]), "").ok();
+    assert_eq!(sandbox.read("notes"), "mow: a trial alert\n");
 }
 
 #[test]
@@ -68,10 +84,10 @@ fn a_new_route_starts_from_now_and_a_restart_sends_only_what_it_missed() {
 #[test]
 fn watchers_share_the_desktop_and_a_command_and_one_with_no_desktop_takes_nothing() {
     let sandbox = Sandbox::bare();
-    let path = notifier(&sandbox);
+    let desktop = notifier(&sandbox);
     let with_desktop = |exec: &str| {
         let terminal =
-            Terminal::start(sandbox.command(&format!("watch --all --exec {exec}")).env("PATH", &path), 100, 24);
+            Terminal::start(sandbox.command(&format!("watch --all --exec {exec}")).envs(desktop.clone()), 100, 24);
         terminal.shows("q quit");
         terminal
     };
@@ -163,7 +179,7 @@ fn a_notifier_that_fails_is_shown_and_tried_again_and_a_slow_one_is_not_doubled(
     let script = "[ ! -e down ] || { echo No daemon >&2; exit 1; }; sleep 3.2; echo \"$3\" >> notes";
     let path = stand_in(&sandbox, "notify-send", script);
     sandbox.write("down", "");
-    let boards = [(); 2].map(|()| board_with(&sandbox, &[("PATH", &path)]));
+    let boards = [(); 2].map(|()| board_with(&sandbox, &[("PATH", &path), ("WAYLAND_DISPLAY", "stand-in")]));
     ask(&sandbox, "job");
     boards[0].shows("desktop failed: notify-send: No daemon");
     fs::remove_file(sandbox.path("down")).unwrap();
@@ -244,7 +260,7 @@ fn commands_that_hang_are_at_most_64_and_the_rest_wait_their_turn() {
 #[test]
 fn in_tmux_the_systems_notifier_tells_of_all_but_the_pane_in_front() {
     let sandbox = Sandbox::bare();
-    let (tmux, path) = (Tmux::start(&sandbox, "one"), notifier(&sandbox));
+    let (tmux, [(_, path), _]) = (Tmux::start(&sandbox, "one"), notifier(&sandbox));
     tmux.run("set -g focus-events on");
     let mut client = tmux.attach();
     client.press("\x1b[I");

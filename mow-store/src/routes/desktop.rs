@@ -2,13 +2,11 @@
 
 use mow_core::{Config, DesktopNotification, alerts::Alert};
 
-use super::{
-    notifiers::{NO_DESKTOP, Notifier},
-    service,
-};
+use super::{notifiers::Notifier, service};
 use crate::{
     delivery::{Deliver, Delivery, Notice, RouteOptions},
     machine::Machine,
+    notifier::NO_DESKTOP,
 };
 
 /// The route to the desktop's notifications. A click on one goes to its agent, and it is withdrawn when its cause ends.

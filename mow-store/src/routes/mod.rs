@@ -14,6 +14,5 @@ mod web;
 
 pub use command::Exec;
 pub use desktop::{Desktop, notifier_name};
-pub use notifiers::NO_DESKTOP;
 pub use saved::{SavedRoute, SavedRoutes, Service};
 pub use sound::Sound;

@@ -7,15 +7,12 @@ use mow_render::alert::notification;
 
 use crate::{
     delivery::{Delivery, Notice},
-    notifier,
+    notifier::{self, NO_DESKTOP},
     program::{on_path, output_for, quoted},
 };
 
 /// A notifier that is slow has still not failed, and another try would double its notification.
 const TIMEOUT: Duration = Duration::from_secs(10);
-
-/// The failure on a machine with no desktop at all, such as a server.
-pub const NO_DESKTOP: &str = "there is no desktop to notify here";
 
 /// Windows shows a toast only for an application that it knows, so these come as PowerShell's.
 const TOAST_START: &str = r"$ErrorActionPreference = 'Stop';
@@ -53,12 +50,12 @@ impl Notifier {
         }
     }
 
-    /// Its program, if that is installed.
+    /// Its program, if that is installed and has a desktop to reach.
     pub(super) fn program(self) -> Option<&'static str> {
         match self {
             Self::Toast => Some("powershell.exe"),
             Self::Clickable => Some("terminal-notifier"),
-            Self::Plain => notifier::PROGRAM.filter(|program| on_path(program).is_some()),
+            Self::Plain => notifier::PROGRAM.filter(|program| notifier::has_desktop() && on_path(program).is_some()),
         }
     }
 
@@ -75,7 +72,7 @@ impl Notifier {
             Self::Plain => notifier::command(&notice.headline(), &notice.detail()).map_err(|error| error.to_string()),
         };
         match command.and_then(|mut command| output_for(&mut command, "", TIMEOUT)) {
-            // notify-send has found no session bus, and no display for which to start one.
+            // notify-send has found no session bus, and cannot start one for its display.
             Err(cause) if cause.contains("autolaunch") => Delivery::Retry(NO_DESKTOP.to_owned()),
             Err(cause) => Delivery::Retry(cause),
             Ok(_) if self == Self::Plain => Delivery::Delivered,
