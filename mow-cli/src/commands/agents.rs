@@ -88,6 +88,9 @@ enum Action {
         /// Print the list as JSON
         #[arg(long)]
         json: bool,
+        /// Forget them, with their resume commands
+        #[arg(long, conflicts_with = "json")]
+        clear: bool,
     },
     /// Say which rule decided an agent's row, and on what evidence. A bug report should hold this
     Explain {
@@ -153,7 +156,12 @@ impl Agents {
                 machine.unmute(agent)?;
                 context.print_notes(&[format!("Unmuted {}", agent.label())])
             }
-            Some(Action::Ended { json }) => {
+            Some(Action::Ended { clear: true, .. }) => context.print_notes(&[match machine.clear_ended()? {
+                0 => "There are no ended sessions".to_owned(),
+                1 => "Removed 1 ended session".to_owned(),
+                count => format!("Removed {count} ended sessions"),
+            }]),
+            Some(Action::Ended { json, .. }) => {
                 let now = Timestamp::now();
                 let ended = machine.ended(now, &mut context.warnings);
                 if json || self.json {

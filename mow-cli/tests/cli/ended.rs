@@ -47,7 +47,14 @@ fn sessions_that_had_a_prompt_are_listed_with_those_cut_short_first_until_they_r
     assert_eq!(ended(&sandbox), [killed, older, newer]);
 
     sandbox.run("log --clear").ok();
-    assert_eq!(ended(&sandbox), [killed]);
+    assert_eq!(ended(&sandbox), [killed, older, newer]);
+    let dies_later = client();
+    send(&sandbox, &dies_later, "UserPromptSubmit", "later", &json!({"prompt": "Go on"}));
+    assert_eq!(sandbox.run("agents ended --clear").ok(), "Removed 3 ended sessions\n");
+    assert_eq!(sandbox.run("agents ended --clear").ok(), "There are no ended sessions\n");
+    assert_eq!(sandbox.run("log --json").json()["entries"][0]["detail"], "Go on");
+    drop(dies_later);
+    assert_eq!(ended(&sandbox), ["claude:later Go on true"]);
 }
 
 #[test]

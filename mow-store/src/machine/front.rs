@@ -303,17 +303,33 @@ impl Machine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn ended(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> EndedAgents {
+        self.state.resumable.without_cleared(self.all_ended(now, warnings), now, warnings)
+    }
+
+    fn all_ended(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> EndedAgents {
         let recorded = self.state.resumable.read(warnings);
         self.survey(warnings).ended(recorded, now)
     }
 
-    /// Removes the log and the record of [ended](Self::ended) sessions, and says whether there was a log.
+    /// Forgets the [ended](Self::ended) sessions and their resume commands, and returns how many there were.
+    ///
+    /// # Errors
+    ///
+    /// When their record cannot be changed.
+    pub fn clear_ended(&self) -> Result<usize, Error> {
+        let now = Timestamp::now();
+        let all = self.all_ended(now, &mut Vec::new());
+        let listed = self.state.resumable.without_cleared(all.clone(), now, &mut Vec::new());
+        self.state.resumable.clear(&all)?;
+        Ok(listed.agents().len())
+    }
+
+    /// Removes the log, and says whether there was one.
     ///
     /// # Errors
     ///
     /// When it cannot be removed.
     pub fn clear_log(&self) -> Result<bool, Error> {
-        self.state.resumable.clear()?;
         self.state.log.clear()
     }
 
