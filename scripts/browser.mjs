@@ -27,7 +27,8 @@ export async function serve(root, chatPort, ...more) {
   const args = ['serve', '--port', '0', '--chat-port', String(chatPort), '--root', root, ...more];
   const child = spawn(MOW, args, { cwd: root, env: { HOME: root, TZ: 'UTC' }, stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await once(createInterface(child.stdout), 'line');
-  return { url: line.slice(line.indexOf('http')), child, stop: () => child.kill('SIGKILL') };
+  const link = new URL(line.slice(line.indexOf('http')));
+  return { link: link.href, url: `${link.origin}/`, key: link.hash.slice('#key='.length), child, stop: () => child.kill('SIGKILL') };
 }
 
 /**

@@ -90,7 +90,7 @@ const said = [
 const chat = await chatServer(said.map(([agent, level, message], index) => ({ agent, level, message, timestamp: Date.now() - (4 - index) * 60_000 })));
 const server = await serve(root, chat.port);
 const page = await browser.newPage({ viewport: { width: 1360, height: 1200 } });
-await page.goto(server.url);
+await page.goto(server.link);
 await page.locator('#plot rect').first().waitFor();
 await page.screenshot({ path: path.join(repository, 'docs/reviews.png') });
 

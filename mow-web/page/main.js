@@ -5,6 +5,7 @@ import { connectChat } from './chat.js';
 import { byId, html, say } from './dom.js';
 import { showDoubts } from './doubts.js';
 import { showDrift } from './drift.js';
+import { ask, takeKey, tryOfferedKey } from './key.js';
 import { showMetrics } from './metrics.js';
 import { onProjectChosen, showProjects } from './projects.js';
 import { showWarnings } from './warnings.js';
@@ -96,12 +97,15 @@ function choose(what, value) {
   follow();
 }
 
+/** The server runs, but this browser does not have its key. */
+class KeyRefused extends Error {}
+
 async function refresh() {
   const asked = member();
-  const reply = await fetch(`api/metrics${asked && `?member=${encodeURIComponent(asked)}`}`, {
-    headers: last?.member === asked ? { 'If-None-Match': last.tag } : {},
-    signal: AbortSignal.timeout(last ? PATIENCE_MS : FIRST_PATIENCE_MS),
-  });
+  await tryOfferedKey();
+  const path = `api/metrics${asked && `?member=${encodeURIComponent(asked)}`}`;
+  const reply = await ask(path, AbortSignal.timeout(last ? PATIENCE_MS : FIRST_PATIENCE_MS), last?.member === asked ? { 'If-None-Match': last.tag } : {});
+  if (reply.status === 401) throw new KeyRefused();
   // The server has started again, without this member.
   if (reply.status === 404 && last) last.metrics.members = [];
   if (reply.status === 304) return;
@@ -118,9 +122,10 @@ async function poll() {
     await refresh();
     heard = new Date();
     say('server-state', 'Live', 'good');
-  } catch {
+  } catch (error) {
     const since = heard?.toDateString() === new Date().toDateString() ? heard.toLocaleTimeString() : heard?.toLocaleString();
-    say('server-state', `Not live${since ? ` since ${since}` : ''}: mow serve does not answer; retrying`, 'off');
+    const cause = error instanceof KeyRefused ? 'this page needs its key; open the link that mow serve prints' : 'mow serve does not answer; retrying';
+    say('server-state', `Not live${since ? ` since ${since}` : ''}: ${cause}`, 'off');
   }
   clearTimeout(timer);
   timer = setTimeout(poll, POLL_MS);
@@ -130,5 +135,7 @@ onProjectChosen((id) => choose('project', id));
 memberSelect.addEventListener('change', () => choose('member', memberSelect.value));
 for (const button of windowButtons) button.addEventListener('click', () => choose('window', button.value));
 addEventListener('popstate', follow);
+addEventListener('hashchange', takeKey);
+takeKey();
 connectChat();
 poll();

@@ -11,7 +11,7 @@ use axum::{
 #[derive(Clone)]
 pub(crate) struct Addresses {
     pub(crate) port: u16,
-    /// The hosts of the person's own tunnels. They reach only the agents page and its data, which have a key.
+    /// The hosts of the person's own tunnels. They reach only the agents page and its data.
     pub(crate) tunnels: std::sync::Arc<[String]>,
 }
 
@@ -23,8 +23,8 @@ fn is_forwarded(request: &Request) -> bool {
     request.headers().keys().any(|name| PROXY_HEADERS.iter().any(|start| name.as_str().starts_with(start)))
 }
 
-/// A proxy may pass on any `Host` that its client sends, so a forwarded request gets only what has a key.
-fn is_forwarded_to_a_route_with_no_key(request: &Request) -> bool {
+/// A proxy may pass on any `Host` that its client sends, so a forwarded request counts as a tunnel's.
+fn is_forwarded_past_the_agents(request: &Request) -> bool {
     is_forwarded(request) && !crate::agents::owns(request.uri().path())
 }
 
@@ -47,7 +47,7 @@ pub(crate) async fn guard(State(addresses): State<Addresses>, request: Request, 
     let port = addresses.port;
     let mut response = if !is_addressed_to_us(&request, &addresses) {
         (StatusCode::BAD_REQUEST, format!("Host must be 127.0.0.1:{port} or localhost:{port}\n")).into_response()
-    } else if is_forwarded_to_a_route_with_no_key(&request) {
+    } else if is_forwarded_past_the_agents(&request) {
         (StatusCode::FORBIDDEN, "A request that came through a proxy reaches only /agents\n").into_response()
     } else if request.method() != Method::GET {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET")], "Only GET is served\n").into_response()

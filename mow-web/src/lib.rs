@@ -19,13 +19,14 @@
 mod agents;
 mod connections;
 mod guard;
+mod key;
 mod metrics;
 mod page;
 
 use std::{io, net::TcpListener};
 
-pub use agents::KeyFile;
 use axum::{http::StatusCode, middleware};
+pub use key::KeyFile;
 use mow_store::{Machine, Reviews};
 
 /// Serves on `listener` until the process ends. The page's chat panel connects to `chat_port`.
@@ -59,9 +60,10 @@ pub fn serve_through(
     tunnels: &[String],
 ) -> io::Result<()> {
     let addresses = guard::Addresses { port: listener.local_addr()?.port(), tunnels: tunnels.into() };
+    let machine = Machine::from_env();
     let routes = page::routes(chat_port, record_option)
-        .merge(metrics::routes(reviews))
-        .merge(agents::routes(Machine::from_env()))
+        .merge(metrics::routes(reviews, KeyFile::of(&machine)))
+        .merge(agents::routes(machine))
         .fallback((StatusCode::NOT_FOUND, "Not found\n"));
     let app = routes.layer(middleware::from_fn_with_state(addresses, guard::guard));
     listener.set_nonblocking(true)?;

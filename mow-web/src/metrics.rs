@@ -10,6 +10,7 @@ use axum::{
     body::Bytes,
     extract::{Query, State},
     http::{HeaderMap, StatusCode, header},
+    middleware,
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -18,6 +19,8 @@ use mow_core::{
     reviews::{Calendar, Report},
 };
 use mow_store::Reviews;
+
+use crate::key::{KeyFile, require_key};
 
 struct Metrics {
     reviews: Reviews,
@@ -52,9 +55,12 @@ impl Metrics {
     }
 }
 
-pub(crate) fn routes(reviews: Reviews) -> Router {
+pub(crate) fn routes(reviews: Reviews, key: KeyFile) -> Router {
     let metrics = Metrics { reviews, zone: mow_store::system_zone(), last: HashMap::new() };
-    Router::new().route("/api/metrics", get(answer)).with_state(Arc::new(Mutex::new(metrics)))
+    Router::new()
+        .route("/api/metrics", get(answer))
+        .route_layer(middleware::from_fn_with_state(key, require_key))
+        .with_state(Arc::new(Mutex::new(metrics)))
 }
 
 /// The page asks every two seconds, with the tag that it has, so an unchanged report is not sent again.

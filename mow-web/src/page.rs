@@ -36,7 +36,7 @@ pub(crate) fn routes(chat_port: u16, record_option: &str) -> Router {
     );
 
     let files = files! {
-        "text/javascript; charset=utf-8": "main.js" "chart.js" "chat.js" "dom.js" "doubts.js" "drift.js" "metrics.js" "projects.js" "warnings.js";
+        "text/javascript; charset=utf-8": "main.js" "chart.js" "chat.js" "dom.js" "doubts.js" "drift.js" "key.js" "metrics.js" "projects.js" "warnings.js";
         "text/css; charset=utf-8": "style.css";
         "image/svg+xml": "icon.svg";
     };

@@ -21,7 +21,7 @@ async function start(t, options = {}, ...flags) {
     const child = spawn(MOW, ['serve', '--port', port, ...flags], where);
     t.after(() => child.kill('SIGKILL'));
     const [first, link] = String((await once(child.stdout, 'data'))[0]).split('\n');
-    assert.match(first, /^Serving review trends at http:\/\/127\.0\.0\.1:\d+\/$/);
+    assert.match(first, /^Serving review trends at http:\/\/127\.0\.0\.1:\d+\/#key=\w{64}$/);
     return { child, link: new URL(link.slice(link.indexOf('http'))) };
   };
   const { child, link } = await serve('0');
@@ -207,7 +207,7 @@ test('1,000 agents show and update, beside 50 streams whose readers have stalled
     report(String(round), '--state', 'waiting');
     await says('#counts', `${round} waiting`);
   }
-  assert.deepEqual([await page.locator('#agents > li').count(), (await get(link, '/api/metrics')).resume().statusCode], [1000, 200]);
+  assert.deepEqual([await page.locator('#agents > li').count(), (await get(link, '/api/metrics', { authorization: `Bearer ${link.hash.slice('#key='.length)}` })).resume().statusCode], [1000, 200]);
 });
 
 for (const [colorScheme, width] of [['light', 360], ['dark', 1280]]) {

@@ -34,7 +34,8 @@ for (const colorScheme of ['light', 'dark']) {
     assert.deepEqual((await page.locator('#verified tbody tr > *').allTextContents()).slice(0, 4), ['lead', '0', '1', '0']);
     assert.deepEqual(await page.locator('#drift summary b').allTextContents(), ['lead-review', 'lead-plan']);
     await says('#drift li', '<i>Verdicts</i> MISSING');
-    const reply = await (await fetch(`${server.url}api/metrics`)).text();
+    const reply = await (await fetch(`${server.url}api/metrics`, { headers: { authorization: `Bearer ${server.key}` } })).text();
+    assert.match(reply, /lead-review/);
     assert.ok(![files, '/home/one', 'secret words'].some((text) => reply.includes(text)));
     for (const width of [1280, 360]) {
       await page.setViewportSize({ width, height: 800 });
@@ -122,7 +123,7 @@ test('a link outlasts a restart, and one to an unknown project says so', async (
   append('0-first', verdicts('another', 'APPROVE', 1, 1));
   const again = await serve(root, chat.port);
   t.after(again.stop);
-  await page.goto(again.url + new URL(page.url()).search);
+  await page.goto(`${again.url}${new URL(page.url()).search}#key=${again.key}`);
   await says('#scope', 'shop');
   await page.goto(`${again.url}?project=none`);
   await says('#unknown', 'unknown to this server');
@@ -210,4 +211,17 @@ test('a scroll back counts even if the chat changes its size in the same frame',
     return log.scrollTop;
   });
   assert.equal(top, 500);
+});
+
+test('the browser keeps the key of the link, and a page with none says what to do', async (t) => {
+  const { page, says, server } = await open(t, usual);
+  assert.equal(page.url(), server.url);
+  await page.reload();
+  await says('#answer', 'REVISE rate');
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await says('#server-state', 'this page needs its key');
+  assert.equal(await page.locator('#project-list .name').count(), 0);
+  await page.goto(server.link);
+  await says('#answer', 'REVISE rate');
 });

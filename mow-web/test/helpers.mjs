@@ -39,7 +39,7 @@ export async function open(t, files, { history = [], prepare, flags = [], ...opt
     assert.deepEqual(errors, []);
   });
   await prepare?.(page);
-  await page.goto(server.url);
+  await page.goto(server.link);
   const says = (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor({ timeout: 20_000 });
   await says('#server-state', 'Live');
   return { page, says, append, chat, server, root };

@@ -47,6 +47,28 @@ pub fn request(port: u16, start: &str, headers: &str) -> (String, String) {
 
 const HOST: &str = "Host: 127.0.0.1:PORT\r\n";
 
+/// The headers of a request by the person who owns `sandbox`.
+fn with_key(sandbox: &Sandbox) -> String {
+    format!("{HOST}Authorization: Bearer {}\r\n", sandbox.read("../.local/state/mow/page-key").trim())
+}
+
+#[test]
+fn all_data_needs_the_key_that_the_printed_link_carries() {
+    let Daemon(sandbox) = &Daemon(Sandbox::bare());
+    let started = sandbox.run("serve --daemon --port 0").ok();
+    let key = sandbox.read("../.local/state/mow/page-key");
+    for printed in [&started, &sandbox.run("serve --status").ok()] {
+        assert!(printed.contains(&format!("/#key={}", key.trim())), "{printed}");
+    }
+    let status =
+        |path: &str, headers: &str| request(port_in(&started), &format!("GET {path}"), headers).0[9..12].to_owned();
+    let wrong_key = format!("{HOST}Authorization: Bearer {}\r\n", "0".repeat(64));
+    for path in ["/api/metrics", "/api/metrics?member=", "/api/agents"] {
+        assert_eq!([HOST, &wrong_key, &with_key(sandbox)].map(|headers| status(path, headers)), ["401", "401", "200"]);
+    }
+    assert_eq!(status("/", HOST), "200");
+}
+
 #[test]
 fn only_get_with_our_own_host_is_served() {
     let (_server, port) = serve(&Sandbox::bare());
@@ -100,12 +122,15 @@ fn no_reply_holds_a_path_and_new_records_show() {
     ];
     sandbox.write(&file("-secret-shop"), records.map(|record| format!("{record}\n")).concat());
     let (_server, port) = serve(&sandbox);
-    let (head, body) = request(port, "GET /api/metrics", HOST);
+    let (head, body) = request(port, "GET /api/metrics", &with_key(&sandbox));
     assert!(!body.contains("secret") && !body.contains(".claude") && body.contains("\"parse_warnings\":3"), "{body}");
     assert_eq!(body + "\n", sandbox.run("reviews --json").ok());
 
-    let known =
-        format!("{HOST}If-None-Match: {}\r\n", head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap());
+    let known = format!(
+        "{}If-None-Match: {}\r\n",
+        with_key(&sandbox),
+        head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap()
+    );
     assert!(request(port, "GET /api/metrics", &known).0.starts_with("http/1.1 304"));
     sandbox.write(&file("-secret-other-shop"), verdict("/secret/other/shop", "REVISE", 0));
     let metrics: Value = serde_json::from_str(&request(port, "GET /api/metrics", &known).1).unwrap();
@@ -139,7 +164,7 @@ fn the_daemon_starts_once_tells_its_status_and_stops() {
     let start = || port_in(&sandbox.run("serve --daemon --port 0 --root team").ok());
     let ports =
         std::thread::scope(|scope| [scope.spawn(start), scope.spawn(start)].map(|thread| thread.join().unwrap()));
-    assert!(request(ports[0], "GET /api/metrics", HOST).1.contains("\"shop\""));
+    assert!(request(ports[0], "GET /api/metrics", &with_key(sandbox)).1.contains("\"shop\""));
     assert_eq!([ports[1], start(), port_in(&sandbox.run("serve --status").ok())], [ports[0]; 3]);
     sandbox.run("serve --daemon --port 0 --root other").fails_with("mow serve --stop");
 
@@ -187,7 +212,7 @@ fn idle_connections_cannot_use_up_its_files() {
         Owned(sandbox.program("sh").args(["-c", script, crate::sandbox::MOW]).stdout(Stdio::piped()).spawn().unwrap());
     let port = port_in(&BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
     let _idle: Vec<_> = (0..70).map(|_| TcpStream::connect(("127.0.0.1", port)).unwrap()).collect();
-    assert!(request(port, "GET /api/metrics", HOST).0.starts_with("http/1.1 200"));
+    assert!(request(port, "GET /api/metrics", &with_key(&sandbox)).0.starts_with("http/1.1 200"));
 }
 
 #[test]
@@ -197,7 +222,7 @@ fn a_forwarded_request_is_never_local_whatever_its_host() {
     let status = |path: &str, header: &str| {
         request(port, &format!("GET {path}"), &format!("{HOST}{header}")).0[9..12].to_owned()
     };
-    assert_eq!(status("/api/metrics", ""), "200");
+    assert_eq!(status("/", ""), "200");
     for header in [
         "X-Forwarded-For: 100.64.0.2",
         "X-Forwarded-Host: 127.0.0.1",

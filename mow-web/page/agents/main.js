@@ -50,7 +50,7 @@ function tell(state) {
 }
 
 takeKey();
-// Through a tunnel the review page is not served, since it has no key.
+// Through a tunnel the review page is not served.
 byId('reviews').hidden = !['127.0.0.1', 'localhost'].includes(location.hostname);
 offerNotifications(now);
 setInterval(() => isLive && !document.hidden && showAges(now()), 1000);

@@ -2,7 +2,6 @@
 
 mod board;
 mod feed;
-mod key;
 
 use std::{
     collections::HashMap,
@@ -14,15 +13,14 @@ use std::{
 use axum::{
     Router,
     body::Body,
-    extract::{Query, Request, State},
+    extract::{Query, State},
     http::{HeaderMap, StatusCode, header},
-    middleware::{self, Next},
+    middleware,
     response::{Html, IntoResponse, Response},
     routing::get,
 };
 use board::Board;
 use futures_util::{StreamExt, stream};
-pub use key::KeyFile;
 use mow_core::{Timestamp, fleet::Agent};
 use mow_store::{
     Machine,
@@ -31,7 +29,10 @@ use mow_store::{
 use serde::Serialize;
 use tokio::sync::watch;
 
-use crate::page::{files, with_files};
+use crate::{
+    key::{KeyFile, require_key},
+    page::{files, with_files},
+};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -61,7 +62,7 @@ pub(crate) fn routes(machine: Machine) -> Router {
         .route("/api/agents/log", get(log))
         .route("/api/agents/show", get(show))
         .route("/api/agents/key", get(StatusCode::NO_CONTENT))
-        .route_layer(middleware::from_fn_with_state(agents.clone(), require_key))
+        .route_layer(middleware::from_fn_with_state(agents.key.clone(), require_key))
         .with_state(agents);
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -70,25 +71,18 @@ pub(crate) fn routes(machine: Machine) -> Router {
     ];
     let files = files! {
         "text/javascript; charset=utf-8":
-            "agents/details.js" "agents/key.js" "agents/main.js" "agents/notify.js" "agents/row.js" "agents/tabs.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
+            "agents/details.js" "agents/main.js" "agents/notify.js" "agents/row.js" "agents/tabs.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
         "text/css; charset=utf-8": "agents/style.css";
     };
     // A tunnel reaches nothing outside /agents, so what the two pages share is served there too.
     let shared = [
         ("/agents/dom.js", "text/javascript; charset=utf-8", include_str!("../../page/dom.js")),
+        ("/agents/key.js", "text/javascript; charset=utf-8", include_str!("../../page/key.js")),
         ("/agents/base.css", "text/css; charset=utf-8", include_str!("../../page/style.css")),
     ];
     let index = get((headers, Html(include_str!("../../page/agents/index.html"))));
     let page = data.route("/agents", index.clone()).route("/agents/", index);
     with_files(page, files.into_iter().chain(shared))
-}
-
-async fn require_key(State(agents): State<Arc<Agents>>, request: Request, next: Next) -> Response {
-    if agents.key.admits(request.headers()) {
-        return next.run(request).await;
-    }
-    let advice = "This needs the key in the link that `mow serve` prints\n";
-    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
 }
 
 /// Why there is no answer, in words for the person.

@@ -99,7 +99,9 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
         ))),
         Some((_, url, _)) if serve.link => context.print(&(super::agents_link(&url)? + "\n")),
         None if serve.link => Err(Failure::new("no server is running; `mow serve --daemon` starts one")),
-        Some((pid, url, _)) => context.print(&format!("Running at {url} (process {})\n", pid.as_raw_nonzero())),
+        Some((pid, url, _)) => {
+            context.print(&format!("Running at {} (process {})\n", super::with_key(&url)?, pid.as_raw_nonzero()))
+        }
         None if serve.daemon => start(&serve).and_then(|announcement| context.print(&announcement)),
         None => {
             context.print("Not running\n")?;
@@ -139,7 +141,7 @@ fn first_answer(output: impl Read) -> Outcome<String> {
 
 /// Whether the page at this URL or address answers in time. A frozen server still takes connections.
 fn answers(url: &str) -> bool {
-    let address = url.trim_start_matches("http://").trim_end_matches('/');
+    let address = url.trim_start_matches("http://").split('/').next().unwrap_or_default();
     let ask = || -> io::Result<String> {
         let mut socket = TcpStream::connect_timeout(&address.parse().map_err(io::Error::other)?, ANSWER)?;
         socket.set_read_timeout(Some(ANSWER))?;

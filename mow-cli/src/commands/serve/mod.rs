@@ -23,7 +23,7 @@ const CHAT_PORT: u16 = 4001;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  mow serve             In the foreground; the first line holds the URL, the second the agents page
+  mow serve             In the foreground; it prints a link to the review trends, and one to the agents
   mow serve --daemon    In the background
   mow serve --link      The agents page of the server that runs
   mow serve --stop")]
@@ -42,13 +42,13 @@ pub(crate) struct Serve {
     /// Print the link to the agents page of each server that runs, with its key
     #[arg(long, group = "action")]
     link: bool,
-    /// Replace the agents page's key, which shuts out every link with the old one
+    /// Replace the pages' key, which shuts out every link with the old one
     #[arg(long, group = "action")]
     new_key: bool,
     /// Start in the background, and return once the page answers
     #[arg(long, group = "action")]
     daemon: bool,
-    /// Print the background server's URL; exit 1 if it is not running
+    /// Print the background server's link; exit 1 if it is not running
     #[arg(long, group = "action")]
     status: bool,
     /// End the background server
@@ -64,9 +64,14 @@ fn host_name(text: &str) -> Result<String, &'static str> {
     if is_plain { Ok(text.to_owned()) } else { Err("it must be a host name, with no scheme or path") }
 }
 
+/// The link to the page at `url`, with the key that its data needs.
+fn with_key(url: &str) -> Outcome<String> {
+    Ok(format!("{url}#key={}", KeyFile::of(&Machine::from_env()).get()?))
+}
+
 /// The link to the agents page of the server at `url`.
 fn agents_link(url: &str) -> Outcome<String> {
-    Ok(format!("{url}agents#key={}", KeyFile::of(&Machine::from_env()).get()?))
+    with_key(&format!("{url}agents"))
 }
 
 impl Serve {
@@ -130,6 +135,7 @@ impl Serve {
             _ => Failure::new(format!("cannot listen on port {port}: {error}")),
         })?;
         let url = format!("http://{}/", listener.local_addr()?);
+        let reviews_link = with_key(&url)?;
         let own_root = self.sources.root.first().or(self.sources.member.first().map(|(_, root)| root));
         let members: std::collections::BTreeMap<_, _> =
             self.sources.member.iter().rev().map(|(name, root)| (name, root)).collect();
@@ -143,14 +149,9 @@ impl Serve {
         // Without its note the server still works, and its own output has the link.
         let _note = notes::note(listener.local_addr()?.port());
         bound(&url)?;
-        let agents = match agents_link(&url) {
-            Ok(link) => format!("Your agents are at {link}"),
-            Err(_) => {
-                "The agents page has no key, since that cannot be written; `mow serve --new-key` tells why".to_owned()
-            }
-        };
         // One write, since a reader may take the first line and go.
-        context.print(&format!("Serving review trends at {url}\n{agents}\n"))?;
+        context
+            .print(&format!("Serving review trends at {reviews_link}\nYour agents are at {}\n", agents_link(&url)?))?;
         Ok(mow_web::serve_through(listener, reviews, self.chat_port, &record_option, &self.allow_host)?)
     }
 }

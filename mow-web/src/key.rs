@@ -1,4 +1,4 @@
-//! The key to the agents' data. What agents ask is private, and every user of a machine can reach 127.0.0.1.
+//! The key to all the server's data. That is private, and every user of a machine can reach 127.0.0.1.
 
 use std::{
     fs::{self, File},
@@ -6,7 +6,12 @@ use std::{
     path::PathBuf,
 };
 
-use axum::http::{HeaderMap, header};
+use axum::{
+    extract::{Request, State},
+    http::{HeaderMap, StatusCode, header},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
 use mow_store::Machine;
 use subtle::ConstantTimeEq;
 
@@ -58,9 +63,18 @@ impl KeyFile {
     }
 
     /// Whether a request's headers hold the key as it is now.
-    pub(super) fn admits(&self, headers: &HeaderMap) -> bool {
+    pub(crate) fn admits(&self, headers: &HeaderMap) -> bool {
         let given = headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let given = given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, key)| key);
         given.zip(self.read()).is_some_and(|(given, key)| given.as_bytes().ct_eq(key.as_bytes()).into())
     }
+}
+
+/// Passes a request on only if it has the key.
+pub(crate) async fn require_key(State(key): State<KeyFile>, request: Request, next: Next) -> Response {
+    if key.admits(request.headers()) {
+        return next.run(request).await;
+    }
+    let advice = "This needs the key in the link that `mow serve` prints\n";
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, "Bearer")], advice).into_response()
 }

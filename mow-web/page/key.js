@@ -1,4 +1,4 @@
-// The key to the agents' data. One from a link is kept only once the server has taken it, so an old link cannot replace a good key.
+// The key to the server's data, for both pages. One from a link is kept only once the server has taken it, so an old link cannot replace a good key.
 
 const STORED = 'mow-key';
 
@@ -10,14 +10,14 @@ export function takeKey() {
   const key = new URLSearchParams(location.hash.slice(1)).get('key');
   if (key === null) return;
   offered = key.replace(/\W/g, '');
-  history.replaceState(null, '', location.pathname);
+  history.replaceState(null, '', location.pathname + location.search);
 }
 
-/** @type {(path: string, key: string, signal?: AbortSignal) => Promise<Response>} */
-const askWith = (path, key, signal) => fetch(path, { headers: { authorization: `Bearer ${key}` }, signal });
+/** @type {(path: string, key: string, signal?: AbortSignal, headers?: Record<string, string>) => Promise<Response>} */
+const askWith = (path, key, signal, headers) => fetch(path, { headers: { ...headers, authorization: `Bearer ${key}` }, signal });
 
-/** @type {(path: string, signal?: AbortSignal) => Promise<Response>} */
-export const ask = (path, signal) => askWith(path, localStorage.getItem(STORED) ?? '', signal);
+/** @type {(path: string, signal?: AbortSignal, headers?: Record<string, string>) => Promise<Response>} */
+export const ask = (path, signal, headers) => askWith(path, localStorage.getItem(STORED) ?? '', signal, headers);
 
 /** Asks the server about the link's key, if there is one. A server that is out of reach is asked again at the next call. */
 export async function tryOfferedKey() {

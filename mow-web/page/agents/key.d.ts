@@ -1,0 +1,3 @@
+// The server offers the review page's key.js here too.
+
+export * from '../key.js';
