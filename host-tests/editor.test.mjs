@@ -166,3 +166,25 @@ test('mow is missing, too old and killed, and a workspace cannot name the progra
   await told(window, 'a needs input');
   assert.equal(fs.existsSync(world.path('ran')), false);
 });
+
+test('"Show as Text" belongs to one request, and says so when that is over', async (t) => {
+  const world = await start(t);
+  const window = await (await startEditor(world))('shop');
+  const report = (...words) => world.run('mow', 'agents', 'report', '--host', 'bot', '--id', 'job', '--request', ...words);
+  // The two differ only in the middle, which their line leaves out.
+  const ask = (id, middle) => report(id, '--kind', 'permission', '--detail', `Bash: ${'a'.repeat(170)}\n${middle}\n${'z'.repeat(170)}`);
+  const editor = (text) => window.page.locator('.editor-instance .view-line', { hasText: text }).first().waitFor();
+  ask('1', 'first');
+  await window.page.locator('.activitybar [aria-label^="mow"]').first().click();
+  await window.row('job').locator('.monaco-tl-twistie').click();
+  await window.row('first').click();
+  await editor('first');
+
+  report('1', '--answer', 'yes');
+  ask('2', 'second');
+  await editor(/^THIS.REQUEST.IS.OVER/);
+  await editor('first');
+  await window.row('second').click();
+  await editor('second');
+  assert.equal(await window.page.locator('.editor-instance .view-line', { hasText: /IS.OVER/ }).count(), 0);
+});

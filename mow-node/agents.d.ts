@@ -34,6 +34,7 @@ export type Agent = {
         kind: 'permission' | 'question' | 'plan' | 'other';
         detail: string;
         since: string;
+        serial: number | null;
     }[];
     pane: string | null;
     pid: number | null;
@@ -91,6 +92,10 @@ export type Agent = {
         file: string;
         with: string;
     }[];
+    /**
+     * What mow needs to read the agent back. Its keys may change.
+     */
+    internal: unknown;
 };
 export type Fleet = {
     version: 1;
@@ -142,7 +147,7 @@ export type Waits = {
  * @property {AgentState} state
  * @property {string} since
  * @property {string | null} detail
- * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string }[]} requests
+ * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string, serial: number | null }[]} requests
  * @property {string | null} pane
  * @property {number | null} pid
  * @property {number | null} context_percent
@@ -160,6 +165,7 @@ export type Waits = {
  * @property {number} changed How many files its own tools have edited in this session.
  * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
  * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
+ * @property {unknown} internal What mow needs to read the agent back. Its keys may change.
  */
 /**
  * @typedef {object} Fleet The reply of `mow agents --json`.

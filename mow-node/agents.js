@@ -19,7 +19,7 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {AgentState} state
  * @property {string} since
  * @property {string | null} detail
- * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string }[]} requests
+ * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string, serial: number | null }[]} requests
  * @property {string | null} pane
  * @property {number | null} pid
  * @property {number | null} context_percent
@@ -37,6 +37,7 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
  * @property {number} changed How many files its own tools have edited in this session.
  * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
  * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
+ * @property {unknown} internal What mow needs to read the agent back. Its keys may change.
  */
 
 /**

@@ -9,6 +9,7 @@ export interface Row {
   since: string;
   heard: string;
   line: string;
+  requests: string[];
   needs_person: boolean;
   stuck: boolean;
   muted: boolean;

@@ -35,7 +35,7 @@ function agentItem(row) {
 exports.Board = class Board {
   /** @type {import('./api.js').Row[]} */
   rows = [];
-  /** @type {Map<string, { shown: string, items: Promise<Item[]> }>} What each agent has opened to, and the row that it had then. */
+  /** @type {Map<string, { shown: string, requests: string, items: Item[] }>} What each agent has opened to, and the row that it had then. */
   opened = new Map();
   /** @type {vscode.EventEmitter<void>} */
   changed = new vscode.EventEmitter();
@@ -78,25 +78,34 @@ exports.Board = class Board {
     return shown;
   }
 
-  /** @type {(parent?: Item) => Item[] | Promise<Item[]>} */
+  /** @type {(parent?: Item) => Item[]} */
   getChildren(parent) {
     if (!parent) return this.rows.map(agentItem);
     return parent.row ? this.detailsOf(parent.row) : (parent.children ?? []);
   }
 
-  /** @type {(row: import('./api.js').Row) => Promise<Item[]>} mow is asked again only when that agent has changed. */
+  /**
+   * mow is asked again only when that agent has changed. The editor would go on showing the old items for as long as
+   * a promise took, so this answers at once, and never with the text of a request that is over.
+   * @type {(row: import('./api.js').Row) => Item[]}
+   */
   detailsOf(row) {
-    const [shown, known] = [JSON.stringify(row), this.opened.get(row.id)];
+    const [shown, requests, known] = [JSON.stringify(row), String(row.requests), this.opened.get(row.id)];
     if (known?.shown === shown) return known.items;
-    const items = run('agents', 'show', '--json', '--', row.id).then(
-      (text) => itemsOf(JSON.parse(text), row),
-      (error) => {
-        this.opened.delete(row.id);
-        return [item(error.message, 'error')];
-      },
+    const entry = { shown, requests, items: known?.requests === requests ? known.items : [item(row.line), item('Loading…', 'loading~spin')] };
+    this.opened.set(row.id, entry);
+    const take = (/** @type {Item[]} */ items) => {
+      entry.items = items;
+      const latest = this.opened.get(row.id);
+      // A busy agent changes faster than another machine answers, and an answer about the same requests still serves.
+      if (latest?.requests === requests) latest.items = items;
+      this.changed.fire();
+    };
+    run('agents', 'show', '--json', '--', row.id).then(
+      (text) => take(itemsOf(JSON.parse(text), row)),
+      (error) => take([item(row.line), item(error.message, 'error')]),
     );
-    this.opened.set(row.id, { shown, items });
-    return items;
+    return entry.items;
   }
 
   dispose() {

@@ -6,9 +6,6 @@ const { plain } = require('./text.js');
 
 /** @typedef {{ row: { id: string, label?: string } }} Chosen */
 
-const SCHEME = 'mow-agent';
-const PAGE_WIDTH = '100';
-
 /** @param {string[]} words Of `mow jump`, which prints nothing once it has arrived. */
 async function jump(...words) {
   const way = (await run('jump', ...words)).trim();
@@ -24,10 +21,8 @@ async function rename({ row }) {
   if (name !== undefined) await run('agents', 'rename', '--', row.id, name);
 }
 
-/** @returns {vscode.Disposable[]} */
-exports.registerCommands = () => {
-  /** @type {vscode.EventEmitter<vscode.Uri>} */
-  const outdated = new vscode.EventEmitter();
+/** @type {(texts: InstanceType<typeof import('./texts.js').Texts>) => vscode.Disposable[]} */
+exports.registerCommands = (texts) => {
   /** @type {Record<string, (chosen: Chosen) => Promise<unknown>>} */
   const commands = {
     jump: () => jump('--all'),
@@ -36,18 +31,9 @@ exports.registerCommands = () => {
     unmute: ({ row }) => run('agents', 'unmute', '--', row.id),
     dismiss: ({ row }) => run('agents', 'dismiss', '--', row.id),
     rename,
-    async read({ row }) {
-      const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${row.label?.replaceAll('/', ' ')}.txt`, query: row.id });
-      outdated.fire(uri);
-      await vscode.window.showTextDocument(uri, { preview: true });
-    },
+    read: ({ row }) => texts.open(row.id),
   };
-  const pages = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-    onDidChange: outdated.event,
-    provideTextDocumentContent: (uri) => run('agents', 'show', '--width', PAGE_WIDTH, '--', uri.query).catch((error) => error.message),
-  });
-  const registered = Object.entries(commands).map(([name, command]) =>
+  return Object.entries(commands).map(([name, command]) =>
     vscode.commands.registerCommand(`mow.${name}`, (chosen) => command(chosen).catch((error) => vscode.window.showErrorMessage(plain(error.message)))),
   );
-  return [outdated, pages, ...registered];
 };

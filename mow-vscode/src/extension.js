@@ -6,6 +6,7 @@ const { registerCommands } = require('./commands.js');
 const { Link } = require('./link.js');
 const { Terminals } = require('./terminals.js');
 const { plain } = require('./text.js');
+const { Texts } = require('./texts.js');
 
 /** @param {import('./api.js').Alert} alert */
 async function announce({ agent, state, headline, detail }) {
@@ -17,14 +18,17 @@ async function announce({ agent, state, headline, detail }) {
 /** @param {vscode.ExtensionContext} context */
 exports.activate = (context) => {
   const board = new Board();
+  const texts = new Texts();
   let advised = '';
   /** @type {InstanceType<typeof Link>} */
   const link = new Link({
     started: () => terminals.tell(),
     heard(line) {
       advised = '';
-      if (line.type === 'board') board.show(line);
-      else if (line.type === 'alert') announce(line);
+      if (line.type === 'board') {
+        board.show(line);
+        texts.follow(line.agents);
+      } else if (line.type === 'alert') announce(line);
       else if (line.type === 'look' || line.type === 'show') terminals.answer(line);
     },
     lost(advice, isLasting) {
@@ -46,7 +50,8 @@ exports.activate = (context) => {
     board,
     link,
     terminals,
-    ...registerCommands(),
+    texts,
+    ...registerCommands(texts),
     vscode.commands.registerCommand('mow.restart', restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('mow.path') && restart()),
   );

@@ -225,3 +225,33 @@ for (const [colorScheme, width] of [['light', 360], ['dark', 1280]]) {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= window.innerWidth));
   });
 }
+
+test("an edit's text never passes for the next edit with the same line, on a cut link or under a selection", async (t) => {
+  const { home, open } = await start(t);
+  const hook = (event, to) => {
+    const input = JSON.stringify({ hook_event_name: event, session_id: 's', tool_name: 'Edit', tool_input: { file_path: 'a.js', old_string: 'old', new_string: to } });
+    execFileSync(MOW, ['hook'], { cwd: home, env: { HOME: home }, input });
+  };
+  const answerAndAsk = (answered, next) => [hook('PostToolUse', answered), hook('PermissionRequest', next)];
+  hook('PermissionRequest', 'first');
+  const { page, says } = await open();
+  await page.locator('#agents summary').click();
+  await says('pre', '+first');
+
+  await page.route('**/api/agents/show*', (route) => route.abort());
+  answerAndAsk('first', 'second');
+  await says('.note', 'Only its line is known now');
+  assert.deepEqual([await page.locator('pre').count(), await page.locator('.prose').allTextContents()], [0, ['Edit: a.js +1 -1']]);
+  await page.unrouteAll();
+  await says('pre', '+second');
+
+  await page.locator('.added').selectText();
+  answerAndAsk('second', 'third');
+  await says('[data-request]', /^This request is over\. It asks/);
+  assert.match(await page.evaluate(() => String(getSelection())), /second/);
+  await page.locator('#agents .detail').selectText();
+  await says('pre', '+third');
+  assert.deepEqual(await page.locator('.over').allTextContents(), ['', '']);
+  answerAndAsk('third', 'fourth');
+  await says('summary .over', 'this request is over');
+});

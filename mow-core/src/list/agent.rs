@@ -375,6 +375,16 @@ impl Agent {
         &self.requests
     }
 
+    /// A text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
+    pub fn request_keys(&self) -> Vec<String> {
+        let session = self.mark.unwrap_or_default();
+        let key = |request: &Request| match request.serial {
+            Some(serial) => format!("{session}-{serial}"),
+            None => format!("{session}-at-{}", self.on_own_clock(request.since).as_millisecond()),
+        };
+        self.requests.iter().map(key).collect()
+    }
+
     /// When there was last any news of it.
     pub fn heard(&self) -> Timestamp {
         self.heard

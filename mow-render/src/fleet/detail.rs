@@ -117,7 +117,8 @@ pub(super) fn printed(details: &Details, fleet: &Fleet, width: usize) -> Vec<Lin
 /// Whether `details` still tell of what `agent` asks. Older ones must not show a request that has been answered.
 fn are_current(details: &Details, agent: &Agent) -> bool {
     let lines = |agent: &Agent| agent.requests().iter().map(|it| it.detail().to_owned()).collect::<Vec<_>>();
-    details.agent().state() == agent.state() && lines(details.agent()) == lines(agent)
+    let has_same_requests = details.agent().request_keys() == agent.request_keys();
+    has_same_requests && details.agent().state() == agent.state() && lines(details.agent()) == lines(agent)
 }
 
 /// The lines of the open agent. The first is its title. There are more than `room` only if its details need them.

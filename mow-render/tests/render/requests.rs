@@ -89,3 +89,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_board_shows_no_text_of_an_answered_request_for_the_next_one_with_the_same_line() {
+    let agent = mow_core::fleet::OwnAgent::new("bot", "7").unwrap();
+    let asks = |id| agent.asks(id, mow_core::fleet::RequestKind::Permission, "Edit: a.js +1 -1").unwrap();
+    let reports = [asks("1"), agent.answered("1", mow_core::fleet::Answer::Approved), asks("2")];
+    let fleet_after = |count: usize| Fleet::from_reports(reports[..count].iter().map(|report| (report, NOW)), NOW);
+    let (first, second) = (fleet_after(1), fleet_after(3));
+    let whole = json!({"kind": "permission", "text": "+the first edit", "format": "diff"});
+    let details =
+        json!({"version": 1, "agent": first.agents()[0], "requests": [whole], "reply": null, "files": [], "todos": []});
+
+    let mut view = mow_render::FleetView::new();
+    view.lines(&first, &TimeZone::UTC, 80, 30);
+    view.press(mow_render::Key::Enter, &first);
+    view.show_details(serde_json::from_value(details).unwrap());
+    let mut shows_it =
+        |fleet| view.lines(fleet, &TimeZone::UTC, 80, 30).iter().any(|line| line.to_string().contains("first edit"));
+    assert_eq!([shows_it(&first), shows_it(&second)], [true, false]);
+}

@@ -26,16 +26,23 @@ function block(text, format) {
   return html('pre', {}, ...lines.split('\n').map((line) => html('span', { class: `line ${DIFF_CLASSES[line[0]] ?? ''}` }, `${line}\n`)));
 }
 
-/** @type {(agent: Agent, details: Details | null) => Part} The lines stand in until the whole texts of these very requests have come. */
+/** @type {(agent: Agent) => string[]} A text for each open request that no other request of this agent has, even one with the same line. */
+export function requestKeys({ requests, internal }) {
+  const { mark = 0, clock_offset: offset = 0 } = /** @type {{ mark?: number, clock_offset?: number }} */ (internal);
+  return requests.map(({ serial, since }) => `${mark}-${serial ?? `at-${Date.parse(since) - offset}`}`);
+}
+
+/** @type {(agent: Agent, details: Details | null) => Part} A request's line stands in until the whole text of that very request has come. */
 function requests(agent, details) {
-  const lines = (/** @type {Agent} */ of) => JSON.stringify(of.requests.map(({ detail }) => detail));
-  const wholes = details && lines(details.agent) === lines(agent) ? details.requests : [];
+  const [keys, keysOfWholes] = [requestKeys(agent), details ? requestKeys(details.agent) : []];
   const values = agent.requests.map(({ kind, since, detail }, index) => {
-    const { text, format } = wholes[index] ?? { text: detail, format: 'text' };
+    const place = keysOfWholes.findIndex((key, at) => key === keys[index] && details?.agent.requests[at].detail === detail);
+    const { text, format } = details?.requests[place] ?? { text: detail, format: 'text' };
     const subject = { diff: detail, code: detail.split(':')[0], text: '' }[format];
-    return { title: [`It asks: ${kind}`, subject, clock(since)].filter(Boolean).join(' · '), text, format };
+    return { key: keys[index], title: [`It asks: ${kind}`, subject, clock(since)].filter(Boolean).join(' · '), text, format };
   });
-  return { values, build: () => values.flatMap(({ title, text, format }) => [heading(title), block(text, format)]) };
+  const build = () => values.flatMap(({ key, title, text, format }) => [html('h3', { 'data-request': key }, html('span', { class: 'over' }), plain(title)), block(text, format)]);
+  return { values, build };
 }
 
 /** @type {(reply: string | null) => Part} */

@@ -1,6 +1,6 @@
 // One agent's row. Only what has changed is built again, and nothing in which the person has selected text.
 
-import { partsOf } from './details.js';
+import { partsOf, requestKeys } from './details.js';
 import { html } from './dom.js';
 import { ask } from './key.js';
 import { MARKS, duration, explained, label, needsPerson, plain } from './words.js';
@@ -62,15 +62,17 @@ class Loader {
 }
 
 export class Row {
-  texts = Object.fromEntries(['mark', 'state', 'label', 'flag', 'where', 'detail', 'task', 'age'].map((name) => [name, html('span', { class: name })]));
+  texts = Object.fromEntries(['mark', 'state', 'label', 'flag', 'over', 'where', 'detail', 'task', 'age'].map((name) => [name, html('span', { class: name })]));
   more = html('div', { class: 'more' });
   details = /** @type {HTMLDetailsElement} */ (html('details', {}, html('summary', {},
     html('span', { class: 'badge' }, this.texts.mark, this.texts.state),
-    html('span', { class: 'who' }, this.texts.label, ' ', this.texts.flag, this.texts.where),
+    html('span', { class: 'who' }, this.texts.label, ' ', this.texts.over, this.texts.flag, this.texts.where),
     html('span', { class: 'what' }, this.texts.detail, this.texts.task),
     this.texts.age), this.more));
   node = html('li', {}, this.details);
   shown = '';
+  /** @type {string | undefined} The key of the request that its line shows. */
+  requestInLine;
   /** @type {string[]} The values that each part of `more` was built from. */
   built = [];
   /** @type {Parameters<typeof partsOf>[1]} */
@@ -127,6 +129,22 @@ export class Row {
     setText(texts.detail, explained(agent) + (requests.length > 1 ? ` (+${requests.length - 1})` : ''));
     setText(texts.task, [progress && `${progress.done}/${progress.total}`, agent.task].filter(Boolean).join(' · '));
     if (this.isOpen) this.drawParts();
+    this.markRequestsThatAreOver();
+  }
+
+  /** A selection keeps a request's text on the page after its answer. It must not pass for the next request. */
+  markRequestsThatAreOver() {
+    const open = requestKeys(this.agent);
+    if (!hasSelection(this.texts.detail)) [this.requestInLine] = open;
+    /** @type {(mark: Element | null, key: string | null | undefined, words: string) => void} */
+    const markIfOver = (mark, key, words) => {
+      const text = key && !open.includes(key) ? words : '';
+      if (mark && mark.textContent !== text) mark.textContent = text;
+    };
+    markIfOver(this.texts.over, this.requestInLine, 'this request is over');
+    for (const heading of this.more.querySelectorAll('[data-request]')) {
+      markIfOver(heading.querySelector('.over'), heading.getAttribute('data-request'), 'This request is over. ');
+    }
   }
 
   /** The part with a selection stays as it is, and so do those above it, which could move it. */

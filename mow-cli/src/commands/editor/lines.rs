@@ -49,6 +49,8 @@ struct Row<'a> {
     /// Another machine's folder is none that the editor could open.
     folder: Option<&'a str>,
     heard: Timestamp,
+    /// A key for each open request, by which an editor knows that a text which it shows is over.
+    requests: Vec<String>,
 }
 
 impl<'a> BoardLine<'a> {
@@ -66,6 +68,7 @@ impl<'a> BoardLine<'a> {
             muted: agent.is_muted(),
             folder: Some(agent.place().folder()).filter(|_| agent.machine().is_none()).and_then(Path::to_str),
             heard: agent.heard(),
+            requests: agent.request_keys(),
         };
         Self {
             summary: mow_render::fleet_counts(fleet).to_string(),
