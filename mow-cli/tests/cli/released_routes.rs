@@ -141,15 +141,30 @@ fn the_routes_open_and_owe_nothing_that_the_release_has_sent() {
     assert_eq!(open.iter().filter(|alert| route.send(alert, || true).unwrap()).count(), 0);
 }
 
+/// Makes a far end that runs `script` on the list which version 4 printed, and returns the command that adds it.
+fn far_end(sandbox: &Sandbox, script: &str) -> String {
+    let script = format!("list='{}'\n{script}\n", fixture("printed/agents.json").display());
+    let path = crate::delivery::stand_in(sandbox, "far-mow", &script);
+    let program = std::env::split_paths(&path).next().unwrap().join("far-mow");
+    format!("machines add box --mow {} -- env", program.display())
+}
+
 #[test]
-fn the_releases_list_is_read_at_the_near_end_of_a_link() {
+fn the_releases_rows_are_read_at_the_near_end_of_a_link() {
     let sandbox = Sandbox::bare();
-    let script = format!("while cat '{}'; do sleep 1; done\n", fixture("printed/agents.json").display());
-    let far = crate::delivery::stand_in(&sandbox, "far-mow", &script);
-    let far = std::env::split_paths(&far).next().unwrap().join("far-mow");
-    sandbox.run(&format!("machines add box --mow {} -- env", far.display())).ok();
+    // The first line of a link has the same rows as the list, under another first key.
+    let script = r#"[ "$2" = --follow ] || exec cat "$list"
+        while sed 's/^{"version":1/{"mow_changes":0/' "$list"; do sleep 1; done"#;
+    sandbox.run(&far_end(&sandbox, script)).ok();
     assert_eq!(listed(&sandbox, "machine"), ["box"; 12]);
     Terminal::start(&sandbox.command("watch --all"), 140, 40).shows("box/migration");
+}
+
+#[test]
+fn a_far_end_that_follows_with_whole_lists_is_told_to_upgrade() {
+    let sandbox = Sandbox::bare();
+    let refused = sandbox.run(&far_end(&sandbox, r#"while cat "$list"; do sleep 1; done"#));
+    assert!(refused.err.contains("mow is too old there; install the latest"), "{}", refused.err);
 }
 
 fn hooked_by_version_4() -> Sandbox {

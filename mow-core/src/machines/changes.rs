@@ -1,4 +1,4 @@
-//! The lines of a link between two ends that both know them. The first has the whole list, and each later one what changed.
+//! The lines of a standing link. The first has the whole list, and each later one what changed.
 
 use std::{borrow::Cow, collections::HashMap};
 
@@ -10,7 +10,7 @@ use crate::{
     reports::Limit,
 };
 
-/// The near end sets this variable over there to ask for these lines. An earlier release ignores it, and sends whole lists.
+/// The near end sets this variable over there to ask for these lines.
 pub const CHANGES_VARIABLE: &str = "MOW_LINK_CHANGES";
 /// How each line starts.
 pub(super) const START: &str = r#"{"mow_changes""#;

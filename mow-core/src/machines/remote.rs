@@ -16,7 +16,6 @@ use crate::{
     list::{Agent, Fleet, LinkState, MachineStatus},
     reports::{Limit, excerpt},
     sessions::OUTCOME_KEPT,
-    text::stable_hash,
     time,
 };
 
@@ -25,6 +24,8 @@ const MOST_WARNINGS: usize = 8;
 /// This many outcomes wait for a watcher that does not look, and this many agents' serials are remembered.
 const MOST_OUTCOMES: usize = 10_000;
 const ID_BYTES: usize = 1024;
+/// How the output of `mow agents --json` starts.
+const LIST_START: &str = r#"{"version""#;
 
 /// What is known of another machine: its link's state, and its agents with their times on this machine's clock.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,8 +43,6 @@ struct Stream {
     clock: Clock,
     /// The offset by which the agents' times were moved.
     offset: SignedDuration,
-    /// A hash of the last whole list without its time, by which a mere heartbeat is known.
-    last_list: Option<u64>,
     /// The number that the next line of changes must have, unless it begins a new link.
     next_number: u64,
     /// The outcomes that the watcher has yet to take.
@@ -58,18 +57,18 @@ struct Stream {
 pub enum LineKind {
     /// No list, such as a shell's greeting.
     Junk,
-    /// The same list as before.
+    /// A line that changes nothing.
     Heartbeat,
-    /// A list with news.
+    /// A line with news.
     News,
     /// Changes that follow a line which never came. The link must be made again.
     AfterAGap,
+    /// A whole list in place of changes. The far end is too old to say which turns have ended between two lists.
+    FromAnOldRelease,
 }
 
-/// A list's time, and a hash of all that follows it, where the list has the layout that mow prints.
-fn time_and_rest(list: &str) -> Option<(Timestamp, u64)> {
-    let (now, rest) = list.strip_prefix(r#"{"version":1,"now":""#)?.split_once('"')?;
-    Some((now.parse().ok()?, stable_hash(rest.as_bytes())))
+fn list_in(line: &str) -> Option<Fleet> {
+    serde_json::from_str(&line[line.find(LIST_START)?..]).ok()
 }
 
 fn checked<'a>(limits: impl IntoIterator<Item = &'a Limit>) -> Vec<Limit> {
@@ -124,36 +123,38 @@ impl Remote {
         std::mem::take(&mut self.stream.outcomes)
     }
 
-    /// Takes in a line that arrived at `now`.
+    /// Takes in a line of a standing link, which arrived at `now`.
     pub fn read_line(&mut self, line: &str, now: Timestamp) -> LineKind {
         let (now, was_behind) = (time::to_millisecond(now), self.status.behind_until.is_some());
-        // A greeting need not end its line.
-        let kind = match line.find(changes::START) {
-            Some(start) => self.read_changes(&line[start..], now),
-            None => self.read_list(line.find(r#"{"version""#).map_or(line, |start| &line[start..]), now),
+        // A shell's greeting need not end its line, so the changes may start in the middle of one.
+        let Some(start) = line.find(changes::START) else {
+            return if list_in(line).is_some() { LineKind::FromAnOldRelease } else { LineKind::Junk };
         };
+        let kind = self.read_changes(&line[start..], now);
         if matches!(kind, LineKind::Junk | LineKind::AfterAGap) {
             return kind;
         }
+        self.note_answer(now);
+        if was_behind { LineKind::News } else { kind }
+    }
+
+    /// Takes in a line of the answer to one `mow agents --json`, and says whether that line was the list.
+    pub fn read_list(&mut self, line: &str, now: Timestamp) -> bool {
+        let Some(fleet) = list_in(line) else { return false };
+        let now = time::to_millisecond(now);
+        self.agents.clear();
+        self.follow_clock(fleet.now(), now);
+        self.limits = checked(fleet.limits());
+        self.add(fleet.into_agents());
+        self.note_answer(now);
+        true
+    }
+
+    fn note_answer(&mut self, now: Timestamp) {
         self.status.state = LinkState::Connected;
         self.status.detail = None;
         self.status.heard = Some(now);
         self.status.behind_until = self.stream.clock.behind_until(now);
-        if was_behind { LineKind::News } else { kind }
-    }
-
-    fn read_list(&mut self, list: &str, now: Timestamp) -> LineKind {
-        let outline = time_and_rest(list);
-        if let Some((made, _)) = outline.filter(|(_, rest)| self.stream.last_list == Some(*rest)) {
-            return if self.follow_clock(made, now) { LineKind::News } else { LineKind::Heartbeat };
-        }
-        let Ok(fleet) = serde_json::from_str::<Fleet>(list) else { return LineKind::Junk };
-        self.agents.clear();
-        self.follow_clock(fleet.now(), now);
-        self.stream.last_list = outline.map(|(_, rest)| rest);
-        self.limits = checked(fleet.limits());
-        self.add(fleet.into_agents());
-        LineKind::News
     }
 
     fn read_changes(&mut self, line: &str, now: Timestamp) -> LineKind {
@@ -241,7 +242,6 @@ impl Remote {
         self.status.detail = Some(excerpt::detail(cause));
         self.agents.iter_mut().for_each(Agent::mark_stale);
         self.stream.clock = Clock::default();
-        self.stream.last_list = None;
         self.stream.warnings.clear();
     }
 }

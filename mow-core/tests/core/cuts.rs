@@ -68,7 +68,7 @@ fn a_request_crosses_a_link_as_it_is() {
     for command in [script(40), format!("echo {} --force", "x".repeat(287))] {
         let far = Fleet::from_reports([(&hook("s", "PermissionRequest", &command), at(0))], at(0));
         let mut remote = Remote::new("box");
-        remote.read_line(&serde_json::to_string(&far).unwrap(), at(0));
+        remote.read_list(&serde_json::to_string(&far).unwrap(), at(0));
         let near = mow_core::internal::with_remotes(Fleet::new([], at(0)), [&remote]);
         assert_eq!(near.agents()[0].requests()[0].detail(), far.agents()[0].detail());
     }

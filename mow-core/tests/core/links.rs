@@ -1,4 +1,4 @@
-//! A link between two new ends: its lines of changes, its outcomes, its clock, and a machine that is heard twice.
+//! A standing link: its lines of changes, its outcomes, its clock, and a machine that is heard twice.
 
 use std::time::Duration;
 
@@ -158,10 +158,10 @@ fn rows_from_an_earlier_watcher_alert_only_once_their_machine_has_answered_or_fa
 fn a_far_death_alerts_though_its_last_news_is_older_than_the_watcher() {
     let mut pair = Pair::connected();
     let (report, long_ago) = (Report::custom("a", State::Working), at(0) - Duration::from_secs(60));
-    let mut session = mow_core::fleet::Session::new(&report, long_ago);
+    let mut session = mow_core::internal::Session::new(&report, long_ago);
     session.apply(&report, long_ago);
-    let dead = session.settle(&mow_core::fleet::Probe::new().with_alive(Some(false)), None, pair.now);
-    let line = serde_json::to_string(&Fleet::new(dead, pair.now)).unwrap();
+    let dead = session.settle(&mow_core::internal::Probe::new().with_alive(Some(false)), None, pair.now);
+    let line = pair.writer.line(&Fleet::new(dead, pair.now), &[], Vec::new(), pair.now);
     pair.remote.read_line(&line, pair.now);
     assert_eq!(pair.told(), ["a on box has failed"]);
 }

@@ -6,7 +6,7 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Report, State},
-    internal::{LineKind, Remote},
+    internal::{ChangeWriter, LineKind, Remote},
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -17,6 +17,7 @@ use crate::at;
 struct Pair {
     reports: Vec<(Report, Timestamp)>,
     remote: Remote,
+    writer: ChangeWriter,
     alerts: Alerts,
     now: Timestamp,
 }
@@ -25,7 +26,13 @@ const AHEAD: Duration = Duration::from_secs(600);
 
 impl Pair {
     fn new() -> Self {
-        Self { reports: Vec::new(), remote: Remote::new("box"), alerts: Alerts::new(), now: at(0) }
+        Self {
+            reports: Vec::new(),
+            writer: ChangeWriter::default(),
+            remote: Remote::new("box"),
+            alerts: Alerts::new(),
+            now: at(0),
+        }
     }
 
     fn report(&mut self, id: &str, state: State) -> &mut Self {
@@ -33,16 +40,14 @@ impl Pair {
         self
     }
 
-    fn line(&self) -> String {
-        serde_json::to_string(&Fleet::from_reports(
-            self.reports.iter().map(|(report, at)| (report, *at)),
-            self.now + AHEAD,
-        ))
-        .unwrap()
+    fn line(&mut self) -> String {
+        let far = Fleet::from_reports(self.reports.iter().map(|(report, at)| (report, *at)), self.now + AHEAD);
+        self.writer.line(&far, &[], Vec::new(), self.now + AHEAD)
     }
 
     fn send(&mut self) -> LineKind {
-        self.remote.read_line(&self.line(), self.now)
+        let line = self.line();
+        self.remote.read_line(&line, self.now)
     }
 
     fn fleet(&self) -> Fleet {
@@ -73,6 +78,7 @@ fn an_outage_keeps_its_rows_alerts_once_and_repeats_nothing_afterwards() {
     assert!(pair.fleet().agents().iter().all(|agent| agent.is_stale() && agent.state() == State::Waiting));
 
     // The first list of the new link is slow, which moves every time on this clock.
+    pair.writer = ChangeWriter::default();
     let line = pair.report("b", State::Failed).line();
     pair.now += Duration::from_secs(4);
     pair.remote.read_line(&line, pair.now);
@@ -93,7 +99,7 @@ fn a_machine_with_only_idle_agents_may_go_in_silence() {
 fn foreign_text_is_masked_and_cut_and_a_greeting_is_skipped() {
     let mut pair = Pair::new();
     let agent = json!({"id": "x:1", "host": "x", "name": "n".repeat(9000), "state": "failed", "since": Timestamp::MAX, "detail": "API_TOKEN=abc123def456"});
-    let line = format!(r#"Welcome! {{"version":1,"now":"{}","agents":[{agent},{agent}]}}"#, Timestamp::MIN);
+    let line = format!(r#"Welcome! {{"mow_changes":0,"now":"{}","agents":[{agent},{agent}]}}"#, Timestamp::MIN);
     assert_eq!(
         (pair.remote.read_line("Welcome!", at(0)), pair.remote.read_line(&line, at(0))),
         (LineKind::Junk, LineKind::News)
@@ -104,6 +110,14 @@ fn foreign_text_is_masked_and_cut_and_a_greeting_is_skipped() {
         (only.id(), only.host_name(), only.name().chars().count(), only.detail()),
         ("box/x:1", "x", 128, "API_TOKEN=***")
     );
+}
+
+#[test]
+fn a_far_end_that_sends_whole_lists_is_known_to_be_too_old() {
+    let mut pair = Pair::new();
+    let list = serde_json::to_string(&Fleet::from_reports([(&Report::custom("a", State::Waiting), at(0))], at(0)));
+    assert_eq!(pair.remote.read_line(&list.unwrap(), at(0)), LineKind::FromAnOldRelease);
+    assert!(pair.fleet().agents().is_empty());
 }
 
 proptest! {

@@ -26,6 +26,8 @@ use super::{
 };
 use crate::{file, machine::records::Record};
 
+/// The arguments of the far end of a link.
+pub(super) const FOLLOW: &[&str] = &["agents", "--follow", "--json", "--local"];
 /// The stream has a line at least every 5 seconds, so this long without one is a dead link.
 const SILENCE: Duration = Duration::from_secs(11);
 /// A first connection may have to wake a machine, or pass a slow jump host.
@@ -136,8 +138,7 @@ impl<W: Fn()> Worker<W> {
     /// Connects and listens. It returns why the link was lost, or `None` once it is no longer wanted.
     fn listen(&mut self) -> Option<LinkError> {
         self.goes_on().then_some(())?;
-        let mut call = match Call::start(&self.connection, Purpose::Link, &["agents", "--follow", "--json", "--local"])
-        {
+        let mut call = match Call::start(&self.connection, Purpose::Link, FOLLOW) {
             Ok(call) => call,
             Err(cause) => return Some(cause),
         };
@@ -149,6 +150,7 @@ impl<W: Fn()> Worker<W> {
                     match kind {
                         LineKind::Junk => {}
                         LineKind::AfterAGap => return Some(LinkError::LineLost),
+                        LineKind::FromAnOldRelease => return Some(LinkError::MowIsTooOld),
                         LineKind::Heartbeat | LineKind::News => heard = Some(Instant::now()),
                     }
                     if kind == LineKind::News {

@@ -10,7 +10,14 @@ use mow_core::{
     time,
 };
 
-use super::{act::FarAgent, call::Call, connection::Connection, error::LinkError, link::Link, ssh::Purpose};
+use super::{
+    act::FarAgent,
+    call::Call,
+    connection::Connection,
+    error::LinkError,
+    link::{FOLLOW, Link},
+    ssh::Purpose,
+};
 use crate::{
     Error, Warning, file,
     machine::{records::Record, settings::UserSettings},
@@ -108,11 +115,12 @@ impl OtherMachines {
         Link::start(connection, remote, record, wake)
     }
 
-    fn ask(&self, connection: &Connection, purpose: Purpose, timeout: Duration) -> Remote {
+    /// Asks a machine once for its list. If it does not answer, its rows are those that a watcher last heard.
+    fn ask(&self, connection: &Connection) -> Remote {
         let mut remote = Remote::new(connection.name());
-        let read = |line: &str| (remote.read_line(line, Timestamp::now()) == LineKind::News).then_some(());
-        let answer = Call::start(connection, purpose, &["agents", "--json", "--local"])
-            .and_then(|call| call.answer(timeout, read));
+        let read = |line: &str| remote.read_list(line, Timestamp::now()).then_some(());
+        let answer = Call::start(connection, Purpose::Question, &["agents", "--json", "--local"])
+            .and_then(|call| call.answer(TIMEOUT, read));
         if let Err(cause) = answer {
             remote = self.heard_of(connection, REMEMBERED).unwrap_or(remote);
             remote.lose(&cause.to_string());
@@ -120,18 +128,27 @@ impl OtherMachines {
         remote
     }
 
-    /// Tries a connection as a watcher would make it.
+    /// Makes a link as a watcher would, and ends it after its first line.
     pub(crate) fn try_link(&self, connection: &Connection, timeout: Duration) -> Remote {
-        self.ask(connection, Purpose::Link, timeout)
+        let mut remote = Remote::new(connection.name());
+        let read = |line: &str| match remote.read_line(line, Timestamp::now()) {
+            LineKind::Junk => None,
+            LineKind::Heartbeat | LineKind::News => Some(Ok(())),
+            LineKind::AfterAGap => Some(Err(LinkError::LineLost)),
+            LineKind::FromAnOldRelease => Some(Err(LinkError::MowIsTooOld)),
+        };
+        let answer = Call::start(connection, Purpose::Link, FOLLOW).and_then(|call| call.answer(timeout, read));
+        if let Err(cause) = answer.flatten() {
+            remote.lose(&cause.to_string());
+        }
+        remote
     }
 
     /// Asks every machine at once.
     pub(crate) fn ask_all(&self, warnings: &mut Vec<Warning>) -> Vec<Remote> {
         let connections = self.connections(warnings);
         thread::scope(|scope| {
-            let start = |connection| {
-                thread::Builder::new().spawn_scoped(scope, move || self.ask(connection, Purpose::Question, TIMEOUT))
-            };
+            let start = |connection| thread::Builder::new().spawn_scoped(scope, move || self.ask(connection));
             let calls: Vec<_> = connections.iter().map(start).collect();
             let answers = calls.into_iter().map(|call| call.ok()?.join().ok());
             answers.zip(&connections).map(|(remote, it)| remote.unwrap_or_else(|| Remote::new(it.name()))).collect()
