@@ -10,7 +10,8 @@ use std::{
 
 use mow_core::{
     TimeZone, Timestamp,
-    fleet::{Host, Process, Report, Session},
+    fleet::{Host, Process, Report},
+    internal::Session,
 };
 use mow_store::Machine;
 

@@ -1,11 +1,10 @@
-//! Everything that reads JSON: messages, the log, the saved board, settings and hook payloads.
+//! Everything that reads JSON: messages, the log, the saved board, settings and heartbeats.
 #![no_main]
 
 use mow_core::{
     Board, Config, Dashboard, Event, Message, TimeZone, Timestamp,
-    agents::{HookPayload, Post, Roster},
     board::Log,
-    dashboard::Sources,
+    dashboard::{Heartbeat, Sources},
     json::Json,
     message::{Strictness, validate},
 };
@@ -19,14 +18,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let (mut events, _) = Log::new(text).read(Event::parse);
     events.extend(message.map(|message| message.to_event(now)));
-    let (mut board, mut roster) = (Board::from_json(&value).unwrap_or_default(), Roster::from_json(&value, now));
-    for payload in text.lines().filter_map(|line| HookPayload::parse(line).ok()?) {
-        events.extend(roster.observe(&payload, Post::new(&7.into()), &board, now));
-    }
+    let mut board = Board::from_json(&value).unwrap_or_default();
     board.replay(&events);
     let saved = board.to_json().to_string();
     assert_eq!(Board::from_json(&Json::parse(&saved).unwrap()).unwrap().to_json().to_string(), saved);
 
-    let sources = Sources::new(board, events).with_roster(roster).with_config(Config::parse(text).0);
+    let sources = Sources::new(board, events).with_heartbeats(Heartbeat::all_in(&value, now)).with_config(Config::parse(text).0);
     mow_fuzz::assert_fit(&mow_render::dashboard(&Dashboard::new(sources, now), &TimeZone::UTC, 61), 61);
 });

@@ -1,7 +1,7 @@
 //! Every coding agent on a machine, the most urgent first.
 //!
-//! A host's payload becomes a [`Report`], which its [`Session`] folds in. A reader sets each session beside a
-//! [`Probe`] of the machine to get an [`Agent`], and the agents make the [`Fleet`]. `mow_store::Machine` does all that.
+//! A host's payload becomes a [`Report`], and reports add up to the [`Agent`]s of a [`Fleet`].
+//! `mow_store::Machine` does that for a real machine, where it also looks at the processes and the hosts' own files.
 //!
 //! ```
 //! use mow_core::{Timestamp, fleet::{Fleet, Report, State}};
@@ -22,7 +22,7 @@ pub use crate::{
     },
     mask::mask,
     reports::{Answer, Host, Limit, OwnAgent, Reason, Report, RequestKind, State, Status, TextFormat, TodoState},
-    rules::{Probe, Request},
-    sessions::{Session, Todo, Wait},
+    rules::Request,
+    sessions::{Todo, Wait},
     system::{Multiplexer, Pane, Place, Process},
 };

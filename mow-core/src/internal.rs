@@ -5,7 +5,7 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 use crate::{
     Timestamp,
     alerts::{Alert, Alerts},
-    fleet::{Agent, Details, Fleet, Host, Place, Process, Report, Session},
+    fleet::{Agent, Details, Fleet, Host, Place, Process, Report},
     hosts::Hooks,
     log::{Entry, Log},
     reports::Signal,
@@ -26,7 +26,8 @@ pub use crate::{
     },
     list::{Cursor, Mutes, Renames},
     machines::{CHANGES_VARIABLE, ChangeWriter, LineKind, Remote},
-    sessions::{Unreadable, Work},
+    rules::Probe,
+    sessions::{Session, Unreadable, Work},
     system::{Domain, Liveness, ProcessInfo, System},
 };
 

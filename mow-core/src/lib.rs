@@ -44,8 +44,6 @@
 //! ```
 #![forbid(unsafe_code)]
 
-#[deprecated(note = "use `fleet`, or `mow_store::Machine::hook`")]
-pub mod agents;
 pub mod alerts;
 pub mod board;
 pub mod dashboard;

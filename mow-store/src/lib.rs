@@ -83,7 +83,7 @@ mod zone;
 pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteStatus};
 pub use error::{Error, Warning};
 pub use growing::{GrowingFile, Growth};
-pub use machine::{Connection, Machine, Route, Stopper, Survey, Update, WatchOptions, Watcher};
+pub use machine::{Connection, Machine, Route, Stopper, Update, WatchOptions, Watcher};
 pub use notifier::notify;
 pub use panes::{Arrival, Focus, PaneError, current_pane};
 pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};

@@ -186,11 +186,7 @@ impl Agents {
                 context.print_json_line(serde_json::to_string(&fleet)?)
             }
             None => {
-                let stall_after = machine.config(&mut context.warnings).stall_after();
-                let mut survey = machine.survey(&mut context.warnings);
-                survey.read_progress();
-                let fleet =
-                    machine.with_other_machines(survey.fleet(stall_after, Timestamp::now()), &mut context.warnings);
+                let fleet = machine.fleet_with_progress(Timestamp::now(), &mut context.warnings);
                 let (had_agents, fleet) = (!fleet.agents().is_empty(), self.chosen.of(fleet));
                 if had_agents && fleet.agents().is_empty() {
                     return context.print("No agent fits\n");

@@ -3,6 +3,7 @@
 mod attention;
 mod export;
 mod facts;
+mod heartbeats;
 mod jump;
 mod presence;
 mod row;
@@ -14,6 +15,8 @@ use jiff::Timestamp;
 
 pub use attention::{Attention, AttentionKind};
 use facts::Facts;
+#[doc(hidden)]
+pub use heartbeats::Heartbeat;
 pub use jump::Destination;
 pub use row::{Row, RowState};
 pub use sources::Sources;

@@ -1,12 +1,10 @@
-//! An agent as a row sees it, whether the fleet or a roster tells of it.
-#![allow(deprecated, reason = "what the deprecated roster saved must still be read")]
+//! An agent as a row sees it, whether the fleet or a stored heartbeat tells of it.
 
 use jiff::Timestamp;
 
-use super::Sources;
+use super::{Sources, heartbeats::is_in_session};
 use crate::{
     PhaseId,
-    agents::in_session,
     fleet::{Agent, State},
 };
 
@@ -33,19 +31,19 @@ impl Sources {
             pane: agent.tmux_pane(),
             agent: Some(agent),
         });
-        let only_in_roster =
-            self.roster.iter().filter(|(id, _)| !self.agents.iter().any(|agent| in_session(id, agent.host_id())));
-        of_fleet.chain(only_in_roster.map(|(id, agent)| {
-            let waits = self.board.pins_of(agent.phase()).any(|pin| pin.agent() == Some(id));
-            let unless_waiting = if agent.is_idle() { State::Idle } else { State::Working };
+        let is_in_fleet = |id: &str| self.agents.iter().any(|agent| is_in_session(id, agent.host_id()));
+        let others = self.heartbeats.iter().filter(move |heartbeat| !is_in_fleet(&heartbeat.id));
+        of_fleet.chain(others.map(|heartbeat| {
+            let waits = self.board.pins_of(&heartbeat.phase).any(|pin| pin.agent() == Some(&heartbeat.id));
+            let unless_waiting = if heartbeat.is_idle { State::Idle } else { State::Working };
             Presence {
-                id,
-                row: agent.phase().clone(),
+                id: &heartbeat.id,
+                row: heartbeat.phase.clone(),
                 state: if waits { State::Waiting } else { unless_waiting },
-                since: agent.seen(),
-                heard: agent.seen(),
-                detail: agent.tool().unwrap_or_default(),
-                pane: agent.pane(),
+                since: heartbeat.seen,
+                heard: heartbeat.seen,
+                detail: heartbeat.tool.as_deref().unwrap_or_default(),
+                pane: heartbeat.pane.as_deref(),
                 agent: None,
             }
         }))

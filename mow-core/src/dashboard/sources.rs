@@ -1,8 +1,7 @@
-#![allow(deprecated, reason = "what the deprecated roster saved must still be read")]
-
 use std::collections::BTreeMap;
 
-use crate::{Board, Config, Event, PhaseId, agents::Roster, fleet::Agent, planning::Planning};
+use super::Heartbeat;
+use crate::{Board, Config, Event, PhaseId, fleet::Agent, planning::Planning};
 
 /// What a program says of a phase itself.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +28,7 @@ pub struct Sources {
     pub(super) planning: Planning,
     pub(super) board: Board,
     pub(super) events: Vec<Event>,
-    pub(super) roster: Roster,
+    pub(super) heartbeats: Vec<Heartbeat>,
     pub(super) agents: Vec<Agent>,
     pub(super) elsewhere: Vec<Agent>,
     pub(super) stated: BTreeMap<PhaseId, Stated>,
@@ -79,10 +78,11 @@ impl Sources {
         Self { agents: own, elsewhere, ..self }
     }
 
-    /// Adds the agents of a [`Roster`].
+    /// Adds the agents that only a project's stored heartbeats tell of.
+    #[doc(hidden)]
     #[must_use]
-    pub fn with_roster(self, roster: Roster) -> Self {
-        Self { roster, ..self }
+    pub fn with_heartbeats(self, heartbeats: Vec<Heartbeat>) -> Self {
+        Self { heartbeats, ..self }
     }
 
     /// Adds the project's settings.

@@ -85,7 +85,7 @@ impl Host {
         Ok(Some(report))
     }
 
-    /// What the end of a session's [transcript](crate::fleet::Session::transcript) tells that its hooks do not.
+    /// What the end of a session's [transcript](crate::sessions::Session::transcript) tells that its hooks do not.
     pub fn witness(self, tail: &str) -> Option<Status> {
         self.adapter()?.other_sources.transcript?(tail)
     }

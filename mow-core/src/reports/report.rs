@@ -22,7 +22,7 @@ use crate::{
 /// What stands between a session's id and the suffix that tells its second client from its first.
 pub(crate) const SUFFIX_MARK: char = '~';
 
-/// News about one session, for [`Session::apply`](crate::fleet::Session::apply).
+/// News about one session, for [`Session::apply`](crate::sessions::Session::apply).
 ///
 /// A host's payload becomes one through [`Host::report`]. Any other program makes its own:
 ///

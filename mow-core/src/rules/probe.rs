@@ -8,7 +8,7 @@ use crate::{
     system::Viewer,
 };
 
-/// What a reader found when it looked at the machine, for [`Session::settle`](crate::fleet::Session::settle).
+/// What a reader found when it looked at the machine, for [`Session::settle`](crate::sessions::Session::settle).
 /// Whatever is not given is unknown.
 ///
 /// ```

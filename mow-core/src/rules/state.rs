@@ -326,7 +326,7 @@ mod tests {
         ] {
             let (mut session, probe) = (session([(1, Signal::Prompted)]), transcript(seen, 2));
             let mut alerts = crate::alerts::Alerts::new();
-            let mut count_at = |session: &crate::fleet::Session, probe: &Probe, now| {
+            let mut count_at = |session: &crate::sessions::Session, probe: &Probe, now| {
                 alerts.of_fleet(&crate::Fleet::new([agent(session, probe, now)], second(now))).len()
             };
             assert_eq!([count_at(&session, &Probe::new(), 1), count_at(&session, &probe, 5)], [0, 1]);
@@ -380,7 +380,7 @@ mod tests {
         let sent_back = session([(1, Signal::Prompted), (5, done()), (60, Signal::Prompted)]);
         for (then, wanted) in [(&ended, 1), (&sent_back, 0)] {
             let mut alerts = crate::alerts::Alerts::new();
-            let mut count_at = |session: &crate::fleet::Session, probe: &Probe, now| {
+            let mut count_at = |session: &crate::sessions::Session, probe: &Probe, now| {
                 alerts.of_fleet(&crate::Fleet::new([agent(session, probe, now)], second(now))).len()
             };
             let hook_runs = Probe::new().with_hooks_started(vec![second(5)]);

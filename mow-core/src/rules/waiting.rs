@@ -232,7 +232,7 @@ mod tests {
         status(ShownState::Waiting(RequestKind::Permission, "Permission prompt".into()), at)
     }
 
-    fn shown(session: &crate::fleet::Session, probe: &Probe, now: u64) -> Vec<String> {
+    fn shown(session: &crate::sessions::Session, probe: &Probe, now: u64) -> Vec<String> {
         agent(session, probe, now).requests().iter().map(|request| request.detail().to_owned()).collect()
     }
 

@@ -1,6 +1,6 @@
 //! What is kept of one session between its reports. Each part has a file of its own.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use jiff::Timestamp;
 
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     PhaseId,
-    reports::{Ask, Host, Report, Subagent},
+    reports::{Host, Report},
     system::{Place, Process, Role},
     time,
 };
@@ -118,12 +118,6 @@ impl Session {
         self.identity.place.as_ref()
     }
 
-    /// Whether it would take the place of `report`. Finding a place costs time, so ask first.
-    #[deprecated(note = "give the report its place or its folder; a session keeps the one where it started")]
-    pub fn wants_place(&self, report: &Report) -> bool {
-        self.identity.takes_place_of(report)
-    }
-
     /// The phase that it reported.
     pub fn phase(&self) -> Option<&PhaseId> {
         self.identity.phase.as_ref()
@@ -159,15 +153,6 @@ impl Session {
 
 /// The questions that take more than one part to answer.
 impl Session {
-    /// The latest open request of each of its agents, by the session's id or `session/subagent`.
-    pub(crate) fn latest_asks(&self) -> BTreeMap<String, Ask> {
-        let asker = |by: Option<&Subagent>| match by {
-            Some(subagent) => format!("{}/{}", self.host_id(), subagent.id),
-            None => self.host_id().to_owned(),
-        };
-        self.requests.open.iter().map(|open| (asker(open.by.as_ref()), open.ask.clone())).collect()
-    }
-
     /// What it was asked to do.
     pub(crate) fn task_text(&self) -> Option<&str> {
         self.task.text(self.identity.name.as_deref())

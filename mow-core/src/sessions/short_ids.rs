@@ -6,13 +6,6 @@ use super::session::Session;
 use crate::reports::Report;
 
 impl Report {
-    /// Finds its session among the `known`, where its host gave only the start of the id. They are asked for only then.
-    #[deprecated(note = "a store and `Fleet::from_reports` do this by themselves")]
-    #[must_use]
-    pub fn among<S: Borrow<Session>, I: IntoIterator<Item = S>>(self, known: impl FnOnce() -> I) -> Self {
-        self.with_whole_id(known)
-    }
-
     /// Completes an id of which its host gave only the start, from the sessions that are `known`.
     #[must_use]
     pub(crate) fn with_whole_id<S: Borrow<Session>, I: IntoIterator<Item = S>>(

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::reports::{Answer, Ask, Host, RequestKind, SHELL};
 
-/// A request that has ended, and how long it waited. [`Session::apply`](crate::fleet::Session::apply) gives them, and
+/// A request that has ended, and how long it waited. [`Session::apply`](crate::sessions::Session::apply) gives them, and
 /// [`waits`](crate::waits) adds them up.
 ///
 /// ```

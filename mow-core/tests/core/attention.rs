@@ -5,7 +5,8 @@ use std::time::Duration;
 use mow_core::{
     Fleet, Percent,
     alerts::{Alert, Alerts, Desk, summary},
-    fleet::{Host, Limit, Report, Session, State},
+    fleet::{Host, Limit, Report, State},
+    internal::Session,
 };
 use serde_json::{Value, json};
 

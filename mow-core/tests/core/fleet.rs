@@ -5,7 +5,8 @@ use std::{collections::BTreeSet, time::Duration};
 use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
-    fleet::{Host, Probe, Report, Session, State, mask},
+    fleet::{Host, Report, State, mask},
+    internal::{Probe, Session},
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};

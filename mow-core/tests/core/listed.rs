@@ -5,7 +5,8 @@ use std::time::Duration;
 use mow_core::{
     Fleet,
     alerts::Alerts,
-    fleet::{Answer, Host, OwnAgent, Pane, Process, Report, RequestKind, Session, State},
+    fleet::{Answer, Host, OwnAgent, Pane, Process, Report, RequestKind, State},
+    internal::Session,
 };
 use serde_json::{Value, json};
 

@@ -1,7 +1,6 @@
 //! mow-core through its public API.
 #![allow(clippy::unwrap_used)]
 
-mod agents;
 mod attention;
 mod board;
 mod closing;

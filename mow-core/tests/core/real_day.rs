@@ -6,8 +6,9 @@ use std::{collections::BTreeMap, time::Duration};
 use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
-    fleet::{Host, Probe, Process, Report, Session, State, Status},
+    fleet::{Host, Process, Report, State, Status},
     hosts::StatusFile,
+    internal::{Probe, Session},
 };
 use serde_json::{Value, json};
 

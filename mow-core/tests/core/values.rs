@@ -136,8 +136,7 @@ proptest! {
 
     #[test]
     fn any_input_gives_a_result_and_never_a_panic(text in tricky()) {
-        #[allow(deprecated)]
-        let _ = (text.parse::<mow_core::PhaseId>(), time::parse(&text), Config::parse(&text), mow_core::agents::HookPayload::parse(&text));
+        let _ = (text.parse::<mow_core::PhaseId>(), time::parse(&text), Config::parse(&text), mow_core::fleet::Host::Claude.report(&text));
         prop_assert_eq!(validate(&text, Strictness::Strict).kind().is_ok(), mow_core::Message::parse(&text).is_ok());
         let (events, _) = mow_core::board::Log::new(&text).read(mow_core::Event::parse);
         let is_event = |line: &&str| serde_json::from_str::<serde_json::Value>(line).is_ok_and(|value| value["type"].is_string());

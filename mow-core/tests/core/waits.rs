@@ -2,7 +2,8 @@
 
 use mow_core::{
     TimeZone,
-    fleet::{Host, Place, Report, Session},
+    fleet::{Host, Place, Report},
+    internal::Session,
     waits::{Ledger, Summary},
 };
 use serde_json::json;

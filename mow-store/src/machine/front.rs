@@ -151,13 +151,25 @@ impl Machine {
         with_remotes(self.own_fleet(now, warnings), &remotes)
     }
 
+    /// Returns the same as [`fleet`](Self::fleet), and also reads the planning files of each agent that has a phase, for its progress.
+    pub fn fleet_with_progress(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        self.with_other_machines(self.own_fleet_after(Survey::read_progress, now, warnings), warnings)
+    }
+
     fn own_fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+        self.own_fleet_after(|_| {}, now, warnings)
+    }
+
+    /// Returns this machine's agents. `read_more` may add to the survey that they are taken from.
+    fn own_fleet_after(&self, read_more: fn(&mut Survey), now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let stall_after = self.config(warnings).stall_after();
-        let fleet = self.survey(warnings).fleet(stall_after, now);
-        if Survey::has_read_a_death_too_early(&fleet, &self.state) {
-            return self.survey(&mut Vec::new()).fleet(stall_after, now);
-        }
-        fleet
+        let read_fleet = |warnings: &mut Vec<Warning>| {
+            let mut survey = self.survey(warnings);
+            read_more(&mut survey);
+            survey.fleet(stall_after, now)
+        };
+        let fleet = read_fleet(warnings);
+        if Survey::has_read_a_death_too_early(&fleet, &self.state) { read_fleet(&mut Vec::new()) } else { fleet }
     }
 
     /// The fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
@@ -172,7 +184,7 @@ impl Machine {
     }
 
     /// Reads every session's file, and the hosts' status files.
-    pub fn survey(&self, warnings: &mut Vec<Warning>) -> Survey {
+    pub(crate) fn survey(&self, warnings: &mut Vec<Warning>) -> Survey {
         self.survey_where(|_| true, warnings)
     }
 
@@ -547,7 +559,7 @@ impl Machine {
     }
 
     /// Asks every other machine at once, and adds their agents to `own`.
-    pub fn with_other_machines(&self, own: Fleet, warnings: &mut Vec<Warning>) -> Fleet {
+    fn with_other_machines(&self, own: Fleet, warnings: &mut Vec<Warning>) -> Fleet {
         with_remotes(own, &self.others.ask_all(warnings))
     }
 }

@@ -30,5 +30,4 @@ pub(crate) use records::{LOCK_TIMEOUT, OpenFile, Record, private};
 pub use remote::Connection;
 pub use route::Route;
 pub(crate) use settings::UserSettings;
-pub use survey::Survey;
 pub use watch::{Stopper, Update, WatchOptions, Watcher};

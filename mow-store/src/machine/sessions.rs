@@ -9,8 +9,7 @@ use std::{
 
 use mow_core::{
     Problem,
-    fleet::Session,
-    internal::{SessionLock, Unreadable, parse_session},
+    internal::{Session, SessionLock, Unreadable, parse_session},
     text::{self, stable_hash},
 };
 

@@ -9,8 +9,8 @@ use std::{
 use log::debug;
 use mow_core::{
     Timestamp,
-    fleet::{EndedAgent, Host, Process, Report, Session, Wait},
-    internal::{SessionLock, Store, System, Writer, is_over, setup_of, unreported_end, unreported_outcome},
+    fleet::{EndedAgent, Host, Process, Report, Wait},
+    internal::{Session, SessionLock, Store, System, Writer, is_over, setup_of, unreported_end, unreported_outcome},
     log::Entry,
     time,
 };

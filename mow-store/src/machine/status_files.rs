@@ -7,9 +7,9 @@ use std::{
 };
 
 use mow_core::{
-    fleet::{Host, Session},
+    fleet::Host,
     hosts::StatusFile,
-    internal::{System, parse_status_file, settings_folder_of, status_folder_of},
+    internal::{Session, System, parse_status_file, settings_folder_of, status_folder_of},
     text,
 };
 

@@ -214,7 +214,7 @@ impl Project {
         let events = file::remove(&self.events_file())?;
         let state = file::remove(&self.state_file())?;
         file::remove(&self.checkpoint_file())?;
-        file::remove(&self.roster_file())?;
+        file::remove(&self.heartbeats_file())?;
         Ok(Cleared { events, state })
     }
 

@@ -4,10 +4,10 @@ mod agents;
 mod board;
 mod chat;
 mod follow;
+mod heartbeats;
 mod lock;
 mod oversized;
 mod planning;
-mod roster;
 
 use std::{
     fs,

@@ -209,15 +209,14 @@ impl Project {
     /// Reads the project's own files. Its `agents` tell which worktree speaks for which phase.
     pub fn files(&self, agents: &[Agent], now: Timestamp, warnings: &mut Vec<Warning>) -> ProjectFiles {
         let (board, events) = self.logged_board(warnings);
-        let roster = self.roster(now);
+        let heartbeats = self.heartbeats(now);
         let visited = RefCell::new(Vec::new());
         let (folder, config) = self.active_folder(&visited, warnings);
-        #[allow(deprecated, reason = "what the deprecated roster saved must still be read")]
-        let of_roster = roster.iter().filter_map(|(_, agent)| Some((agent.worktree()?, agent.phase())));
+        let of_heartbeats = heartbeats.iter().filter_map(|it| Some((it.worktree.as_deref()?, &it.phase)));
         let places_and_phases: Vec<_> = agents
             .iter()
             .filter_map(|agent| Some((agent.place().worktree()?, agent.phase()?)))
-            .chain(of_roster)
+            .chain(of_heartbeats)
             .collect();
         let planning = self.with_worktrees(&folder, &places_and_phases, warnings);
         let lists = [
@@ -226,7 +225,7 @@ impl Project {
         ];
         let folders = visited.take().into_iter().chain(lists.into_iter().flatten()).collect();
         let sources =
-            Sources::new(board, events).with_planning(planning).with_roster(roster).with_config(config.clone());
+            Sources::new(board, events).with_planning(planning).with_heartbeats(heartbeats).with_config(config.clone());
         ProjectFiles { sources, config, folders }
     }
 

@@ -43,7 +43,7 @@ impl Doctor {
         if self.alert {
             return alerts::trial(&machine, &config, context);
         }
-        machine.survey(&mut context.warnings);
+        machine.clone().local().fleet(mow_core::Timestamp::now(), &mut context.warnings);
         let mut findings = vec![("mow", hosts::own_path())];
         if let Some(warning) = machine.check_state_folder() {
             let fix = "make room there or make it writable, or set XDG_STATE_HOME to another folder".to_owned();

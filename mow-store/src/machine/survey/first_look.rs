@@ -4,9 +4,9 @@ use std::{path::PathBuf, time::Duration};
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Reason, Session},
+    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Reason},
     hosts::StatusFile,
-    internal::{Mutes, Observed, Renames, Silence, Sleep, System, ended_agents, mark_conflicts},
+    internal::{Mutes, Observed, Renames, Session, Silence, Sleep, System, ended_agents, mark_conflicts},
 };
 
 use super::{
@@ -20,23 +20,8 @@ use crate::{
 
 /// What the files said of every session when they were read. A [`fleet`](Self::fleet) can be taken of it again
 /// and again, since only the processes and the transcripts are looked at anew.
-///
-/// ```
-/// use mow_core::{Timestamp, fleet::{Report, State}};
-/// use std::time::Duration;
-///
-/// # let home = tempfile::tempdir()?;
-/// # let machine = mow_store::Machine::in_home(home.path());
-/// machine.report(Report::custom("backup", State::Working))?;
-/// let survey = machine.survey(&mut Vec::new());
-///
-/// // The same files, ten minutes on: work with no news for five has stalled.
-/// let (stall_after, later) = (Some(Duration::from_secs(300)), Timestamp::now() + Duration::from_secs(600));
-/// assert_eq!(survey.fleet(stall_after, later).agents()[0].state(), State::Stalled);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug)]
-pub struct Survey {
+pub(crate) struct Survey {
     pub(super) sessions: Vec<Observed>,
     mutes: Mutes,
     renames: Renames,

@@ -8,9 +8,9 @@ use std::{
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, Process, Reason, Session},
+    fleet::{Agent, Process, Reason},
     hosts::StatusFile,
-    internal::{Cursor, Observed, Sleep, has_same_client},
+    internal::{Cursor, Observed, Session, Sleep, has_same_client},
 };
 
 use super::{

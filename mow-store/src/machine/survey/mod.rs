@@ -5,5 +5,5 @@ mod first_look;
 mod live;
 mod works;
 
-pub use first_look::Survey;
+pub(crate) use first_look::Survey;
 pub(super) use live::LiveSurvey;
