@@ -6,9 +6,9 @@ use super::{
     format::Format,
     found::Found,
     layout,
+    names::is_listed,
     programs::{self, Role},
     shell::{Command, Kind, Script, Word},
-    values::is_listed,
 };
 
 pub(super) fn in_script(script: &Script, text: &str, secrets: &mut Vec<Range<usize>>) {

@@ -1,6 +1,6 @@
 //! The kinds of text whose layout shows where a value ends.
 
-use super::values::is_listed;
+use super::names::is_listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {

@@ -4,16 +4,11 @@ use std::ops::Range;
 
 use super::{
     found::Found,
+    keys::{SHORTEST_KEY, has_a_known_start},
     names::is_in_name,
     shell::{self, Kind, Word},
 };
 
-/// How well-known keys start.
-const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glrt- \
-    xoxb- xoxp- xoxa- xoxr- xoxs- xapp- AKIA ASIA AIza GOCSPX- ya29. npm_ hf_ pypi- dop_v1_ dckr_pat_ SG. eyJ hvs. \
-    shpat_ lin_api_ gsk_ xai- pplx- sbp_ tskey- ntn_ AGE-SECRET-KEY-";
-/// A shorter word is no key, whatever its start.
-const SHORTEST_KEY: usize = 16;
 /// What follows each of these in a URL is all that a sender needs.
 const WEBHOOKS: &[&str] = &[
     "hooks.slack.com/services/",
@@ -56,12 +51,6 @@ pub(super) fn names_in(text: &str, range: Range<usize>) -> impl Iterator<Item = 
         at = text[start..range.end].find(|c| !is_in_name(c)).map_or(range.end, |length| start + length);
         Some(start..at)
     })
-}
-
-/// Whether `name` starts as a well-known key does, and is long enough for one.
-pub(super) fn has_a_known_start(name: &str) -> bool {
-    name.len() >= SHORTEST_KEY
-        && PREFIXES.as_bytes().split(|byte| *byte == b' ').any(|prefix| name.as_bytes().starts_with(prefix))
 }
 
 fn known_keys(word: &Word, found: &mut Found) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    forms::has_a_known_start,
+    keys::has_a_known_start,
     shell::{self, Kind, Word},
     values::is_in_identifier,
 };

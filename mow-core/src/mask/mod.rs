@@ -14,6 +14,7 @@ mod file;
 mod format;
 mod forms;
 mod found;
+mod keys;
 mod labels;
 mod layout;
 mod names;

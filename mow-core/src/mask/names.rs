@@ -1,7 +1,5 @@
 //! Which names announce a secret.
 
-use super::values::is_listed;
-
 /// How surely a name announces a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sign {
@@ -103,4 +101,8 @@ fn names_a_stored_secret(name: &str) -> bool {
     }
     let letters = name.replace(['_', '-', '.'], "");
     MARKS.iter().any(|mark| letters.contains(mark))
+}
+
+pub(super) fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }

@@ -3,9 +3,9 @@
 use super::{
     found::Found,
     labels,
-    names::Sign,
+    names::{Sign, is_listed},
     shell::{Command, WRITTEN_BREAK, Word},
-    values::{can_be_secret, is_listed, looks_random},
+    values::{can_be_secret, looks_random},
 };
 
 /// Every word of these programs is an option or a path, so none is ever masked.

@@ -1,7 +1,7 @@
 //! A quick look at whether a text needs the rules at all. Most lines of a file, and most commands, do not.
 
 use super::{
-    forms::has_a_known_start,
+    keys::has_a_known_start,
     names::{is_in_name, may_announce},
 };
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    forms::has_a_known_start,
+    keys::has_a_known_start,
     programs::{self, Role},
     shell::{self, Command, Dialect, Kind, Word},
     values::is_in_identifier,

@@ -1,8 +1,8 @@
 //! Whether the word after "the token is" or "the password to" is a secret, or the sentence only goes on.
 
 use super::{
-    names::Sign,
-    values::{is_listed, looks_random},
+    names::{Sign, is_listed},
+    values::looks_random,
 };
 
 /// Words that say something about a secret. Most others of their kind are known by their ending.

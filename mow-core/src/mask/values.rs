@@ -1,6 +1,6 @@
 //! Which values can be a secret, and which are code, a host, a permission or a mere name.
 
-use super::names::{Sign, sign_of};
+use super::names::{Sign, is_listed, sign_of};
 
 /// Values that only switch something, or are a keyword of a language.
 const PLAIN_VALUES: &str = "true false yes no on off none null nil undefined required optional 0 1 n/a todo tbd redacted latest \
@@ -24,10 +24,6 @@ const FILE_ENDINGS: &str =
 /// A value that starts with one of these and goes on is a command, as a script in `package.json` is.
 const LAUNCHERS: &str = "node npm npx pnpm yarn bun deno tsx ts-node python python3 uv ruby php sh bash make cargo go docker \
     git curl wget rm sudo openssl aws gh kubectl";
-
-pub(super) fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 pub(super) fn is_in_identifier(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'

@@ -4,8 +4,8 @@ use super::Document;
 use crate::mask::{
     format::Format,
     found::MASK,
-    names::{Sign, is_in_name, sign_of},
-    values::{is_listed, is_unlike_a_variable},
+    names::{Sign, is_in_name, is_listed, sign_of},
+    values::is_unlike_a_variable,
 };
 
 /// The headings of a column that holds the values of the names to its left.

@@ -2,8 +2,8 @@
 
 use super::{Document, scalar};
 use crate::mask::{
-    names::{Sign, is_in_name, sign_of},
-    values::{is_listed, is_unlike_a_variable, only_names_a_secret},
+    names::{Sign, is_in_name, is_listed, sign_of},
+    values::{is_unlike_a_variable, only_names_a_secret},
 };
 
 /// In `.env`, a generated value of this length is a secret under any name but those of [`PUBLIC_VALUES`].
