@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut reports = Vec::new();
     for host in Host::HOOKABLE {
         reports.extend(text.lines().filter_map(|line| host.report(line).ok()?));
-        host.witness(text);
+        host.read_status(text);
     }
     let hooks = Hooks::new(Host::Gemini);
     if let Ok(hooked) = hooks.add_to(text) {

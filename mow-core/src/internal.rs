@@ -14,10 +14,11 @@ pub use crate::{
     alerts::open::OpenAlerts,
     config::switch,
     hosts::{
-        adapter::Setup,
+        adapter::StoredSessions,
         command::{LINK_FOLDER, unix_folders, usual_folders},
         obstacles::{Obstacle, Settings},
         script::ScriptAge,
+        setup::Setup,
     },
     intake::{
         Checkout, Ended, Observed, SessionLock, Silence, Sleep, Store, Writer, ended_agents, has_same_client, is_over,
@@ -33,7 +34,7 @@ pub use crate::{
 
 /// How `host` is made to report. A custom host has no set-up.
 pub fn setup_of(host: Host) -> Option<&'static Setup> {
-    host.adapter().map(|adapter| &adapter.setup)
+    host.adapter().map(|adapter| adapter.setup())
 }
 
 /// The obstacle of a host that is too old, from what its `--version` printed.
@@ -110,7 +111,7 @@ pub fn is_a_turning_point(report: &Report) -> bool {
 
 /// The variable that moves the settings of `host`.
 pub fn folder_variable(host: Host) -> Option<&'static str> {
-    setup_of(host).map(|setup| setup.folder.variable)
+    host.adapter().map(|adapter| adapter.folder().variable)
 }
 
 /// Marks the agents that have edited the same file. `work_of` gets an agent's id, and when it last edited one.

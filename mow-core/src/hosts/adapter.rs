@@ -1,81 +1,22 @@
-//! What mow must know of a host. Each host fills in this table in a file of its own, and no other code names a host.
+//! `trait Adapter`: all that mow asks of a host. Shared code calls this trait and names no host.
 
-use std::path::Path;
+use std::{path::PathBuf, time::Duration};
+
+use jiff::Timestamp;
 
 use super::{
-    command::Shell,
-    obstacles::{Obstacle, Settings},
+    files::{NameFile, StatusFiles, Transcript},
     payload::Payload,
-    sources::OtherSources,
+    process::Processes,
+    setup::Setup,
 };
-use crate::{Problem, reports::Report, system::Role};
-
-/// All that mow knows of one host.
-#[derive(Debug)]
-pub(crate) struct Adapter {
-    pub(super) title: &'static str,
-    /// How the host is made to report.
-    pub setup: Setup,
-    pub(super) report: fn(&Payload) -> Result<Option<Report>, Problem>,
-    /// How a hook finds the host's process, and what that process is.
-    pub process: Processes,
-    /// Where else, beside its hooks, the host shows what a session does.
-    pub other_sources: OtherSources,
-    /// The setting that allows a shell command and no other, if the host can express that.
-    pub(crate) exact_rule: Option<fn(&str) -> String>,
-}
-
-/// How a host is made to report.
-#[derive(Debug)]
-pub struct Setup {
-    /// Where its settings are.
-    pub folder: Folder,
-    /// The file there that makes it report.
-    pub(super) file: &'static str,
-    pub(super) integration: Integration,
-    pub(super) next_step: &'static str,
-    /// The shell that runs its hooks on Windows.
-    pub(super) windows_shell: Shell,
-    /// The file in a project's checkout that can hook that project alone.
-    pub project_file: Option<&'static str>,
-    /// It runs a command for its status line, and gives that its context use and cost.
-    pub has_status_line: bool,
-    /// Its hooks carry a subagent's last words, which may hold a review's verdict.
-    pub tells_reviews: bool,
-    /// It shows the person whatever a hook writes to either stream.
-    pub shows_hook_output: bool,
-    /// The oldest version that sends what mow needs.
-    pub oldest_version: &'static str,
-    /// An event that its version lacks turns off every hook, so set-up must be sure of that version.
-    pub refuses_unknown_events: bool,
-    /// Finds what in its settings keeps the hooks from running.
-    pub obstacles: fn(&Settings) -> Vec<Obstacle>,
-}
-
-impl Setup {
-    pub(super) const fn new(
-        folder: Folder,
-        file: &'static str,
-        integration: Integration,
-        next_step: &'static str,
-        oldest_version: &'static str,
-    ) -> Self {
-        Self {
-            folder,
-            file,
-            integration,
-            next_step,
-            windows_shell: Shell::CmdOrPowerShell,
-            project_file: None,
-            has_status_line: false,
-            tells_reviews: false,
-            shows_hook_output: false,
-            oldest_version,
-            refuses_unknown_events: false,
-            obstacles: |_| Vec::new(),
-        }
-    }
-}
+use crate::{
+    Percent, Problem,
+    reports::{Host, Report, Status, StatusFile, Subagent},
+    rules::Probe,
+    sessions::{Merged, Session},
+    system::System,
+};
 
 /// Where a host's settings are: below the home folder, unless a variable names another.
 #[derive(Debug)]
@@ -85,139 +26,140 @@ pub struct Folder {
     pub(super) in_variable: &'static str,
 }
 
-#[derive(Debug)]
-pub(super) enum Integration {
-    /// Commands under `hooks` in a JSON file. The timeout is in the host's own unit.
-    Hooks { events: &'static [&'static str], timeout: u32, has_comments: bool },
-    /// `[[hooks]]` tables in a TOML file. The timeout is in seconds.
-    Tables { events: &'static [&'static str], timeout: u32 },
-    /// A script that the host loads.
-    Script(&'static str),
-    /// A JSON file that is all mow's own, made from the hook's commands for bash and for PowerShell.
-    File(fn(&str, &str) -> serde_json::Value),
+/// Gives read access to the sessions that are stored, and to where the hosts keep their own files.
+pub trait StoredSessions {
+    /// Whether the agent with this id has a file.
+    fn has(&self, id: &str) -> bool;
+    /// Returns the session with this id, read without its lock.
+    fn get(&self, id: &str) -> Option<Session>;
+    /// Returns every session.
+    fn all(&self) -> Vec<Session>;
+    /// Returns the folder of the user's own settings for `host`.
+    fn settings_folder(&self, host: Host) -> Option<PathBuf>;
 }
 
-/// How a hook learns which process its host is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ProcessLookup {
-    /// The host sets this variable to its process id.
-    Variable(&'static str),
-    /// The payload names it.
-    Payload,
-    /// It is the nearest process above the hook that has the host's name.
-    Ancestor,
+/// What an adapter may look at while a report is taken in.
+#[derive(Clone, Copy)]
+pub(crate) struct Outside<'a> {
+    pub system: &'a dyn System,
+    pub sessions: &'a dyn StoredSessions,
 }
 
-/// How a host's processes are told apart.
-#[derive(Debug)]
-pub(crate) struct Processes {
-    /// How a hook finds the process.
-    pub lookup: ProcessLookup,
-    /// The host starts through a launcher of the same name, which passes its arguments on.
-    pub has_launcher: bool,
-    /// What a process was started as.
-    pub role: fn(&Launch) -> Role,
-    /// Its hooks tell the person's own quit from any other end of a session.
-    pub tells_of_quitting: bool,
-    /// A client may end its session and go on, and tells of its next session only with the first prompt.
-    pub outlives_its_session: bool,
-    /// A headless run exits with an error once it has refused itself a permission.
-    pub fails_when_refused: bool,
-    /// The arguments that bring back the session whose id follows them.
-    pub resume: &'static [&'static str],
-    /// How a terminal attaches to a session that runs in the background, if the host has such sessions.
-    pub viewers: Option<Viewers>,
-    /// The name of a process that is a teammate, and the host's id for its lead's session.
-    pub teammate: fn(&Launch) -> Option<(String, String)>,
-}
+/// One host's behaviour, in the four stages through which news passes: report, attribute, complete and probe.
+///
+/// Each default is right for a host whose hooks tell everything.
+pub(crate) trait Adapter: Sync {
+    /// Returns the host's name for a person, such as `Claude Code`.
+    fn title(&self) -> &'static str;
 
-impl Processes {
-    pub(super) const fn new(lookup: ProcessLookup, role: fn(&Launch) -> Role) -> Self {
-        Self {
-            lookup,
-            has_launcher: true,
-            role,
-            tells_of_quitting: false,
-            outlives_its_session: false,
-            fails_when_refused: false,
-            resume: &["--resume"],
-            viewers: None,
-            teammate: |_| None,
-        }
-    }
-}
+    /// Returns where the host's settings are.
+    fn folder(&self) -> Folder;
 
-type AttachArguments = for<'a> fn(&'a str, &'a str) -> Vec<&'a str>;
+    /// Returns how the host is made to report.
+    fn setup(&self) -> &'static Setup;
 
-/// The terminal clients that show sessions which run in another process.
-#[derive(Debug)]
-pub(crate) struct Viewers {
-    /// Whether a process in a terminal is one.
-    pub is_viewer: fn(&Launch) -> bool,
-    /// A browser or an editor may show a session too, so a viewer counts only if the person has just typed in it.
-    pub are_not_alone: bool,
-    /// The arguments that attach one to a session, from its id and its worker's address. With none, resuming attaches.
-    pub attach: Option<AttachArguments>,
-}
+    /// Returns how a hook finds the host's process, and what that process is.
+    fn process(&self) -> &'static Processes;
 
-/// How a host's process was started.
-pub(crate) struct Launch<'a> {
-    /// Its arguments after the program's name.
-    pub arguments: &'a [String],
-    /// The variables that it gave its hook.
-    pub variable: &'a dyn Fn(&str) -> Option<String>,
-    /// Whether its standard input is a pipe or a file.
-    pub is_piped: &'a dyn Fn() -> bool,
-}
-
-impl std::fmt::Debug for Launch<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Launch").field("arguments", &self.arguments).finish_non_exhaustive()
-    }
-}
-
-impl Launch<'_> {
-    /// Whether any of these words or options is there, alone or as `--option=value`.
-    pub(super) fn has(&self, words: &[&str]) -> bool {
-        let name = |argument: &'_ String| match argument.split_once('=') {
-            Some((option, _)) if option.starts_with("--") => words.contains(&option),
-            _ => words.contains(&argument.as_str()),
-        };
-        self.arguments.iter().any(name)
+    /// Returns the setting that allows `command` and no other, if the host can express that.
+    fn rule_to_allow(&self, _command: &str) -> Option<String> {
+        None
     }
 
-    /// The argument that follows this option.
-    pub(super) fn value(&self, option: &str) -> Option<&str> {
-        self.arguments.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str())
+    // Stage 1, report: a payload becomes a report.
+
+    /// Reads one payload. It returns `None` for an event that says nothing about who works or waits.
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem>;
+
+    /// Whether a request may lack the call's input, which must then be kept from the call's start.
+    fn asks_without_input(&self) -> bool {
+        false
     }
 
-    /// Whether the first argument that is no option is one of these.
-    pub(super) fn starts_with(&self, commands: &[&str]) -> bool {
-        self.arguments.iter().find(|word| !word.starts_with('-')).is_some_and(|word| commands.contains(&word.as_str()))
+    // Stage 2, attribute: the report finds its session.
+
+    /// Moves `report` to the session that it belongs to. It returns `None` if the report belongs to none.
+    fn attribute(&self, _outside: Outside, report: Report) -> Option<Report> {
+        Some(report)
     }
-}
 
-/// The programs that run a host which is a script.
-const RUNTIMES: &[&str] = &["node", "nodejs", "bun"];
-
-/// The arguments after the program's name, if this command line runs the program `name`, by itself or through Node.
-pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option<&'a [String]> {
-    let stem = |word: &'a String| Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
-    let mut program = 0;
-    if RUNTIMES.contains(&stem(command_line.first()?)) {
-        program = 1 + command_line[1..].iter().position(|word| !word.starts_with('-'))?;
+    /// Returns the id of the stored session that the new session of `report` takes over.
+    fn predecessor(&self, _outside: Outside, _report: &Report) -> Option<String> {
+        None
     }
-    // A launcher or an installer may run its package's own script, as in `qwen-code/lib/cli.js`.
-    let path = Path::new(&command_line[program]);
-    let is_its_script = ["cli.js", "lib/cli.js"].iter().any(|script| path.ends_with(format!("{name}-code/{script}")));
-    (is_its_script || is_program(name, stem(&command_line[program]))).then(|| &command_line[program + 1..])
-}
 
-/// Whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
-/// a host may call itself `NAME-code`, and Linux keeps only the first 15 bytes of a process's name.
-pub(super) fn is_program(name: &str, called: &str) -> bool {
-    let after_name = called.trim_start_matches('.').strip_prefix(name);
-    after_name.is_some_and(|rest| {
-        matches!(rest, "" | ".exe" | "-code") || (called.starts_with('.') && rest.starts_with("-wrap"))
-    })
+    /// Returns a report for another session, if `report` is news for that one too.
+    fn report_for_another(&self, _outside: Outside, _report: &Report, _session: &Session) -> Option<Report> {
+        None
+    }
+
+    // Stage 3, complete: the host's files add what the hook left out.
+
+    /// Returns the path of a session's transcript, for a host whose hooks do not name it.
+    fn find_transcript(&self, _outside: Outside, _session: &Session) -> Option<String> {
+        None
+    }
+
+    /// Adds to any report what its hook left out. This runs in every hook, so a routine report must cost nothing here.
+    fn complete(&self, _outside: Outside, report: Report, _session: &Session) -> Report {
+        report
+    }
+
+    /// Adds to the report of a turn's end what `transcript` tells of that turn, such as its reply.
+    fn complete_turn(&self, _system: &dyn System, report: Report, _session: &Session, _transcript: &str) -> Report {
+        report
+    }
+
+    // Stage 4, probe: a reader looks at the session beside its hooks.
+
+    /// Returns how the host's transcript is read, if it shows any state that the hooks do not.
+    fn transcript(&self) -> Option<Transcript> {
+        None
+    }
+
+    /// Returns the part of the transcript's `status` that is news beside the hooks of `session`.
+    fn news_in(&self, status: Status, _session: &Session) -> Option<Status> {
+        Some(status)
+    }
+
+    /// Returns what the transcript showed before it began a turn that no hook has told of yet.
+    fn status_before_turn(&self, _tail: &str) -> Option<Status> {
+        None
+    }
+
+    /// Returns how long the alert waits for a failure that only the transcript shows.
+    fn hold_of_unreported_failure(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Returns when the host last saw `session` at rest, if it notes that outside the transcript.
+    fn read_activity(&self, _system: &dyn System, _session: &Session) -> Option<Status> {
+        None
+    }
+
+    /// Returns the context use of `session`, if the host notes that outside `transcript`.
+    fn read_context(&self, _system: &dyn System, _session: &Session, _transcript: &str) -> Option<Percent> {
+        None
+    }
+
+    /// Returns the subagents of `session` that still work, if the hooks may not tell of a subagent's end.
+    fn living_subagents(&self, _system: &dyn System, _session: &Session) -> Option<Vec<Subagent>> {
+        None
+    }
+
+    /// Adds to `probe` whatever else shows what `session` does, such as child processes or a pane's title.
+    fn probe(&self, _system: &dyn System, _session: &Session, _probe: &mut Probe, _now: Timestamp) {}
+
+    /// Returns the file that has the name which the person gave a session, if the hooks do not tell.
+    fn name_file(&self) -> Option<NameFile> {
+        None
+    }
+
+    /// Returns the files in which the host says what each of its processes does.
+    fn status_files(&self) -> Option<StatusFiles> {
+        None
+    }
+
+    /// Gives each of the host's background sessions in `all` the terminal that shows it, as its status `files` tell.
+    fn add_viewers(&self, _system: &dyn System, _all: &mut [Merged], _files: &[&StatusFile]) {}
 }

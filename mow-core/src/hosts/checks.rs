@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{
-    adapter::Integration,
     command, document,
     obstacles::{Obstacle, Settings},
+    setup::Integration,
     tables,
 };
 use crate::{Problem, reports::Host};
@@ -13,7 +13,7 @@ use crate::{Problem, reports::Host};
 impl Settings<'_> {
     /// All that keeps `host` from running the hooks in the file at `hooked`.
     pub fn obstacles(&self, host: Host, hooked: &Path) -> Vec<Obstacle> {
-        let Some(setup) = host.adapter().map(|adapter| &adapter.setup) else { return Vec::new() };
+        let Some(setup) = host.adapter().map(|adapter| adapter.setup()) else { return Vec::new() };
         let mut obstacles = (setup.obstacles)(self);
         if matches!(setup.integration, Integration::Hooks { .. }) && has_two_hooks_keys(&self.text(hooked)) {
             let problem = format!("{} has a second \"hooks\" key, and the host reads only one", hooked.display());
@@ -32,7 +32,7 @@ fn has_two_hooks_keys(text: &str) -> bool {
 impl Host {
     /// The obstacle of a host that is too old, from what its `--version` printed.
     pub(crate) fn version_obstacle(self, printed: &str) -> Option<Obstacle> {
-        let (version, oldest) = (version_in(printed)?, self.adapter()?.setup.oldest_version);
+        let (version, oldest) = (version_in(printed)?, self.adapter()?.setup().oldest_version);
         // A build from source calls itself 0.0.0.
         let is_too_old = version != "0.0.0" && numbers(version) < numbers(oldest);
         let problem = || format!("version {version} is too old for mow's hooks, which need {oldest} or later");
@@ -41,7 +41,7 @@ impl Host {
 
     /// Why set-up must not change `text`, if mow's hooks might turn the person's own off. `printed` asks the host for its version.
     pub(crate) fn risk_to_other_hooks(self, text: &str, printed: &dyn Fn() -> String) -> Option<Problem> {
-        let setup = &self.adapter().filter(|adapter| adapter.setup.refuses_unknown_events)?.setup;
+        let setup = self.adapter().map(|adapter| adapter.setup()).filter(|setup| setup.refuses_unknown_events)?;
         let (printed, oldest) = (printed(), setup.oldest_version);
         let has_others = || tables::values(text, "command").iter().any(|it| !it.contains(&command::plain_hook(self)));
         let doubt = match version_in(&printed) {

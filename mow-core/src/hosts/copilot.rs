@@ -1,85 +1,99 @@
 //! GitHub Copilot CLI: hooks in a file of mow's own, and an events file that alone tells of a Yes, an Esc, a failure and the reply.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path};
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
-        obstacles::{Obstacle, Settings},
+        adapter::{Adapter, Folder, Outside},
+        children,
+        files::{self, NameFile, NamedSession, Transcript},
         payload::{self, Payload},
-        sources::{ActivityFile, HookMark, NameFile, NamedSession, OtherSources, SubagentEnd},
+        process::{Launch, ProcessLookup, Processes},
+        setup::Setup,
         tool_use::{ToolUse, inside},
     },
     json::{Json, Nested, Number, Part, Text},
-    reports::{Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage},
-    system::Role,
+    reports::{
+        Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Subagent, Usage,
+    },
+    rules::Probe,
+    sessions::Session,
+    system::{Role, System},
 };
 
-/// `permissionRequest` is left out. It comes before any rule is applied, so it does not mean that a person is asked.
-const EVENTS: &[&str] = &[
-    "sessionStart",
-    "userPromptSubmitted",
-    "preToolUse",
-    "notification",
-    "postToolUse",
-    "postToolUseFailure",
-    "errorOccurred",
-    "agentStop",
-    "sessionEnd",
-];
+const PROCESS: Processes = Processes { outlives_its_session: true, ..Processes::new(ProcessLookup::Ancestor, role) };
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Copilot CLI",
-    setup: Setup {
-        obstacles,
-        ..Setup::new(
-            Folder { in_home: ".copilot", variable: "COPILOT_HOME", in_variable: "" },
-            "hooks/mow.json",
-            Integration::File(hooks_file),
-            "Restart Copilot CLI",
-            // The earliest that was tried.
-            "1.0.102",
-        )
-    },
-    report,
-    process: Processes { outlives_its_session: true, ..Processes::new(ProcessLookup::Ancestor, role) },
-    other_sources: OtherSources {
-        transcript: Some(read_events),
-        transcript_place: Some(|session| format!("session-state/{session}/events.jsonl")),
-        reply: Some(read_reply),
-        usage: Some(read_usage),
-        activity_file: Some(ActivityFile { path: "../../open-sessions-state.json", read: read_activity }),
-        subagent_end: Some(SubagentEnd { mark: |id| format!(r#""agentId":"{id}""#), is_end: ends_a_subagent }),
-        hooks_by_children: Some(HookMark::HostsTerminal),
-        name: Some(NameFile {
-            path: |events| Some(events.with_file_name("workspace.yaml")),
-            mark: None,
-            read: read_name,
-        }),
-        asks_without_input: true,
-        ..OtherSources::NONE
-    },
-    exact_rule: None,
-};
+pub(super) struct Copilot;
 
-fn hooks_file(bash: &str, powershell: &str) -> serde_json::Value {
-    let hook = serde_json::json!([{"type": "command", "bash": bash, "powershell": powershell, "timeoutSec": 5}]);
-    let hooks: serde_json::Map<_, _> = EVENTS.iter().map(|event| ((*event).to_owned(), hook.clone())).collect();
-    serde_json::json!({"version": 1, "hooks": hooks})
-}
+impl Adapter for Copilot {
+    fn title(&self) -> &'static str {
+        "Copilot CLI"
+    }
 
-/// In a repository it reads Claude Code's settings too.
-fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    let in_project = [
-        ".github/copilot/settings.local.json",
-        ".github/copilot/settings.json",
-        ".claude/settings.local.json",
-        ".claude/settings.json",
-    ];
-    settings.disable_all_hooks(&in_project, &["settings.json", "config.json"])
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".copilot", variable: "COPILOT_HOME", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    fn asks_without_input(&self) -> bool {
+        true
+    }
+
+    fn find_transcript(&self, outside: Outside, session: &Session) -> Option<String> {
+        files::known_or_found(session, |id| {
+            let path =
+                outside.sessions.settings_folder(Host::Copilot)?.join(format!("session-state/{id}/events.jsonl"));
+            Some(path.to_str()?.to_owned())
+        })
+    }
+
+    fn complete_turn(&self, system: &dyn System, report: Report, session: &Session, transcript: &str) -> Report {
+        let report = files::with_reply(system, report, transcript, session.times.worked, read_reply);
+        files::with_usage(report, read_usage(&files::read_tail(system, transcript).unwrap_or_default()))
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript::new(read_events).with_usage(read_usage))
+    }
+
+    fn read_activity(&self, system: &dyn System, session: &Session) -> Option<Status> {
+        files::read_rest(system, session, "../../open-sessions-state.json", read_activity)
+    }
+
+    fn living_subagents(&self, system: &dyn System, session: &Session) -> Option<Vec<Subagent>> {
+        if !session.subagents.are_at_work() {
+            return None;
+        }
+        let path = Path::new(session.client.transcript()?);
+        let has_ended = |subagent: &Subagent| {
+            let last_line = system.last_line_with(path, &format!(r#""agentId":"{}""#, subagent.id));
+            last_line.is_some_and(|line| ends_a_subagent(&line))
+        };
+        Some(session.subagents.listed.iter().filter(|subagent| !has_ended(subagent)).cloned().collect())
+    }
+
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
+        children::note_hooks(system, session, probe, now, children::shares_terminal);
+    }
+
+    fn name_file(&self) -> Option<NameFile> {
+        Some(NameFile { path: |events| Some(events.with_file_name("workspace.yaml")), mark: None, read: read_name })
+    }
 }
 
 fn role(launch: &Launch) -> Role {
@@ -259,7 +273,7 @@ fn read_events(tail: &str) -> Option<Status> {
 }
 
 /// In autopilot the model ends with a summary in place of a message.
-fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
+fn read_reply(tail: &str) -> Option<(Timestamp, String)> {
     let marks = [r#""type":"assistant.message""#, r#""type":"session.task_complete""#];
     // The last message may not be written yet, and one that calls a tool is never it.
     let may_be_last = |event: &Event| event.agent_id.get().is_none() && event.data.tool_requests.items().is_empty();
@@ -292,4 +306,53 @@ fn read_usage(tail: &str) -> Usage {
     let context = own
         .and_then(|event| Percent::of_tokens(event.data.usage.input_tokens.0?, event.data.usage.max_prompt_tokens.0?));
     Usage { context, ..Usage::default() }
+}
+
+/// How Copilot CLI is made to report.
+mod setup {
+    use crate::hosts::{
+        obstacles::{Obstacle, Settings},
+        setup::{Integration, Setup},
+    };
+
+    /// `permissionRequest` is left out. It comes before any rule is applied, so it does not mean that a person is asked.
+    const EVENTS: &[&str] = &[
+        "sessionStart",
+        "userPromptSubmitted",
+        "preToolUse",
+        "notification",
+        "postToolUse",
+        "postToolUseFailure",
+        "errorOccurred",
+        "agentStop",
+        "sessionEnd",
+    ];
+
+    pub(super) const SETUP: Setup = Setup {
+        obstacles,
+        ..Setup::new(
+            "hooks/mow.json",
+            Integration::File(hooks_file),
+            "Restart Copilot CLI",
+            // The earliest that was tried.
+            "1.0.102",
+        )
+    };
+
+    fn hooks_file(bash: &str, powershell: &str) -> serde_json::Value {
+        let hook = serde_json::json!([{"type": "command", "bash": bash, "powershell": powershell, "timeoutSec": 5}]);
+        let hooks: serde_json::Map<_, _> = EVENTS.iter().map(|event| ((*event).to_owned(), hook.clone())).collect();
+        serde_json::json!({"version": 1, "hooks": hooks})
+    }
+
+    /// In a repository it reads Claude Code's settings too.
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        let in_project = [
+            ".github/copilot/settings.local.json",
+            ".github/copilot/settings.json",
+            ".claude/settings.local.json",
+            ".claude/settings.json",
+        ];
+        settings.disable_all_hooks(&in_project, &["settings.json", "config.json"])
+    }
 }

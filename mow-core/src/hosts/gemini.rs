@@ -1,98 +1,71 @@
 //! Gemini CLI: hooks with names of its own, and a transcript that alone tells of a No or a failure.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
-        command::Shell,
-        obstacles::{Obstacle, Settings},
+        adapter::{Adapter, Folder},
+        children,
+        files::{self, Transcript},
         payload::{self, Payload},
-        sources::{HookMark, OtherSources},
+        process::{Launch, ProcessLookup, Processes},
+        setup::Setup,
         tool_use::inside,
     },
-    json::{Json, Nested, Number, Text},
+    json::{Nested, Number, Text},
     reports::{
         Ask, Call, Change, Description, Host, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage,
     },
-    system::Role,
+    rules::Probe,
+    sessions::Session,
+    system::{Role, System},
 };
 
-const EVENTS: &[&str] =
-    &["SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"];
+const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Gemini CLI",
-    setup: Setup {
-        shows_hook_output: true,
-        windows_shell: Shell::PowerShell,
-        obstacles,
-        ..Setup::new(
-            Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" },
-            "settings.json",
-            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
-            "Restart Gemini CLI",
-            // From this on, hooks are on by default.
-            "0.26.0",
-        )
-    },
-    report,
-    process: Processes::new(ProcessLookup::Ancestor, role),
-    other_sources: OtherSources {
-        transcript: Some(read_transcript),
-        reply: Some(read_reply),
-        usage: Some(read_usage),
-        yes_by_children: true,
-        asks_without_input: true,
-        hooks_by_children: Some(HookMark::HostsTerminal),
-        ..OtherSources::NONE
-    },
-    // Its rules match the start of a command, even those that are regular expressions.
-    exact_rule: None,
-};
+pub(super) struct Gemini;
 
-fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    let own = settings.in_folder("settings.json");
-    let files: Vec<_> = settings
-        .in_project(".gemini/settings.json")
-        .into_iter()
-        .chain([own])
-        .map(|path| (settings.json(&path), path))
-        .collect();
-    // The project's file overrides the user's.
-    let deciding = |key: &[&str]| files.iter().find_map(|(json, path)| Some((json.at(key)?, path)));
-    let mut obstacles = Vec::new();
-    if let Some((Json::Bool(false), path)) = deciding(&["hooksConfig", "enabled"]) {
-        obstacles.push(Obstacle::setting("hooksConfig.enabled", "false", path));
+impl Adapter for Gemini {
+    fn title(&self) -> &'static str {
+        "Gemini CLI"
     }
-    for (json, path) in &files {
-        let disabled = json.at(&["hooksConfig", "disabled"]).map_or(&[][..], Json::items);
-        if disabled.iter().filter_map(Json::as_str).any(|hook| hook.contains("mow hook")) {
-            let problem = format!("hooksConfig.disabled in {} lists mow's hook", path.display());
-            obstacles.push(Obstacle::new(problem, "take it out of that list"));
-        }
-    }
-    if let Some((_, path)) = deciding(&["tools", "sandbox"]).filter(|(sandbox, _)| is_a_container(sandbox)) {
-        let problem = format!("tools.sandbox in {} runs it in a container, where no hook reaches mow", path.display());
-        obstacles.push(Obstacle::new(problem, "turn that off, or follow such a session in its own terminal"));
-    }
-    if !matches!(deciding(&["security", "folderTrust", "enabled"]), Some((Json::Bool(false), _))) {
-        obstacles.push(Obstacle::caution(
-            "folder trust is on, so it runs no hooks in an untrusted folder; trust a folder when it asks",
-        ));
-    }
-    obstacles
-}
 
-/// The setting is a switch, a command, or an object with both. On a Mac, the switch means a sandbox that is no container.
-fn is_a_container(sandbox: &Json) -> bool {
-    match sandbox {
-        Json::Bool(is_on) => *is_on && !cfg!(target_os = "macos"),
-        Json::Object(_) if sandbox.get("enabled") == Some(&Json::Bool(true)) => {
-            is_a_container(sandbox.get("command").unwrap_or(&Json::Bool(true)))
-        }
-        _ => matches!(sandbox.as_str(), Some("docker" | "podman" | "runsc" | "lxc")),
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".gemini", variable: "GEMINI_CLI_HOME", in_variable: ".gemini" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    // No rule is suggested, since Gemini CLI's rules match the start of a command, even those that are regular expressions.
+
+    fn asks_without_input(&self) -> bool {
+        true
+    }
+
+    fn complete_turn(&self, system: &dyn System, report: Report, session: &Session, transcript: &str) -> Report {
+        let report = files::with_reply(system, report, transcript, session.times.worked, read_reply);
+        files::with_usage(report, read_usage(&files::read_tail(system, transcript).unwrap_or_default()))
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript::new(read_transcript).with_usage(read_usage))
+    }
+
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
+        children::note_commands(system, session, probe, |_| true);
+        children::note_hooks(system, session, probe, now, children::shares_terminal);
     }
 }
 
@@ -172,7 +145,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     };
     let mut report = payload.report(Host::Gemini, signal);
     if let Some((path, diff)) = event.details.file_path.get().zip(event.details.file_diff.get()) {
-        report = report.with_description(Description::of_change(inside(payload.cwd(), path), &Change::of_patch(path, diff)));
+        report =
+            report.with_description(Description::of_change(inside(payload.cwd(), path), &Change::of_patch(path, diff)));
     }
     if let Some(start) = start_of_first_id(&payload.common.transcript_path).filter(|it| !report.session.starts_with(it))
     {
@@ -237,7 +211,7 @@ fn read_usage(tail: &str) -> Usage {
 }
 
 /// The hook joins all that the model has said in the turn, such as what it was about to do.
-fn read_reply(tail: &str) -> Option<(jiff::Timestamp, String)> {
+fn read_reply(tail: &str) -> Option<(Timestamp, String)> {
     let last = payload::last_lines(tail, &[r#""gemini""#]).find(|line: &TranscriptLine| &*line.kind == "gemini")?;
     Some((payload::time(&last.timestamp)?, last.content.get()?.to_owned()))
 }
@@ -253,4 +227,77 @@ fn read_transcript(tail: &str) -> Option<Status> {
     };
     let (seen, line) = payload::last_lines(tail, &[r#""error""#, r#""Request cancelled."#]).find_map(shown)?;
     Some(Status::of_transcript(seen, payload::time(&line.timestamp)?))
+}
+
+/// How Gemini CLI is made to report.
+mod setup {
+    use crate::{
+        hosts::{
+            command::Shell,
+            obstacles::{Obstacle, Settings},
+            setup::{Integration, Setup},
+        },
+        json::Json,
+    };
+
+    const EVENTS: &[&str] =
+        &["SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"];
+
+    pub(super) const SETUP: Setup = Setup {
+        shows_hook_output: true,
+        windows_shell: Shell::PowerShell,
+        obstacles,
+        ..Setup::new(
+            "settings.json",
+            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            "Restart Gemini CLI",
+            // From this on, hooks are on by default.
+            "0.26.0",
+        )
+    };
+
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        let own = settings.in_folder("settings.json");
+        let files: Vec<_> = settings
+            .in_project(".gemini/settings.json")
+            .into_iter()
+            .chain([own])
+            .map(|path| (settings.json(&path), path))
+            .collect();
+        // The project's file overrides the user's.
+        let deciding = |key: &[&str]| files.iter().find_map(|(json, path)| Some((json.at(key)?, path)));
+        let mut obstacles = Vec::new();
+        if let Some((Json::Bool(false), path)) = deciding(&["hooksConfig", "enabled"]) {
+            obstacles.push(Obstacle::setting("hooksConfig.enabled", "false", path));
+        }
+        for (json, path) in &files {
+            let disabled = json.at(&["hooksConfig", "disabled"]).map_or(&[][..], Json::items);
+            if disabled.iter().filter_map(Json::as_str).any(|hook| hook.contains("mow hook")) {
+                let problem = format!("hooksConfig.disabled in {} lists mow's hook", path.display());
+                obstacles.push(Obstacle::new(problem, "take it out of that list"));
+            }
+        }
+        if let Some((_, path)) = deciding(&["tools", "sandbox"]).filter(|(sandbox, _)| is_a_container(sandbox)) {
+            let problem =
+                format!("tools.sandbox in {} runs it in a container, where no hook reaches mow", path.display());
+            obstacles.push(Obstacle::new(problem, "turn that off, or follow such a session in its own terminal"));
+        }
+        if !matches!(deciding(&["security", "folderTrust", "enabled"]), Some((Json::Bool(false), _))) {
+            obstacles.push(Obstacle::caution(
+                "folder trust is on, so it runs no hooks in an untrusted folder; trust a folder when it asks",
+            ));
+        }
+        obstacles
+    }
+
+    /// The setting is a switch, a command, or an object with both. On a Mac, the switch means a sandbox that is no container.
+    fn is_a_container(sandbox: &Json) -> bool {
+        match sandbox {
+            Json::Bool(is_on) => *is_on && !cfg!(target_os = "macos"),
+            Json::Object(_) if sandbox.get("enabled") == Some(&Json::Bool(true)) => {
+                is_a_container(sandbox.get("command").unwrap_or(&Json::Bool(true)))
+            }
+            _ => matches!(sandbox.as_str(), Some("docker" | "podman" | "runsc" | "lxc")),
+        }
+    }
 }

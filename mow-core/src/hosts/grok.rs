@@ -2,36 +2,26 @@
 
 use std::path::Path;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
+        adapter::{Adapter, Folder, Outside},
+        files::{self, NameFile, NamedSession, Transcript},
         payload::{self, Payload},
-        sources::{ActivityFile, ContextFiles, NameFile, NamedSession, OtherSources},
+        process::{Launch, ProcessLookup, Processes},
+        setup::Setup,
         tool_use::ToolUse,
     },
     json::{Json, Nested, Number, Part, Text},
     reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, ShownState, Signal, Status},
-    system::Role,
+    rules::Probe,
+    sessions::Session,
+    system::{Role, System},
 };
 
-const EVENTS: &[&str] = &[
-    "SessionStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "Notification",
-    "PermissionDenied",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "SubagentStart",
-    "SubagentStop",
-    "Stop",
-    "StopCancelled",
-    "StopFailure",
-    "SessionEnd",
-];
 /// The file beside a session's updates that is written as things happen. It is mow's transcript of the session.
 const EVENTS_FILE: &str = "events.jsonl";
 /// The log of all sessions, from the folder of one.
@@ -39,34 +29,89 @@ const LOG: &str = "../../../logs/unified.jsonl";
 /// A permission that was decided sooner than this opened no dialog.
 const WITHOUT_DIALOG_MS: f64 = 100.0;
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Grok Build",
-    setup: Setup::new(
-        Folder { in_home: ".grok", variable: "GROK_HOME", in_variable: "" },
-        "hooks/mow.json",
-        Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
-        "Restart Grok Build",
-        // The earliest that was tried.
-        "1.0.41",
-    ),
-    report,
-    process: Processes::new(ProcessLookup::Ancestor, role),
-    other_sources: OtherSources {
-        transcript: Some(read_events),
-        activity_file: Some(ActivityFile { path: LOG, read: read_cancel }),
-        // The tokens in `signals.json` are a turn behind.
-        context: Some(ContextFiles { paths: [LOG, "signals.json"], read: read_context }),
-        subagent_transcript: Some(|own, id| Some(own.parent()?.with_file_name(id).join(EVENTS_FILE))),
-        name: Some(NameFile {
-            path: |events| Some(events.with_file_name("summary.json")),
-            mark: None,
-            read: read_name,
-        }),
-        asks_without_input: true,
-        ..OtherSources::NONE
-    },
-    exact_rule: None,
-};
+const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
+
+pub(super) struct Grok;
+
+impl Adapter for Grok {
+    fn title(&self) -> &'static str {
+        "Grok Build"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".grok", variable: "GROK_HOME", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    fn asks_without_input(&self) -> bool {
+        true
+    }
+
+    /// Grok Build's subagents report under session ids of their own. Each report goes to the session that started the subagent.
+    fn attribute(&self, outside: Outside, report: Report) -> Option<Report> {
+        let Some(subagent) = report.subagent.as_ref().filter(|subagent| subagent.id == report.host_id()) else {
+            return Some(report);
+        };
+        let mut sessions = outside.sessions.all();
+        sessions.retain(|session| session.host() == Host::Grok);
+        let lists_it = |session: &&Session| session.subagents.listed.iter().any(|listed| listed.id == subagent.id);
+        // The subagent's first hook may overtake the hook that tells of its start.
+        let in_its_process =
+            || sessions.iter().filter(|it| it.process() == report.process()).max_by_key(|it| it.times.worked);
+        let parent = sessions.iter().find(lists_it).or_else(in_its_process)?;
+        Some(report.of_session(parent.identity.native_id()))
+    }
+
+    /// A request names neither its call nor its agent, so it is taken to be about the call that started last.
+    fn complete(&self, _: Outside, mut report: Report, session: &Session) -> Report {
+        let latest = session.requests.running.iter().rfind(|running| !running.was_asked);
+        if let (Signal::Asked(ask), Some(running)) = (&mut report.signal, latest)
+            && ask.call == Call::default()
+        {
+            let call = running.call.clone();
+            *ask = if ask.is_permission() { Ask::permission(call) } else { Ask { call, ..ask.clone() } };
+            report.subagent.clone_from(&running.by);
+        }
+        report
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript { first_time, ..Transcript::new(read_events) })
+    }
+
+    fn read_activity(&self, system: &dyn System, session: &Session) -> Option<Status> {
+        files::read_rest(system, session, LOG, read_cancel)
+    }
+
+    /// The tokens come from the log, since those in `signals.json` are a turn behind.
+    fn read_context(&self, system: &dyn System, session: &Session, transcript: &str) -> Option<Percent> {
+        let signals = files::read_beside(system, transcript, "signals.json")?;
+        read_context(&files::read_beside(system, transcript, LOG)?, &signals, session.identity.native_id())
+    }
+
+    /// Only a subagent's own events file shows that the person has answered that subagent.
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, _: Timestamp) {
+        let asking = session.requests.open.iter().filter_map(|open| open.by.as_ref());
+        probe.subagent_answers = asking
+            .filter_map(|subagent| Some((subagent.id.clone(), last_answer_to(system, session, &subagent.id)?)))
+            .collect();
+    }
+
+    fn name_file(&self) -> Option<NameFile> {
+        Some(NameFile { path: |events| Some(events.with_file_name("summary.json")), mark: None, read: read_name })
+    }
+}
 
 fn role(launch: &Launch) -> Role {
     if launch.starts_with(&["agent"]) {
@@ -182,6 +227,20 @@ fn read_events(tail: &str) -> Option<Status> {
     Some(Status::of_transcript(ShownState::Answered, payload::time(&answer.ts)?))
 }
 
+/// The first line of the text may be cut, and then has no time.
+fn first_time(text: &str) -> Option<Timestamp> {
+    text.lines().find_map(|line| payload::time(&payload::read::<Line>(line).ts))
+}
+
+/// Returns when the person last answered the subagent with this id, whose folder is beside that of its session.
+fn last_answer_to(system: &dyn System, session: &Session, id: &str) -> Option<Timestamp> {
+    if id.contains(['/', '\\']) {
+        return None;
+    }
+    let path = Path::new(session.client.transcript()?).parent()?.with_file_name(id).join(EVENTS_FILE);
+    Some(read_events(&files::read_tail(system, path.to_str()?)?)?.at)
+}
+
 /// The last line of the log with this message about this session.
 fn logged(log: &str, session: &str, message: &str) -> Option<Line> {
     let (session, message) = (format!(r#""sid":"{session}""#), format!(r#""msg":"{message}""#));
@@ -195,7 +254,7 @@ fn read_cancel(log: &str, session: &str) -> Option<Status> {
     (Some(cancelled) > time_of("shell.handle_prompt.start")).then(|| Status::of_transcript(ShownState::Idle, cancelled))
 }
 
-fn read_context([log, signals]: [&str; 2], session: &str) -> Option<Percent> {
+fn read_context(log: &str, signals: &str, session: &str) -> Option<Percent> {
     let number = |object: &Json, key| object.text(key)?.parse::<f64>().ok();
     let call = logged(log, session, "shell.turn.inference_done")?.ctx;
     let used = number(&call, "prompt_tokens")? + number(&call, "completion_tokens")?;
@@ -205,4 +264,45 @@ fn read_context([log, signals]: [&str; 2], session: &str) -> Option<Percent> {
 fn read_name(summary: &str, _: &NamedSession) -> Option<String> {
     let summary = Json::parse(summary).ok()?;
     summary.text("generated_title").filter(|_| summary.get("title_is_manual") == Some(&Json::Bool(true)))
+}
+
+/// How Grok Build is made to report.
+mod setup {
+    use crate::hosts::setup::{Integration, Setup};
+
+    const EVENTS: &[&str] = &[
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "Notification",
+        "PermissionDenied",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "SubagentStart",
+        "SubagentStop",
+        "Stop",
+        "StopCancelled",
+        "StopFailure",
+        "SessionEnd",
+    ];
+
+    pub(super) const SETUP: Setup = Setup::new(
+        "hooks/mow.json",
+        Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
+        "Restart Grok Build",
+        // The earliest that was tried.
+        "1.0.41",
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_of_the_events_knows_how_far_back_it_is() {
+        let text = "ype\":\"cut\"}\n{\"ts\":\"2026-02-20T10:00:00.000Z\"}\n{\"ts\":\"2026-02-20T10:05:00.000Z\"}\n";
+        let first_time = Grok.transcript().unwrap().first_time;
+        assert_eq!(first_time(text), "2026-02-20T10:00:00Z".parse().ok());
+    }
 }

@@ -2,22 +2,59 @@
 
 use super::opencode;
 use crate::{
-    hosts::adapter::{Adapter, Folder, Processes, Setup},
-    reports::Host,
+    Problem,
+    hosts::{
+        adapter::{Adapter, Folder},
+        payload::Payload,
+        process::Processes,
+        setup::Setup,
+    },
+    reports::{Host, Report},
 };
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Kilo CLI",
-    setup: Setup::new(
-        Folder { in_home: ".config/kilo", variable: "XDG_CONFIG_HOME", in_variable: "kilo" },
+const PROCESS: Processes = Processes { fails_when_refused: true, ..opencode::PROCESS };
+
+pub(super) struct Kilo;
+
+impl Adapter for Kilo {
+    fn title(&self) -> &'static str {
+        "Kilo CLI"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".config/kilo", variable: "XDG_CONFIG_HOME", in_variable: "kilo" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        opencode::report_as(Host::Kilo, payload)
+    }
+
+    fn rule_to_allow(&self, command: &str) -> Option<String> {
+        Some(format!(r#""{command}": "allow" under permission.bash in kilo.json"#))
+    }
+
+    fn asks_without_input(&self) -> bool {
+        true
+    }
+}
+
+/// How Kilo CLI is made to report.
+mod setup {
+    use crate::hosts::setup::{Integration, Setup};
+
+    pub(super) const SETUP: Setup = Setup::new(
         "plugins/mow.js",
-        opencode::PLUGIN,
+        Integration::Script(include_str!("../../integrations/opencode.js")),
         "Restart Kilo CLI",
         // The earliest that was tried.
         "7.7.7",
-    ),
-    report: |payload| opencode::report_as(Host::Kilo, payload),
-    process: Processes { fails_when_refused: true, ..opencode::ADAPTER.process },
-    exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in kilo.json"#)),
-    ..opencode::ADAPTER
-};
+    );
+}

@@ -1,96 +1,109 @@
 //! Kimi Code: hooks in TOML that do not say which agent they are of, and a transcript that has the reply and tells a subagent's end apart.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, ProcessLookup, Processes, Setup},
-        obstacles::{Obstacle, Settings},
+        adapter::{Adapter, Folder, Outside},
+        files::{self, NameFile, NamedSession, Transcript},
         payload::{self, Payload},
-        sources::{ContextFiles, NameFile, NamedSession, OtherSources, TranscriptIndex},
-        tables,
+        process::{ProcessLookup, Processes},
+        setup::Setup,
     },
     json::{Flag, Json, Nested, Number, Part, Text},
     reports::{Answer, Ask, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt},
-    system::{Origin, Role},
+    sessions::{ALERT_HOLD, Session},
+    system::{Origin, Role, System},
     time,
 };
 
-const SETTINGS: &str = "config.toml";
-/// `SubagentStart` is left out. If a subagent's request fails while that hook runs, Kimi Code exits.
-const EVENTS: &[&str] = &[
-    "SessionStart",
-    "TurnStarted",
-    "PreToolUse",
-    "PermissionRequest",
-    "PermissionResult",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Interrupt",
-    "Stop",
-    "StopFailure",
-    "SessionEnd",
-];
-/// The other events that the oldest version has.
-const OTHER_EVENTS: &[&str] = &[
-    "UserPromptSubmit",
-    "UserPromptQueued",
-    "SessionHeartbeat",
-    "SubagentStart",
-    "SubagentStop",
-    "TaskStarted",
-    "PreCompact",
-    "PostCompact",
-    "Notification",
-];
 const TURN_END: &str = r#""type":"turn.ended""#;
 const TURN_START: &str = r#""type":"turn.prompt""#;
 const STEP_START: &str = r#""type":"step.begin""#;
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Kimi Code",
-    setup: Setup {
-        obstacles,
-        refuses_unknown_events: true,
-        ..Setup::new(
-            Folder { in_home: ".kimi-code", variable: "KIMI_CODE_HOME", in_variable: "" },
-            SETTINGS,
-            Integration::Tables { events: EVENTS, timeout: 5 },
-            "Restart Kimi Code",
-            // The earliest that was tried.
-            "2.1.0",
-        )
-    },
-    report,
-    // It overwrites its command line, so its arguments cannot be seen.
-    process: Processes {
-        resume: &["--session"],
-        has_launcher: false,
-        ..Processes::new(ProcessLookup::Ancestor, |_| Role::Interactive)
-    },
-    other_sources: OtherSources {
-        transcript: Some(read_transcript),
-        transcript_index: Some(TranscriptIndex { file: "session_index.jsonl", read: read_index }),
-        reply: Some(read_reply),
-        own_stop: Some(read_stop),
-        context: Some(ContextFiles { paths: ["wire.jsonl", "../../../../../config.toml"], read: read_context }),
-        name: Some(NameFile {
-            path: |wire| Some(wire.ancestors().nth(3)?.join("state.json")),
-            mark: None,
-            read: read_name,
-        }),
-        ..OtherSources::NONE
-    },
-    exact_rule: None,
+/// Kimi Code does not wait for the hook of a turn's start, so a quick turn may have ended this long before that hook.
+const START_LAG: Duration = Duration::from_secs(1);
+/// How often a `Stop` hook looks for the turn's end in the transcript.
+const STOP_TRIES: u32 = 6;
+
+/// Kimi Code overwrites its command line, so its arguments cannot be seen.
+const PROCESS: Processes = Processes {
+    resume: &["--session"],
+    has_launcher: false,
+    ..Processes::new(ProcessLookup::Ancestor, |_| Role::Interactive)
 };
 
-fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    let is_known = |event: &String| EVENTS.iter().chain(OTHER_EVENTS).any(|known| known == event);
-    let events = tables::values(&settings.text(&settings.in_folder(SETTINGS)), "event");
-    let caution = |event| format!("its settings hook the event '{event}'; if this version lacks that, no hook runs");
-    events.into_iter().filter(|event| !is_known(event)).map(|event| Obstacle::caution(&caution(event))).collect()
+pub(super) struct Kimi;
+
+impl Adapter for Kimi {
+    fn title(&self) -> &'static str {
+        "Kimi Code"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".kimi-code", variable: "KIMI_CODE_HOME", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    fn find_transcript(&self, outside: Outside, session: &Session) -> Option<String> {
+        files::known_or_found(session, |id| {
+            let index = outside.sessions.settings_folder(Host::Kimi)?.join("session_index.jsonl");
+            read_index(&outside.system.last_line_with(&index, id)?)
+        })
+    }
+
+    fn complete(&self, outside: Outside, report: Report, session: &Session) -> Report {
+        drop_subagent_stop(outside.system, report, session)
+    }
+
+    /// The transcript has just shown this stop, so its last reply is this turn's, whatever its time.
+    fn complete_turn(&self, system: &dyn System, report: Report, _: &Session, transcript: &str) -> Report {
+        files::with_reply(system, report, transcript, Timestamp::MIN, read_reply)
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript { first_time, ..Transcript::new(read_transcript) })
+    }
+
+    /// The transcript shows the end of every turn, which is news only if no hook has told of it.
+    fn news_in(&self, status: Status, session: &Session) -> Option<Status> {
+        // The hook of the next turn may come before the transcript has begun that turn.
+        let was_told = session.outcomes.passed().last().is_some_and(|outcome| outcome.since >= status.at);
+        let is_of_this_turn = time::after(status.at, START_LAG) >= session.times.worked;
+        if was_told || !is_of_this_turn || session.has_stopped() {
+            return None;
+        }
+        Some(Status { at: status.at.max(session.times.worked), ..status })
+    }
+
+    /// Kimi Code writes its transcript a moment late, so a failure there may be that of the turn before.
+    fn hold_of_unreported_failure(&self) -> Duration {
+        ALERT_HOLD
+    }
+
+    fn read_context(&self, system: &dyn System, _: &Session, transcript: &str) -> Option<Percent> {
+        let settings = files::read_beside(system, transcript, "../../../../../config.toml")?;
+        read_context(&files::read_beside(system, transcript, "wire.jsonl")?, &settings)
+    }
+
+    fn name_file(&self) -> Option<NameFile> {
+        Some(NameFile { path: |wire| Some(wire.ancestors().nth(3)?.join("state.json")), mark: None, read: read_name })
+    }
 }
 
 /// The keys that only some events have.
@@ -177,6 +190,27 @@ impl Line {
     }
 }
 
+/// The first line of the text may be cut, and then has no time.
+fn first_time(text: &str) -> Option<Timestamp> {
+    text.lines().find_map(|line| payload::read::<Line>(line).at())
+}
+
+/// Kimi Code sends `Stop` for subagents too. Ignore it unless the main transcript shows the turn ending.
+/// If this ignores a real stop, a reader still finds the end of the turn in the transcript.
+fn drop_subagent_stop(system: &dyn System, report: Report, session: &Session) -> Report {
+    let ends_a_turn = matches!(report.signal, Signal::TurnEnded(..) | Signal::Failed(_));
+    let Some(path) = report.transcript.as_deref().filter(|_| ends_a_turn) else { return report };
+    let shows_stop =
+        |tail: String| read_stop(&tail).is_some_and(|at| time::after(at, START_LAG) >= session.times.attended);
+    let is_own = (0..STOP_TRIES).any(|attempt| {
+        if attempt > 0 {
+            system.sleep(files::WRITE_LAG);
+        }
+        files::read_tail(system, path).is_none_or(shows_stop)
+    });
+    if is_own && !session.has_stopped() { report } else { Report { signal: Signal::FactsOnly, ..report } }
+}
+
 fn read_index(line: &str) -> Option<String> {
     Some(format!("{}/agents/main/wire.jsonl", Json::parse(line).ok()?.str_at(&["sessionDir"])?))
 }
@@ -210,7 +244,7 @@ fn read_reply(tail: &str) -> Option<(Timestamp, String)> {
 }
 
 /// Its own display rounds up.
-fn read_context([tail, settings]: [&str; 2], _: &str) -> Option<Percent> {
+fn read_context(tail: &str, settings: &str) -> Option<Percent> {
     let used = payload::last_lines::<Line>(tail, &[r#""type":"token_counting."#]).find_map(|line| line.tokens.0)?;
     let request = payload::last_lines::<Line>(tail, &[r#""type":"llm.request""#]).next()?;
     let settings: toml_edit::DocumentMut = settings.parse().ok()?;
@@ -228,4 +262,75 @@ struct SessionState {
 fn read_name(text: &str, _: &NamedSession) -> Option<String> {
     let state: SessionState = payload::read(text);
     state.is_custom_title.0.then(|| state.title.to_string())
+}
+
+/// How Kimi Code is made to report.
+mod setup {
+    use crate::hosts::{
+        obstacles::{Obstacle, Settings},
+        setup::{Integration, Setup},
+        tables,
+    };
+
+    const SETTINGS: &str = "config.toml";
+
+    /// `SubagentStart` is left out. If a subagent's request fails while that hook runs, Kimi Code exits.
+    const EVENTS: &[&str] = &[
+        "SessionStart",
+        "TurnStarted",
+        "PreToolUse",
+        "PermissionRequest",
+        "PermissionResult",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "Interrupt",
+        "Stop",
+        "StopFailure",
+        "SessionEnd",
+    ];
+
+    /// The other events that the oldest version has.
+    const OTHER_EVENTS: &[&str] = &[
+        "UserPromptSubmit",
+        "UserPromptQueued",
+        "SessionHeartbeat",
+        "SubagentStart",
+        "SubagentStop",
+        "TaskStarted",
+        "PreCompact",
+        "PostCompact",
+        "Notification",
+    ];
+
+    pub(super) const SETUP: Setup = Setup {
+        obstacles,
+        refuses_unknown_events: true,
+        ..Setup::new(
+            SETTINGS,
+            Integration::Tables { events: EVENTS, timeout: 5 },
+            "Restart Kimi Code",
+            // The earliest that was tried.
+            "2.1.0",
+        )
+    };
+
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        let is_known = |event: &String| EVENTS.iter().chain(OTHER_EVENTS).any(|known| known == event);
+        let events = tables::values(&settings.text(&settings.in_folder(SETTINGS)), "event");
+        let caution =
+            |event| format!("its settings hook the event '{event}'; if this version lacks that, no hook runs");
+        events.into_iter().filter(|event| !is_known(event)).map(|event| Obstacle::caution(&caution(event))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_of_the_transcript_knows_how_far_back_it_is() {
+        let text = "e\":5}\n{\"type\":\"step.begin\",\"args\":{\"time\":7},\"time\":1790000000000}\n{\"time\":1790000009000}\n";
+        let first_time = Kimi.transcript().unwrap().first_time;
+        assert_eq!(first_time(text), Timestamp::from_second(1_790_000_000).ok());
+    }
 }

@@ -14,16 +14,20 @@
 
 pub(crate) mod adapter;
 mod checks;
+mod children;
 pub(crate) mod command;
 mod document;
+pub(crate) mod files;
 pub(crate) mod obstacles;
 mod payload;
+mod process;
 mod registry;
 pub(crate) mod script;
 mod settings;
-mod sources;
+pub(crate) mod setup;
 mod tables;
 mod tool_use;
+pub(crate) mod viewers;
 
 use std::path::{Path, PathBuf};
 
@@ -34,22 +38,22 @@ use crate::{
     reports::{Host, Report, Status},
 };
 
-pub(crate) use adapter::{Launch, ProcessLookup, Processes};
+pub(crate) use adapter::{Adapter, Outside};
+pub(crate) use process::{ProcessLookup, Processes, is_launcher_of, read_launch};
 pub use registry::claude::StatusLine;
 pub use settings::Hooks;
-pub(crate) use sources::{HookMark, NameFile, NamedSession, OtherSources, ReplyReader};
 
 pub use crate::reports::StatusFile;
 
 impl Host {
     /// The arguments after the program's name, if this command line runs the host.
     pub(crate) fn arguments_of(self, command_line: &[String]) -> Option<&[String]> {
-        adapter::arguments_of(self.name(), command_line)
+        process::arguments_of(self.name(), command_line)
     }
 
     /// Whether a process that is called so runs the host.
     pub(crate) fn is_called(self, name: &str) -> bool {
-        adapter::is_program(self.name(), name)
+        process::is_program(self.name(), name)
     }
 
     /// Reads one payload of its hooks. It gives `None` for an event that says nothing about who works or waits, for a payload
@@ -72,32 +76,33 @@ impl Host {
     pub fn report(self, payload: &str) -> Result<Option<Report>, Problem> {
         let adapter =
             self.adapter().ok_or_else(|| Problem::new("a custom agent has no hooks; use `mow agents report`"))?;
-        let report = (adapter.report)(&Payload::parse(payload)?)?;
+        let report = adapter.report(&Payload::parse(payload)?)?;
         let Some(mut report) = report.filter(|report| !report.host_id().is_empty()) else {
             log::debug!(
                 "A payload for {self} is ignored: its event tells nothing, it names no session, or another program sent it."
             );
             return Ok(None);
         };
-        if adapter.other_sources.transcript.is_none() && adapter.other_sources.name.is_none() {
+        if adapter.transcript().is_none() && adapter.name_file().is_none() {
             report.transcript = None;
         }
         Ok(Some(report))
     }
 
-    /// What the end of a session's [transcript](crate::sessions::Session::transcript) tells that its hooks do not.
-    pub fn witness(self, tail: &str) -> Option<Status> {
-        self.adapter()?.other_sources.transcript?(tail)
+    /// Returns what the end of a session's transcript shows that its hooks do not.
+    #[doc(hidden)]
+    pub fn read_status(self, tail: &str) -> Option<Status> {
+        (self.adapter()?.transcript()?.read_status)(tail)
     }
 
     /// Its name for a person: `Claude Code`.
     pub fn title(self) -> &'static str {
-        self.adapter().map_or("Custom", |adapter| adapter.title)
+        self.adapter().map_or("Custom", |adapter| adapter.title())
     }
 
     /// The folder of the user's own settings for it.
     pub fn settings_folder(self, home: &Path, env: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
-        let folder = &self.adapter()?.setup.folder;
+        let folder = self.adapter()?.folder();
         let moved = env(folder.variable).map(|path| path.iter().chain(Path::new(folder.in_variable)).collect());
         Some(moved.unwrap_or_else(|| home.join(folder.in_home)))
     }

@@ -5,9 +5,10 @@ use serde::Deserialize;
 use crate::{
     Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
+        adapter::{Adapter, Folder},
         payload::{self, Payload},
-        sources::OtherSources,
+        process::{Launch, ProcessLookup, Processes, Viewers},
+        setup::Setup,
         tool_use::ToolUse,
     },
     json::{Flag, Json, Nested, Number, Part, Text},
@@ -15,31 +16,47 @@ use crate::{
     system::Role,
 };
 
-pub(super) const PLUGIN: Integration = Integration::Script(include_str!("../../integrations/opencode.js"));
-
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "OpenCode",
-    setup: Setup::new(
-        Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" },
-        "plugins/mow.js",
-        PLUGIN,
-        "Restart OpenCode",
-        // This brought the event `permission.asked`.
-        "1.1.1",
-    ),
-    report: |payload| report_as(Host::OpenCode, payload),
-    process: Processes {
-        resume: &["--session"],
-        viewers: Some(Viewers {
-            is_viewer: |launch| launch.starts_with(&["attach"]),
-            are_not_alone: true,
-            attach: Some(|id, url| vec!["attach", url, "--session", id]),
-        }),
-        ..Processes::new(ProcessLookup::Payload, role)
-    },
-    other_sources: OtherSources { asks_without_input: true, ..OtherSources::NONE },
-    exact_rule: Some(|command| format!(r#""{command}": "allow" under permission.bash in opencode.json"#)),
+pub(super) const PROCESS: Processes = Processes {
+    resume: &["--session"],
+    viewers: Some(Viewers {
+        is_viewer: |launch| launch.starts_with(&["attach"]),
+        are_not_alone: true,
+        attach: Some(|id, url| vec!["attach", url, "--session", id]),
+    }),
+    ..Processes::new(ProcessLookup::Payload, role)
 };
+
+pub(super) struct OpenCode;
+
+impl Adapter for OpenCode {
+    fn title(&self) -> &'static str {
+        "OpenCode"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".config/opencode", variable: "XDG_CONFIG_HOME", in_variable: "opencode" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report_as(Host::OpenCode, payload)
+    }
+
+    fn rule_to_allow(&self, command: &str) -> Option<String> {
+        Some(format!(r#""{command}": "allow" under permission.bash in opencode.json"#))
+    }
+
+    fn asks_without_input(&self) -> bool {
+        true
+    }
+}
 
 fn role(launch: &Launch) -> Role {
     if launch.starts_with(&["serve", "web"]) {
@@ -261,4 +278,17 @@ fn permission(properties: &Properties, cwd: Option<&str>) -> Call {
     }
     let patterns: Vec<_> = properties.patterns.items().iter().filter_map(Json::as_str).collect();
     Call::new(&call.tool, Some(&patterns.join("; ")))
+}
+
+/// How OpenCode is made to report.
+mod setup {
+    use crate::hosts::setup::{Integration, Setup};
+
+    pub(super) const SETUP: Setup = Setup::new(
+        "plugins/mow.js",
+        Integration::Script(include_str!("../../integrations/opencode.js")),
+        "Restart OpenCode",
+        // This brought the event `permission.asked`.
+        "1.1.1",
+    );
 }

@@ -68,7 +68,7 @@ impl<'de> Deserialize<'de> for Present {
 
 /// One payload. An adapter reads the keys that only some events have with [`read`](Self::read).
 #[derive(Debug)]
-pub(super) struct Payload<'a> {
+pub(crate) struct Payload<'a> {
     text: Cow<'a, str>,
     pub(super) common: Common,
 }

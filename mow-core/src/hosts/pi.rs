@@ -5,9 +5,10 @@ use serde::Deserialize;
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
+        adapter::{Adapter, Folder},
         payload::{self, Payload},
-        sources::OtherSources,
+        process::{Launch, ProcessLookup, Processes},
+        setup::Setup,
         tool_use::ToolUse,
     },
     json::{Flag, List, Nested, Number, Part, Text},
@@ -15,22 +16,32 @@ use crate::{
     system::{Origin, Role},
 };
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "pi",
-    setup: Setup::new(
-        Folder { in_home: ".pi/agent", variable: "PI_CODING_AGENT_DIR", in_variable: "" },
-        "extensions/mow.js",
-        Integration::Script(include_str!("../../integrations/pi.js")),
-        "Restart pi, or type /reload in it",
-        // This brought the events for dialogs.
-        "0.84.4",
-    ),
-    report,
-    process: Processes { has_launcher: false, resume: &["--session"], ..Processes::new(ProcessLookup::Payload, role) },
-    other_sources: OtherSources::NONE,
-    // pi asks no permissions of its own.
-    exact_rule: None,
-};
+const PROCESS: Processes =
+    Processes { has_launcher: false, resume: &["--session"], ..Processes::new(ProcessLookup::Payload, role) };
+
+pub(super) struct Pi;
+
+impl Adapter for Pi {
+    fn title(&self) -> &'static str {
+        "pi"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".pi/agent", variable: "PI_CODING_AGENT_DIR", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+}
 
 /// pi shows one dialog at a time, and gives it no id.
 const DIALOG: &str = "dialog";
@@ -122,4 +133,17 @@ fn ending(event: &Event) -> Signal {
         let texts: Vec<_> = message.content.iter().filter_map(|block| block.text.get()).collect();
         Signal::WentIdle(Reply::new(&texts.join("\n")))
     }
+}
+
+/// How pi is made to report.
+mod setup {
+    use crate::hosts::setup::{Integration, Setup};
+
+    pub(super) const SETUP: Setup = Setup::new(
+        "extensions/mow.js",
+        Integration::Script(include_str!("../../integrations/pi.js")),
+        "Restart pi, or type /reload in it",
+        // This brought the events for dialogs.
+        "0.84.4",
+    );
 }

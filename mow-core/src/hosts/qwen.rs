@@ -1,63 +1,61 @@
 //! Qwen Code: hooks in Claude Code's shape, in another order. It asks first, and announces a call only once that is allowed.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
     Percent, Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup},
-        obstacles::{Obstacle, Settings},
+        adapter::{Adapter, Folder},
+        children,
+        files::{NameFile, NamedSession},
         payload::{self, Payload},
-        sources::{HookMark, NameFile, NamedSession, OtherSources},
+        process::{Launch, ProcessLookup, Processes},
+        setup::Setup,
     },
     json::{Flag, List, Number, Part, Text},
     reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Signal},
-    system::Role,
+    rules::Probe,
+    sessions::Session,
+    system::{Role, System},
 };
 
-const EVENTS: &[&str] = &[
-    "SessionStart",
-    "UserPromptSubmit",
-    "PermissionRequest",
-    "Notification",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PostToolBatch",
-    "SubagentStart",
-    "SubagentStop",
-    "Stop",
-    "StopFailure",
-    "SessionEnd",
-];
+const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
 
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Qwen Code",
-    setup: Setup {
-        obstacles,
-        ..Setup::new(
-            Folder { in_home: ".qwen", variable: "QWEN_HOME", in_variable: "" },
-            "settings.json",
-            // Its versions differ in whether that is seconds or milliseconds, and all read a figure this large as the latter.
-            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
-            "Restart Qwen Code",
-            // The earliest that was tried.
-            "0.24.4",
-        )
-    },
-    report,
-    process: Processes::new(ProcessLookup::Ancestor, role),
-    other_sources: OtherSources {
-        hooks_by_children: Some(HookMark::Variable("QWEN_PROJECT_DIR")),
-        name: Some(NameFile {
-            path: |transcript| Some(transcript.to_owned()),
-            mark: Some(TITLE_MARK),
-            read: read_name,
-        }),
-        ..OtherSources::NONE
-    },
-    exact_rule: None,
-};
+pub(super) struct Qwen;
+
+impl Adapter for Qwen {
+    fn title(&self) -> &'static str {
+        "Qwen Code"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".qwen", variable: "QWEN_HOME", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    /// Qwen Code gives this variable to its hooks, and not to the model's commands.
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
+        children::note_hooks(system, session, probe, now, |_, child| {
+            system.variable(child.pid, "QWEN_PROJECT_DIR").is_some()
+        });
+    }
+
+    fn name_file(&self) -> Option<NameFile> {
+        Some(NameFile { path: |transcript| Some(transcript.to_owned()), mark: Some(TITLE_MARK), read: read_name })
+    }
+}
 
 const TITLE_MARK: &str = r#""subtype":"custom_title""#;
 
@@ -70,10 +68,6 @@ struct TranscriptLine {
 fn read_name(tail: &str, _: &NamedSession) -> Option<String> {
     let title = payload::last_lines::<TranscriptLine>(tail, &[TITLE_MARK]).next()?.system_payload;
     title.text("customTitle").filter(|_| title.str_at(&["titleSource"]) != Some("auto"))
-}
-
-fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    settings.disable_all_hooks(&[".qwen/settings.json"], &["settings.json"])
 }
 
 fn role(launch: &Launch) -> Role {
@@ -174,4 +168,44 @@ fn end_of_batch(event: &Event, payload: &Payload) -> Signal {
     Signal::CallsOver(
         calls.iter().map(|call| payload::tool_call(&call.tool_name, &call.tool_input, payload.cwd())).collect(),
     )
+}
+
+/// How Qwen Code is made to report.
+mod setup {
+    use crate::hosts::{
+        obstacles::{Obstacle, Settings},
+        setup::{Integration, Setup},
+    };
+
+    const EVENTS: &[&str] = &[
+        "SessionStart",
+        "UserPromptSubmit",
+        "PermissionRequest",
+        "Notification",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "PostToolBatch",
+        "SubagentStart",
+        "SubagentStop",
+        "Stop",
+        "StopFailure",
+        "SessionEnd",
+    ];
+
+    pub(super) const SETUP: Setup = Setup {
+        obstacles,
+        ..Setup::new(
+            "settings.json",
+            // Its versions differ in whether that is seconds or milliseconds, and all read a figure this large as the latter.
+            Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
+            "Restart Qwen Code",
+            // The earliest that was tried.
+            "0.24.4",
+        )
+    };
+
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        settings.disable_all_hooks(&[".qwen/settings.json"], &["settings.json"])
+    }
 }

@@ -8,13 +8,19 @@ macro_rules! declare_adapters {
         $($(#[path = $file] pub(super) mod $module;)?)*
 
         impl Host {
-            /// All that mow knows of it. A custom host has no adapter.
-            pub(crate) fn adapter(self) -> Option<&'static Adapter> {
+            /// Returns the host's adapter. A custom host has no adapter.
+            pub(crate) fn adapter(self) -> Option<&'static dyn Adapter> {
                 match self {
-                    $(Self::$variant => None$(.or(Some(&$module::ADAPTER)))?,)*
+                    $(Self::$variant => declare_adapters!(@adapter $variant $($module)?),)*
                 }
             }
         }
+    };
+    (@adapter $variant:ident $module:ident) => {
+        Some(&$module::$variant)
+    };
+    (@adapter $variant:ident) => {
+        None
     };
 }
 

@@ -3,10 +3,10 @@
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject};
 
 use super::{
-    adapter::Integration,
     command::{self, REVIEW_FLAG, STATUS_LINE, Shell},
     document::{self, command_of, entry, parse, remove_with_holders, status_line},
     script::{self, ScriptAge},
+    setup::Integration,
     tables,
 };
 use crate::{Problem, json::Json, reports::Host};
@@ -66,35 +66,35 @@ impl Hooks {
     /// For Claude Code, also sets the status line if the file has none.
     #[must_use]
     pub fn with_status_line(self, wanted: bool) -> Self {
-        Self { status_line: wanted && self.host.adapter().is_some_and(|it| it.setup.has_status_line), ..self }
+        Self { status_line: wanted && self.host.adapter().is_some_and(|it| it.setup().has_status_line), ..self }
     }
 
     /// For Claude Code, also gives mow a copy of the input of the person's own status line, which prints as before.
     #[must_use]
     pub fn wrapping_status_line(self, wanted: bool) -> Self {
-        Self { wraps_status_line: wanted && self.host.adapter().is_some_and(|it| it.setup.has_status_line), ..self }
+        Self { wraps_status_line: wanted && self.host.adapter().is_some_and(|it| it.setup().has_status_line), ..self }
     }
 
     /// For Claude Code, also records its subagents' review verdicts.
     #[must_use]
     pub fn with_reviews(self, wanted: bool) -> Self {
-        Self { reviews: wanted && self.host.adapter().is_some_and(|it| it.setup.tells_reviews), ..self }
+        Self { reviews: wanted && self.host.adapter().is_some_and(|it| it.setup().tells_reviews), ..self }
     }
 
     /// The file, from the host's [settings folder](Host::settings_folder).
     pub fn file(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.setup.file)
+        self.host.adapter().map_or("", |adapter| adapter.setup().file)
     }
 
     /// What the person must do for the host to take the change.
     pub fn next_step(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.setup.next_step)
+        self.host.adapter().map_or("", |adapter| adapter.setup().next_step)
     }
 
     fn integration(self) -> Result<&'static Integration, Problem> {
         self.host
             .adapter()
-            .map(|adapter| &adapter.setup.integration)
+            .map(|adapter| &adapter.setup().integration)
             .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
@@ -113,7 +113,7 @@ impl Hooks {
     }
 
     fn guarded(self, command: String) -> String {
-        let on_windows = self.host.adapter().filter(|_| cfg!(windows)).map(|adapter| adapter.setup.windows_shell);
+        let on_windows = self.host.adapter().filter(|_| cfg!(windows)).map(|adapter| adapter.setup().windows_shell);
         on_windows.unwrap_or(Shell::Posix).guarded(&command)
     }
 

@@ -51,7 +51,7 @@ impl<'a> ToolUse<'a> {
 
     /// Adds to `report` what its signal calls for.
     pub(super) fn add_to(&self, mut report: Report) -> Report {
-        let asks_without_input = report.host.adapter().is_some_and(|it| it.other_sources.asks_without_input);
+        let asks_without_input = report.host.adapter().is_some_and(|it| it.asks_without_input());
         let description = match &report.signal {
             Signal::Asked(ask) if ask.kind == RequestKind::Plan => self.plan(),
             Signal::Asked(ask) if ask.kind == RequestKind::Question => self.questions(),

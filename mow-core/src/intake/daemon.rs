@@ -6,11 +6,11 @@ use std::collections::HashMap;
 
 use jiff::Timestamp;
 
-use super::{origin::pane_of, viewers::viewers_of};
 use crate::{
+    hosts::viewers::viewers_of,
     reports::{Host, Report},
     sessions::{Merged, Session},
-    system::{Place, Process, ProcessInfo, System, TYPING_LAG},
+    system::{Place, Process, ProcessInfo, System, TYPING_LAG, pane_of},
     time,
 };
 
@@ -18,7 +18,7 @@ use crate::{
 pub(crate) struct Clients(Vec<(ProcessInfo, Place)>);
 
 impl Clients {
-    pub(crate) fn scan(system: &'static dyn System, host: Host) -> Self {
+    pub(crate) fn scan(system: &dyn System, host: Host) -> Self {
         let with_place = |entry: &ProcessInfo| Some((*entry, system.place(&system.folder(entry.pid)?)));
         Self(viewers_of(system, host).iter().filter_map(with_place).collect())
     }
@@ -26,7 +26,7 @@ impl Clients {
     /// The note that gives `session` its client's process, pane and phase, if only one client can be showing it.
     pub(crate) fn note_for<'a>(
         &self,
-        system: &'static dyn System,
+        system: &dyn System,
         session: &Session,
         all: impl Iterator<Item = &'a Session> + Clone,
     ) -> Option<Report> {
@@ -57,7 +57,7 @@ impl Clients {
 }
 
 /// Gives each session in a daemon its terminal's process and pane, where no hook has written those down.
-pub(super) fn add_clients(system: &'static dyn System, all: &mut [Merged]) {
+pub(super) fn add_clients(system: &dyn System, all: &mut [Merged]) {
     let mut by_host = HashMap::new();
     for index in 0..all.len() {
         let session = &all[index].session;
@@ -92,7 +92,7 @@ fn client_of(session: &Session, candidates: &[Candidate]) -> Option<Process> {
     // The person has just typed the session's prompt. If that does not settle it, a new session suggests a new client.
     let has_just_typed =
         |client: &Candidate| client.typed.is_none_or(|at| time::since(at, session.times.attended) < TYPING_LAG);
-    if session.host().adapter()?.process.viewers.as_ref()?.are_not_alone {
+    if session.host().adapter()?.process().viewers.as_ref()?.are_not_alone {
         left.retain(|client| client.is_in_its_folder && has_just_typed(client));
     } else if left.iter().any(|client| client.is_in_its_folder) {
         left.retain(|client| client.is_in_its_folder);

@@ -26,7 +26,7 @@ pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool,
 }
 
 /// The entry for a session that is over, unless a hook has told of its end. A death and a restart of the machine send none.
-pub fn unreported_end(system: &'static dyn System, session: &Session, now: Timestamp) -> Option<EndedAgent> {
+pub fn unreported_end(system: &dyn System, session: &Session, now: Timestamp) -> Option<EndedAgent> {
     let reported = session.last_report().filter(|_| !session.is_over())?;
     let probe = probe_session(system, session, None, &TranscriptCache::default(), now).with_alive(Some(false));
     let left_over = match session.settle(&probe, None, reported) {
@@ -39,7 +39,7 @@ pub fn unreported_end(system: &'static dyn System, session: &Session, now: Times
 
 /// The `recorded` ends, and those of the `sessions` that no longer run by `fleet`. One that runs again is left out.
 pub fn ended_agents(
-    system: &'static dyn System,
+    system: &dyn System,
     mut recorded: Vec<EndedAgent>,
     sessions: &[Observed],
     fleet: &Fleet,

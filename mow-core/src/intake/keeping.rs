@@ -36,7 +36,7 @@ fn absolute(path: &str, report: &Report, session: &Session) -> PathBuf {
 }
 
 /// Lets a request to write a whole file show what that file has now, and so what would be lost.
-pub(super) fn with_overwritten_text(system: &'static dyn System, mut report: Report, session: &Session) -> Report {
+pub(super) fn with_overwritten_text(system: &dyn System, mut report: Report, session: &Session) -> Report {
     let Some(new) = report.description.as_mut().and_then(|it| it.overwrite.take()) else { return report };
     let path = absolute(&new.path, &report, session);
     let mut change = Change::of_file(&new.path);
@@ -54,7 +54,7 @@ pub(super) fn with_overwritten_text(system: &'static dyn System, mut report: Rep
 }
 
 /// The path of a file from the session's checkout on, if it is in there.
-fn in_checkout(system: &'static dyn System, path: &Path, checkout: &Path) -> Option<String> {
+fn in_checkout(system: &dyn System, path: &Path, checkout: &Path) -> Option<String> {
     // The checkout's own path has no links in it. A file that has been removed is known by its folder.
     let real = || system.real_path(path).or_else(|| Some(system.real_path(path.parent()?)?.join(path.file_name()?)));
     let path = if path.starts_with(checkout) { path.to_owned() } else { real()? };
@@ -64,7 +64,7 @@ fn in_checkout(system: &'static dyn System, path: &Path, checkout: &Path) -> Opt
 
 /// Adds the report's news to the stored work, and sums that up in the session.
 pub(super) fn keep_work<S: Store>(
-    system: &'static dyn System,
+    system: &dyn System,
     store: &S,
     report: &Report,
     session: &mut Session,

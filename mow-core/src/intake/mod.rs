@@ -1,12 +1,9 @@
 //! What a writer decides about a report, and what a reader finds out about a session.
 
-mod attribution;
 mod completion;
 mod daemon;
 mod details;
 mod endings;
-mod handover;
-mod jobs;
 mod keeping;
 mod naming;
 mod observed;
@@ -14,10 +11,8 @@ mod origin;
 mod probing;
 mod status_files;
 mod store;
-mod teams;
 mod transcript;
 mod upkeep;
-mod viewers;
 mod writer;
 
 pub use details::{read_details, read_work};

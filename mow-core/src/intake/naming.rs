@@ -7,9 +7,8 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::transcript::read_tail;
 use crate::{
-    hosts::{NameFile, NamedSession},
+    hosts::files::{NameFile, NamedSession, read_tail},
     reports::excerpt,
     sessions::Session,
     system::System,
@@ -26,8 +25,8 @@ struct Reading {
 }
 
 impl NameCache {
-    pub(super) fn read(&self, system: &'static dyn System, session: &Session) -> Option<String> {
-        let NameFile { path, mark, read } = session.host().adapter()?.other_sources.name.as_ref()?;
+    pub(super) fn read(&self, system: &dyn System, session: &Session) -> Option<String> {
+        let NameFile { path, mark, read } = session.host().adapter()?.name_file()?;
         let path = path(Path::new(session.client.transcript()?))?;
         let size_and_time = system.size_and_time(&path)?;
         let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
@@ -41,7 +40,7 @@ impl NameCache {
             // A long file is searched once. Afterwards a new name is near its end.
             let name = found.or_else(|| match last.take() {
                 Some(reading) => reading.name,
-                None => read(&system.last_line_with(&path, (*mark)?)?, &named),
+                None => read(&system.last_line_with(&path, mark?)?, &named),
             });
             let name = name.map(|name| excerpt::name(&excerpt::detail(&name))).filter(|name| !name.is_empty());
             *last = Some(Reading { size_and_time, name });

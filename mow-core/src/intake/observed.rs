@@ -6,17 +6,16 @@ use jiff::Timestamp;
 
 use super::{
     daemon::add_clients,
-    jobs::add_viewers,
     naming::NameCache,
     probing::probe_session,
     status_files::{Ended, merge_files},
     transcript::{TranscriptCache, transcript_time},
-    viewers::ViewerSearch,
 };
 use crate::{
     PhaseId,
+    hosts::viewers::ViewerSearch,
     list::{Agent, Cursor, Explanation},
-    reports::{Reason, StatusFile},
+    reports::{Host, Reason, StatusFile},
     rules::Probe,
     sessions::{Merged, Session},
     system::{Place, System, Viewer},
@@ -75,7 +74,7 @@ impl Observed {
 
     /// Every session in these files. It may leave out those at other places than are `wanted`.
     pub fn all(
-        system: &'static dyn System,
+        system: &dyn System,
         stored: Vec<Session>,
         files: &[&StatusFile],
         ended: Ended,
@@ -88,14 +87,16 @@ impl Observed {
             all.retain(|merged| wanted(merged.session.place().unwrap_or(&Place::default())));
         }
         add_clients(system, &mut all);
-        add_viewers(system, &mut all, files);
+        for adapter in Host::HOOKABLE.iter().filter_map(|host| host.adapter()) {
+            adapter.add_viewers(system, &mut all, files);
+        }
         all.into_iter().map(Self::new).collect()
     }
 
     /// The same session from its files as they are now. It is `None` if they no longer hold that session alone.
     pub fn renewed(
         &self,
-        system: &'static dyn System,
+        system: &dyn System,
         stored: Option<Session>,
         files: &[&StatusFile],
         ended: Ended,
@@ -122,17 +123,17 @@ impl Observed {
     }
 
     /// Its row at `now`, after a fresh look at its process and its transcript. It is `None` if it is off the board.
-    pub fn row(&self, system: &'static dyn System, silence: Silence, now: Timestamp) -> Option<Agent> {
+    pub fn row(&self, system: &dyn System, silence: Silence, now: Timestamp) -> Option<Agent> {
         self.look(system, silence, now).map(|(agent, _)| agent)
     }
 
     /// Why it has the row `agent`.
-    pub fn explain(&self, system: &'static dyn System, agent: &Agent, now: Timestamp) -> Option<Explanation> {
+    pub fn explain(&self, system: &dyn System, agent: &Agent, now: Timestamp) -> Option<Explanation> {
         let (_, probe) = self.look(system, Silence { stall_after: None, sleep: None }, now)?;
         Some(Explanation::new(agent, self.session(), &probe))
     }
 
-    fn look(&self, system: &'static dyn System, silence: Silence, now: Timestamp) -> Option<(Agent, Probe)> {
+    fn look(&self, system: &dyn System, silence: Silence, now: Timestamp) -> Option<(Agent, Probe)> {
         let session = self.session();
         let mut probe = probe_session(system, session, self.merged.status.as_ref(), &self.transcript, now)
             .with_branch(self.checkout.branch.clone())

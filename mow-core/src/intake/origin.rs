@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    hosts::{Launch, ProcessLookup},
+    hosts::{ProcessLookup, is_launcher_of, read_launch},
     list::Agent,
     reports::{Host, Report},
-    system::{Origin, Pane, Process, ProcessInfo, Role, System},
+    system::{Origin, Pane, Process, ProcessInfo, Role, System, may_be_in, pane_of},
 };
 
 /// A hook is at most a shell or two below its host.
 const HOOK_DEPTH: usize = 4;
 
 /// The process of the host whose hook this process is.
-pub(crate) struct HostProcess {
-    system: &'static dyn System,
+pub(crate) struct HostProcess<'a> {
+    system: &'a dyn System,
     host: Host,
     /// The id that the host gave, which may not be in the process table.
     told: Option<u32>,
@@ -22,11 +22,11 @@ pub(crate) struct HostProcess {
     role: Role,
 }
 
-impl HostProcess {
-    pub(crate) fn of_hook(system: &'static dyn System, report: &Report) -> Self {
+impl<'a> HostProcess<'a> {
+    pub(crate) fn of_hook(system: &'a dyn System, report: &Report) -> Self {
         let variable = |name: &str| system.own_variable(name);
         let host = report.host();
-        let lookup = host.adapter().map_or(ProcessLookup::Payload, |adapter| adapter.process.lookup);
+        let lookup = host.adapter().map_or(ProcessLookup::Payload, |adapter| adapter.process().lookup);
         let told = match lookup {
             ProcessLookup::Variable(name) => variable(name).and_then(|pid| pid.parse().ok()),
             ProcessLookup::Payload | ProcessLookup::Ancestor => report.process().map(Process::pid),
@@ -43,7 +43,7 @@ impl HostProcess {
         Self { system, host, told, entry, role }
     }
 
-    /// Whether another host has run this hook, as some do with those in Claude Code's settings.
+    /// Whether another host has run this hook, as Grok Build and Copilot CLI do with those in Claude Code's settings.
     /// Such a host may also have inherited the variable that names this one's process.
     pub(crate) fn is_another_hosts_hook(&self) -> bool {
         let system = self.system;
@@ -84,15 +84,15 @@ impl HostProcess {
     /// Adds the pane, the phase, the origin and a teammate's name. `settings_folder` is the one that the hook's variables name.
     pub(crate) fn describe(&self, report: Report, settings_folder: Option<PathBuf>) -> Report {
         let system = self.system;
-        let has_status_files = self.host.adapter().is_some_and(|adapter| adapter.other_sources.status_files.is_some());
+        let has_status_files = self.host.adapter().is_some_and(|adapter| adapter.status_files().is_some());
         let variable = |name: &str| system.own_variable(name);
-        let read_teammate = self.host.adapter().map(|adapter| adapter.process.teammate);
+        let read_teammate = self.host.adapter().map(|adapter| adapter.process().teammate);
         let (name, lead) =
             read_teammate.and_then(|read| read_launch(system, self.host, self.entry, &variable, read)).unzip();
         let origin = Origin {
             lead,
             settings_folder: settings_folder.filter(|folder| has_status_files && folder.to_str().is_some()),
-            account: self.host.adapter().and_then(|adapter| system.own_variable(adapter.setup.folder.variable)),
+            account: self.host.adapter().and_then(|adapter| system.own_variable(adapter.folder().variable)),
             ..origin_of(system, self.host, self.entry, self.role)
         };
         let mut report = report.with_origin(origin);
@@ -116,30 +116,16 @@ fn is_a_shell(command_line: &[String]) -> bool {
 
 /// What a process of `host` was started as. `variable` gives the variables that it passes on.
 pub(crate) fn role_of(
-    system: &'static dyn System,
+    system: &dyn System,
     host: Host,
     entry: Option<ProcessInfo>,
     variable: &dyn Fn(&str) -> Option<String>,
 ) -> Role {
-    host.adapter().map_or(Role::Interactive, |adapter| read_launch(system, host, entry, variable, adapter.process.role))
+    host.adapter()
+        .map_or(Role::Interactive, |adapter| read_launch(system, host, entry, variable, adapter.process().role))
 }
 
-/// What `read` makes of the way that a process of `host` was started.
-pub(crate) fn read_launch<T>(
-    system: &'static dyn System,
-    host: Host,
-    entry: Option<ProcessInfo>,
-    variable: &dyn Fn(&str) -> Option<String>,
-    read: fn(&Launch) -> T,
-) -> T {
-    let command_line = entry.map(|entry| system.arguments(entry.pid)).unwrap_or_default();
-    // A host's program may have any name, such as that of its version.
-    let arguments = host.arguments_of(&command_line).or(command_line.get(1..)).unwrap_or_default();
-    let is_piped = &|| entry.is_some_and(|entry| system.is_piped(entry.pid));
-    read(&Launch { arguments, variable, is_piped })
-}
-
-pub(crate) fn origin_of(system: &'static dyn System, host: Host, entry: Option<ProcessInfo>, role: Role) -> Origin {
+pub(crate) fn origin_of(system: &dyn System, host: Host, entry: Option<ProcessInfo>, role: Role) -> Origin {
     let Some(entry) = entry else { return Origin { role, ..Origin::default() } };
     if role.is_shared() {
         return Origin {
@@ -157,7 +143,7 @@ pub(crate) fn origin_of(system: &'static dyn System, host: Host, entry: Option<P
 }
 
 /// The nearest process above `entry` that runs any host, leaving out its own launcher.
-fn agent_above(system: &'static dyn System, host: Host, entry: ProcessInfo) -> Option<ProcessInfo> {
+fn agent_above(system: &dyn System, host: Host, entry: ProcessInfo) -> Option<ProcessInfo> {
     let mut above = system.ancestors(entry.pid).peekable();
     while above.next_if(|launcher| is_launcher_of(system, host, *launcher, entry)).is_some() {}
     above.find(|ancestor| {
@@ -166,38 +152,9 @@ fn agent_above(system: &'static dyn System, host: Host, entry: ProcessInfo) -> O
     })
 }
 
-/// A launcher has the host's name too, and passes its arguments on.
-pub(crate) fn is_launcher_of(
-    system: &'static dyn System,
-    host: Host,
-    launcher: ProcessInfo,
-    entry: ProcessInfo,
-) -> bool {
-    if !host.adapter().is_some_and(|adapter| adapter.process.has_launcher) {
-        return false;
-    }
-    let [launchers, own] = [launcher, entry].map(|process| system.arguments(process.pid));
-    host.arguments_of(&launchers)
-        .is_some_and(|passed_on| own.ends_with(passed_on) && host.arguments_of(&own).is_none_or(|own| own == passed_on))
-}
-
-/// An editor that was started from tmux hands that pane's variables to its own terminals and extensions.
-/// Those are not below tmux's server.
-fn may_be_in(system: &'static dyn System, entry: ProcessInfo, pane: &Pane) -> bool {
-    match pane.server_pid().filter(|server| system.look(*server).is_some()) {
-        Some(server) => system.ancestors(entry.pid).any(|above| above.pid == server),
-        None => true,
-    }
-}
-
-/// The pane that a living process is in, by its own variables.
-pub(crate) fn pane_of(system: &'static dyn System, entry: ProcessInfo) -> Option<Pane> {
-    Pane::from_env(|name| system.variable(entry.pid, name)).filter(|pane| may_be_in(system, entry, pane))
-}
-
 /// An agent's pane with its server, which a status file does not name but its living process does.
 /// An agent of another machine has none here.
-pub fn pane_of_agent(system: &'static dyn System, agent: &Agent) -> Option<Pane> {
+pub fn pane_of_agent(system: &dyn System, agent: &Agent) -> Option<Pane> {
     let noted = agent.pane().filter(|_| agent.machine().is_none())?;
     if noted.server().is_some() {
         return Some(noted.clone());

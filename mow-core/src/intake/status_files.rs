@@ -16,7 +16,7 @@ pub type Ended<'a> = &'a dyn Fn(&str) -> Option<Timestamp>;
 
 /// The folder of a host's status files, from its settings folder, if it keeps any.
 pub fn status_folder_of(host: Host) -> Option<&'static str> {
-    Some(host.adapter()?.other_sources.status_files.as_ref()?.folder)
+    Some(host.adapter()?.status_files()?.folder)
 }
 
 /// The settings folder that a session's hook has named. A second account has its own.
@@ -25,8 +25,8 @@ pub fn settings_folder_of(session: &Session) -> Option<&Path> {
 }
 
 /// Reads the text of a status file of the account whose settings are in `settings`.
-pub fn parse_status_file(system: &'static dyn System, host: Host, settings: &Path, text: &str) -> Option<StatusFile> {
-    let kind = host.adapter()?.other_sources.status_files.as_ref()?;
+pub fn parse_status_file(system: &dyn System, host: Host, settings: &Path, text: &str) -> Option<StatusFile> {
+    let kind = host.adapter()?.status_files()?;
     let living = |pid| system.look(pid).and_then(|found| Some((system.identity_of(found), system.started_at(found)?)));
     let file = (kind.parse)(text)?.with_start_checked(living, || system.zone());
     let report = file.report();
@@ -36,7 +36,7 @@ pub fn parse_status_file(system: &'static dyn System, host: Host, settings: &Pat
 
 /// The stored sessions, each with its status file, and after them a session for each status file that belongs to none.
 pub(super) fn merge_files(
-    system: &'static dyn System,
+    system: &dyn System,
     stored: Vec<Session>,
     files: &[&StatusFile],
     ended: Ended,
@@ -46,7 +46,7 @@ pub(super) fn merge_files(
 
 /// Answers the questions that merging asks of the machine, and finds each folder's place once at most.
 struct Lookups<'a> {
-    system: &'static dyn System,
+    system: &'a dyn System,
     ended: Ended<'a>,
     places: RefCell<HashMap<String, Place>>,
 }

@@ -1,10 +1,9 @@
 //! All that the core asks of the files in which a writer keeps sessions.
 
-use std::path::PathBuf;
-
 use jiff::Timestamp;
 
 use crate::{
+    hosts::adapter::StoredSessions,
     list::EndedAgent,
     log::Entry,
     reports::Host,
@@ -26,7 +25,7 @@ pub trait SessionLock {
 }
 
 /// The sessions and the records of one user. It only keeps them, and the core decides what goes in.
-pub trait Store {
+pub trait Store: StoredSessions {
     /// Why a file cannot be changed.
     type Error;
     /// A locked session's file.
@@ -34,12 +33,6 @@ pub trait Store {
 
     /// Locks the file of the agent with this id, which is made if it is missing.
     fn lock(&self, id: &str) -> Result<Self::Lock, Self::Error>;
-    /// Whether the agent with this id has a file.
-    fn has(&self, id: &str) -> bool;
-    /// The session with this id, read without its lock.
-    fn get(&self, id: &str) -> Option<Session>;
-    /// Every session.
-    fn all(&self) -> Vec<Session>;
     /// Keeps a text beside the session with this id, in place of any of that name. It goes when the session's file does.
     fn keep(&self, id: &str, name: &str, text: &str) -> Result<(), Self::Error>;
 
@@ -48,9 +41,6 @@ pub trait Store {
 
     /// Removes that text, as far as it can be removed.
     fn discard(&self, id: &str, name: &str);
-
-    /// The folder of the user's own settings for `host`.
-    fn settings_folder(&self, host: Host) -> Option<PathBuf>;
 
     /// When the session with this id ended, if that was lately.
     fn ended(&self, id: &str) -> Option<Timestamp>;

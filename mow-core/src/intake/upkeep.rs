@@ -35,7 +35,7 @@ fn may_be_removed(merged: &Merged, probe: &Probe, now: Timestamp) -> bool {
 
 /// Whether the file of `session` may be removed. `status_file` is that of its process.
 pub fn is_over(
-    system: &'static dyn System,
+    system: &dyn System,
     session: Session,
     status_file: Option<&StatusFile>,
     ended: Ended,
@@ -51,7 +51,7 @@ pub fn is_over(
 
 /// The log's entry for a failure or a finished turn that no hook told of, such as a death.
 /// It must be written before the session changes or goes.
-pub fn unreported_outcome(system: &'static dyn System, session: &Session, now: Timestamp) -> Option<Entry> {
+pub fn unreported_outcome(system: &dyn System, session: &Session, now: Timestamp) -> Option<Entry> {
     let reported = session.last_report()?;
     let outcome = |probe: &Probe| session.settle(probe, None, reported).as_ref().and_then(Entry::of_outcome);
     if outcome(&Probe::new()).is_some() {

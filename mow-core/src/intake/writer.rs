@@ -6,19 +6,16 @@ use jiff::Timestamp;
 use log::debug;
 
 use super::{
-    attribution::with_parent_session,
-    completion::{complete, with_main_session},
+    completion::complete,
     daemon::Clients,
     endings::reported_end,
-    handover::predecessor,
     keeping::{keep_texts, keep_work},
     origin::HostProcess,
     store::{SessionLock, Store},
-    teams::news_for_lead,
     upkeep::unreported_outcome,
-    viewers::viewer_started_for,
 };
 use crate::{
+    hosts::{Outside, viewers::viewer_started_for},
     reports::{Report, Signal},
     sessions::Session,
     system::{System, Viewer},
@@ -48,12 +45,20 @@ impl<S: Store> Writer<'_, S> {
         self.write(self.store.lock(&report.id())?, report, None)
     }
 
+    fn outside(&self) -> Outside<'_> {
+        Outside { system: self.system, sessions: self.store }
+    }
+
     /// Takes in a report as its host's hook: the process, the pane and the phase are found from this process.
     pub fn hook(&self, report: Report) -> Result<(), S::Error> {
         let host_process = HostProcess::of_hook(self.system, &report);
         let report = host_process.identify(report.with_whole_id(|| self.store.all()));
-        let report = with_main_session(self.system, self.store, report);
-        let Some(report) = with_parent_session(self.store, report) else { return Ok(()) };
+        let adapter = report.host().adapter();
+        let attributed = match adapter {
+            Some(adapter) => adapter.attribute(self.outside(), report),
+            None => Some(report),
+        };
+        let Some(report) = attributed else { return Ok(()) };
         let (lock, report) = self.lock_for_client(report)?;
         if lock.session().is_none() && host_process.is_another_hosts_hook() {
             debug!("The report for {} is ignored, since another host ran the hook.", report.id());
@@ -61,7 +66,7 @@ impl<S: Store> Writer<'_, S> {
         }
         // A status line may have told of the new session already.
         if lock.session().and_then(Session::last_report).is_none()
-            && let Some(old_id) = predecessor(self.system, self.store, &report)
+            && let Some(old_id) = adapter.and_then(|adapter| adapter.predecessor(self.outside(), &report))
         {
             return self.hand_over(&old_id, lock, report, &host_process);
         }
@@ -164,7 +169,7 @@ impl<S: Store> Writer<'_, S> {
             self.check_viewer(&report, &mut session);
             report = self.with_origin(report, &mut session, host_process);
         }
-        let report = complete(self.system, self.store, report, &session);
+        let report = complete(self.outside(), report, &session);
 
         let (was_over, was_unread) = (session.is_over(), session.has_unread_turn());
         let text_keys = session.text_keys();
@@ -201,7 +206,9 @@ impl<S: Store> Writer<'_, S> {
         if !was_hooked && session.last_report().is_some() {
             self.store.note_first_report(&session, now)?;
         }
-        if let Some(news) = news_for_lead(self.store, &report, &session) {
+        if let Some(adapter) = report.host().adapter()
+            && let Some(news) = adapter.report_for_another(self.outside(), &report, &session)
+        {
             self.write(self.store.lock(&news.id())?, news, None)?;
         }
         recorded.and(kept).and(claimed).and(logged).and(noted)

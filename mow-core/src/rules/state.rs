@@ -103,11 +103,8 @@ fn hold_of_unreported_failure(evidence: &Evidence) -> Duration {
     if evidence.probe.status.is_some() {
         // A host with a status file has a hook for it, and runs that at about the time at which it writes its transcript.
         LONGEST_HOLD
-    } else if evidence.session.host().adapter().is_some_and(|it| it.other_sources.own_stop.is_some()) {
-        // This host writes its transcript a moment late, so the failure may be that of the turn before.
-        ALERT_HOLD
     } else {
-        Duration::ZERO
+        evidence.session.host().adapter().map_or(Duration::ZERO, |adapter| adapter.hold_of_unreported_failure())
     }
 }
 

@@ -21,12 +21,12 @@ impl Session {
         }
         let mut command = format!("cd {} && ", quoted(self.identity.start_folder()?)?);
         if let Some(account) = self.client.origin().and_then(|origin| origin.account.as_deref()) {
-            command += &format!("{}={} ", adapter.setup.folder.variable, quoted(account)?);
+            command += &format!("{}={} ", adapter.folder().variable, quoted(account)?);
         }
-        let attach = adapter.process.viewers.as_ref().and_then(|viewers| viewers.attach).filter(|_| worker_lives);
+        let attach = adapter.process().viewers.as_ref().and_then(|viewers| viewers.attach).filter(|_| worker_lives);
         let arguments = match attach.zip(self.client.address()) {
             Some((attach, address)) => attach(id, address),
-            None => [adapter.process.resume, &[id]].concat(),
+            None => [adapter.process().resume, &[id]].concat(),
         };
         let arguments: Option<Vec<_>> = arguments.into_iter().map(quoted).collect();
         Some(format!("{command}{} {}", self.host().name(), arguments?.join(" ")))

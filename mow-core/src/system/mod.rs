@@ -3,6 +3,7 @@
 mod origin;
 mod outside;
 mod pane;
+mod pane_of;
 mod place;
 mod process;
 mod processes;
@@ -12,6 +13,7 @@ pub(crate) use origin::{Origin, Role};
 pub(crate) use outside::TYPING_LAG;
 pub use outside::{ProcessInfo, System};
 pub use pane::{Multiplexer, Pane};
+pub(crate) use pane_of::{may_be_in, pane_of};
 pub use place::Place;
 pub use process::{Domain, Process};
 pub use processes::Liveness;

@@ -29,7 +29,7 @@ impl Liveness {
     }
 }
 
-impl dyn System {
+impl dyn System + '_ {
     /// The process with this id here, if the table can be trusted.
     pub fn look(&self, pid: u32) -> Option<ProcessInfo> {
         self.domain().and_then(|_| self.process(pid))

@@ -71,10 +71,12 @@ const TASK_WORDS: &str = "all build check checks clippy compile coverage docs e2
 
 /// The host's setting that allows exactly this command and nothing else, if one may be suggested.
 pub(super) fn allow_rule(host: Host, command: &str) -> Option<String> {
-    let rule = host.adapter()?.exact_rule?;
     // The record is a file that anything may have written to.
     let is_plain = command.chars().all(|c| c.is_alphanumeric() || "-_./:@+=, ".contains(c));
-    (is_plain && is_known_to_be_harmless(command)).then(|| rule(command))
+    if !is_plain || !is_known_to_be_harmless(command) {
+        return None;
+    }
+    host.adapter()?.rule_to_allow(command)
 }
 
 fn is_known_to_be_harmless(command: &str) -> bool {

@@ -99,14 +99,14 @@ impl Day {
             line["timestamp"] = json!(self.now.to_string());
             format!("{line}\n")
         };
-        self.files = Vec::from_iter(self.host.witness(&lines.iter().map(with_time).collect::<String>()));
+        self.files = Vec::from_iter(self.host.read_status(&lines.iter().map(with_time).collect::<String>()));
         self.wait(50)
     }
 
     fn transcript_beside(&mut self, status_file: Vec<Status>, line: &Value) -> &mut Self {
         let mut line = line.clone();
         line["timestamp"] = json!(self.now.to_string());
-        self.files = status_file.into_iter().chain(self.host.witness(&line.to_string())).collect();
+        self.files = status_file.into_iter().chain(self.host.read_status(&line.to_string())).collect();
         self.wait(50)
     }
 

@@ -10,7 +10,10 @@ use log::debug;
 use mow_core::{
     Timestamp,
     fleet::{EndedAgent, Host, Process, Report, Wait},
-    internal::{Session, SessionLock, Store, System, Writer, is_over, setup_of, unreported_end, unreported_outcome},
+    internal::{
+        Session, SessionLock, Store, StoredSessions, System, Writer, is_over, setup_of, unreported_end,
+        unreported_outcome,
+    },
     log::Entry,
     time,
 };
@@ -125,14 +128,7 @@ impl StateFolder {
     }
 }
 
-impl Store for StateFolder {
-    type Error = Error;
-    type Lock = LockedSession;
-
-    fn lock(&self, id: &str) -> Result<LockedSession, Error> {
-        LockedSession::open(&self.sessions.path(id), LOCK_TIMEOUT)
-    }
-
+impl StoredSessions for StateFolder {
     fn has(&self, id: &str) -> bool {
         self.sessions.path(id).exists()
     }
@@ -145,6 +141,19 @@ impl Store for StateFolder {
         self.sessions.all(&mut Vec::new())
     }
 
+    fn settings_folder(&self, host: Host) -> Option<PathBuf> {
+        self.settings.host_folder(host)
+    }
+}
+
+impl Store for StateFolder {
+    type Error = Error;
+    type Lock = LockedSession;
+
+    fn lock(&self, id: &str) -> Result<LockedSession, Error> {
+        LockedSession::open(&self.sessions.path(id), LOCK_TIMEOUT)
+    }
+
     fn keep(&self, id: &str, name: &str, text: &str) -> Result<(), Error> {
         texts::keep(&self.sessions.path(id), name, text)
     }
@@ -155,10 +164,6 @@ impl Store for StateFolder {
 
     fn discard(&self, id: &str, name: &str) {
         let _ = std::fs::remove_file(texts::folder_of(&self.sessions.path(id)).join(name));
-    }
-
-    fn settings_folder(&self, host: Host) -> Option<PathBuf> {
-        self.settings.host_folder(host)
     }
 
     fn ended(&self, id: &str) -> Option<Timestamp> {

@@ -1,21 +1,24 @@
-//! Claude Code's hooks. Its transcript, its status line's input and its status files each have a module below.
+//! Claude Code's hooks. Its transcript, status line, status files, teams and background jobs each have a module below.
 
+mod handover;
+mod jobs;
 mod status_file;
 mod status_line;
+mod teams;
 mod transcript;
 
 use serde::Deserialize;
 pub use status_line::StatusLine;
-use transcript::{is_a_usage_limit, read_assignment, read_successor, read_transcript, transcript_path};
+use transcript::{is_a_usage_limit, read_transcript, transcript_path};
 
 use crate::{
     Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
-        command::Shell,
-        obstacles::{Obstacle, Settings},
+        adapter::{Adapter, Folder, Outside},
+        files::{StatusFiles, Transcript},
         payload::{self, Payload},
-        sources::{OtherSources, StatusFiles},
+        process::{Launch, ProcessLookup, Processes, Viewers},
+        setup::Setup,
         tool_use::fields_of_form,
     },
     json::{Flag, List, Nested, Number, Part, Text},
@@ -23,69 +26,73 @@ use crate::{
         Answer, Ask, Background, Call, Description, Host, Reply, Report, RequestKind, Schedule, Signal, StatusFile,
         TeamNews, TodoNews, WholeText, WorkNews, excerpt,
     },
-    system::Role,
+    sessions::{Merged, Session},
+    system::{Role, System},
 };
 
-const EVENTS: &[&str] = &[
-    "PermissionRequest",
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "Notification",
-    "UserPromptSubmit",
-    "Stop",
-    "SubagentStop",
-    "SessionEnd",
-    "ElicitationResult",
-    "StopFailure",
-    "Interrupt",
-    "SessionStart",
-    "SubagentStart",
-    "PostToolBatch",
-    "Elicitation",
-];
-
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Claude Code",
-    setup: Setup {
-        project_file: Some(".claude/settings.local.json"),
-        has_status_line: true,
-        tells_reviews: true,
-        windows_shell: Shell::BashOrPowerShell,
-        obstacles,
-        ..Setup::new(
-            Folder { in_home: ".claude", variable: "CLAUDE_CONFIG_DIR", in_variable: "" },
-            "settings.json",
-            Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
-            "Restart Claude Code",
-            // Before this, an event that it did not know made it ignore the whole file.
-            "2.1.101",
-        )
-    },
-    report,
-    process: Processes {
-        has_launcher: false,
-        tells_of_quitting: true,
-        teammate,
-        viewers: Some(Viewers {
-            is_viewer: |launch| launch.starts_with(&["attach", "agents"]),
-            are_not_alone: false,
-            attach: Some(|_, job| vec!["attach", job]),
-        }),
-        ..Processes::new(ProcessLookup::Variable("CLAUDE_PID"), role)
-    },
-    other_sources: OtherSources {
-        status_files: Some(StatusFiles { folder: "sessions", parse: StatusFile::parse, transcript: transcript_path }),
-        transcript: Some(read_transcript),
-        successor: Some(read_successor),
-        assignment: Some(read_assignment),
-        ..OtherSources::NONE
-    },
-    exact_rule: Some(|command| format!(r#""Bash({command})" under permissions.allow in Claude Code's settings"#)),
+const PROCESS: Processes = Processes {
+    has_launcher: false,
+    tells_of_quitting: true,
+    teammate,
+    viewers: Some(Viewers {
+        is_viewer: |launch| launch.starts_with(&["attach", "agents"]),
+        are_not_alone: false,
+        attach: Some(|_, job| vec!["attach", job]),
+    }),
+    ..Processes::new(ProcessLookup::Variable("CLAUDE_PID"), role)
 };
 
-fn obstacles(settings: &Settings) -> Vec<Obstacle> {
-    settings.disable_all_hooks(&[".claude/settings.local.json", ".claude/settings.json"], &["settings.json"])
+pub(super) struct Claude;
+
+impl Adapter for Claude {
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".claude", variable: "CLAUDE_CONFIG_DIR", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    fn rule_to_allow(&self, command: &str) -> Option<String> {
+        Some(format!(r#""Bash({command})" under permissions.allow in Claude Code's settings"#))
+    }
+
+    fn predecessor(&self, outside: Outside, report: &Report) -> Option<String> {
+        handover::predecessor(outside, report)
+    }
+
+    fn report_for_another(&self, outside: Outside, report: &Report, session: &Session) -> Option<Report> {
+        teams::news_for_lead(outside.sessions, report, session)
+    }
+
+    fn complete(&self, outside: Outside, report: Report, session: &Session) -> Report {
+        let report = teams::with_teammates_call(outside.sessions, report, session);
+        teams::with_assignment(outside.system, report, session)
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript::new(read_transcript))
+    }
+
+    fn status_files(&self) -> Option<StatusFiles> {
+        Some(StatusFiles { folder: "sessions", parse: StatusFile::parse, transcript: transcript_path })
+    }
+
+    fn add_viewers(&self, system: &dyn System, all: &mut [Merged], files: &[&StatusFile]) {
+        jobs::add_viewers(system, all, files);
+    }
 }
 
 /// Editors and programs on the SDK also run it with `--print`, but give it a way to ask a person.
@@ -305,4 +312,51 @@ fn background(event: &Event) -> Option<Background> {
         background.schedule.get_or_insert_default().add_job(&cron.prompt, fires_at);
     }
     Some(background)
+}
+
+/// How Claude Code is made to report.
+mod setup {
+    use crate::hosts::{
+        command::Shell,
+        obstacles::{Obstacle, Settings},
+        setup::{Integration, Setup},
+    };
+
+    const EVENTS: &[&str] = &[
+        "PermissionRequest",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "Notification",
+        "UserPromptSubmit",
+        "Stop",
+        "SubagentStop",
+        "SessionEnd",
+        "ElicitationResult",
+        "StopFailure",
+        "Interrupt",
+        "SessionStart",
+        "SubagentStart",
+        "PostToolBatch",
+        "Elicitation",
+    ];
+
+    pub(super) const SETUP: Setup = Setup {
+        project_file: Some(".claude/settings.local.json"),
+        has_status_line: true,
+        tells_reviews: true,
+        windows_shell: Shell::BashOrPowerShell,
+        obstacles,
+        ..Setup::new(
+            "settings.json",
+            Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
+            "Restart Claude Code",
+            // Before this, an event that it did not know made it ignore the whole file.
+            "2.1.101",
+        )
+    };
+
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        settings.disable_all_hooks(&[".claude/settings.local.json", ".claude/settings.json"], &["settings.json"])
+    }
 }

@@ -4,75 +4,125 @@ mod names;
 mod transcript;
 mod trust;
 
+use std::path::Path;
+
+use jiff::Timestamp;
 use serde::Deserialize;
 use transcript::{names_an_approver, read_plan, read_transcript, read_usage, side_chat_of};
 
 use crate::{
     Problem,
     hosts::{
-        adapter::{Adapter, Folder, Integration, Launch, ProcessLookup, Processes, Setup, Viewers},
+        adapter::{Adapter, Folder, Outside},
+        children,
+        files::{self, NameFile, Transcript},
         payload::Payload,
-        sources::{Approver, OtherSources, Title},
+        process::{Launch, ProcessLookup, Processes, Viewers},
+        setup::Setup,
         tool_use::{files_of_patch, inside},
     },
     json::Text,
-    reports::{Answer, Ask, Call, Host, Reply, Report, Signal, TitleSign},
-    system::Role,
+    reports::{Answer, Ask, Call, Host, Reply, Report, Signal, Status, TitleSign},
+    rules::Probe,
+    sessions::Session,
+    system::{Role, System},
     text::stable_hash,
 };
 
-const EVENTS: &[&str] = &[
-    "SessionStart",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PermissionRequest",
-    "PostToolUse",
-    "Stop",
-    "Interrupt",
-    "SubagentStart",
-    "SubagentStop",
-    "SessionEnd",
-];
-
-pub(super) const ADAPTER: Adapter = Adapter {
-    title: "Codex",
-    setup: Setup {
-        obstacles: |settings| trust::obstacles(settings, EVENTS),
-        ..Setup::new(
-            Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" },
-            "hooks.json",
-            Integration::Hooks { events: EVENTS, timeout: 3, has_comments: false },
-            "Restart Codex, and trust the new hooks when it asks; until then they do not run",
-            // This brought the event `PermissionRequest`.
-            "0.122.0",
-        )
-    },
-    report,
-    process: Processes {
-        resume: &["resume"],
-        viewers: Some(Viewers {
-            is_viewer: |launch| role(launch) == Role::Interactive,
-            are_not_alone: false,
-            attach: None,
-        }),
-        ..Processes::new(ProcessLookup::Ancestor, role)
-    },
-    other_sources: OtherSources {
-        transcript: Some(read_transcript),
-        usage: Some(read_usage),
-        turn_start: Some(r#""task_started""#),
-        closing_request: Some(read_plan),
-        side_chat_of: Some(side_chat_of),
-        title: Some(Title { tools: "mcp__", read: read_title }),
-        approver: Some(Approver { mark: r#""turn_context""#, decides: names_an_approver }),
-        yes_by_children: true,
-        session_variable: Some("CODEX_THREAD_ID"),
-        name: Some(names::NAME_FILE),
-        ..OtherSources::NONE
-    },
-    // Its rules match the start of a command.
-    exact_rule: None,
+const PROCESS: Processes = Processes {
+    resume: &["resume"],
+    viewers: Some(Viewers {
+        is_viewer: |launch| role(launch) == Role::Interactive,
+        are_not_alone: false,
+        attach: None,
+    }),
+    ..Processes::new(ProcessLookup::Ancestor, role)
 };
+
+pub(super) struct Codex;
+
+impl Adapter for Codex {
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn folder(&self) -> Folder {
+        Folder { in_home: ".codex", variable: "CODEX_HOME", in_variable: "" }
+    }
+
+    fn setup(&self) -> &'static Setup {
+        &setup::SETUP
+    }
+
+    fn process(&self) -> &'static Processes {
+        &PROCESS
+    }
+
+    fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
+        report(payload)
+    }
+
+    // No rule is suggested, since Codex's rules match the start of a command.
+
+    /// A side chat has a session id of its own, but the client of the session that it was opened from shows it.
+    fn attribute(&self, outside: Outside, report: Report) -> Option<Report> {
+        let Some(path) = report.transcript.as_deref().filter(|_| !outside.sessions.has(&report.id())) else {
+            return Some(report);
+        };
+        match outside.system.first_line(Path::new(path)).and_then(|line| side_chat_of(&line)) {
+            Some(session) => Some(report.of_side_chat(session)),
+            None => Some(report),
+        }
+    }
+
+    /// Codex runs the hook for a permission even where an approver, and not the person, will decide it.
+    fn complete(&self, outside: Outside, report: Report, _: &Session) -> Report {
+        let Some(path) = report.transcript_of_permission() else { return report };
+        let turn_context = outside.system.last_line_with(Path::new(path), r#""turn_context""#);
+        if turn_context.is_some_and(|line| names_an_approver(&line)) { report.for_approver() } else { report }
+    }
+
+    /// A turn in plan mode ends in a dialog, which only the transcript shows.
+    fn complete_turn(&self, system: &dyn System, mut report: Report, _: &Session, transcript: &str) -> Report {
+        let tail = files::read_tail(system, transcript).unwrap_or_default();
+        if let Some((ask, description)) = read_plan(&tail) {
+            report.closing_request = Some(ask);
+            if let Some(description) = description {
+                report = report.with_description(description);
+            }
+        }
+        files::with_usage(report, read_usage(&tail))
+    }
+
+    fn transcript(&self) -> Option<Transcript> {
+        Some(Transcript::new(read_transcript).with_usage(read_usage))
+    }
+
+    /// Codex begins a turn in its transcript before it runs the prompt's hook.
+    fn status_before_turn(&self, tail: &str) -> Option<Status> {
+        let start = tail.rfind(r#""task_started""#)?;
+        read_transcript(&tail[..tail[..start].rfind('\n')?])
+    }
+
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, _: Timestamp) {
+        // A daemon's children belong to many sessions.
+        children::note_commands(system, session, probe, |child| {
+            system.variable(child.pid, "CODEX_THREAD_ID").is_none_or(|thread| session.has_thread(&thread))
+        });
+        // Only the pane's title shows a dialog of an MCP server. Asking for it starts a process, so that is done only while such a tool runs.
+        let runs_mcp_tool = session.requests.running.iter().any(|running| running.call.tool.starts_with("mcp__"));
+        if let Some(pane) = session.client.pane()
+            && probe.alive == Some(true)
+            && runs_mcp_tool
+        {
+            probe.title = system.pane_title(pane).and_then(|title| read_title(&title));
+        }
+    }
+
+    fn name_file(&self) -> Option<NameFile> {
+        Some(names::NAME_FILE)
+    }
+}
 
 /// Terminal clients reach their daemon through a socket. An editor runs a server of its own, on a pipe.
 fn role(launch: &Launch) -> Role {
@@ -145,4 +195,33 @@ fn read_title(title: &str) -> Option<TitleSign> {
         return Some(TitleSign::Asks);
     }
     title.contains(|c| ('\u{2800}'..='\u{28ff}').contains(&c)).then_some(TitleSign::Works)
+}
+
+/// How Codex is made to report.
+mod setup {
+    use crate::hosts::setup::{Integration, Setup};
+
+    const EVENTS: &[&str] = &[
+        "SessionStart",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PermissionRequest",
+        "PostToolUse",
+        "Stop",
+        "Interrupt",
+        "SubagentStart",
+        "SubagentStop",
+        "SessionEnd",
+    ];
+
+    pub(super) const SETUP: Setup = Setup {
+        obstacles: |settings| super::trust::obstacles(settings, EVENTS),
+        ..Setup::new(
+            "hooks.json",
+            Integration::Hooks { events: EVENTS, timeout: 3, has_comments: false },
+            "Restart Codex, and trust the new hooks when it asks; until then they do not run",
+            // This brought the event `PermissionRequest`.
+            "0.122.0",
+        )
+    };
 }

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::{
     hosts::{
+        files::{NameFile, NamedSession},
         payload,
-        sources::{NameFile, NamedSession},
     },
     json::Text,
     time,

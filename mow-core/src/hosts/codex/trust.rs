@@ -10,7 +10,7 @@ use crate::{
 /// Codex runs a hook only while `config.toml` holds the hash of it that the person trusted.
 pub(super) fn obstacles(settings: &Settings, events: &[&str]) -> Vec<Obstacle> {
     let (config_path, hooks_path) = (settings.in_folder("config.toml"), settings.in_folder("hooks.json"));
-    let config: Json = toml::from_str(&settings.text(&config_path)).unwrap_or_default();
+    let config: Json = toml_edit::de::from_str(&settings.text(&config_path)).unwrap_or_default();
     if let Some(key) =
         ["hooks", "codex_hooks"].into_iter().find(|key| config.at(&["features", key]) == Some(&Json::Bool(false)))
     {

@@ -178,7 +178,7 @@ impl Session {
     }
 
     fn fails_when_refused(&self) -> bool {
-        self.client.role() == Role::Headless && self.host().adapter().is_some_and(|it| it.process.fails_when_refused)
+        self.client.role() == Role::Headless && self.host().adapter().is_some_and(|it| it.process().fails_when_refused)
     }
 
     fn interrupt(&mut self, answer: Answer, now: Timestamp) -> Vec<Closed> {

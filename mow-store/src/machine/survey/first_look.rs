@@ -72,27 +72,32 @@ impl Survey {
     }
 
     /// Whether it found no session.
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.sessions.is_empty()
     }
 
     /// The folders that it read: [the machine's](crate::Machine::folders), and those of any second account.
-    pub fn folders(&self) -> &[PathBuf] {
+    pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.folders
     }
 
     /// Also reads the planning files of each agent that has a phase, for its progress.
-    pub fn read_progress(&mut self) {
+    pub(crate) fn read_progress(&mut self) {
         read_progress(self.projects, &mut self.sessions);
     }
 
     /// The agents at `now`.
-    pub fn fleet(&self, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
+    pub(crate) fn fleet(&self, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
         self.fleet_of(self.sessions.iter().filter_map(|session| self.row(session, stall_after, now)).collect(), now)
     }
 
     /// The agents at the places that are `wanted`.
-    pub fn fleet_where(&self, wanted: impl Fn(&Place) -> bool, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
+    pub(crate) fn fleet_where(
+        &self,
+        wanted: impl Fn(&Place) -> bool,
+        stall_after: Option<Duration>,
+        now: Timestamp,
+    ) -> Fleet {
         self.fleet(stall_after, now).filtered(|agent| wanted(agent.place()))
     }
 

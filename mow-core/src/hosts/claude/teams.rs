@@ -1,7 +1,8 @@
 //! Carries news between a lead and its teammates in other panes. Their dialogs open in the lead's terminal.
 
-use super::{store::Store, transcript::read_tail};
+use super::transcript::read_assignment;
 use crate::{
+    hosts::{adapter::StoredSessions, files::read_tail},
     reports::{Ask, Report, Signal, Subagent, TeamNews},
     sessions::Session,
     system::System,
@@ -12,7 +13,7 @@ fn as_subagent(teammate: &Session) -> Subagent {
 }
 
 /// Gives a teammate's request its call, which the lead's hook does not name.
-pub(super) fn with_teammates_call(store: &impl Store, report: Report, lead: &Session) -> Report {
+pub(super) fn with_teammates_call(store: &dyn StoredSessions, report: Report, lead: &Session) -> Report {
     let Some(TeamNews::Asks(name)) = &report.team else { return report };
     let is_the_asker = |session: &Session| {
         session.client.lead() == Some(lead.identity.native_id()) && session.identity.plain_name() == name
@@ -32,17 +33,19 @@ pub(super) fn with_teammates_call(store: &impl Store, report: Report, lead: &Ses
 }
 
 /// Gives a teammate its task, which comes in a message from its lead.
-pub(super) fn with_assignment(system: &'static dyn System, report: Report, session: &Session) -> Report {
+pub(super) fn with_assignment(system: &dyn System, report: Report, session: &Session) -> Report {
     let lacks_task = session.client.lead().is_some() && session.task_text().is_none() && report.prompt.is_none();
-    let read = report.host().adapter().and_then(|adapter| adapter.other_sources.assignment).filter(|_| lacks_task);
-    match read.and_then(|read| read(&read_tail(system, report.transcript.as_deref()?)?)) {
+    if !lacks_task {
+        return report;
+    }
+    match report.transcript.as_deref().and_then(|path| read_assignment(&read_tail(system, path)?)) {
         Some(words) => report.with_prompt(&words),
         None => report,
     }
 }
 
 /// The report for the lead, if a teammate's `report` may end a request that it has open there.
-pub(super) fn news_for_lead(store: &impl Store, report: &Report, teammate: &Session) -> Option<Report> {
+pub(super) fn news_for_lead(store: &dyn StoredSessions, report: &Report, teammate: &Session) -> Option<Report> {
     let may_end_a_request = !matches!(
         report.signal,
         Signal::ToolStarted(_)

@@ -2,17 +2,24 @@
 
 use std::time::Duration;
 
-use super::{store::Store, transcript::read_tail};
-use crate::{reports::Report, sessions::Session, system::System};
+use super::transcript::read_successor;
+use crate::{
+    hosts::{adapter::Outside, files::read_tail},
+    reports::Report,
+    sessions::Session,
+};
 
 /// The client notes the new id in its transcript at about the time at which the worker starts.
 const TRIES: u32 = 6;
 const PAUSE: Duration = Duration::from_millis(50);
 
 /// The id of the session whose transcript says that it goes on as that of `report`.
-pub(super) fn predecessor(system: &'static dyn System, store: &impl Store, report: &Report) -> Option<String> {
-    let read_successor = report.host().adapter()?.other_sources.successor.filter(|_| report.is_fork)?;
-    let mut others = store.all();
+pub(super) fn predecessor(outside: Outside, report: &Report) -> Option<String> {
+    if !report.is_fork {
+        return None;
+    }
+    let system = outside.system;
+    let mut others = outside.sessions.all();
     others.retain(|session| session.host() == report.host() && session.process() != report.process());
     let goes_on_here = |session: &&Session| {
         let tail = session.client.transcript().and_then(|path| read_tail(system, path));

@@ -2,8 +2,8 @@
 //!
 //! A job's status file says whether a terminal shows it, but not which.
 
-use super::viewers::{attached, viewers_of, was_started_for};
 use crate::{
+    hosts::viewers::{attached, viewers_of, was_started_for},
     reports::{Duty, StatusFile},
     sessions::Merged,
     system::{ProcessInfo, System, Viewer},
@@ -16,7 +16,7 @@ struct Candidate<'a> {
     parked_job: Option<&'a str>,
 }
 
-pub(super) fn add_viewers(system: &'static dyn System, all: &mut [Merged], files: &[&StatusFile]) {
+pub(super) fn add_viewers(system: &dyn System, all: &mut [Merged], files: &[&StatusFile]) {
     let mut jobs = Vec::new();
     for merged in all {
         if let Duty::Worker { job, is_watched } = merged.duty.clone() {
@@ -57,7 +57,7 @@ pub(super) fn add_viewers(system: &'static dyn System, all: &mut [Merged], files
     }
 }
 
-fn parked<'a>(system: &'static dyn System, file: &'a StatusFile) -> Option<Candidate<'a>> {
+fn parked<'a>(system: &dyn System, file: &'a StatusFile) -> Option<Candidate<'a>> {
     let Duty::Viewer { job } = &file.duty else { return None };
     Some(Candidate { process: system.find(file.report.process?)?, parked_job: Some(job) })
 }
