@@ -6,28 +6,37 @@ use jiff::Timestamp;
 
 use super::alert::{Alert, AlertId};
 use crate::{
-    PhaseId, Pin, PinKind,
-    board::Identity,
-    dashboard::{Attention, AttentionKind},
+    PhaseId, Pin,
     fleet::{Agent, Fleet, Host, Limit, LinkState, MachineStatus, Reason, Request, State},
     sessions::least_serial,
     text::stable_hash,
     time,
 };
 
+/// A cause that a project's files tell of, such as a pin, as its dashboard describes it.
+pub(crate) struct ProjectCause {
+    /// The text by which the cause is known again. Its hash is stored, so a change to it repeats the open alerts.
+    pub(crate) identity: String,
+    /// The cause has no time of its own, so the same identity may stand for another cause a minute later.
+    pub(crate) is_identity_reused: bool,
+    /// The person does not know of the cause in another way.
+    pub(crate) is_news: bool,
+    pub(crate) state: State,
+    pub(crate) headline: String,
+    pub(crate) detail: String,
+    pub(crate) since: Option<Timestamp>,
+    pub(crate) phase: Option<PhaseId>,
+    pub(crate) pin: Option<Pin>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Cause<'a> {
-    /// A pin in a project's log. One that an agent's own request stands for is not shown.
-    Pin {
-        pin: &'a Pin,
-        is_shown: bool,
-    },
+    Project(&'a ProjectCause),
     Request(&'a Agent, &'a Request),
     /// An agent that has failed, finished a turn or stalled.
     Turn(&'a Agent),
     /// An agent as it was in a failure or a finished turn, which may be over by now.
     Outcome(&'a Agent),
-    Attention(&'a Attention),
     /// A usage limit that is nearly full.
     Limit(&'a Limit),
     /// Another machine that has been out of reach for a while, with agents at work or waiting.
@@ -43,7 +52,10 @@ pub(super) enum Cause<'a> {
 /// The identity of a cause. Its text is no part of it, so a request in the same words is a new one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Pin(Identity),
+    Project {
+        identity: String,
+        is_reused: bool,
+    },
     /// `agent` is a hash of the agent's id. With no serial, only the status file told of the request.
     Request {
         agent: u64,
@@ -57,10 +69,8 @@ pub(super) enum Key {
         since: Timestamp,
         serial: Option<u64>,
     },
-    Verification(PhaseId),
     /// A machine, and when it was last heard.
     Unreachable(String, Option<Timestamp>),
-    Stall(PhaseId, Option<Timestamp>),
     /// The hour of a reset tells a window from the next, since a host's figure for it may vary by seconds.
     Limit {
         host: Host,
@@ -93,10 +103,8 @@ fn id_of(text: &str) -> AlertId {
 impl Key {
     /// These texts are stored as hashes, so a change to one repeats the alerts that are open.
     pub(super) fn id(&self) -> AlertId {
-        let phase = |phase: Option<&PhaseId>| phase.map_or(String::new(), PhaseId::to_string);
-        let time = |time: &Option<Timestamp>| time.map_or(0, Timestamp::as_millisecond);
         match self {
-            Self::Pin(pin) => id_of(&format!("pin {}", pin.describe())),
+            Self::Project { identity, is_reused } => AlertId { is_reused: *is_reused, ..id_of(identity) },
             Self::Request { agent, serial, since } => {
                 id_of(&format!("request {agent} {} {}", serial.unwrap_or(0), since.as_millisecond()))
             }
@@ -104,12 +112,8 @@ impl Key {
                 let serial = serial.map_or(String::new(), |serial| format!(" {serial}"));
                 id_of(&format!("turn {agent} {state} {}{serial}", since.as_millisecond()))
             }
-            Self::Verification(of) => {
-                AlertId { is_reused: true, ..id_of(&format!("verification {}", phase(Some(of)))) }
-            }
             // Two watchers last heard it at different moments.
             Self::Unreachable(name, _) => AlertId { is_reused: true, ..id_of(&format!("unreachable {name}")) },
-            Self::Stall(of, since) => id_of(&format!("stall {} {}", phase(Some(of)), time(since))),
             Self::Limit { host, window, hour } => id_of(&format!("limit {host} {window} {hour}")),
             Self::StillStopped { host, hour } => id_of(&format!("stopped {host} {hour}")),
         }
@@ -167,7 +171,9 @@ impl<'a> Cause<'a> {
 
     pub(super) fn key(self) -> Key {
         match self {
-            Self::Pin { pin, .. } => Key::Pin(pin.identity()),
+            Self::Project(cause) => {
+                Key::Project { identity: cause.identity.clone(), is_reused: cause.is_identity_reused }
+            }
             Self::Request(agent, request) => Key::Request {
                 agent: agent.alert_key(),
                 serial: request.serial,
@@ -179,8 +185,6 @@ impl<'a> Cause<'a> {
                 let serial = agent.serial.filter(|serial| agent.host().is_custom() && *serial != least_serial(since));
                 Key::Turn { agent: agent.alert_key(), state: agent.state(), since, serial }
             }
-            Self::Attention(it) if it.kind() == AttentionKind::Verification => Key::Verification(it.phase().clone()),
-            Self::Attention(it) => Key::Stall(it.phase().clone(), it.since()),
             Self::Limit(limit) => {
                 Key::Limit { host: limit.host(), window: limit.window().to_owned(), hour: hour_of(limit.resets_at()) }
             }
@@ -192,20 +196,18 @@ impl<'a> Cause<'a> {
     /// The kind of alert that it raises.
     pub(super) fn state(self) -> State {
         match self {
-            Self::Pin { pin, .. } if pin.kind() == PinKind::InputNeeded => State::Waiting,
-            Self::Pin { .. } | Self::StillStopped { .. } | Self::Unreachable(_) => State::Failed,
+            Self::Project(cause) => cause.state,
+            Self::StillStopped { .. } | Self::Unreachable(_) => State::Failed,
             Self::Request(agent, _) | Self::Turn(agent) | Self::Outcome(agent) => agent.state(),
-            Self::Attention(it) if it.kind() == AttentionKind::Verification => State::Waiting,
-            Self::Attention(_) | Self::Limit(_) => State::Stalled,
+            Self::Limit(_) => State::Stalled,
         }
     }
 
     pub(super) fn since(self) -> Option<Timestamp> {
         match self {
-            Self::Pin { pin, .. } => pin.ts(),
+            Self::Project(cause) => cause.since,
             Self::Request(_, request) => Some(request.since()),
             Self::Turn(agent) | Self::Outcome(agent) => Some(agent.since()),
-            Self::Attention(it) => it.since(),
             Self::Limit(_) => None,
             Self::Unreachable(status) => status.heard(),
             Self::StillStopped { reset, .. } => Some(time::after(reset, RESUMPTION)),
@@ -215,7 +217,7 @@ impl<'a> Cause<'a> {
     /// Whether the person does not know of it already.
     pub(super) fn is_news(self) -> bool {
         match self {
-            Self::Pin { is_shown, .. } => is_shown,
+            Self::Project(cause) => cause.is_news,
             Self::Turn(agent) | Self::Outcome(agent) => agent.alert_from.is_some(),
             _ => true,
         }
@@ -237,10 +239,9 @@ impl<'a> Cause<'a> {
 
     fn words(self) -> (String, String) {
         match self {
-            Self::Pin { pin, .. } => (pin.headline(), pin.short_detail().to_owned()),
+            Self::Project(cause) => (cause.headline.clone(), cause.detail.clone()),
             Self::Request(agent, request) => (agent.headline(), request.detail().to_owned()),
             Self::Turn(agent) | Self::Outcome(agent) => (agent.headline(), agent.detail().to_owned()),
-            Self::Attention(it) => (it.headline(), it.detail().to_owned()),
             Self::Unreachable(status) => {
                 (format!("{} is unreachable", status.name()), status.detail().unwrap_or_default().to_owned())
             }
@@ -265,12 +266,9 @@ impl<'a> Cause<'a> {
 
     pub(super) fn alert(self, id: AlertId) -> Alert {
         let (phase, pin, agent) = match self {
-            Self::Pin { pin, .. } => (pin.phase().cloned(), Some(pin.clone()), None),
-            Self::Request(agent, request) => {
-                (Some(agent.row()), Some(Pin::of_request(agent, request)), Some(agent.clone()))
-            }
+            Self::Project(cause) => (cause.phase.clone(), cause.pin.clone(), None),
+            Self::Request(agent, request) => (Some(agent.row()), agent.pin_for(request), Some(agent.clone())),
             Self::Turn(agent) | Self::Outcome(agent) => (Some(agent.row()), None, Some(agent.clone())),
-            Self::Attention(it) => (Some(it.phase().clone()), None, None),
             Self::Limit(_) | Self::StillStopped { .. } | Self::Unreachable(_) => (None, None, None),
         };
         let desktop_id = match self {

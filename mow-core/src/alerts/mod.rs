@@ -27,26 +27,18 @@ use std::{
 
 pub use alert::{Alert, AlertId};
 use cause::Cause;
+pub(crate) use cause::ProjectCause;
 pub use desk::{Desk, Notices, summary};
 use jiff::Timestamp;
 use memory::{Delivery, Known, Memory};
 use open::OpenAlerts;
 
 use crate::{
-    Dashboard, Pin,
-    dashboard::{Attention, AttentionKind},
     fleet::{Agent, Fleet, LinkState, MachineStatus, Reason, State},
     rules::ENDING_ITS_TURN,
     sessions::{ALERT_HOLD, LONGEST_HOLD},
     time,
 };
-
-/// The two boards alert for different things unless they are told otherwise.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Board {
-    Agents,
-    Project,
-}
 
 /// Finds the alerts in one board after another.
 ///
@@ -72,7 +64,6 @@ pub struct Alerts {
     after: Duration,
     catches_up: bool,
     tells_of_limits: bool,
-    leaves_out_agents: bool,
     /// The moment of the last board.
     looked: Option<Timestamp>,
     /// The moment of the first board.
@@ -82,7 +73,7 @@ pub struct Alerts {
     memory: Memory,
     open: OpenAlerts,
     next_due: Option<Timestamp>,
-    /// The agents with no hooks that were at work on the last board, each with when its work began.
+    /// The agents with no hooks that were at work on the last each with when its work began.
     unhooked_at_work: HashMap<String, Timestamp>,
     /// The agents whose turn had ended on the last board, but for a hook of the person's own.
     ending: HashSet<String>,
@@ -120,18 +111,9 @@ impl Alerts {
         Self { tells_of_limits: true, ..self }
     }
 
-    /// Leaves the agents out of a [dashboard's](Self::of_dashboard) alerts, for a program that has theirs from the fleet.
-    /// [`is_for_dashboard`](Self::is_for_dashboard) picks those.
-    #[must_use]
-    pub fn without_agents(self) -> Self {
-        Self { leaves_out_agents: true, ..self }
-    }
-
-    /// Whether a dashboard tells of this alert from the fleet. Unless kinds are [chosen](Self::on), it leaves out an agent's
-    /// failures and finished turns, since an orchestrator sees to those.
-    pub fn is_for_dashboard(&self, alert: &Alert) -> bool {
-        let needs_person = |agent: &Agent| alert.state() == State::Waiting || agent.reason() == Some(Reason::Looping);
-        self.kinds.is_some() || alert.agent().is_none_or(needs_person)
+    /// Whether the kinds were chosen with [`on`](Self::on).
+    pub(crate) fn has_chosen_kinds(&self) -> bool {
+        self.kinds.is_some()
     }
 
     /// When the next alert that is held back or delayed falls due, if its cause lasts until then.
@@ -159,7 +141,7 @@ impl Alerts {
         if self.tells_of_limits {
             causes.extend(Cause::of_limits(fleet));
         }
-        let alerts = self.update(causes, fleet.agents(), fleet.machines(), Board::Agents, fleet.now());
+        let alerts = self.update(causes, fleet.agents(), fleet.machines(), fleet.now());
         let is_current =
             |it: &&MachineStatus| it.state() == LinkState::Connected && it.behind_until <= Some(fleet.now());
         for status in fleet.machines().iter().filter(is_current) {
@@ -170,22 +152,9 @@ impl Alerts {
         alerts
     }
 
-    /// The alerts that are due at this dashboard's moment.
-    pub fn of_dashboard(&mut self, dashboard: &Dashboard) -> Vec<Alert> {
-        let attention = dashboard.attention();
-        let shown: HashSet<_> = dashboard.alerts().into_iter().map(Pin::identity).collect();
-        let logged = dashboard.board().pins().into_iter().filter(|pin| !pin.is_request);
-        // A stalled agent alerts for itself.
-        let has_agent = |it: &Attention| {
-            it.kind() == AttentionKind::Stalled && dashboard.agents().iter().any(|agent| agent.row() == *it.phase())
-        };
-        let agents = if self.leaves_out_agents { &[] } else { dashboard.agents() };
-        let causes = logged
-            .map(|pin| Cause::Pin { pin, is_shown: shown.contains(&pin.identity()) })
-            .chain(Cause::of_agents(agents))
-            .chain(attention.iter().filter(|it| !has_agent(it)).map(Cause::Attention))
-            .collect();
-        self.update(causes, agents, &[], Board::Project, dashboard.now())
+    /// Returns the alerts that are due at `now` among these causes of a project's.
+    pub(crate) fn of_project(&mut self, causes: &[ProjectCause], now: Timestamp) -> Vec<Alert> {
+        self.update(causes.iter().map(Cause::Project).collect(), &[], &[], now)
     }
 
     fn update(
@@ -193,7 +162,6 @@ impl Alerts {
         causes: Vec<Cause<'_>>,
         agents: &[Agent],
         machines: &[MachineStatus],
-        board: Board,
         now: Timestamp,
     ) -> Vec<Alert> {
         if let Some(looked) = self.looked.filter(|looked| *looked > now) {
@@ -206,7 +174,7 @@ impl Alerts {
 
         let (mut alerts, mut open) = (Vec::new(), HashSet::with_capacity(keys.len()));
         for ((cause, key), remembered) in causes.into_iter().zip(keys).zip(remembered) {
-            let first_seen = || Known { delivery: self.decide(cause, board, now), id: key.id() };
+            let first_seen = || Known { delivery: self.decide(cause, now), id: key.id() };
             let mut known = self.memory.noted(&key).or(remembered).unwrap_or_else(first_seen);
             if let Delivery::Due(due) = known.delivery {
                 match held_until(cause, due, machines, now) {
@@ -254,14 +222,14 @@ impl Alerts {
     }
 
     /// What becomes of a cause that is seen for the first time. Each rule names a reason to skip it.
-    fn decide(&self, cause: Cause<'_>, board: Board, now: Timestamp) -> Delivery {
+    fn decide(&self, cause: Cause<'_>, now: Timestamp) -> Delivery {
         // On the first board, the delay counts from when the cause arose.
         let began =
             if self.was_there_at_first(cause) { cause.since().map_or(now, |since| since.min(now)) } else { now };
         // A warning of a limit is about no wait of the person's, so it has no delay.
         let due = if matches!(cause, Cause::Limit(_)) { began } else { time::after(began, self.after) };
         let is_skipped = !cause.is_news()
-            || !self.is_wanted(cause, board)
+            || !self.is_wanted(cause)
             || self.is_a_turn_that_was_not_seen(cause)
             || self.is_old_news(cause, due, now);
         if is_skipped {
@@ -279,13 +247,12 @@ impl Alerts {
         matches!(cause, Cause::Turn(agent) if agent.state() == State::Idle && self.ending.contains(agent.id()))
     }
 
-    /// A stall alerts only when asked for, unless it is a loop. In a project, so do an agent's failures and turns.
-    fn is_wanted(&self, cause: Cause<'_>, board: Board) -> bool {
+    /// A stall alerts only when asked for, unless it is a loop.
+    fn is_wanted(&self, cause: Cause<'_>) -> bool {
         match (&self.kinds, cause) {
             (_, Cause::Limit(_)) => true,
             (Some(kinds), _) => kinds.contains(&cause.state()),
             (None, Cause::Turn(agent) | Cause::Outcome(agent)) if agent.reason() == Some(Reason::Looping) => true,
-            (None, Cause::Turn(_)) if board == Board::Project => false,
             (None, _) => cause.state() != State::Stalled,
         }
     }

@@ -12,10 +12,9 @@ use jiff::Timestamp;
 
 pub use event::Event;
 pub use log::{Log, prune};
-pub(crate) use pin::Identity;
 pub use pin::{Pin, PinKind};
 
-use crate::{MessageType, PhaseId, fleet::Agent, json::Object, time};
+use crate::{MessageType, PhaseId, json::Object, time};
 
 /// What the events have said about one phase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,7 +105,7 @@ pub struct Board {
     pins: BTreeMap<Option<PhaseId>, PhasePins>,
     news: BTreeMap<PhaseId, PhaseNews>,
     raised: u64,
-    /// Pins that stand for agents' open requests. No event touches them.
+    /// The pins that stand for agents' open requests. They are not in the log, so no event touches them.
     requests: Vec<Pin>,
     /// The saved board's other keys, kept as they are.
     rest: Object,
@@ -184,11 +183,23 @@ impl Board {
         }
     }
 
-    /// The pins, in the order in which they were raised.
+    /// Returns the pins, in the order in which they were raised. Those for agents' open requests come last.
     pub fn pins(&self) -> Vec<&Pin> {
+        let mut pins = self.logged_pins();
+        pins.extend(&self.requests);
+        pins
+    }
+
+    /// Returns the pins that events have raised, in that order.
+    pub(crate) fn logged_pins(&self) -> Vec<&Pin> {
         let mut slots: Vec<_> = self.pins.values().flat_map(BTreeMap::values).collect();
         slots.sort_by_key(|slot| slot.order);
-        slots.into_iter().map(|slot| &slot.pin).chain(&self.requests).collect()
+        slots.into_iter().map(|slot| &slot.pin).collect()
+    }
+
+    /// Returns the pins for agents' open requests.
+    pub(crate) fn request_pins(&self) -> &[Pin] {
+        &self.requests
     }
 
     /// One phase's pins: input first, then errors, then blockers.
@@ -203,11 +214,11 @@ impl Board {
         self.news.get(phase)
     }
 
-    /// Shows a pin for each open request of these agents, unless they are muted, in place of those that it showed before.
-    /// They are not the log's, so save only a board that has none.
-    pub fn show_requests(&mut self, agents: &[Agent]) {
-        let pins = |agent| Agent::requests(agent).iter().map(move |request| Pin::of_request(agent, request));
-        self.requests = agents.iter().filter(|agent| !agent.is_muted()).flat_map(pins).collect();
+    /// Shows `pins` for the agents' open requests, in place of those that the board showed before.
+    /// They are not in the log, so a board that has any must not be saved.
+    #[doc(hidden)]
+    pub fn show_requests(&mut self, pins: impl IntoIterator<Item = Pin>) {
+        self.requests = pins.into_iter().collect();
     }
 
     /// Drops the pins that `is_stale` picks.

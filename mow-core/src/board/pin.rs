@@ -4,7 +4,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::event::{Event, without_phase};
 use crate::{
     MessageType, PhaseId,
-    fleet::{Agent, Request},
     json::{self, Json},
     marks::reveal,
     time,
@@ -70,8 +69,6 @@ pub struct Pin {
     event: Event,
     /// The worker went on past this blocker.
     pub(super) skipped: bool,
-    /// It stands for an agent's open request, and is not in the log.
-    pub(crate) is_request: bool,
 }
 
 impl Pin {
@@ -81,17 +78,7 @@ impl Pin {
         if kind == PinKind::InputNeeded {
             event.detail = reveal(&event.detail).into_owned();
         }
-        Some(Self { kind, event, skipped: false, is_request: false })
-    }
-
-    pub(crate) fn of_request(agent: &Agent, request: &Request) -> Self {
-        let event = Event::new(PinKind::InputNeeded.name(), request.since())
-            .with_phase(Some(agent.row()))
-            .with_input_type(request.kind().input_type())
-            .with_detail(request.detail())
-            .with_agent(agent.host_id())
-            .with_pane(agent.tmux_pane().unwrap_or_default());
-        Self { kind: PinKind::InputNeeded, event, skipped: false, is_request: true }
+        Some(Self { kind, event, skipped: false })
     }
 
     pub(super) fn with_phase(self, phase: Option<PhaseId>) -> Self {
@@ -187,6 +174,16 @@ impl Pin {
     /// That agent's tmux pane.
     pub fn pane(&self) -> Option<&str> {
         self.event.pane()
+    }
+
+    /// Returns the pin in a few words, such as `Phase 7 needs input`.
+    pub fn headline(&self) -> String {
+        let who = self.phase().map_or("An agent".to_owned(), PhaseId::label);
+        match self.kind {
+            PinKind::InputNeeded => format!("{who} needs input"),
+            PinKind::Error => format!("{who} has an error"),
+            PinKind::Blocker => format!("{who} is blocked"),
+        }
     }
 
     /// Whether the worker is still held up. It is not once it has gone on past a blocker.

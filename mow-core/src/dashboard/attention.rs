@@ -30,7 +30,15 @@ impl Attention {
         &self.phase
     }
 
-    /// Why.
+    /// Returns the cause in a few words, such as `Phase 7 awaits verification`.
+    pub fn headline(&self) -> String {
+        match self.kind {
+            AttentionKind::Verification => format!("{} awaits verification", self.phase.label()),
+            AttentionKind::Stalled => format!("{} has stalled", self.phase.label()),
+        }
+    }
+
+    /// Returns why the phase needs a person.
     pub fn kind(&self) -> AttentionKind {
         self.kind
     }

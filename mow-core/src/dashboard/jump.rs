@@ -33,7 +33,7 @@ impl Dashboard {
     /// failures, then to the unread. It walks on as [`Fleet::jump_order`](crate::Fleet::jump_order) does.
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<Destination<'_>> {
         let age = |since: Option<_>| Reverse(since.map(|since| crate::time::since(since, self.now)));
-        let pins = self.board().pins().into_iter().filter(|pin| !pin.is_request).map(|pin| {
+        let pins = self.board().logged_pins().into_iter().map(|pin| {
             let state = if pin.kind() == PinKind::InputNeeded { State::Waiting } else { State::Failed };
             (state, age(pin.ts()), self.destination(pin))
         });

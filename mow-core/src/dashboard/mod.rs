@@ -1,5 +1,6 @@
 //! The whole picture at one moment: rows, recent events and pins.
 
+mod alerts;
 mod attention;
 mod export;
 mod facts;
@@ -9,7 +10,7 @@ mod presence;
 mod row;
 mod sources;
 
-use std::collections::{BTreeMap, HashMap, hash_map::Entry};
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 
@@ -27,6 +28,13 @@ use crate::{
     fleet::Agent,
     planning::{Milestone, PhaseFolder, Status, Verification},
 };
+
+/// Where a pin comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum PinOrigin {
+    Log,
+    Request,
+}
 
 /// Which phases move, and which need a person.
 ///
@@ -94,23 +102,24 @@ impl Dashboard {
 
     /// The pins to show, oldest first. Those of one phase with the same detail are one, unless both are agents' requests.
     pub fn alerts(&self) -> Vec<&Pin> {
-        let mut pins = self.board().pins();
-        pins.sort_by_key(|pin| pin.ts());
-        let mut alerts: Vec<&Pin> = Vec::new();
+        let logged = self.board().logged_pins().into_iter().map(|pin| (pin, PinOrigin::Log));
+        let requested = self.board().request_pins().iter().map(|pin| (pin, PinOrigin::Request));
+        let mut pins: Vec<_> = logged.chain(requested).collect();
+        pins.sort_by_key(|(pin, _)| pin.ts());
+
+        let mut shown: Vec<(&Pin, PinOrigin)> = Vec::new();
         let mut places = HashMap::new();
-        for pin in pins {
-            match places.entry((pin.phase(), pin.short_detail())) {
-                Entry::Vacant(place) => {
-                    place.insert(alerts.len());
-                    alerts.push(pin);
-                }
-                Entry::Occupied(place) if pin.is_request && alerts[*place.get()].is_request => alerts.push(pin),
+        for (pin, origin) in pins {
+            let place = *places.entry((pin.phase(), pin.short_detail())).or_insert(shown.len());
+            match shown.get(place) {
+                None => shown.push((pin, origin)),
+                Some((_, PinOrigin::Request)) if origin == PinOrigin::Request => shown.push((pin, origin)),
                 // The input pin stands for both, since it says where to answer.
-                Entry::Occupied(place) if pin.kind() < alerts[*place.get()].kind() => alerts[*place.get()] = pin,
-                Entry::Occupied(_) => {}
+                Some((earlier, _)) if pin.kind() < earlier.kind() => shown[place] = (pin, origin),
+                Some(_) => {}
             }
         }
-        alerts
+        shown.into_iter().map(|(pin, _)| pin).collect()
     }
 
     /// What needs a person beside the pins: verifications that wait, then stalled phases.

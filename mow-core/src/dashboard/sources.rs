@@ -74,7 +74,7 @@ impl Sources {
     /// Adds the project's agents, each with a pin for each of its requests, and those at work elsewhere.
     #[must_use]
     pub fn with_agents(mut self, own: Vec<Agent>, elsewhere: Vec<Agent>) -> Self {
-        self.board.show_requests(&own);
+        self.board.show_requests(own.iter().flat_map(Agent::pins));
         Self { agents: own, elsewhere, ..self }
     }
 

@@ -15,6 +15,7 @@ mod mutes;
 mod names;
 mod outcome_entry;
 mod outcomes;
+mod pins;
 mod renames;
 mod row;
 mod target;

@@ -9,6 +9,7 @@ use std::{fs, io::ErrorKind, path::PathBuf, thread, time::Duration};
 use mow_core::{
     Board, Event, PhaseId, PinKind, Problem, Timestamp,
     board::{Log, prune},
+    fleet::Agent,
     json::Json,
     limits::MESSAGE_BYTES,
 };
@@ -114,7 +115,7 @@ impl Project {
             // Only the planning files can tell that a blocker is stale.
             return (self.dashboard(Timestamp::now(), &mut Vec::new()).board().clone(), events);
         }
-        board.show_requests(self.fleet(Timestamp::now(), warnings).agents());
+        board.show_requests(self.fleet(Timestamp::now(), warnings).agents().iter().flat_map(Agent::pins));
         (board, events)
     }
 

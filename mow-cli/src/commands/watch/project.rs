@@ -73,7 +73,7 @@ impl ProjectBoard {
         let options = options.with_stall_after(files.config().stall_after().unwrap_or_default());
         Ok(Self {
             agents: Agents::start(machine, options.clone(), waker.clone())?,
-            alerts: options.alerts().clone().without_agents(),
+            alerts: options.alerts().clone(),
             dashboard: files.clone().dashboard(Vec::new(), Vec::new(), now),
             places_and_phases: Vec::new(),
             changes: waker.on_changes(options.is_polling()),
