@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let reply = |pieces: &mut dyn Iterator<Item = &str>| {
         let mut tally = Tally::new(&calendar);
         pieces.for_each(|piece| tally.push(piece));
-        tally.settle();
+        tally.resolve();
         Report::new(vec![ProjectReport::new("id", [&tally], &calendar).into()], &calendar).to_json_text()
     };
     let whole = reply(&mut [text].into_iter());

@@ -141,7 +141,7 @@ pub fn with_current_names(mut log: Log, agents: &[Agent]) -> Log {
 
 /// When the hold on `agent`'s state ends, in which it may prove that nobody is needed.
 pub fn held_until(agent: &Agent) -> Option<Timestamp> {
-    agent.requests().iter().map(|request| request.alert_from).min().or(agent.alert_from)
+    agent.requests().iter().map(|request| request.alert_from).min().or(agent.alerting.due)
 }
 
 /// Why set-up must not change `text`, if mow's hooks might turn the person's own off. `printed` asks `host` for its version.

@@ -78,7 +78,7 @@ pub fn unmute_agent(id: String) -> Result<(), Code> {
 pub fn jump_to_agent(id: String) -> Result<Option<String>, Code> {
     match Machine::from_env().jump(&find(&id)?) {
         Ok(Arrival::ByHand(command)) => Ok(Some(format!("To get there, run: {command}"))),
-        Ok(Arrival::Elsewhere(whereabouts)) => Ok(Some(whereabouts)),
+        Ok(Arrival::Elsewhere(whereabouts) | Arrival::Near(whereabouts)) => Ok(Some(whereabouts)),
         Ok(_) => Ok(None),
         Err(cause) => Err(napi::Error::new("ERR_MOW_PANE", cause.to_string())),
     }

@@ -57,12 +57,14 @@ fn go(order: Vec<Destination<'_>>, context: &mut Context) -> Outcome {
     for destination in order {
         let (who, outcome) = match destination {
             Destination::Agent(agent) => match Machine::from_env().jump(agent) {
-                Ok(ref near @ Arrival::Elsewhere(ref whereabouts)) => {
-                    notes.push(whereabouts.clone());
-                    if near.has_moved_the_person() {
-                        break;
-                    }
+                Ok(Arrival::Elsewhere(whereabouts)) => {
+                    notes.push(whereabouts);
                     continue;
+                }
+                // A further jump would cover the terminal that was just raised.
+                Ok(Arrival::Near(whereabouts)) => {
+                    notes.push(whereabouts);
+                    break;
                 }
                 outcome => (agent.label().into_owned(), outcome.map_err(|cause| cause.to_string())),
             },

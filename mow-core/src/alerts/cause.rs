@@ -182,7 +182,8 @@ impl<'a> Cause<'a> {
             Self::Turn(agent) | Self::Outcome(agent) => {
                 let since = agent.on_own_clock(agent.since());
                 // A host's transcript may show a failure before its hook has numbered it, so only a script's serial counts.
-                let serial = agent.serial.filter(|serial| agent.host().is_custom() && *serial != least_serial(since));
+                let serial =
+                    agent.alerting.serial.filter(|serial| agent.host().is_custom() && *serial != least_serial(since));
                 Key::Turn { agent: agent.alert_key(), state: agent.state(), since, serial }
             }
             Self::Limit(limit) => {
@@ -218,7 +219,7 @@ impl<'a> Cause<'a> {
     pub(super) fn is_news(self) -> bool {
         match self {
             Self::Project(cause) => cause.is_news,
-            Self::Turn(agent) | Self::Outcome(agent) => agent.alert_from.is_some(),
+            Self::Turn(agent) | Self::Outcome(agent) => agent.alerting.due.is_some(),
             _ => true,
         }
     }
@@ -227,14 +228,14 @@ impl<'a> Cause<'a> {
     pub(super) fn alert_from(self) -> Option<Timestamp> {
         match self {
             Self::Request(_, request) => Some(request.alert_from),
-            Self::Turn(agent) => agent.alert_from,
+            Self::Turn(agent) => agent.alerting.due,
             _ => None,
         }
     }
 
     /// Whether it is a finished turn that the person has seen.
     pub(super) fn is_read(self) -> bool {
-        matches!(self, Self::Turn(agent) | Self::Outcome(agent) if agent.state() == State::Idle && agent.is_read)
+        matches!(self, Self::Turn(agent) | Self::Outcome(agent) if agent.state() == State::Idle && agent.alerting.is_read)
     }
 
     fn words(self) -> (String, String) {

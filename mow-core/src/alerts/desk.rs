@@ -73,7 +73,9 @@ impl Desk {
             match alert.agent().map(|agent| (is_in_front(agent), agent)) {
                 Some((true, _)) if alert.state() == State::Waiting => self.postponed.push((now + WALKED_AWAY, alert)),
                 Some((true, _)) => notices.dropped.push(alert),
-                Some((_, agent)) if agent.is_read && alert.state() == State::Idle => notices.dropped.push(alert),
+                Some((_, agent)) if agent.alerting.is_read && alert.state() == State::Idle => {
+                    notices.dropped.push(alert)
+                }
                 _ => due.push(alert),
             }
         }

@@ -35,7 +35,7 @@ use open::OpenAlerts;
 
 use crate::{
     fleet::{Agent, Fleet, LinkState, MachineStatus, Reason, State},
-    rules::ENDING_ITS_TURN,
+    rules::Basis,
     sessions::{ALERT_HOLD, LONGEST_HOLD},
     time,
 };
@@ -197,7 +197,8 @@ impl Alerts {
         }
         self.open = OpenAlerts::new(open);
         self.note_unhooked_work(agents);
-        let ending = agents.iter().filter(|agent| agent.state() == State::Working && agent.detail() == ENDING_ITS_TURN);
+        let ending =
+            agents.iter().filter(|agent| agent.state() == State::Working && agent.alerting.basis == Basis::OwnHookRuns);
         self.ending = ending.map(|agent| agent.id().to_owned()).collect();
         self.looked = Some(now);
         self.began.get_or_insert(now);
@@ -208,7 +209,8 @@ impl Alerts {
     fn was_there_at_first(&self, cause: Cause<'_>) -> bool {
         let is_on_a_first_list = cause.machine().is_some_and(|name| !self.answered.contains(name));
         // A death has no serial, and is dated from the last news before it.
-        let is_dated = matches!(cause, Cause::Outcome(agent) if agent.machine().is_some() && agent.serial.is_some());
+        let is_dated =
+            matches!(cause, Cause::Outcome(agent) if agent.machine().is_some() && agent.alerting.serial.is_some());
         self.began.is_none_or(|began| (is_on_a_first_list || is_dated) && cause.since() < Some(began))
     }
 

@@ -6,7 +6,7 @@ use super::{Dashboard, RowState};
 use crate::{
     PhaseId, Pin, PinKind,
     fleet::{Agent, Pane, State},
-    list::walk_on,
+    list::rotate_past_current,
 };
 
 /// Someone to go to.
@@ -49,7 +49,7 @@ impl Dashboard {
         for (state, _, destination) in ranked {
             order.extend(order.iter().all(|(_, known)| *known != destination).then_some((state, destination)));
         }
-        walk_on(order, |destination| match destination {
+        rotate_past_current(order, |destination| match destination {
             Destination::Agent(agent) => agent.is_in(from),
             Destination::Row(_, pane) => pane.is_some() && *pane == from.map(Pane::id),
         })

@@ -186,7 +186,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     // An MCP server's tool has that server's name and a hyphen before its own.
     let tool =
         ToolUse { is_mcp: hook.tool_name.contains('-'), ..ToolUse::new(&hook.tool_name, arguments, payload.cwd()) };
-    Ok(signal.map(|signal| tool.add_to(Report { subagent, ..payload.report_of(Host::Copilot, session, signal) })))
+    Ok(signal.map(|signal| tool.add_to(payload.report_of(Host::Copilot, session, signal).of_subagent(subagent))))
 }
 
 fn notification(hook: &Hook, cwd: Option<&str>) -> Option<Signal> {

@@ -151,7 +151,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     if let Some(start) = start_of_first_id(&payload.common.transcript_path).filter(|it| !report.session.starts_with(it))
     {
         report.session = start.to_owned();
-        report.has_short_id = true;
+        report.hook.has_short_id = true;
     }
     Ok(Some(report))
 }

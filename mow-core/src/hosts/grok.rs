@@ -16,7 +16,7 @@ use crate::{
         tool_use::ToolUse,
     },
     json::{Json, Nested, Number, Part, Text},
-    reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, ShownState, Signal, Status},
+    reports::{Answer, Ask, Call, HookFacts, Host, Reply, Report, RequestKind, ShownState, Signal, Status},
     rules::Probe,
     sessions::Session,
     system::{Role, System},
@@ -60,7 +60,7 @@ impl Adapter for Grok {
 
     /// Grok Build's subagents report under session ids of their own. Each report goes to the session that started the subagent.
     fn attribute(&self, outside: Outside, report: Report) -> Option<Report> {
-        let Some(subagent) = report.subagent.as_ref().filter(|subagent| subagent.id == report.host_id()) else {
+        let Some(subagent) = report.hook.subagent.as_ref().filter(|subagent| subagent.id == report.host_id()) else {
             return Some(report);
         };
         let mut sessions = outside.sessions.all();
@@ -81,7 +81,7 @@ impl Adapter for Grok {
         {
             let call = running.call.clone();
             *ask = if ask.is_permission() { Ask::permission(call) } else { Ask { call, ..ask.clone() } };
-            report.subagent.clone_from(&running.by);
+            report.hook.subagent.clone_from(&running.by);
         }
         report
     }
@@ -179,14 +179,15 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         _ => return Ok(None),
     };
     let mut report = payload.report(Host::Grok, signal);
-    report.has_history |= &*common.source == "load";
+    report.hook.has_history |= &*common.source == "load";
     if event.subagent_type.get().is_some() {
         let id = if event.subagent_id.get().is_some() { &event.subagent_id } else { &common.session_id };
         let subagent = payload::subagent(id, &event.subagent_type);
-        return Ok(Some(Report { subagent, transcript: None, prompt: None, cwd: None, has_history: false, ..report }));
+        let hook = HookFacts { subagent, transcript: None, has_history: false, ..report.hook };
+        return Ok(Some(Report { prompt: None, cwd: None, hook, ..report }));
     }
-    let events = report.transcript.take().map(|updates| Path::new(&updates).with_file_name(EVENTS_FILE));
-    report.transcript = events.and_then(|path| path.to_str().map(str::to_owned));
+    let events = report.hook.transcript.take().map(|updates| Path::new(&updates).with_file_name(EVENTS_FILE));
+    report.hook.transcript = events.and_then(|path| path.to_str().map(str::to_owned));
     if common.prompt.starts_with("<system-reminder>") {
         report = report.into_wakeup();
     }

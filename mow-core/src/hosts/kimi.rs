@@ -149,7 +149,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     // Its title is the first prompt, unless the person has given one.
     report.name = None;
     // Only requests name their agent, so a subagent's calls count as the session's own.
-    report.subagent = report.subagent.filter(|it| it.id != "main").map(|it| Subagent { is_apart: true, ..it });
+    report.hook.subagent =
+        report.hook.subagent.filter(|it| it.id != "main").map(|it| Subagent { is_apart: true, ..it });
     if let Some(plan) = event.display.str_at(&["plan"]).filter(|_| matches!(report.signal, Signal::Asked(_))) {
         report = report.with_description(Description::of_plan(plan));
     }
@@ -199,7 +200,7 @@ fn first_time(text: &str) -> Option<Timestamp> {
 /// If this ignores a real stop, a reader still finds the end of the turn in the transcript.
 fn drop_subagent_stop(system: &dyn System, report: Report, session: &Session) -> Report {
     let ends_a_turn = matches!(report.signal, Signal::TurnEnded(..) | Signal::Failed(_));
-    let Some(path) = report.transcript.as_deref().filter(|_| ends_a_turn) else { return report };
+    let Some(path) = report.hook.transcript.as_deref().filter(|_| ends_a_turn) else { return report };
     let shows_stop =
         |tail: String| read_stop(&tail).is_some_and(|at| time::after(at, START_LAG) >= session.times.attended);
     let is_own = (0..STOP_TRIES).any(|attempt| {

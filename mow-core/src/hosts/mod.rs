@@ -84,7 +84,7 @@ impl Host {
             return Ok(None);
         };
         if adapter.transcript().is_none() && adapter.name_file().is_none() {
-            report.transcript = None;
+            report.hook.transcript = None;
         }
         Ok(Some(report))
     }

@@ -12,7 +12,7 @@ use crate::{
         tool_use::ToolUse,
     },
     json::{Flag, Json, Nested, Number, Part, Text},
-    reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, Signal, excerpt},
+    reports::{Answer, Ask, Call, HookFacts, Host, HostActivity, Reply, Report, Signal, excerpt},
     system::Role,
 };
 
@@ -233,7 +233,7 @@ pub(super) fn report_as(host: Host, payload: &Payload) -> Result<Option<Report>,
     let title = properties.info.title.get().filter(|title| !title.starts_with("New session - ")).unwrap_or_default();
     let report = payload.report(host, signal).with_title(title).with_process(payload.plugins_process());
     Ok(Some(with_input(
-        Report { address: event.server_url.get().map(excerpt::id), ..report },
+        Report { hook: HookFacts { address: event.server_url.get().map(excerpt::id), ..report.hook }, ..report },
         properties,
         payload.cwd(),
     )))

@@ -12,7 +12,7 @@ use super::tool_use::{PATHS, ToolUse, inside};
 use crate::{
     Problem,
     json::{self, Json, Nested, Number, Part, Text},
-    reports::{Call, Finished, Host, Report, SHELL, Signal, Subagent, excerpt, is_from_host},
+    reports::{Call, Finished, HookFacts, Host, Report, SHELL, Signal, Subagent, excerpt, is_from_host},
     system::Process,
     text::stable_hash,
 };
@@ -128,15 +128,15 @@ impl<'a> Payload<'a> {
         let path = |text: &Text| text.get().filter(|path| path.len() <= PATH_BYTES).map(str::to_owned);
         // Some hosts repeat the prompt when the turn ends.
         let prompt = if matches!(signal, Signal::Prompted | Signal::Working) { &common.prompt } else { "" };
-        let report = Report::new(host, session, signal);
-        let report = Report {
+        let hook = HookFacts {
             subagent: subagent(&common.agent_id, &common.agent_type),
-            cwd: path(&common.cwd),
             has_history: matches!(&*common.source, "resume" | "fork"),
             is_fork: &*common.source == "fork",
             transcript: path(&common.transcript_path),
-            ..report.with_name(&common.session_title).with_prompt(prompt)
+            ..HookFacts::default()
         };
+        let report = Report::new(host, session, signal).with_name(&common.session_title).with_prompt(prompt);
+        let report = Report { cwd: path(&common.cwd), hook, ..report };
         let report = ToolUse::new(&common.tool_name, &common.tool_input, self.cwd()).add_to(report);
         if is_from_host(prompt) { report.into_wakeup() } else { report }
     }

@@ -60,8 +60,8 @@ impl<'a> ToolUse<'a> {
                 self.more_than_a_line(call.tool == SHELL)
             }
             Signal::ToolFinished(finished) if !finished.has_failed && !self.is_mcp => {
-                let own_todos = || self.todos().filter(|_| report.subagent.is_none());
-                report.work = self.edited_files().map(WorkNews::Edited).or_else(own_todos);
+                let own_todos = || self.todos().filter(|_| report.hook.subagent.is_none());
+                report.hook.work = self.edited_files().map(WorkNews::Edited).or_else(own_todos);
                 None
             }
             _ => None,

@@ -20,24 +20,24 @@ pub(super) fn complete(outside: Outside, mut report: Report, session: &Session) 
     let Some(adapter) = report.host().adapter() else { return report };
     report = with_overwritten_text(system, report, session);
     if let Some(path) = adapter.find_transcript(outside, session) {
-        report.transcript = Some(path);
+        report.hook.transcript = Some(path);
     }
     report = adapter.complete(outside, report, session);
-    if matches!(report.signal, Signal::TurnEnded(..)) && report.subagent.is_none() {
+    if matches!(report.signal, Signal::TurnEnded(..)) && report.hook.subagent.is_none() {
         report = with_end_of_turn(adapter, system, report, session);
     }
     if report.may_follow_a_failure() {
-        report.last_status = last_status(adapter, system, session);
+        report.found.last_status = last_status(adapter, system, session);
     }
     if report.signal == Signal::Ended {
-        report.ending = ending(system, adapter.process(), session);
+        report.found.ending = ending(system, adapter.process(), session);
     }
     report
 }
 
 /// Adds the subagents that outlive the turn, the context use, and whatever else the host's transcript tells.
 fn with_end_of_turn(adapter: &dyn Adapter, system: &dyn System, mut report: Report, session: &Session) -> Report {
-    let Some(transcript) = report.transcript.clone() else { return report };
+    let Some(transcript) = report.hook.transcript.clone() else { return report };
     if let Some(subagents) = adapter.living_subagents(system, session)
         && let Signal::TurnEnded(_, background) = &mut report.signal
     {

@@ -14,7 +14,7 @@ use crate::{
 
 /// The entry for a session that `report` has just ended. It `was_unread` before.
 pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool, now: Timestamp) -> Option<EndedAgent> {
-    let was_quit = report.signal == Signal::Closed || report.ending != Ending::Unattended;
+    let was_quit = report.signal == Signal::Closed || report.found.ending != Ending::Unattended;
     let left_over = if session.turn.was(Circumstance::Closed) {
         LeftOver::OpenTurn
     } else if was_unread && !was_quit {
@@ -29,7 +29,7 @@ pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool,
 pub fn unreported_end(system: &dyn System, session: &Session, now: Timestamp) -> Option<EndedAgent> {
     let reported = session.last_report().filter(|_| !session.is_over())?;
     let probe = probe_session(system, session, None, &TranscriptCache::default(), now).with_alive(Some(false));
-    let left_over = match session.settle(&probe, None, reported) {
+    let left_over = match session.resolve(&probe, None, reported) {
         Some(agent) if agent.reason() == Some(Reason::Died) => LeftOver::OpenTurn,
         _ if session.has_unread_turn() => LeftOver::UnreadTurn,
         _ => LeftOver::Nothing,

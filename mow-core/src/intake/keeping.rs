@@ -70,7 +70,7 @@ pub(super) fn keep_work<S: Store>(
     session: &mut Session,
     now: Timestamp,
 ) -> Result<(), S::Error> {
-    let Some(news) = report.work.as_ref().filter(|_| !session.has_ended()) else { return Ok(()) };
+    let Some(news) = report.hook.work.as_ref().filter(|_| !session.has_ended()) else { return Ok(()) };
     let mut work = Work::from_stored(store.kept(&session.id(), Work::NAME).as_deref());
     match (news, session.place()) {
         (WorkNews::Edited(paths), Some(place)) => {

@@ -144,16 +144,16 @@ impl Observed {
             Viewer::Attached(viewer, _) if system.is_dead(*viewer) => probe = probe.with_viewer(Viewer::Detached),
             of_job => probe = probe.with_viewer(of_job.clone()),
         }
-        let mut agent = session.settle(&probe, silence.stall_after, now)?;
+        let mut agent = session.resolve(&probe, silence.stall_after, now)?;
         if agent.is_detached() && session.client.server().is_some() {
             probe = probe.with_viewer(self.viewer.find(system, session, now));
-            agent = session.settle(&probe, silence.stall_after, now)?;
+            agent = session.resolve(&probe, silence.stall_after, now)?;
         }
         if agent.reason() == Some(Reason::Silent) {
             // Waking counts as news, unless the agent had stalled before the sleep.
             let woke = silence.sleep.filter(|sleep| agent.since() > sleep.from).map(|sleep| sleep.until);
             probe = probe.with_news(transcript_time(system, session).max(woke));
-            agent = session.settle(&probe, silence.stall_after, now)?;
+            agent = session.resolve(&probe, silence.stall_after, now)?;
         }
         Some((agent.with_progress(self.checkout.progress), probe))
     }

@@ -24,7 +24,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 /// Whether a session's file may be removed: the session is provably over or long silent, and nothing needs its file.
 fn may_be_removed(merged: &Merged, probe: &Probe, now: Timestamp) -> bool {
     let session = &merged.session;
-    let is_on_the_board = !merged.is_replaced && session.settle(probe, None, now).is_some();
+    let is_on_the_board = !merged.is_replaced && session.resolve(probe, None, now).is_some();
     // Without the file, a status file that was left behind would bring a dismissed agent back.
     let hides_status_file = merged.status.as_ref().is_some_and(|status| time::since(Status::at(status), now) < DAY);
     // A status line's note may come before the first hook.
@@ -53,7 +53,7 @@ pub fn is_over(
 /// It must be written before the session changes or goes.
 pub fn unreported_outcome(system: &dyn System, session: &Session, now: Timestamp) -> Option<Entry> {
     let reported = session.last_report()?;
-    let outcome = |probe: &Probe| session.settle(probe, None, reported).as_ref().and_then(Entry::of_outcome);
+    let outcome = |probe: &Probe| session.resolve(probe, None, reported).as_ref().and_then(Entry::of_outcome);
     if outcome(&Probe::new()).is_some() {
         return None;
     }

@@ -142,7 +142,7 @@ impl<S: Store> Writer<'_, S> {
     /// After the first client's death, the session has only been resumed.
     fn is_from_second_client(&self, report: &Report, session: &Session) -> bool {
         let Some((first, own)) = session.process().zip(report.process()) else { return false };
-        let is_a_client = !report.is_shared && !session.has_shared_process() && !session.turn.outlasts_end();
+        let is_a_client = !report.found.is_shared && !session.has_shared_process() && !session.turn.outlasts_end();
         is_a_client && !first.may_be(own) && !self.system.is_dead(first)
     }
 
@@ -226,7 +226,7 @@ impl<S: Store> Writer<'_, S> {
     /// A daemon goes on with a session whose viewer has ended. The person's next prompt shows that it has a new one.
     fn check_viewer(&self, report: &Report, session: &mut Session) {
         let has_lost_viewer = session.client.viewer().is_some_and(|viewer| self.system.is_dead(viewer));
-        let is_own = report.subagent.is_none() && session.client.server().is_some();
+        let is_own = report.hook.subagent.is_none() && session.client.server().is_some();
         let is_prompted = report.prompt.is_some() && (has_lost_viewer || session.client.is_detached());
         if is_own && (is_prompted || report.signal == Signal::Opened) {
             session.client.forget_viewer(false);

@@ -4,48 +4,14 @@ use std::borrow::Cow;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::facts::{AlertFacts, SessionFacts};
 use crate::{
     Percent, PhaseId,
-    reports::{Host, Limit, Reason, State},
+    reports::{Host, Reason, State},
     rules::Request,
     system::{Multiplexer, Pane, Place, Process},
     text::stable_hash,
 };
-
-/// What is known of the client that runs a session. It decides which sessions make one row, and whose name that has.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct ClientFacts {
-    pub(super) opened: Timestamp,
-    /// When the person last opened the session or began a turn in it.
-    pub(super) attended: Timestamp,
-    /// The name is one that the agent has claimed.
-    pub(super) holds_name: bool,
-    /// The person has named it on the board.
-    pub(crate) is_renamed: bool,
-    /// Nothing shows that the client has ended.
-    pub(super) is_running: bool,
-    pub(super) is_headless: bool,
-    /// The process of the agent that runs this one as a tool.
-    pub(super) parent: Option<Process>,
-    /// The process whose children are the session's commands.
-    pub(super) runner: Option<Process>,
-}
-
-impl ClientFacts {
-    /// A client of which only the row is known, whose name is final.
-    pub(super) fn named(since: Timestamp) -> Self {
-        Self {
-            opened: since,
-            attended: since,
-            holds_name: true,
-            is_renamed: false,
-            is_running: true,
-            is_headless: false,
-            parent: None,
-            runner: None,
-        }
-    }
-}
 
 /// A file that another living agent has edited too, since the last commit. It serializes as `{file, with}`.
 ///
@@ -85,8 +51,6 @@ impl Conflict {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Agent {
     pub(super) id: String,
-    /// The random number of its session, which tells it from a namesake on another machine.
-    pub(super) mark: Option<u32>,
     pub(super) host: Host,
     pub(super) name: String,
     pub(super) place: Place,
@@ -95,14 +59,8 @@ pub struct Agent {
     pub(super) progress: Option<(usize, usize)>,
     pub(super) state: State,
     pub(super) reason: Option<Reason>,
-    /// The name of the rule that decided its state. A row that was read from JSON has none.
-    pub(crate) rule: &'static str,
     pub(super) since: Timestamp,
     pub(super) detail: String,
-    /// From when on the state is worth an alert. It never is if the person brought it about.
-    pub(crate) alert_from: Option<Timestamp>,
-    /// The serial of the failure or the finished turn that it shows.
-    pub(crate) serial: Option<u64>,
     pub(super) requests: Vec<Request>,
     pub(super) heard: Timestamp,
     pub(super) is_hooked: bool,
@@ -111,33 +69,23 @@ pub struct Agent {
     /// The process in its terminal, if that is another.
     pub(crate) viewer: Option<Process>,
     pub(super) is_detached: bool,
-    /// The reader could not look its process up, so it knows less than one that can.
-    pub(super) is_unprobed: bool,
     pub(super) context: Option<Percent>,
     pub(super) cost: Option<f64>,
     pub(super) task: Option<String>,
     pub(super) is_unread: bool,
-    /// The person has seen or dismissed it since it entered its state.
-    pub(crate) is_read: bool,
     pub(super) is_muted: bool,
     pub(super) resumes_at: Option<Timestamp>,
     pub(super) wakes_at: Option<Timestamp>,
     pub(super) resume: Option<String>,
     pub(super) lead: Option<String>,
-    /// The name that the person gave it in its host.
-    pub(super) name_in_host: Option<String>,
-    /// How many files it has edited, and when it last did.
+    /// How many files the agent has edited.
     pub(super) changed: usize,
-    pub(crate) edited: Option<Timestamp>,
     pub(super) todo_progress: Option<(usize, usize)>,
     pub(super) conflicts: Vec<Conflict>,
-    /// What its session last heard of its host's usage limits.
-    pub(super) limits: Vec<Limit>,
-    pub(super) client: ClientFacts,
     pub(super) machine: Option<String>,
     pub(super) is_stale: bool,
-    /// How far its times were moved, from its own machine's clock to this one's.
-    pub(super) clock_offset: jiff::SignedDuration,
+    pub(crate) alerting: AlertFacts,
+    pub(super) session: SessionFacts,
 }
 
 impl Agent {
@@ -182,7 +130,7 @@ impl Agent {
     ///
     /// The ids of alerts are stored, so a session of an earlier release keeps the hash that it had.
     pub(crate) fn alert_key(&self) -> u64 {
-        match self.mark {
+        match self.alerting.mark {
             None => stable_hash(self.id.as_bytes()),
             // A script chooses its own id, which one on another machine may have too.
             Some(mark) if self.host.is_custom() => stable_hash(self.local_id().as_bytes()) ^ u64::from(mark),
@@ -192,12 +140,12 @@ impl Agent {
 
     /// One of its times as its own machine's clock had it, which is the same for every watcher.
     pub(crate) fn on_own_clock(&self, time: Timestamp) -> Timestamp {
-        shifted(time, -self.clock_offset)
+        shifted(time, -self.alerting.clock_offset)
     }
 
     /// A time of its own machine's on this one's clock.
     pub(crate) fn on_this_clock(&self, time: Timestamp) -> Timestamp {
-        shifted(time, self.clock_offset)
+        shifted(time, self.alerting.clock_offset)
     }
 
     /// Four characters that come from its id, to tell it from one with a like name.
@@ -346,7 +294,7 @@ impl Agent {
 
     /// Whether nothing shows that its session is over.
     pub(crate) fn is_running(&self) -> bool {
-        self.client.is_running
+        self.session.is_running
     }
 
     /// The process that is its client alone. A server's sessions have none, and a script may give one process several rows.
@@ -377,7 +325,7 @@ impl Agent {
 
     /// A text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
     pub fn request_keys(&self) -> Vec<String> {
-        let session = self.mark.unwrap_or_default();
+        let session = self.alerting.mark.unwrap_or_default();
         let key = |request: &Request| match request.serial {
             Some(serial) => format!("{session}-{serial}"),
             None => format!("{session}-at-{}", self.on_own_clock(request.since).as_millisecond()),

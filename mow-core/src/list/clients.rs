@@ -24,32 +24,32 @@ fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
     let mut last_attended = HashMap::<Process, Timestamp>::with_capacity(sessions.len());
     for session in sessions.iter() {
         if let Some(client) = client_of(session) {
-            let latest = last_attended.entry(client).or_insert(session.client.attended);
-            *latest = session.client.attended.max(*latest);
+            let latest = last_attended.entry(client).or_insert(session.session.attended);
+            *latest = session.session.attended.max(*latest);
         }
     }
     sessions.retain(|session| {
-        let is_at_rest = matches!(session.state, State::Idle | State::Failed) && session.client.is_running;
+        let is_at_rest = matches!(session.state, State::Idle | State::Failed) && session.session.is_running;
         if !is_at_rest {
             return true;
         }
         let moved_on = client_of(session).and_then(|client| last_attended.get(&client));
-        moved_on.is_none_or(|at| *at <= session.since.max(session.client.attended))
+        moved_on.is_none_or(|at| *at <= session.since.max(session.session.attended))
     });
 }
 
 /// A run that an agent started as a tool is a subagent of that agent.
 fn fold_nested_runs(mut rows: Vec<Agent>) -> Vec<Agent> {
-    let mut nested: Vec<_> = rows.extract_if(.., |it| it.client.parent.is_some()).collect();
+    let mut nested: Vec<_> = rows.extract_if(.., |it| it.session.parent.is_some()).collect();
     // A run may have runs of its own, which began after it. Those are folded first.
-    nested.sort_by_key(|run| run.client.opened);
+    nested.sort_by_key(|run| run.session.opened);
     while let Some(run) = nested.pop() {
         let candidates = nested.iter_mut().chain(&mut rows).filter(|other| is_above(other, &run));
         // Of the sessions in one client or daemon, the one that works started the run.
         match candidates.max_by_key(|other| (other.state == State::Working, other.heard)) {
             Some(above) => add_subagent(above, run),
             // A headless run's result and failure go to the agent above, even if that is not on the board.
-            None if run.client.is_headless && matches!(run.state, State::Idle | State::Failed) => {}
+            None if run.session.is_headless && matches!(run.state, State::Idle | State::Failed) => {}
             None => rows.push(run),
         }
     }
@@ -57,8 +57,8 @@ fn fold_nested_runs(mut rows: Vec<Agent>) -> Vec<Agent> {
 }
 
 fn is_above(agent: &Agent, run: &Agent) -> bool {
-    let is_parent = agent.client.runner.zip(run.client.parent).is_some_and(|(runner, parent)| runner.may_be(parent));
-    is_parent && agent.client.is_running
+    let is_parent = agent.session.runner.zip(run.session.parent).is_some_and(|(runner, parent)| runner.may_be(parent));
+    is_parent && agent.session.is_running
 }
 
 fn add_subagent(above: &mut Agent, run: Agent) {
@@ -71,14 +71,14 @@ fn add_subagent(above: &mut Agent, run: Agent) {
     let is_quiet = above.state == State::Idle || above.reason == Some(Reason::Silent);
     if let Some(oldest) = above.requests.first() {
         above.state = State::Waiting;
-        above.rule = "a_run_that_it_started_waits";
+        above.session.rule = "a_run_that_it_started_waits";
         above.is_unread = false;
         above.reason = None;
         above.since = oldest.since;
         above.detail = oldest.detail.clone();
     } else if run.state == State::Working && is_quiet {
         above.state = State::Working;
-        above.rule = "a_run_that_it_started_works";
+        above.session.rule = "a_run_that_it_started_works";
         above.is_unread = false;
         above.reason = None;
         above.since = run.since;

@@ -28,9 +28,9 @@ pub(super) fn mark(
         // The list's order changes with each state, and that of the conflicts must not.
         group.sort_by_key(|index| &agents[*index].id);
         let committed = last_commit(&agents[group[0]].place);
-        group.retain(|index| agents[*index].edited > committed);
+        group.retain(|index| agents[*index].session.edited > committed);
         let works: Vec<_> =
-            group.iter().map(|index| (*index, work_of(&agents[*index].id, agents[*index].edited))).collect();
+            group.iter().map(|index| (*index, work_of(&agents[*index].id, agents[*index].session.edited))).collect();
         let mut editors = BTreeMap::<&str, Vec<usize>>::new();
         for (index, work) in &works {
             for (file, _) in work.files.iter().filter(|(_, at)| Some(*at) > committed) {

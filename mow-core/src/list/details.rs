@@ -141,7 +141,7 @@ impl Details {
         };
         // No hook has told of a turn that has no serial, so the stored reply is an earlier turn's.
         let line = Some(&agent.detail).filter(|line| agent.state == State::Idle && !line.is_empty());
-        let is_from_a_transcript = line.is_some() && agent.is_unread && agent.serial.is_none();
+        let is_from_a_transcript = line.is_some() && agent.is_unread && agent.alerting.serial.is_none();
         let mut files: Vec<_> = work.files.iter().map(|(file, _)| file.clone()).collect();
         files.sort();
         Self {
@@ -162,7 +162,7 @@ impl Details {
 
     /// The same, masked and bounded as this machine would have. `known` is the row that was asked about.
     pub(crate) fn of_remote(mut self, known: &Agent) -> Self {
-        self.agent = self.agent.cleaned().on_machine(known.machine().unwrap_or_default(), known.clock_offset);
+        self.agent = self.agent.cleaned().on_machine(known.machine().unwrap_or_default(), known.alerting.clock_offset);
         self.requests.truncate(self.agent.requests.len());
         for (index, (request, line)) in self.requests.iter_mut().zip(&self.agent.requests).enumerate() {
             request.text = match request.format {

@@ -46,7 +46,7 @@ impl Explanation {
         Self {
             id: agent.id().to_owned(),
             state: agent.reason().map_or(agent.state().to_string(), |reason| format!("{}, {reason}", agent.state())),
-            rule: agent.rule.to_owned(),
+            rule: agent.session.rule.to_owned(),
             evidence: evidence.map(|sentence| mask(&sentence).into_owned()).collect(),
             signals: session.recent.all().map(|(at, words)| PastSignal { at, signal: words.to_owned() }).collect(),
         }

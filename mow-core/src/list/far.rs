@@ -39,7 +39,7 @@ impl Agent {
         self.lead = self.lead.map(|lead| format!("{name}/{lead}"));
         self.conflicts.iter_mut().for_each(|conflict| conflict.with = format!("{name}/{}", conflict.with));
         self.machine = Some(name.to_owned());
-        self.clock_offset = SignedDuration::ZERO;
+        self.alerting.clock_offset = SignedDuration::ZERO;
         self.is_stale = false;
         self.set_clock_offset(offset);
         self
@@ -47,9 +47,9 @@ impl Agent {
 
     /// Moves its times, so that they are `offset` ahead of its own machine's clock.
     pub(crate) fn set_clock_offset(&mut self, offset: SignedDuration) {
-        let change = offset.saturating_sub(std::mem::replace(&mut self.clock_offset, offset));
+        let change = offset.saturating_sub(std::mem::replace(&mut self.alerting.clock_offset, offset));
         let of_requests = self.requests.iter_mut().flat_map(|request| [&mut request.since, &mut request.alert_from]);
-        let optional = self.alert_from.iter_mut().chain(&mut self.wakes_at);
+        let optional = self.alerting.due.iter_mut().chain(&mut self.wakes_at);
         for time in [&mut self.since, &mut self.heard].into_iter().chain(optional).chain(of_requests) {
             *time = shifted(*time, change);
         }

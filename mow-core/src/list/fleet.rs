@@ -42,7 +42,7 @@ impl Fleet {
     pub fn new(agents: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut agents: Vec<_> = agents.into_iter().collect();
         names::tell_apart(&mut agents);
-        let limits = current_limits(agents.iter().flat_map(|agent| &agent.limits), now);
+        let limits = current_limits(agents.iter().flat_map(|agent| &agent.session.limits), now);
         let mut fleet = Self { version: 1, now, agents, limits, machines: Vec::new() };
         fleet.sort();
         fleet
@@ -63,7 +63,7 @@ impl Fleet {
         }
     }
 
-    /// The fleet of these [settled](Session::settle) sessions. A session that its client has left gets no row,
+    /// The fleet of these [settled](Session::resolve) sessions. A session that its client has left gets no row,
     /// and a run that an agent started as a tool counts for that agent.
     pub fn of_sessions(sessions: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut rows = clients::rows(sessions.into_iter().collect());
@@ -75,7 +75,7 @@ impl Fleet {
     #[must_use]
     pub fn with_wakeup_alerts(mut self) -> Self {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_unread && agent.reason == Some(Reason::Scheduled)) {
-            agent.alert_from.get_or_insert(time::after(agent.since, ALERT_HOLD));
+            agent.alerting.due.get_or_insert(time::after(agent.since, ALERT_HOLD));
         }
         self
     }
@@ -105,7 +105,7 @@ impl Fleet {
             sessions.entry(report.id()).or_insert_with(|| Session::new(&report, at)).apply(&report, at);
         }
         let stall_after = Config::default().stall_after();
-        Self::of_sessions(sessions.values().filter_map(|session| session.settle(&Probe::new(), stall_after, now)), now)
+        Self::of_sessions(sessions.values().filter_map(|session| session.resolve(&Probe::new(), stall_after, now)), now)
     }
 
     /// Adds the complete plans and all plans that `progress` gives for each agent that has a phase.
@@ -217,12 +217,12 @@ impl Fleet {
     /// [`jump_order`](Self::jump_order), where `is_here` says whether the person is with an agent.
     pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
         let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
-        walk_on(order.collect(), |agent| is_here(agent))
+        rotate_past_current(order.collect(), |agent| is_here(agent))
     }
 }
 
 /// If the person is with one of the most urgent, starts `order` at the next of those, and puts that one last.
-pub(crate) fn walk_on<T>(mut order: Vec<(State, T)>, mut is_here: impl FnMut(&T) -> bool) -> Vec<T> {
+pub(crate) fn rotate_past_current<T>(mut order: Vec<(State, T)>, mut is_here: impl FnMut(&T) -> bool) -> Vec<T> {
     let urgent = order.iter().take_while(|(state, _)| *state == order[0].0).count();
     if let Some(here) = order[..urgent].iter().position(|(_, item)| is_here(item)) {
         order[..urgent].rotate_left(here);

@@ -8,14 +8,15 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    agent::{Agent, ClientFacts, Conflict},
+    agent::{Agent, Conflict},
+    facts::{AlertFacts, SessionFacts},
     fleet::Fleet,
     machine_status::MachineStatus,
 };
 use crate::{
     Percent, PhaseId,
     reports::{Host, Limit, Reason, RequestKind, State},
-    rules::Request,
+    rules::{Basis, Request},
     system::{Pane, Place, Process},
     time,
 };
@@ -24,6 +25,12 @@ use crate::{
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(crate) struct Known<T>(pub(crate) Option<T>);
+
+impl<T> Known<T> {
+    fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+}
 
 impl<T> Default for Known<T> {
     fn default() -> Self {
@@ -92,6 +99,8 @@ struct InternalFields<'a> {
     /// From when on its state is worth an alert, if ever.
     alert_from: Option<Time>,
     read: bool,
+    #[serde(default, skip_serializing_if = "Known::is_none")]
+    basis: Known<Basis>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mark: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -176,11 +185,12 @@ impl Serialize for Agent {
         let internal_fields = InternalFields {
             heard: Time(self.heard),
             hooked: self.is_hooked,
-            alert_from: self.alert_from.map(Time),
-            read: self.is_read,
-            mark: self.mark,
-            serial: self.serial,
-            unprobed: self.is_unprobed,
+            alert_from: self.alerting.due.map(Time),
+            read: self.alerting.is_read,
+            basis: Known(Some(self.alerting.basis).filter(|basis| *basis != Basis::Hooks)),
+            mark: self.alerting.mark,
+            serial: self.alerting.serial,
+            unprobed: self.session.is_unprobed,
             detached: self.is_detached,
             viewer: self.viewer,
             terminal: self.pane().map(Cow::Borrowed),
@@ -188,7 +198,7 @@ impl Serialize for Agent {
             worktree: self.place.worktree().map(Cow::Borrowed),
             root: Some(self.place.root()).filter(|root| *root != self.place.folder()).map(Cow::Borrowed),
             progress: self.progress,
-            clock_offset: self.machine().map(|_| self.clock_offset.as_millis() as i64),
+            clock_offset: self.machine().map(|_| self.alerting.clock_offset.as_millis() as i64),
         };
         let listed = ListedAgent {
             id: self.id().into(),
@@ -233,6 +243,7 @@ impl ListedAgent<'_> {
             hooked: true,
             alert_from: Some(Time(self.since.0)),
             read: false,
+            basis: Known(None),
             mark: None,
             serial: None,
             unprobed: false,
@@ -268,10 +279,8 @@ impl<'de> Deserialize<'de> for Agent {
             progress: None,
             state: listed.state.0.unwrap_or(fallback),
             reason: listed.reason.0,
-            rule: "",
             since: listed.since.0,
             detail: listed.detail.unwrap_or_default().into_owned(),
-            alert_from: own.alert_from.map(|from| from.0),
             requests: listed.requests.into_owned(),
             heard: own.heard.0,
             is_hooked: own.hooked,
@@ -283,25 +292,25 @@ impl<'de> Deserialize<'de> for Agent {
             cost: listed.cost_usd.filter(|cost| cost.is_finite() && *cost >= 0.0),
             task: listed.task.map(Cow::into_owned),
             is_unread: listed.unread,
-            is_read: own.read,
-            mark: own.mark,
-            serial: own.serial,
-            is_unprobed: own.unprobed,
             is_muted: listed.muted,
             resumes_at: listed.resumes_at.map(|reset| reset.0),
             wakes_at: listed.wakes_at.map(|wakeup| wakeup.0),
             lead: listed.lead.map(Cow::into_owned),
             resume: listed.resume.map(Cow::into_owned),
-            limits: Vec::new(),
             machine: listed.machine.map(Cow::into_owned),
             is_stale: listed.stale,
-            name_in_host: None,
             changed: listed.changed,
-            edited: None,
             todo_progress: listed.progress.0.map(|it| (it.done, it.total)),
             conflicts: listed.conflicts.into_owned(),
-            clock_offset: jiff::SignedDuration::from_millis(own.clock_offset.unwrap_or(0)),
-            client: ClientFacts::named(listed.since.0),
+            alerting: AlertFacts {
+                mark: own.mark,
+                due: own.alert_from.map(|from| from.0),
+                serial: own.serial,
+                is_read: own.read,
+                basis: own.basis.0.unwrap_or_default(),
+                clock_offset: jiff::SignedDuration::from_millis(own.clock_offset.unwrap_or(0)),
+            },
+            session: SessionFacts::of_listed_row(listed.since.0, own.unprobed),
         };
         Ok(agent.with_progress(own.progress))
     }

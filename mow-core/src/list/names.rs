@@ -13,7 +13,7 @@ use crate::sessions::numbered;
 pub(super) fn tell_apart(agents: &mut [Agent]) {
     let mut by_right: Vec<usize> = (0..agents.len()).filter(|index| agents[*index].machine.is_none()).collect();
     by_right.sort_by_key(|index| {
-        let Agent { client, id, .. } = &agents[*index];
+        let Agent { session: client, id, .. } = &agents[*index];
         (client.is_renamed, !client.holds_name, client.opened, id)
     });
 

@@ -4,7 +4,7 @@ use super::agent::Agent;
 use crate::{
     log::{Entry, Event},
     reports::State,
-    rules::UNREPORTED_RESULT,
+    rules::Basis,
     time,
 };
 
@@ -17,7 +17,7 @@ impl Entry {
     /// [`of_failure`](Self::of_failure), or the entry for a finished turn that no hook has told of.
     pub(crate) fn of_outcome(agent: &Agent) -> Option<Self> {
         Self::of_failure(agent)
-            .or_else(|| (agent.rule == UNREPORTED_RESULT).then(|| Self::of_row(agent, Event::Finished)))
+            .or_else(|| (agent.alerting.basis == Basis::TranscriptOnly).then(|| Self::of_row(agent, Event::Finished)))
     }
 
     fn of_row(agent: &Agent, event: Event) -> Self {

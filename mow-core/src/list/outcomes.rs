@@ -54,12 +54,13 @@ impl Session {
 
     /// Whether `row` has either raised the alert for the current outcome, or shown that it is worth none.
     fn has_shown_its_outcome(&self, row: Option<&Agent>, now: Timestamp) -> bool {
-        let is_held = row.and_then(|row| row.alert_from).is_some_and(|from| from > now);
+        let is_held = row.and_then(|row| row.alerting.due).is_some_and(|from| from > now);
         self.host().is_custom() || (!is_held && time::since(self.turn.since(), now) >= ALERT_HOLD)
     }
 
     fn row_in(&self, outcome: &Outcome) -> Option<Agent> {
-        let agent = self.as_it_was_in(outcome).settle(&Probe::new(), None, outcome.since)?;
-        (agent.state != State::Working && agent.alert_from.is_some() && agent.client.parent.is_none()).then_some(agent)
+        let agent = self.as_it_was_in(outcome).resolve(&Probe::new(), None, outcome.since)?;
+        (agent.state != State::Working && agent.alerting.due.is_some() && agent.session.parent.is_none())
+            .then_some(agent)
     }
 }

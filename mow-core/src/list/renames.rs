@@ -36,7 +36,11 @@ impl Renames {
         self.names.retain(|rename| !rename.is_for(agent));
         let name = excerpt::name(&excerpt::detail(name));
         if !name.is_empty() {
-            self.names.push(Rename { target: Target::of(agent), name, name_in_host: agent.name_in_host.clone() });
+            self.names.push(Rename {
+                target: Target::of(agent),
+                name,
+                name_in_host: agent.session.name_in_host.clone(),
+            });
         }
         self.names.drain(..self.names.len().saturating_sub(MOST));
     }
@@ -49,12 +53,14 @@ impl Renames {
     /// Gives each of `agents` its name.
     pub fn apply(&self, agents: &mut [Agent]) {
         for agent in agents.iter_mut().filter(|_| !self.names.is_empty()) {
-            let stands = |rename: &&Rename| agent.name_in_host.is_none() || agent.name_in_host == rename.name_in_host;
+            let stands = |rename: &&Rename| {
+                agent.session.name_in_host.is_none() || agent.session.name_in_host == rename.name_in_host
+            };
             if let Some(rename) = self.names.iter().rfind(|rename| rename.is_for(agent)).filter(stands) {
                 agent.name.clone_from(&rename.name);
                 // An agent that has this name already keeps it.
-                agent.client.holds_name = false;
-                agent.client.is_renamed = true;
+                agent.session.holds_name = false;
+                agent.session.is_renamed = true;
             }
         }
     }

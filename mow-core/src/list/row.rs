@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::agent::{Agent, ClientFacts};
+use super::{
+    agent::Agent,
+    facts::{AlertFacts, SessionFacts},
+};
 use crate::{
     reports::{State, Status, excerpt, keeps_todos, latest_limits},
     rules::{Evidence, Probe, is_a_finished_turn, resolve},
@@ -14,7 +17,7 @@ use crate::{
 
 impl Session {
     /// Where the agent stands at `now`; `None` if it is off the board. Work with no news for `stall_after` is stalled.
-    pub fn settle(&self, probe: &Probe, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
+    pub fn resolve(&self, probe: &Probe, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
         let files = probe.status.iter().chain(&probe.transcript).map(Status::at);
         let heard = self.last_report().into_iter().chain(files).chain(probe.news).max()?;
         let evidence = Evidence { session: self, probe, stall_after, heard, now };
@@ -37,15 +40,11 @@ impl Session {
         let detail = self.todo_in_place_of(&decision.detail).filter(|_| at_work).unwrap_or(decision.detail.clone());
         Some(Agent {
             id: self.id(),
-            mark: self.identity.mark,
             machine: None,
             is_stale: false,
-            clock_offset: jiff::SignedDuration::ZERO,
             host: self.host(),
             name: probe.name.clone().unwrap_or_else(|| self.identity.shown_name()),
-            name_in_host: probe.name.clone().or_else(|| self.identity.name.clone()),
             changed: self.work.changed,
-            edited: self.work.edited,
             todo_progress: Some((self.work.done, self.work.total)).filter(|(_, total)| *total > 0),
             conflicts: Vec::new(),
             place: self.place().cloned().unwrap_or_default(),
@@ -53,7 +52,6 @@ impl Session {
             phase: probe.phase.as_ref().or(self.phase()).map(|phase| phase.plain()),
             progress: None,
             is_unread: !is_read && is_a_finished_turn(&evidence, &decision),
-            is_read,
             is_muted: false,
             task: goal.or_else(|| self.task_text().map(str::to_owned)).filter(|_| !self.has_ended()),
             resumes_at: decision.resumes_at,
@@ -64,15 +62,10 @@ impl Session {
                 .schedule()
                 .filter(|_| decision.state == State::Idle)
                 .and_then(|schedule| schedule.wakes_at),
-            limits: latest_limits(&probe.usage.limits, self.spending.limits()),
             state: decision.state,
             reason: decision.reason,
-            rule: decision.rule,
             since: decision.since,
             detail,
-            alert_from: decision.alert_from,
-            serial: self.outcome_serial().filter(|_| decision.since == self.turn.since()),
-            is_unprobed: probe.alive.is_none(),
             requests,
             heard,
             is_hooked: !self.turn.is(TurnState::Unknown),
@@ -82,7 +75,20 @@ impl Session {
             is_detached: probe.viewer == Viewer::Detached && probe.alive != Some(false),
             context: probe.usage.context.or(self.spending.context()),
             cost: self.spending.cost(),
-            client: ClientFacts {
+            alerting: AlertFacts {
+                mark: self.identity.mark,
+                due: decision.alert_from,
+                serial: self.outcome_serial().filter(|_| decision.since == self.turn.since()),
+                is_read,
+                basis: decision.basis,
+                clock_offset: jiff::SignedDuration::ZERO,
+            },
+            session: SessionFacts {
+                name_in_host: probe.name.clone().or_else(|| self.identity.name.clone()),
+                is_unprobed: probe.alive.is_none(),
+                edited: self.work.edited,
+                limits: latest_limits(&probe.usage.limits, self.spending.limits()),
+                rule: decision.rule,
                 opened: self.times.opened,
                 attended: self.times.attended,
                 holds_name: self.identity.claimed_number().is_some() && is_running && probe.name.is_none(),

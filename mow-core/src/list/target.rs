@@ -17,7 +17,7 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn of(agent: &Agent) -> Self {
         let client = agent.client_process();
-        let daemon = agent.client.runner.filter(|runner| !agent.host.is_custom() && Some(*runner) != client);
+        let daemon = agent.session.runner.filter(|runner| !agent.host.is_custom() && Some(*runner) != client);
         Self { id: agent.id.clone(), client, daemon }
     }
 

@@ -33,7 +33,7 @@ pub(super) fn keep_leads_at_work(rows: &mut [Agent], now: Timestamp) {
     for lead in rows.iter_mut().filter(|row| row.is_unread && row.reason != Some(Reason::Question)) {
         if last_work.get(&lead.id).is_some_and(|worked| *worked > lead.since && time::since(*worked, now) < TEAM_LAG) {
             lead.state = State::Working;
-            lead.rule = "a_teammate_is_at_work";
+            lead.session.rule = "a_teammate_is_at_work";
             lead.reason = None;
             lead.wakes_at = None;
             lead.is_unread = false;

@@ -11,7 +11,9 @@ pub(super) fn drop_twins(agents: &mut Vec<Agent>) {
     for (index, agent) in agents.iter().enumerate() {
         let kept = namesakes.entry(agent.local_id()).or_default();
         match kept.iter_mut().find(|other| are_twins(&agents[**other], agent)) {
-            Some(twin) if doubts(agent) < doubts(&agents[*twin]) => is_dropped[std::mem::replace(twin, index)] = true,
+            Some(twin) if unreliability(agent) < unreliability(&agents[*twin]) => {
+                is_dropped[std::mem::replace(twin, index)] = true
+            }
             Some(_) => is_dropped[index] = true,
             None => kept.push(index),
         }
@@ -22,12 +24,12 @@ pub(super) fn drop_twins(agents: &mut Vec<Agent>) {
 
 /// An earlier release tells no mark. Its rows are twins if they were last heard of in the same millisecond.
 fn are_twins(one: &Agent, other: &Agent) -> bool {
-    match one.mark.zip(other.mark) {
+    match one.alerting.mark.zip(other.alerting.mark) {
         Some((own, others)) => own == others,
         None => one.on_own_clock(one.heard) == other.on_own_clock(other.heard) && one.place == other.place,
     }
 }
 
-fn doubts(agent: &Agent) -> (bool, bool) {
-    (agent.is_stale, agent.is_unprobed)
+fn unreliability(agent: &Agent) -> (bool, bool) {
+    (agent.is_stale, agent.session.is_unprobed)
 }

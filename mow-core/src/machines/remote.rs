@@ -215,10 +215,10 @@ impl Remote {
         }
         for agent in adopted {
             let known = serials.get(&agent.alert_key()).map(|(serial, _)| *serial);
-            if agent.serial.is_some() && agent.serial <= known {
+            if agent.alerting.serial.is_some() && agent.alerting.serial <= known {
                 continue;
             }
-            if let Some(serial) = agent.serial.filter(|_| known.is_some() || serials.len() < MOST_OUTCOMES) {
+            if let Some(serial) = agent.alerting.serial.filter(|_| known.is_some() || serials.len() < MOST_OUTCOMES) {
                 serials.insert(agent.alert_key(), (serial, now));
             }
             outcomes.push(agent);

@@ -3,16 +3,16 @@
 use super::{
     description::Description,
     excerpt,
+    facts::{Findings, HookFacts},
     host::Host,
     ids::{bad_id, is_an_id},
     limit::Limit,
     prompt::persons_words,
     reply::Reply,
-    signal::{Ask, Ending, Signal, Subagent, TeamNews},
+    signal::{Signal, Subagent},
     status::{ShownState, Status},
     vocabulary::State,
     whole_text::WholeText,
-    work::WorkNews,
 };
 use crate::{
     Percent, PhaseId, Problem,
@@ -22,7 +22,7 @@ use crate::{
 /// What stands between a session's id and the suffix that tells its second client from its first.
 pub(crate) const SUFFIX_MARK: char = '~';
 
-/// News about one session, for [`Session::apply`](crate::sessions::Session::apply).
+/// One piece of news about a session. Reports add up to the agents of a [`Fleet`](crate::Fleet).
 ///
 /// A host's payload becomes one through [`Host::report`]. Any other program makes its own:
 ///
@@ -40,46 +40,24 @@ pub struct Report {
     pub(crate) session: String,
     /// A program gave an id that is empty or too long.
     pub(crate) has_bad_id: bool,
-    /// `session` is only the start of the id.
-    pub(crate) has_short_id: bool,
     pub(crate) signal: Signal,
-    pub(crate) subagent: Option<Subagent>,
-    pub(crate) team: Option<TeamNews>,
     pub(crate) cwd: Option<String>,
-    /// The session has moved to that folder, and is not only passing through it.
-    pub(crate) has_moved: bool,
     pub(crate) name: Option<String>,
     pub(crate) place: Option<Place>,
     pub(crate) phase: Option<PhaseId>,
     pub(crate) process: Option<Process>,
     pub(crate) pane: Option<Pane>,
-    /// The process serves other sessions too, and is not the one in the terminal.
-    pub(crate) is_shared: bool,
-    /// What a viewer needs to attach to that process, such as a server's URL.
-    pub(crate) address: Option<String>,
-    pub(crate) origin: Option<Origin>,
-    /// What the host's own files showed when the report was made.
-    pub(crate) last_status: Option<Status>,
-    pub(crate) ending: Ending,
-    /// The request that stays open after the turn which this ends.
-    pub(crate) closing_request: Option<Ask>,
-    pub(crate) transcript: Option<String>,
     pub(crate) context: Option<Percent>,
     pub(crate) cost: Option<f64>,
     pub(crate) limits: Vec<Limit>,
     /// The start of the prompt that the person has just sent, masked.
     pub(crate) prompt: Option<String>,
-    /// The host has begun this turn by itself.
-    pub(crate) is_wakeup: bool,
-    /// The session had a prompt before this report.
-    pub(crate) has_history: bool,
-    /// The session begins as a copy of another, whose place it may take.
-    pub(crate) is_fork: bool,
     /// The host's title for the session, masked.
     pub(crate) title: Option<String>,
-    /// All of what it asks for or states.
+    /// The whole text of what the report asks for or states.
     pub(crate) description: Option<Description>,
-    pub(crate) work: Option<WorkNews>,
+    pub(crate) hook: HookFacts,
+    pub(crate) found: Findings,
 }
 
 impl Report {
@@ -89,34 +67,21 @@ impl Report {
             own_host: None,
             has_bad_id: host == Host::Custom && !is_an_id(session),
             session: excerpt::id(session),
-            has_short_id: false,
             signal,
-            subagent: None,
-            team: None,
             cwd: None,
-            has_moved: false,
             name: None,
             place: None,
             phase: None,
             process: None,
             pane: None,
-            is_shared: false,
-            origin: None,
-            address: None,
-            last_status: None,
-            ending: Ending::default(),
-            closing_request: None,
-            transcript: None,
             context: None,
             cost: None,
             limits: Vec::new(),
             prompt: None,
-            is_wakeup: false,
-            has_history: false,
-            is_fork: false,
             title: None,
             description: None,
-            work: None,
+            hook: HookFacts::default(),
+            found: Findings::default(),
         }
     }
 
@@ -176,7 +141,7 @@ impl Report {
             Signal::Asked(ask) | Signal::Notified(ask) => ask.describe(summary, text_key),
             Signal::ToolStarted(call) => (call.summary, call.text_key) = (summary, text_key),
             _ => {
-                if let Some(ask) = &mut self.closing_request {
+                if let Some(ask) = &mut self.hook.closing_request {
                     ask.describe(summary, text_key);
                 }
             }
@@ -243,13 +208,13 @@ impl Report {
     /// Names its process, so that it leaves the board when that ends.
     #[must_use]
     pub fn with_process(self, process: Option<Process>) -> Self {
-        Self { process, is_shared: false, ..self }
+        Self { process, found: Findings { is_shared: false, ..self.found }, ..self }
     }
 
     /// Names a process that runs it among other sessions, while another holds its terminal.
     #[must_use]
     pub fn with_shared_process(self, process: Process) -> Self {
-        Self { process: Some(process), pane: None, is_shared: true, ..self }
+        Self { process: Some(process), pane: None, found: Findings { is_shared: true, ..self.found }, ..self }
     }
 
     /// Names its terminal.
@@ -267,23 +232,33 @@ impl Report {
     /// Says that the host has begun this turn by itself, so that its prompt is not the person's.
     #[must_use]
     pub(crate) fn into_wakeup(self) -> Self {
-        Self { is_wakeup: true, prompt: None, ..self }
+        Self { hook: HookFacts { is_wakeup: true, ..self.hook }, prompt: None, ..self }
+    }
+
+    /// Says which subagent the report is about, if it is not about the agent itself.
+    #[must_use]
+    pub(crate) fn of_subagent(mut self, subagent: Option<Subagent>) -> Self {
+        self.hook.subagent = subagent;
+        self
     }
 
     /// Says how its process was started.
     #[must_use]
     pub(crate) fn with_origin(self, origin: Origin) -> Self {
-        Self { origin: Some(origin), ..self }
+        Self { found: Findings { origin: Some(origin), ..self.found }, ..self }
     }
 
     /// What its process was started as, if the payload tells.
     pub(crate) fn role(&self) -> Option<Role> {
-        self.origin.as_ref().map(|origin| origin.role)
+        self.found.origin.as_ref().map(|origin| origin.role)
     }
 
     /// The failure that the transcript ended with, when the report was made.
     pub(crate) fn last_failure(&self) -> Option<&Status> {
-        self.last_status.as_ref().filter(|status| matches!(status.seen, ShownState::Failed(_) | ShownState::Limited(_)))
+        self.found
+            .last_status
+            .as_ref()
+            .filter(|status| matches!(status.seen, ShownState::Failed(_) | ShownState::Limited(_)))
     }
 
     /// Whether it ends a turn, and has no reply.
@@ -311,7 +286,8 @@ impl Report {
     #[must_use]
     pub(crate) fn of_side_chat(self, session: String) -> Self {
         let side_chat = Subagent { id: self.session.clone(), name: "side chat".to_owned(), is_apart: true };
-        Self { session, subagent: Some(side_chat), prompt: None, is_fork: false, ..self }
+        let hook = HookFacts { subagent: Some(side_chat), is_fork: false, ..self.hook };
+        Self { session, prompt: None, hook, ..self }
     }
 
     /// The same report, for the session with this id of its host's.
@@ -331,12 +307,12 @@ impl Report {
 
     /// The transcript that it names, if it asks for a permission.
     pub(crate) fn transcript_of_permission(&self) -> Option<&str> {
-        self.transcript.as_deref().filter(|_| matches!(&self.signal, Signal::Asked(ask) if ask.is_permission()))
+        self.hook.transcript.as_deref().filter(|_| matches!(&self.signal, Signal::Asked(ask) if ask.is_permission()))
     }
 
     /// Whether it tells of a failure, or ends its session with no sign that the person did that.
     pub(crate) fn may_follow_a_failure(&self) -> bool {
-        self.subagent.is_none()
+        self.hook.subagent.is_none()
             && matches!(self.signal, Signal::Ended | Signal::RunCompleted | Signal::Failed(_) | Signal::Limited(..))
     }
 
@@ -346,12 +322,12 @@ impl Report {
             self.signal,
             Signal::Opened | Signal::Prompted | Signal::Closed | Signal::Ended | Signal::Dismissed
         );
-        self.subagent.is_none() && (closes || matches!(self.signal, Signal::Stated(..)))
+        self.hook.subagent.is_none() && (closes || matches!(self.signal, Signal::Stated(..)))
     }
 
     /// The id that its subagent would have as an agent, if it ends that subagent's own session.
     pub(crate) fn ended_child_id(&self) -> Option<String> {
-        let child = self.subagent.as_ref().filter(|_| matches!(self.signal, Signal::Ended | Signal::Closed))?;
+        let child = self.hook.subagent.as_ref().filter(|_| matches!(self.signal, Signal::Ended | Signal::Closed))?;
         Some([self.host.name(), ":", &child.id].concat())
     }
 
@@ -388,7 +364,7 @@ impl Report {
     /// Whether it opens a session or a turn. Any other report about a session that has just ended is only late.
     pub fn is_a_start(&self) -> bool {
         match self.signal {
-            Signal::Opened | Signal::Prompted | Signal::Working | Signal::Stated(..) => self.subagent.is_none(),
+            Signal::Opened | Signal::Prompted | Signal::Working | Signal::Stated(..) => self.hook.subagent.is_none(),
             // A program's own reports are in order.
             Signal::Asked(_) | Signal::TurnEnded(..) => self.host == Host::Custom,
             _ => false,

@@ -59,7 +59,7 @@ pub(crate) enum Source {
 /// session.apply(&prompted, Timestamp::UNIX_EPOCH);
 ///
 /// let status = Host::Gemini.read_status(r#"{"type": "error", "content": "[API Error: 500]", "timestamp": "1970-01-01T00:00:05Z"}"#).unwrap();
-/// let agent = session.settle(&Probe::new().with_status(Some(status.clone())), None, status.at()).unwrap();
+/// let agent = session.resolve(&Probe::new().with_status(Some(status.clone())), None, status.at()).unwrap();
 /// assert_eq!(agent.state(), State::Failed);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -83,7 +83,7 @@ impl StatusFile {
     /// Names the session's transcript, whose growth is a sign of life.
     #[must_use]
     pub(crate) fn with_transcript(mut self, path: Option<&str>) -> Self {
-        self.report.transcript = path.map(str::to_owned);
+        self.report.hook.transcript = path.map(str::to_owned);
         self
     }
 

@@ -6,7 +6,7 @@
 //! let calendar = Calendar::new("2026-04-02T12:00:00Z".parse()?, TimeZone::UTC);
 //! let mut tally = Tally::new(&calendar);
 //! tally.push(r#"{"ts":"2026-04-01T09:00:00Z","project":"shop","event":"verdict","detail":{"reviewer":"lead","verdict":"revise"}}"#);
-//! tally.settle();
+//! tally.resolve();
 //!
 //! let shop = ProjectReport::new("1", [&tally], &calendar);
 //! let answer = shop.trends().window(Some(30)).unwrap().answer();

@@ -144,7 +144,7 @@ impl Tally {
     }
 
     /// Call this at the file's present end. A last line with no newline counts if it is whole, and else waits.
-    pub fn settle(&mut self) {
+    pub fn resolve(&mut self) {
         let line = std::mem::take(&mut self.pending);
         match self.count(&line) {
             Ok(()) => {}

@@ -20,6 +20,19 @@ pub(crate) struct Evidence<'a> {
     pub(crate) now: Timestamp,
 }
 
+/// What a state rests on, where that matters to an alert or to the log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Basis {
+    /// The state is the ordinary kind, which the hooks or the host's files have told.
+    #[default]
+    Hooks,
+    /// The agent's turn is over but for a hook of the person's own, which may still send it back to work.
+    OwnHookRuns,
+    /// Only the transcript shows that the turn has finished, so no hook has put it into the log.
+    TranscriptOnly,
+}
+
 /// What the rules decide.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Decision {
@@ -33,6 +46,7 @@ pub(crate) struct Decision {
     pub(crate) is_a_result: bool,
     /// When the usage limit that stopped the agent resets.
     pub(crate) resumes_at: Option<Timestamp>,
+    pub(crate) basis: Basis,
     /// The name of the rule that decided it.
     pub(crate) rule: &'static str,
 }
@@ -47,6 +61,7 @@ impl Decision {
             alert_from: Some(since),
             is_a_result: false,
             resumes_at: None,
+            basis: Basis::Hooks,
             rule: "",
         }
     }

@@ -14,9 +14,10 @@ mod state;
 pub(crate) mod testing;
 mod waiting;
 
+pub(crate) use evidence::Basis;
 pub(crate) use evidence::Evidence;
 pub use probe::Probe;
 pub use request::Request;
 pub(crate) use request::TextPlace;
 pub(crate) use resolve::{is_a_finished_turn, resolve};
-pub(crate) use state::{AWAITING_ITS_TEAM, ENDING_ITS_TURN, UNREPORTED_RESULT};
+pub(crate) use state::AWAITING_ITS_TEAM;

@@ -8,7 +8,7 @@ use crate::{
     system::Viewer,
 };
 
-/// What a reader found when it looked at the machine, for [`Session::settle`](crate::sessions::Session::settle).
+/// What a reader found when it looked at the machine, for [`Session::resolve`](crate::sessions::Session::resolve).
 /// Whatever is not given is unknown.
 ///
 /// ```
@@ -19,7 +19,7 @@ use crate::{
 /// session.apply(&works, now);
 ///
 /// // No report tells of a death. The reader sees it, and the rules decide what it means.
-/// let agent = session.settle(&Probe::new().with_alive(Some(false)), None, now).unwrap();
+/// let agent = session.resolve(&Probe::new().with_alive(Some(false)), None, now).unwrap();
 /// assert_eq!((agent.state(), agent.reason()), (State::Failed, Some(Reason::Died)));
 /// ```
 #[derive(Clone, Debug, Default)]

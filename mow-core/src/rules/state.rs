@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 
 use super::{
-    evidence::{Decision, Evidence},
+    evidence::{Basis, Decision, Evidence},
     rule::{Rule, rules},
 };
 use crate::{
@@ -22,14 +22,8 @@ const ENDING: Duration = Duration::from_millis(1500);
 /// The hooks of one event start within this time of each other.
 const SAME_EVENT: Duration = Duration::from_millis(500);
 
-/// The detail of an agent whose turn is over but for a hook of the person's own.
-pub(crate) const ENDING_ITS_TURN: &str = "Ending its turn";
-
 /// The detail of a lead whose own turn is over.
 pub(crate) const AWAITING_ITS_TEAM: &str = "Its team is at work";
-
-/// The rule that finds a finished turn which no hook has put into the log.
-pub(crate) const UNREPORTED_RESULT: &str = "only_the_transcript_shows_the_result";
 
 type StateRule = Rule<fn(&Evidence) -> Option<Decision>>;
 
@@ -111,7 +105,8 @@ fn hold_of_unreported_failure(evidence: &Evidence) -> Duration {
 /// Some turns end with no hook.
 fn only_the_transcript_shows_the_result(evidence: &Evidence) -> Option<Decision> {
     let Some(Status { seen: ShownState::Finished(reply), at, .. }) = &evidence.probe.transcript else { return None };
-    (*at >= evidence.session.times.worked).then(|| finished(evidence, *at, reply))
+    (*at >= evidence.session.times.worked)
+        .then(|| Decision { basis: Basis::TranscriptOnly, ..finished(evidence, *at, reply) })
 }
 
 /// The alert waits a moment for the time of the reset, by which agents that one limit stopped are known.
@@ -154,7 +149,8 @@ fn the_persons_own_hooks_still_run(evidence: &Evidence) -> Option<Decision> {
     let has_hooks =
         evidence.probe.hooks_started.iter().any(|at| at.duration_since(finished).unsigned_abs() < SAME_EVENT);
     let is_closing = (is_seen_busy || has_hooks) && evidence.probe.alive != Some(false) && !evidence.is_busy();
-    is_closing.then(|| Decision::new(State::Working, finished, ENDING_ITS_TURN))
+    is_closing
+        .then(|| Decision { basis: Basis::OwnHookRuns, ..Decision::new(State::Working, finished, "Ending its turn") })
 }
 
 /// If a hooked turn goes idle with no Stop hook, the person has interrupted it. So it raises no alert.
@@ -329,7 +325,7 @@ mod tests {
             assert_eq!([count_at(&session, &Probe::new(), 1), count_at(&session, &probe, 5)], [0, 1]);
             let mut report = crate::fleet::Report::new(crate::fleet::Host::Claude, "s", signal);
             assert!(report.may_follow_a_failure());
-            report.last_status = probe.status().cloned();
+            report.found.last_status = probe.status().cloned();
             session.apply(&report, second(6));
             assert_eq!((count_at(&session, &probe, 9), agent(&session, &probe, 9).state()), (0, State::Failed));
         }
@@ -368,7 +364,7 @@ mod tests {
             );
         }
         assert_eq!(row(&session, &Probe::new().with_hooks_started(vec![second(2)]), 60), "idle: Done.");
-        assert_eq!(agent(&session, &status(ShownState::Idle, 50), 60).alert_from, Some(second(50) + ALERT_HOLD));
+        assert_eq!(agent(&session, &status(ShownState::Idle, 50), 60).alerting.due, Some(second(50) + ALERT_HOLD));
     }
 
     #[test]
@@ -389,7 +385,7 @@ mod tests {
     #[test]
     fn a_turn_that_stops_with_no_hook_is_no_news() {
         let agent = agent(&session([(1, Signal::Prompted)]), &status(ShownState::Idle, 2), 9);
-        assert_eq!((agent.state(), agent.alert_from), (State::Idle, None));
+        assert_eq!((agent.state(), agent.alerting.due), (State::Idle, None));
     }
 
     #[test]
@@ -442,6 +438,6 @@ mod tests {
 
     #[test]
     fn a_headless_runs_finished_turn_is_no_news() {
-        assert_eq!(agent(&session_as(Role::Headless, [(1, done())]), &Probe::new(), 9).alert_from, None);
+        assert_eq!(agent(&session_as(Role::Headless, [(1, done())]), &Probe::new(), 9).alerting.due, None);
     }
 }

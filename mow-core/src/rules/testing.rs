@@ -31,7 +31,7 @@ pub(crate) fn session_as(role: Role, signals: impl IntoIterator<Item = (u64, Sig
 
 pub(crate) fn apply_to_subagent(session: &mut Session, at: u64, name: &str, signal: Signal) {
     let subagent = Some(Subagent { is_apart: false, id: name.to_owned(), name: name.to_owned() });
-    session.apply(&Report { subagent, ..Report::new(Host::Claude, "s", signal) }, second(at));
+    session.apply(&Report::new(Host::Claude, "s", signal).of_subagent(subagent), second(at));
 }
 
 pub(crate) fn status(seen: ShownState, at: u64) -> Probe {
@@ -43,12 +43,12 @@ pub(crate) fn transcript(seen: ShownState, at: u64) -> Probe {
 }
 
 pub(crate) fn agent(session: &Session, probe: &Probe, now: u64) -> Agent {
-    session.settle(probe, None, second(now)).unwrap()
+    session.resolve(probe, None, second(now)).unwrap()
 }
 
 /// The state, its reason and its detail, with a stall time of ten minutes.
 pub(crate) fn row(session: &Session, probe: &Probe, now: u64) -> String {
-    let Some(agent) = session.settle(probe, Some(Duration::from_secs(600)), second(now)) else { return "gone".into() };
+    let Some(agent) = session.resolve(probe, Some(Duration::from_secs(600)), second(now)) else { return "gone".into() };
     let reason = agent.reason().map(|reason| format!(", {reason}")).unwrap_or_default();
     format!("{}{reason}: {}", agent.state(), agent.detail())
 }

@@ -52,11 +52,11 @@ impl Client {
         if self.pane.is_none() || !is_a_note {
             update(&mut self.pane, &report.pane);
         }
-        if report.subagent.is_none() && (self.transcript.is_none() || !is_a_note) {
-            update(&mut self.transcript, &report.transcript);
+        if report.hook.subagent.is_none() && (self.transcript.is_none() || !is_a_note) {
+            update(&mut self.transcript, &report.hook.transcript);
         }
-        update(&mut self.origin, &report.origin);
-        update(&mut self.address, &report.address);
+        update(&mut self.origin, &report.found.origin);
+        update(&mut self.address, &report.hook.address);
         run
     }
 
@@ -67,14 +67,14 @@ impl Client {
             Some(known) if known.may_be(process) && process.started().is_none() => return Run::Same,
             Some(known) if known.may_be(process) => Run::Same,
             // A daemon reports for a session whose client is known.
-            Some(_) if report.is_shared && !self.is_shared => return Run::Same,
+            Some(_) if report.found.is_shared && !self.is_shared => return Run::Same,
             // The client of a session in a daemon has been found.
             Some(_) if self.is_shared && report.signal == Signal::FactsOnly => Run::Same,
             Some(_) => Run::New,
         };
         self.process = Some(process);
-        self.is_shared = report.is_shared;
-        self.is_detached &= report.is_shared;
+        self.is_shared = report.found.is_shared;
+        self.is_detached &= report.found.is_shared;
         run
     }
 

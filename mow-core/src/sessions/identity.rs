@@ -71,7 +71,7 @@ impl Identity {
 
     /// A session keeps the place where it started, unless it moves. Finding a place costs time, so a writer asks first.
     pub(crate) fn takes_place_of(&self, report: &Report) -> bool {
-        self.place.is_none() || report.signal == Signal::Opened || report.has_moved
+        self.place.is_none() || report.signal == Signal::Opened || report.hook.has_moved
     }
 
     pub(super) fn id(&self) -> String {

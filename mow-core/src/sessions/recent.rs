@@ -20,7 +20,7 @@ impl RecentSignals {
         if report.signal == Signal::FactsOnly {
             return;
         }
-        let words = named(report.subagent.as_ref(), &describe(report)).replace('\n', " ");
+        let words = named(report.hook.subagent.as_ref(), &describe(report)).replace('\n', " ");
         let dropped = (self.0.lines().count() + 1).saturating_sub(MOST);
         self.0 = self.0.split_inclusive('\n').skip(dropped).collect();
         self.0 += &format!("{} {}\n", now.as_millisecond(), shorten(&words, MOST_CHARS));
@@ -45,7 +45,7 @@ fn describe(report: &Report) -> String {
         Signal::Failed(cause) | Signal::Limited(cause, _) => return format!("failed: {cause}"),
         Signal::Stated(state, _) => return format!("stated {state}"),
         Signal::Opened => "opened",
-        Signal::Prompted if report.is_wakeup => "woke",
+        Signal::Prompted if report.hook.is_wakeup => "woke",
         Signal::Prompted => "was prompted",
         Signal::Working => "worked",
         Signal::HostActivityBegan(_) => "began a retry or a compaction",

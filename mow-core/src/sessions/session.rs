@@ -40,7 +40,7 @@ const VIEWER_SEARCH: Duration = Duration::from_secs(5);
 /// let mut session = Session::new(&report, now);
 /// session.apply(&report, now);
 ///
-/// let agent = session.settle(&Probe::new(), None, now).unwrap();
+/// let agent = session.resolve(&Probe::new(), None, now).unwrap();
 /// assert_eq!((agent.state(), agent.detail()), (State::Waiting, "Bash: npm test"));
 /// # Ok::<(), mow_core::Problem>(())
 /// ```

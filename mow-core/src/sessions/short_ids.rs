@@ -14,9 +14,9 @@ impl Report {
     ) -> Self {
         let is_its =
             |known: &S| known.borrow().host() == self.host && known.borrow().host_id().starts_with(&self.session);
-        if let Some(own) = self.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
+        if let Some(own) = self.hook.has_short_id.then(|| known().into_iter().find(is_its)).flatten() {
             self.session = own.borrow().identity.native_id().to_owned();
-            self.has_short_id = false;
+            self.hook.has_short_id = false;
         }
         self
     }

@@ -21,11 +21,11 @@ pub(crate) struct Task {
 
 impl Task {
     pub(super) fn update(&mut self, report: &Report) {
-        if report.subagent.is_none() {
+        if report.hook.subagent.is_none() {
             update(&mut self.title, &report.title);
             let prompt = self.prompt_in(report);
             update(&mut self.prompt, &prompt);
-            self.was_resumed |= report.has_history;
+            self.was_resumed |= report.hook.has_history;
         }
     }
 

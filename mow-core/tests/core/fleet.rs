@@ -70,7 +70,7 @@ fn time_stalls_work_and_ends_a_failure_and_a_silent_session() {
         let mut session = Session::new(&report, at(0));
         session.apply(&report, at(0));
         session
-            .settle(&Probe::new().with_alive(alive), Some(Duration::from_secs(600)), at(minute))
+            .resolve(&Probe::new().with_alive(alive), Some(Duration::from_secs(600)), at(minute))
             .map(|agent| agent.state())
     };
     assert_eq!(
@@ -167,12 +167,12 @@ proptest! {
                 "Stop" | "Interrupt" => open.clear(),
                 _ => {}
             }
-            let agent = session.settle(&Probe::new(), None, second(index)).unwrap();
+            let agent = session.resolve(&Probe::new(), None, second(index)).unwrap();
             let shown: BTreeSet<_> = agent.requests().iter().map(|request| request.detail().to_owned()).collect();
             prop_assert!(shown.is_superset(&open) && (open.is_empty() || agent.state() == State::Waiting), "{open:?} {agent:?}");
             prop_assert!(shown.is_empty() || !["Stop", "Interrupt"].contains(&event));
         }
-        let dead = session.settle(&Probe::new().with_alive(Some(false)), None, second(99));
+        let dead = session.resolve(&Probe::new().with_alive(Some(false)), None, second(99));
         prop_assert!(dead.is_none_or(|agent| agent.requests().is_empty()));
     }
 
@@ -191,7 +191,7 @@ proptest! {
             if index < end || !report.is_a_start() {
                 session.apply(&report, second(index));
             }
-            prop_assert!(index < end || session.settle(&Probe::new(), None, second(index)).is_none());
+            prop_assert!(index < end || session.resolve(&Probe::new(), None, second(index)).is_none());
         }
     }
 }

@@ -160,7 +160,7 @@ fn a_far_death_alerts_though_its_last_news_is_older_than_the_watcher() {
     let (report, long_ago) = (Report::custom("a", State::Working), at(0) - Duration::from_secs(60));
     let mut session = mow_core::internal::Session::new(&report, long_ago);
     session.apply(&report, long_ago);
-    let dead = session.settle(&mow_core::internal::Probe::new().with_alive(Some(false)), None, pair.now);
+    let dead = session.resolve(&mow_core::internal::Probe::new().with_alive(Some(false)), None, pair.now);
     let line = pair.writer.line(&Fleet::new(dead, pair.now), &[], Vec::new(), pair.now);
     pair.remote.read_line(&line, pair.now);
     assert_eq!(pair.told(), ["a on box has failed"]);

@@ -60,7 +60,7 @@ fn an_own_hosts_requests_become_waits_with_their_answers() {
     }
     let waits: Vec<_> = waits.iter().map(|wait| (wait.request(), wait.answer())).collect();
     assert_eq!(waits, [("Bash: make migrate", Answer::Approved), ("A plan", Answer::Refused)]);
-    let row = json!(session.settle(&Default::default(), None, at(1)));
+    let row = json!(session.resolve(&Default::default(), None, at(1)));
     assert_eq!(
         [&row["id"], &row["host"], &row["state"], &row["unread"]],
         [&json!("bot:7"), &json!("bot"), &json!("idle"), &json!(true)]

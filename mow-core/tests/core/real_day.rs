@@ -114,7 +114,7 @@ impl Day {
         let probe = self.files.iter().fold(Probe::new(), |probe, file| probe.with_status(Some(file.clone())));
         let probe = probe.with_commands(self.commands.clone());
         Fleet::of_sessions(
-            self.sessions.values().filter_map(|session| session.settle(&probe, None, self.now)),
+            self.sessions.values().filter_map(|session| session.resolve(&probe, None, self.now)),
             self.now,
         )
     }

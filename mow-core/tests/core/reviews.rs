@@ -13,7 +13,7 @@ fn metrics(text: &str, piece: usize, calendar: &Calendar) -> Value {
     let mut tally = Tally::new(calendar);
     for piece in text.as_bytes().chunks(piece) {
         tally.push(std::str::from_utf8(piece).unwrap());
-        tally.settle();
+        tally.resolve();
     }
     serde_json::from_str(
         &Report::new(vec![ProjectReport::new("id", [&tally], calendar).into()], calendar).to_json_text(),

@@ -10,19 +10,8 @@ pub enum Arrival {
     ByHand(String),
     /// The agent is in no pane that mow can show. This sentence says where to find it.
     Elsewhere(String),
-}
-
-pub(super) const RAISED: &str = "Its terminal is raised, which is as near as mow can get";
-
-impl Arrival {
-    /// Whether the jump has put something in front, which a further jump would cover.
-    pub fn has_moved_the_person(&self) -> bool {
-        match self {
-            Self::There => true,
-            Self::ByHand(_) => false,
-            Self::Elsewhere(whereabouts) => whereabouts.contains(RAISED),
-        }
-    }
+    /// The agent's terminal is raised, but mow cannot choose a tab in it. This sentence says where to find the agent.
+    Near(String),
 }
 
 /// An agent's pane is gone, or its multiplexer does not answer.

@@ -8,7 +8,7 @@ use mow_core::{
 };
 
 use super::{
-    arrival::{Arrival, PaneError, RAISED},
+    arrival::{Arrival, PaneError},
     described::{self, DescribedPane},
     editors::Editors,
     kitty, others, tmux,
@@ -98,11 +98,13 @@ impl Terminals {
     /// Raises the agent's terminal, in which mow cannot choose a tab, and says where the agent is.
     fn come_near(&self, agent: &Agent) -> Arrival {
         let mut sentences = vec![self.whereabouts(agent)];
-        if self.viewer_of(agent).is_some_and(|pid| window::raise(self.system, pid)) {
-            sentences.push(RAISED.to_owned());
+        let is_raised = self.viewer_of(agent).is_some_and(|pid| window::raise(self.system, pid));
+        if is_raised {
+            sentences.push("Its terminal is raised, which is as near as mow can get".to_owned());
         }
         sentences.extend(self.problems().into_iter().map(|problem| format!("The setting {problem}")));
-        Arrival::Elsewhere(sentences.join(". "))
+        let whereabouts = sentences.join(". ");
+        if is_raised { Arrival::Near(whereabouts) } else { Arrival::Elsewhere(whereabouts) }
     }
 
     pub(crate) fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {

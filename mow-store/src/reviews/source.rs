@@ -90,7 +90,7 @@ impl Source {
             Growth::Text(text) => self.tally.push(text),
             Growth::Restart => self.tally = Tally::new(calendar),
         });
-        self.tally.settle();
+        self.tally.resolve();
         file.problem().into_iter().for_each(|problem| self.tally.add_encoding_problem(problem));
         read.map_err(|error| unreadable(&error.cause))
     }

@@ -95,7 +95,7 @@ fn go_to(machine: &Machine, ids: &[String]) {
     let way = match machine.jump(agent) {
         Ok(Arrival::There) => return,
         Ok(Arrival::ByHand(command)) => format!("Run: {command}"),
-        Ok(Arrival::Elsewhere(whereabouts)) => whereabouts,
+        Ok(Arrival::Elsewhere(whereabouts) | Arrival::Near(whereabouts)) => whereabouts,
         Err(cause) => cause.to_string(),
     };
     tell_the_way(agent, &way);

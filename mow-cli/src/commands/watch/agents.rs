@@ -68,7 +68,7 @@ impl Agents {
 pub(super) fn go_to(machine: &Machine, agent: &Agent) -> Option<String> {
     match machine.jump(agent) {
         Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
-        Ok(Arrival::Elsewhere(whereabouts)) => Some(whereabouts),
+        Ok(Arrival::Elsewhere(whereabouts) | Arrival::Near(whereabouts)) => Some(whereabouts),
         Ok(_) => None,
         Err(cause) => Some(format!("{}: {cause}", agent.name())),
     }

@@ -15,7 +15,7 @@ const PAUSE: Duration = Duration::from_millis(50);
 
 /// The id of the session whose transcript says that it goes on as that of `report`.
 pub(super) fn predecessor(outside: Outside, report: &Report) -> Option<String> {
-    if !report.is_fork {
+    if !report.hook.is_fork {
         return None;
     }
     let system = outside.system;

@@ -223,8 +223,10 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         && matches!(&*payload.common.tool_name, "EnterWorktree" | "ExitWorktree")
         && !payload.is_subagents();
     let Some(signal) = signal else { return Ok(None) };
-    let mut report = Report { has_moved, team: team_news(payload), ..payload.report(Host::Claude, signal) };
-    report.work = task_news(payload).or(report.work);
+    let mut report = payload.report(Host::Claude, signal);
+    report.hook.has_moved = has_moved;
+    report.hook.team = team_news(payload);
+    report.hook.work = task_news(payload).or(report.hook.work);
     if payload.event()? == "Elicitation" {
         let event: Event = payload.read();
         let form = format!("{}\n{}{}", &*event.message, fields_of_form(&event.requested_schema), &*event.url);

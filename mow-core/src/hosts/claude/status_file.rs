@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::{
     hosts::payload,
     json::{Flag, Json, Number, Part, Text},
-    reports::{Duty, Host, Report, RequestKind, ShownState, StartTime, Status, StatusFile, excerpt},
+    reports::{Duty, HookFacts, Host, Report, RequestKind, ShownState, StartTime, Status, StatusFile, excerpt},
     system::{Domain, Pane, Process},
     text::capitalize,
 };
@@ -113,8 +113,11 @@ impl StatusFile {
         Some(Self {
             report: Report {
                 cwd: fields.cwd.get().map(str::to_owned),
-                has_history: fields.prompted_at.0.is_some(),
-                address: fields.job_id.get().map(excerpt::id),
+                hook: HookFacts {
+                    has_history: fields.prompted_at.0.is_some(),
+                    address: fields.job_id.get().map(excerpt::id),
+                    ..HookFacts::default()
+                },
                 ..report.with_process(Some(fields.process()?))
             },
             status: fields

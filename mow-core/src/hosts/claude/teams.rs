@@ -14,7 +14,7 @@ fn as_subagent(teammate: &Session) -> Subagent {
 
 /// Gives a teammate's request its call, which the lead's hook does not name.
 pub(super) fn with_teammates_call(store: &dyn StoredSessions, report: Report, lead: &Session) -> Report {
-    let Some(TeamNews::Asks(name)) = &report.team else { return report };
+    let Some(TeamNews::Asks(name)) = &report.hook.team else { return report };
     let is_the_asker = |session: &Session| {
         session.client.lead() == Some(lead.identity.native_id()) && session.identity.plain_name() == name
     };
@@ -23,11 +23,8 @@ pub(super) fn with_teammates_call(store: &dyn StoredSessions, report: Report, le
     };
     let mut calls = teammate.requests.running.iter().map(|running| &running.call);
     match calls.find(|call| !lead.requests.open.iter().any(|open| open.ask.call == **call)) {
-        Some(call) => Report {
-            signal: Signal::Asked(Ask::permission(call.clone())),
-            subagent: Some(as_subagent(&teammate)),
-            ..report
-        },
+        Some(call) => Report { signal: Signal::Asked(Ask::permission(call.clone())), ..report }
+            .of_subagent(Some(as_subagent(&teammate))),
         None => report,
     }
 }
@@ -38,7 +35,7 @@ pub(super) fn with_assignment(system: &dyn System, report: Report, session: &Ses
     if !lacks_task {
         return report;
     }
-    match report.transcript.as_deref().and_then(|path| read_assignment(&read_tail(system, path)?)) {
+    match report.hook.transcript.as_deref().and_then(|path| read_assignment(&read_tail(system, path)?)) {
         Some(words) => report.with_prompt(&words),
         None => report,
     }
@@ -55,8 +52,7 @@ pub(super) fn news_for_lead(store: &dyn StoredSessions, report: &Report, teammat
             | Signal::Read(_)
             | Signal::Dismissed
     );
-    let lead = teammate.client.lead().filter(|_| may_end_a_request && report.subagent.is_none())?;
-    let news =
-        Report { subagent: Some(as_subagent(teammate)), ..Report::new(report.host(), lead, report.signal.clone()) };
+    let lead = teammate.client.lead().filter(|_| may_end_a_request && report.hook.subagent.is_none())?;
+    let news = Report::new(report.host(), lead, report.signal.clone()).of_subagent(Some(as_subagent(teammate)));
     store.get(&news.id())?.is_asked_by(teammate.host_id()).then_some(news)
 }

@@ -66,7 +66,7 @@ impl Adapter for Codex {
 
     /// A side chat has a session id of its own, but the client of the session that it was opened from shows it.
     fn attribute(&self, outside: Outside, report: Report) -> Option<Report> {
-        let Some(path) = report.transcript.as_deref().filter(|_| !outside.sessions.has(&report.id())) else {
+        let Some(path) = report.hook.transcript.as_deref().filter(|_| !outside.sessions.has(&report.id())) else {
             return Some(report);
         };
         match outside.system.first_line(Path::new(path)).and_then(|line| side_chat_of(&line)) {
@@ -86,7 +86,7 @@ impl Adapter for Codex {
     fn complete_turn(&self, system: &dyn System, mut report: Report, _: &Session, transcript: &str) -> Report {
         let tail = files::read_tail(system, transcript).unwrap_or_default();
         if let Some((ask, description)) = read_plan(&tail) {
-            report.closing_request = Some(ask);
+            report.hook.closing_request = Some(ask);
             if let Some(description) = description {
                 report = report.with_description(description);
             }
@@ -172,9 +172,12 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let mut report = payload.report(Host::Codex, signal);
     // A patch that does not apply ends like any other call.
     let has_failed = |response: Text| response.starts_with("Exit code: ") && !response.starts_with("Exit code: 0");
-    report.work.take_if(|_| has_failed(payload.read::<AfterTool>().tool_response));
+    report.hook.work.take_if(|_| has_failed(payload.read::<AfterTool>().tool_response));
     // A review runs in a thread of its own, but only the session's transcript tells of its end.
-    report.transcript.take_if(|path| report.signal == Signal::Prompted && !path.contains(&*payload.common.session_id));
+    report
+        .hook
+        .transcript
+        .take_if(|path| report.signal == Signal::Prompted && !path.contains(&*payload.common.session_id));
     Ok(Some(report))
 }
 

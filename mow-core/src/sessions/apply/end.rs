@@ -33,7 +33,7 @@ impl Session {
             return self.end_all_work(now);
         }
         let closed = self.stop_everything(TurnState::Gone, now);
-        if report.ending == Ending::QuitOrCleared {
+        if report.found.ending == Ending::QuitOrCleared {
             self.turn.note(Circumstance::Cleared);
         }
         closed
@@ -42,7 +42,7 @@ impl Session {
     fn fail_if_cut_short(&mut self, report: &Report, activity: Option<HostActivity>, now: Timestamp) {
         let is_headless = self.client.role() == Role::Headless;
         let shown =
-            report.last_status.as_ref().filter(|status| status.at >= self.times.worked && self.turn.is_at_work());
+            report.found.last_status.as_ref().filter(|status| status.at >= self.times.worked && self.turn.is_at_work());
         match shown {
             Some(Status { seen: ShownState::Failed(cause) | ShownState::Limited(cause), at, .. }) => {
                 self.turn.enter(TurnState::Failed, cause, *at);
@@ -55,7 +55,7 @@ impl Session {
             // The turn was over before, though no hook told.
             Some(Status { seen: ShownState::Idle | ShownState::Finished(_), at, .. })
                 if time::since(*at, now) >= SHUTDOWN => {}
-            _ if is_headless || report.ending != Ending::Unattended || report.signal != Signal::Ended => {}
+            _ if is_headless || report.found.ending != Ending::Unattended || report.signal != Signal::Ended => {}
             _ if self.was_in_a_turn(now) => {
                 self.turn.enter(TurnState::Failed, &self.describe_closing(), now);
                 self.turn.note(Circumstance::Closed);

@@ -49,8 +49,9 @@ impl Session {
             add(request.at.max(request.open.since), Event::Answered, &format!("{how}: {asked}"));
         }
         // A host also starts a turn by itself, as when it tries again.
-        let begins_turn = report.signal == Signal::Prompted && before.turn != TurnState::Working && !report.is_wakeup;
-        if report.subagent.is_none() && !before.had_this_prompt && (report.prompt.is_some() || begins_turn) {
+        let begins_turn =
+            report.signal == Signal::Prompted && before.turn != TurnState::Working && !report.hook.is_wakeup;
+        if report.hook.subagent.is_none() && !before.had_this_prompt && (report.prompt.is_some() || begins_turn) {
             add(now, Event::Prompted, report.prompt.as_deref().unwrap_or_default());
         }
         for open in self.requests.open.iter().filter(|open| open.serial > before.raised && is_for_person(open)) {

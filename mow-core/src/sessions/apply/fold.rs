@@ -83,7 +83,7 @@ impl Session {
         self.identity.update(report);
         self.spending.update(report);
         self.task.update(report);
-        if let Some(TeamNews::Spawned(name)) = &report.team {
+        if let Some(TeamNews::Spawned(name)) = &report.hook.team {
             self.team.get_or_insert_default().add(name, now);
         }
         match self.client.update(report) {
@@ -98,7 +98,7 @@ impl Session {
         let has_reply = ends_a_turn || report.whole_reply().is_some();
         if self.has_ended() {
             self.work.reply = None;
-        } else if has_reply && report.subagent.is_none() && self.turn.is(TurnState::Finished) {
+        } else if has_reply && report.hook.subagent.is_none() && self.turn.is(TurnState::Finished) {
             self.work.reply = report.whole_reply().map(WholeText::key);
         }
         if let (Signal::Stated(State::Waiting, _), Some(open)) = (&report.signal, self.requests.open.last_mut()) {
@@ -158,7 +158,7 @@ impl Session {
 
     fn apply_signal(&mut self, report: &Report, now: Timestamp) -> Vec<Closed> {
         self.times.reported = now;
-        let closed = match &report.subagent {
+        let closed = match &report.hook.subagent {
             Some(subagent) => self.apply_to_subagent(&report.signal, subagent, now),
             None => self.apply_to_own_agent(report, now),
         };

@@ -33,7 +33,8 @@ impl Session {
             Signal::Prompted => return self.begin_turn(report, now),
             Signal::TurnEnded(reply, background) => {
                 let mut closed = self.end_turn(reply, background.as_ref(), now);
-                if let Some(ask) = report.closing_request.clone().filter(|_| self.client.role() != Role::Headless) {
+                if let Some(ask) = report.hook.closing_request.clone().filter(|_| self.client.role() != Role::Headless)
+                {
                     closed.extend(self.requests.ask(ask, None, now));
                 }
                 return closed;
@@ -103,7 +104,7 @@ impl Session {
     }
 
     fn begin_turn(&mut self, report: &Report, now: Timestamp) -> Vec<Closed> {
-        if !report.is_wakeup {
+        if !report.hook.is_wakeup {
             self.turn.set_starter(Starter::Person);
         } else if !self.owes_a_result(now) {
             self.turn.set_starter(Starter::Host);
