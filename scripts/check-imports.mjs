@@ -1,11 +1,13 @@
 // Fails if two files, or two folders, of the agents board import each other, directly or through others.
+// `scripts/check-features` shows that no shared module imports a product.
 
 import fs from 'node:fs';
 import path from 'node:path';
 
-/** Each crate, and its modules that belong to the agents board. */
+/** The folders that hold the agents board, each with its modules. */
 const BOARD = {
-  'mow-core/src': ['alerts', 'fleet', 'hosts', 'intake', 'list', 'log', 'machines', 'mask', 'reports', 'rules', 'sessions', 'system', 'waits'],
+  'mow-core/src': ['agents', 'mask', 'setup'],
+  'mow-core/src/agents': ['alerts', 'fleet', 'hosts', 'intake', 'list', 'log', 'machines', 'reports', 'rules', 'sessions', 'system', 'waits'],
   'mow-store/src': ['background', 'delivery', 'local', 'machine', 'panes', 'project', 'routes'],
 };
 /** The phase dashboard is one type in several files, which counts here only as a whole. */
@@ -63,9 +65,10 @@ function findCycle(edges, trail = [], cleared = new Set()) {
   return undefined;
 }
 
-for (const [crate, modules] of Object.entries(BOARD)) {
-  const moduleOf = (/** @type {string} */ file) => path.relative(crate, file).split(/[/.]/)[0];
-  const all = fs.readdirSync(crate, { recursive: true, encoding: 'utf8' }).map((file) => path.join(crate, file));
+for (const [folder, modules] of Object.entries(BOARD)) {
+  const crate = folder.replace(/\/src.*/, '/src');
+  const moduleOf = (/** @type {string} */ file) => path.relative(folder, file).split(/[/.]/)[0];
+  const all = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => path.join(folder, file));
   const files = all.filter((file) => file.endsWith('.rs') && modules.includes(moduleOf(file)) && !/\/(tests\/|testing\.rs)/.test(file));
   const edges = files.flatMap((file) => {
     const code = codeOf(file);
@@ -76,7 +79,7 @@ for (const [crate, modules] of Object.entries(BOARD)) {
   const betweenModules = edges.map((pair) => pair.map(moduleOf)).filter(([from, to]) => from !== to);
   const cycle = findCycle(betweenFiles) ?? findCycle(betweenModules);
   if (cycle) {
-    console.error(`In ${crate}, these import each other: ${cycle.join(' → ')}`);
+    console.error(`In ${folder}, these import each other: ${cycle.join(' → ')}`);
     process.exitCode = 1;
   }
 }

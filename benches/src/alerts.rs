@@ -13,9 +13,9 @@ use std::{
 
 use mow_core::{
     fleet::{OwnAgent, State},
-    internal::CHANGES_VARIABLE,
+    machines::CHANGES_VARIABLE,
 };
-use mow_store::{Connection, Delivery, Dispatcher, Machine, Notice, RouteOptions, internal::Background};
+use mow_store::{Connection, Delivery, Dispatcher, Machine, Notice, RouteOptions, background::Background};
 
 use crate::{
     Result,

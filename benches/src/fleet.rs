@@ -11,7 +11,7 @@ use std::{
 use mow_core::{
     TimeZone, Timestamp,
     fleet::{Host, Process, Report},
-    internal::Session,
+    sessions::Session,
 };
 use mow_store::Machine;
 

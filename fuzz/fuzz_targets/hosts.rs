@@ -1,13 +1,7 @@
 //! Every host's payloads, files and settings, the masking of secrets, and the record of waits.
 #![no_main]
 
-use mow_core::{
-    Fleet, TimeZone, Timestamp,
-    fleet::{Host, mask},
-    hosts::{Hooks, StatusFile, StatusLine},
-    reviews::LastWords,
-    waits::Ledger,
-};
+use mow_core::{Fleet, TimeZone, Timestamp, fleet::{Host, mask}, setup::Hooks, intake::{StatusFile, StatusLine}, reviews::LastWords, waits::Ledger};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let now = Timestamp::UNIX_EPOCH;

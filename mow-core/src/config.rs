@@ -6,7 +6,7 @@ use crate::{
     Problem,
     json::{self, Json},
     message::Strictness,
-    text::quote,
+    text::{quote, switch},
 };
 
 /// Which escape sequence raises a desktop notification.
@@ -291,15 +291,6 @@ impl Settings<'_> {
             self.problems.push(Problem::new(format!("{section}.{key} must be {wanted}, not {}", quote(&text))));
         }
         value
-    }
-}
-
-/// A setting that is on or off, as people spell it.
-pub fn switch(text: &str) -> Option<bool> {
-    match text {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
     }
 }
 

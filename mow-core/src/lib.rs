@@ -43,44 +43,49 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 #![forbid(unsafe_code)]
+// The shared modules hold helpers that only some features use. The build with all of them finds dead code.
+#![cfg_attr(
+    not(all(feature = "dashboard", feature = "discussion", feature = "reviews", feature = "setup")),
+    allow(dead_code, unused_imports)
+)]
 
-pub mod alerts;
 pub mod board;
+#[cfg(feature = "dashboard")]
 pub mod dashboard;
+#[cfg(feature = "discussion")]
 pub mod discussion;
-pub mod fleet;
-pub mod hosts;
-#[doc(hidden)]
-pub mod internal;
 pub mod json;
 pub mod limits;
-pub mod log;
 pub mod message;
-pub mod planning;
+#[cfg(feature = "reviews")]
 pub mod reviews;
+#[cfg(feature = "setup")]
+pub mod setup;
 pub mod text;
 pub mod time;
-pub mod waits;
 
+#[cfg(feature = "agents")]
+mod agents;
 mod config;
-mod intake;
-mod list;
-mod machines;
+mod fence;
 mod marks;
 mod mask;
 mod percent;
 mod phase;
 mod problem;
-mod reports;
-mod rules;
-mod sessions;
-mod system;
+#[cfg(any(feature = "agents", feature = "discussion"))]
 mod words;
 
+#[cfg(feature = "agents")]
+pub use agents::{alerts, fleet, fleet::Fleet, log, waits};
+// `mow-store` connects these stages to a real machine. They may change in any release.
+#[cfg(feature = "agents")]
+#[doc(hidden)]
+pub use agents::{intake, machines, sessions, system};
 pub use board::{Board, Event, Pin, PinKind};
 pub use config::{Config, DesktopNotification};
-pub use dashboard::Dashboard;
-pub use fleet::Fleet;
+#[cfg(feature = "dashboard")]
+pub use dashboard::{Dashboard, planning};
 pub use jiff::{Timestamp, tz::TimeZone};
 pub use message::{Message, MessageType};
 pub use percent::Percent;

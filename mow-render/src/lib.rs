@@ -14,41 +14,47 @@
 //! assert_eq!(row.line(40).paint(ColorLevel::None), "Phase 7: 80% Executing 07-03");
 //! ```
 #![forbid(unsafe_code)]
+// The shared modules hold helpers that only some features use. The build with all of them finds dead code.
+#![cfg_attr(
+    not(all(feature = "dashboard", feature = "discussion", feature = "reviews")),
+    allow(dead_code, unused_imports)
+)]
 
-pub mod alert;
-
+#[cfg(feature = "agents")]
+mod agents;
 mod banner;
 mod board;
 mod cells;
 mod clean;
-mod drift;
-mod ended;
-mod fleet;
+#[cfg(feature = "dashboard")]
+mod dashboard;
+#[cfg(feature = "discussion")]
+mod discussion;
 mod key;
 mod line;
-mod log;
 mod pane;
+#[cfg(feature = "reviews")]
 mod reviews;
 mod style;
-mod team;
-mod waits;
 
-pub use banner::{ProgressBar, banner, caution_banner, colorize};
-pub use board::{
-    SummaryRow, Waiting, WatchAction, WatchView, alert_line, dashboard, event_line, pin_line, prompt_line, status_line,
+#[cfg(feature = "agents")]
+pub use agents::{
+    FleetAction, FleetView, agent_line, alert, alert_line, details, ended, fleet, fleet_counts, fleet_status_line, log,
+    machines, waits,
 };
+pub use banner::{ProgressBar, banner, caution_banner, colorize};
+pub use board::{Waiting, event_line, pin_line, prompt_line};
 pub use clean::clean;
-pub use drift::drift;
-pub use ended::ended;
-pub use fleet::{FleetAction, FleetView, agent_line, details, fleet, fleet_counts, fleet_status_line, machines};
+#[cfg(feature = "dashboard")]
+pub use dashboard::{SummaryRow, WatchAction, WatchView, dashboard, dashboard_title, status_line};
+#[cfg(feature = "discussion")]
+pub use discussion::{TeamView, clean_output, discussion};
 pub use key::Key;
 pub use line::{Line, Span};
-pub use log::log;
 pub use pane::duration;
-pub use reviews::review_table;
+#[cfg(feature = "reviews")]
+pub use reviews::{drift, review_table};
 pub use style::{ColorLevel, Style};
-pub use team::{TeamView, clean_output, discussion};
-pub use waits::waits;
 
 /// The widest view, in cells. A greater width is treated as this one.
 pub const MAX_WIDTH: usize = 10_000;

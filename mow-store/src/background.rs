@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mow_core::internal::switch;
+use mow_core::text::switch;
 
 use crate::{
     Error,

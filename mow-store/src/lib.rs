@@ -41,28 +41,22 @@
 //! ```
 #![forbid(unsafe_code)]
 
-pub mod file;
-
-/// What mow's other crates need of this one. It may change in any release.
+// The commands use these modules. They may change in any release.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::{
-        background::{Background, BackgroundLock},
-        changes::{Changed, Changes},
-        delivery::{Sharing, one_by_one, owing_since, shared_as, take_with},
-        machine::{
-            act_for_peer, find_client, join_as_editor, lacks_client, show_without_git, terminal_problems, try_log_of,
-        },
-        notifier::NO_DESKTOP,
-        panes::{EditorListener, EditorQuestion, EditorWindow, tmux},
-        program::{TIMEOUT, on_path, output, output_for, quoted},
-        replace::{link_private, replace_if, replace_private},
-        routes::{Exec, SavedRoute, SavedRoutes, Service, Sound, notifier_name},
-    };
-}
+pub mod background;
+#[doc(hidden)]
+pub mod changes;
+#[doc(hidden)]
+pub mod file;
+#[doc(hidden)]
+pub mod panes;
+#[doc(hidden)]
+pub mod program;
+#[doc(hidden)]
+pub mod replace;
+#[doc(hidden)]
+pub mod routes;
 
-mod background;
-mod changes;
 mod delivery;
 mod error;
 mod git;
@@ -71,12 +65,8 @@ mod line_counts;
 mod local;
 mod machine;
 mod notifier;
-mod panes;
-mod program;
 mod project;
-mod replace;
 mod reviews;
-mod routes;
 mod wait;
 mod zone;
 

@@ -6,7 +6,6 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Agent, LinkState, Reason, State},
-    internal::held_until,
 };
 
 use crate::{
@@ -114,7 +113,7 @@ impl WaitOptions {
         let is_in_state =
             self.states.as_ref().map_or(agent.state() != State::Working, |it| it.contains(&agent.state()));
         let latest = agent.requests().iter().map(|request| request.since()).fold(agent.since(), Timestamp::max);
-        let is_held = held_until(agent).is_some_and(|end| end > Timestamp::now());
+        let is_held = agent.held_until().is_some_and(|end| end > Timestamp::now());
         is_meant && is_in_state && !agent.is_stale() && !is_held && (!self.is_only_next || latest >= began)
     }
 

@@ -58,7 +58,7 @@ impl KeyFile {
         let key: String = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
         // A replaced file would keep its permissions, whatever those have become.
         let _ = fs::remove_file(&self.0);
-        mow_store::internal::replace_private(&self.0, &format!("{key}\n")).map_err(io::Error::other)?;
+        mow_store::replace::replace_private(&self.0, &format!("{key}\n")).map_err(io::Error::other)?;
         Ok(key)
     }
 

@@ -2,7 +2,7 @@
 
 use mow_core::{Config, DesktopNotification, Timestamp};
 use mow_render::alert::Notifier;
-use mow_store::{Deliver, Delivery, Desktop, Notice, internal::notifier_name};
+use mow_store::{Deliver, Delivery, Desktop, Notice, routes::notifier_name};
 
 use crate::context::env;
 

@@ -2,11 +2,15 @@
 
 use std::{io, sync::mpsc};
 
-use mow_core::{Config, alerts::Alert, fleet::State, internal::OpenAlerts};
+use mow_core::{
+    Config,
+    alerts::{Alert, OpenAlerts},
+    fleet::State,
+};
 use mow_render::alert::BELL;
 use mow_store::{
     Deliver, Delivery, Desktop, Dispatcher, Machine, Notice, RouteOptions, Update,
-    internal::{Exec, NO_DESKTOP, Sharing, Sound, one_by_one, shared_as, take_with},
+    routes::{Exec, NO_DESKTOP, Sharing, Sound},
 };
 
 use super::Ways;
@@ -111,14 +115,14 @@ impl Routes {
         });
         // The board's watcher has chosen the kinds already.
         let for_all = |options: RouteOptions| options.on([State::Waiting, State::Failed, State::Idle, State::Stalled]);
-        let own = |name| for_all(shared_as(RouteOptions::new(name), name, Sharing::EachWatcher));
+        let own = |name| for_all(RouteOptions::new(name).shared_as(name, Sharing::EachWatcher));
 
         let record = Ways::new(&machine.config(&mut Vec::new()), has_screen()).record_name();
         let desktop = BoardDesktop { desktop: Desktop::new(machine), outbox: outbox.clone() };
-        dispatcher.add(for_all(shared_as(Desktop::options(), record, Sharing::Once)), desktop)?;
+        dispatcher.add(for_all(Desktop::options().shared_as(record, Sharing::Once)), desktop)?;
         dispatcher.add(for_all(Sound::options()), Sound)?;
         if has_screen() {
-            dispatcher.add(one_by_one(own("bell")), Bell(outbox))?;
+            dispatcher.add(own("bell").one_by_one(), Bell(outbox))?;
         } else {
             dispatcher.add(own("lines"), Lines(outbox))?;
         }
@@ -141,7 +145,7 @@ impl Routes {
     pub(crate) fn send(&self, latest: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: &Config) {
         // The sound is the person's own choice, which holds in every project.
         let config = config.clone().with_sound(latest.config().sound());
-        take_with(&self.dispatcher, latest, alerts, open, config);
+        self.dispatcher.take_with(latest, alerts, open, config);
     }
 
     pub(crate) fn take_outputs(&self) -> Outputs {

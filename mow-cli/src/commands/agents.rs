@@ -177,9 +177,7 @@ impl Agents {
                 }
                 context.print_notes(&explained(&explanation))
             }
-            Some(Action::Act { id, act }) => {
-                context.print_json_line(mow_store::internal::act_for_peer(&machine, &id, &act))
-            }
+            Some(Action::Act { id, act }) => context.print_json_line(machine.act_for_peer(&id, &act)),
             None if self.follow => follow(&machine, &self.chosen, context),
             None if self.json => {
                 let fleet = self.chosen.of(context.fleet(&machine, None));

@@ -6,7 +6,7 @@ use mow_core::{
     Timestamp,
     alerts::{Alert, Alerts},
     fleet::State,
-    internal::{CHANGES_VARIABLE, ChangeWriter},
+    machines::{CHANGES_VARIABLE, ChangeWriter},
 };
 use mow_store::{Machine, Update, WatchOptions};
 

@@ -51,10 +51,10 @@ impl Hook {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let machine = Machine::from_env();
         if let Some(id) = &self.find_client {
-            return Ok(mow_store::internal::find_client(&machine, id)?);
+            return Ok(machine.find_client(id)?);
         }
         let host = self.host.unwrap_or(Host::DEFAULT);
-        let setup = mow_core::internal::setup_of(host);
+        let setup = host.setup();
         context.silent = setup.is_some_and(|setup| setup.shows_hook_output);
         let text = stdin::first_value(PAYLOAD_WITHIN)?
             .ok_or_else(|| Failure::new("no hook payload came on standard input"))?;
@@ -73,14 +73,14 @@ impl Hook {
 }
 
 fn take(machine: &Machine, report: Report) -> Outcome {
-    let turned = mow_core::internal::begins_or_ends_a_turn(&report).then(|| report.id());
-    let is_a_turning_point = mow_core::internal::is_a_turning_point(&report);
+    let turned = report.begins_or_ends_a_turn().then(|| report.id());
+    let is_a_turning_point = report.is_a_turning_point();
     machine.hook(report)?;
     if is_a_turning_point {
         super::start_alerts_if_missing(machine);
     }
     // Finding a daemon's client takes a scan of every process, which the host should not wait for.
-    if let Some(id) = turned.filter(|id| mow_store::internal::lacks_client(machine, id)) {
+    if let Some(id) = turned.filter(|id| machine.lacks_client(id)) {
         let mut finder = Command::new(std::env::current_exe()?);
         finder.args(["hook", "--find-client", &id]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         #[cfg(unix)]

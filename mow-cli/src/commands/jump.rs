@@ -1,6 +1,6 @@
 use clap::Args;
 use mow_core::{Dashboard, Timestamp, dashboard::Destination, fleet::Agent};
-use mow_store::{Arrival, Machine, internal::tmux};
+use mow_store::{Arrival, Machine, panes::tmux};
 
 use crate::{
     Context,

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use mow_core::{Timestamp, hosts::StatusLine};
+use mow_core::{Timestamp, intake::StatusLine};
 use mow_render::Line;
 use mow_store::{Machine, Project};
 

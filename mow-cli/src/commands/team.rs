@@ -183,7 +183,7 @@ struct Monitor<'a> {
     shared: &'a Mutex<Shared>,
     view: TeamView,
     files: Files,
-    changes: mow_store::internal::Changes,
+    changes: mow_store::changes::Changes,
     zone: TimeZone,
     width: Option<usize>,
     /// Why a file could not be read at the last look. It may yet come.

@@ -14,7 +14,7 @@ use std::{
 };
 
 use mow_render::Key;
-use mow_store::internal::Changes;
+use mow_store::changes::Changes;
 pub(crate) use output::Output;
 pub(crate) use screen::{App, show};
 

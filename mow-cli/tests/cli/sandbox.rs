@@ -19,10 +19,9 @@ pub const STATE: &str = ".planning/dashboard-state.json";
 static PATH: std::sync::LazyLock<std::ffi::OsString> = std::sync::LazyLock::new(|| {
     let stand_ins = Path::new(env!("CARGO_TARGET_TMPDIR")).join("hosts");
     fs::create_dir_all(&stand_ins).unwrap();
-    for host in
-        mow_core::fleet::Host::HOOKABLE.iter().filter(|host| mow_store::internal::on_path(host.name()).is_some())
+    for host in mow_core::fleet::Host::HOOKABLE.iter().filter(|host| mow_store::program::on_path(host.name()).is_some())
     {
-        let _ = std::os::unix::fs::symlink(mow_store::internal::on_path("false").unwrap(), stand_ins.join(host.name()));
+        let _ = std::os::unix::fs::symlink(mow_store::program::on_path("false").unwrap(), stand_ins.join(host.name()));
     }
     std::env::join_paths([stand_ins].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())))
         .unwrap()

@@ -121,7 +121,7 @@ fn a_route_is_saved_only_if_its_trial_arrives_and_its_secrets_stay_in_one_privat
 /// A `PATH` with no notifier on it.
 fn curl_alone(sandbox: &Sandbox) -> std::path::PathBuf {
     fs::create_dir(sandbox.path("bin")).unwrap();
-    std::os::unix::fs::symlink(mow_store::internal::on_path("curl").unwrap(), sandbox.path("bin/curl")).unwrap();
+    std::os::unix::fs::symlink(mow_store::program::on_path("curl").unwrap(), sandbox.path("bin/curl")).unwrap();
     sandbox.path("bin")
 }
 

@@ -7,8 +7,10 @@ use jiff::Timestamp;
 use super::{Attention, AttentionKind, Dashboard};
 use crate::{
     Pin, PinKind,
-    alerts::{Alert, Alerts, ProjectCause},
-    fleet::{Agent, Reason, State},
+    agents::{
+        alerts::{Alert, Alerts, ProjectCause},
+        fleet::{Agent, Reason, State},
+    },
 };
 
 impl Dashboard {

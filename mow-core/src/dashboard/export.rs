@@ -3,7 +3,9 @@
 use serde::{Serialize, Serializer};
 
 use super::{Attention, Dashboard, Row, presence::Presence};
-use crate::{Event, Percent, PhaseId, Pin, fleet::State, json::Json, planning::Milestone, time::Iso};
+use crate::{
+    Event, Percent, PhaseId, Pin, agents::fleet::State, dashboard::planning::Milestone, json::Json, time::Iso,
+};
 
 #[derive(Serialize)]
 struct Whole<'a> {

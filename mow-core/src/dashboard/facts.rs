@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use super::{Row, RowState, Sources, presence::Presence};
 use crate::{
     PhaseId, Pin, PinKind,
+    agents::fleet::State,
     board::PhaseNews,
-    fleet::State,
-    planning::{PhaseFolder, Plan, Status, Verification},
+    dashboard::planning::{PhaseFolder, Plan, Status, Verification},
     time,
 };
 

@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use super::{Dashboard, RowState};
 use crate::{
     PhaseId, Pin, PinKind,
-    fleet::{Agent, Pane, State},
-    list::rotate_past_current,
+    agents::{
+        fleet::{Agent, Pane, State},
+        list::rotate_past_current,
+    },
 };
 
 /// Someone to go to.

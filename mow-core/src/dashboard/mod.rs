@@ -6,6 +6,7 @@ mod export;
 mod facts;
 mod heartbeats;
 mod jump;
+pub mod planning;
 mod presence;
 mod row;
 mod sources;
@@ -24,9 +25,9 @@ pub use sources::Sources;
 
 use crate::{
     Board, Config, Event, Pin, PinKind,
+    agents::fleet::Agent,
     board::prune,
-    fleet::Agent,
-    planning::{Milestone, PhaseFolder, Status, Verification},
+    dashboard::planning::{Milestone, PhaseFolder, Status, Verification},
 };
 
 /// Where a pin comes from.

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::{Sources, heartbeats::is_in_session};
 use crate::{
     PhaseId,
-    fleet::{Agent, State},
+    agents::fleet::{Agent, State},
 };
 
 pub(super) struct Presence<'a> {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::{
     Percent, PhaseId,
-    fleet::Agent,
-    planning::{Plan, Status},
+    agents::fleet::Agent,
+    dashboard::planning::{Plan, Status},
 };
 
 /// Where a phase stands.

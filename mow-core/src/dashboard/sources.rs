@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::Heartbeat;
-use crate::{Board, Config, Event, PhaseId, fleet::Agent, planning::Planning};
+use crate::{Board, Config, Event, PhaseId, agents::fleet::Agent, dashboard::planning::Planning};
 
 /// What a program says of a phase itself.
 #[derive(Clone, Debug, Default)]

@@ -8,7 +8,7 @@ use super::{
     tail::Tail,
     talk::{KEPT_LINES, Talk},
 };
-use crate::planning::markdown::Fence;
+use crate::fence::Fence;
 
 #[derive(Clone, Debug)]
 pub(super) struct Answer {

@@ -89,8 +89,8 @@ mod tests {
     use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
     use crate::{
+        agents::reports::{Change, WholeText},
         mask::{mask, mask_file},
-        reports::{Change, WholeText},
     };
 
     const SECRET: &str = "s3cr3tV4lue99xyzABCDEF";

@@ -5,8 +5,8 @@ use super::{
     record::{OVERTURNED, VERDICT},
 };
 use crate::{
-    fleet::mask,
     json::{self, Json, Object},
+    mask::mask,
     text::{first_chars, shorten, stable_hash, strip_prefix_ci},
 };
 

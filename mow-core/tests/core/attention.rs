@@ -6,7 +6,7 @@ use mow_core::{
     Fleet, Percent,
     alerts::{Alert, Alerts, Desk, summary},
     fleet::{Host, Limit, Report, State},
-    internal::Session,
+    sessions::Session,
 };
 use serde_json::{Value, json};
 

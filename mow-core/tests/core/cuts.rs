@@ -3,7 +3,7 @@
 use mow_core::{
     Fleet,
     fleet::{Agent, Host, Report, State},
-    internal::Remote,
+    machines::Remote,
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -69,7 +69,7 @@ fn a_request_crosses_a_link_as_it_is() {
         let far = Fleet::from_reports([(&hook("s", "PermissionRequest", &command), at(0))], at(0));
         let mut remote = Remote::new("box");
         remote.read_list(&serde_json::to_string(&far).unwrap(), at(0));
-        let near = mow_core::internal::with_remotes(Fleet::new([], at(0)), [&remote]);
+        let near = Fleet::new([], at(0)).with_remotes([&remote]);
         assert_eq!(near.agents()[0].requests()[0].detail(), far.agents()[0].detail());
     }
 }

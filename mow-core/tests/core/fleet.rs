@@ -6,7 +6,8 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Host, Report, State, mask},
-    internal::{Probe, Session},
+    intake::Probe,
+    sessions::Session,
 };
 use proptest::prelude::*;
 use serde_json::{Value, json};

@@ -6,7 +6,7 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Agent, Report, State},
-    internal::{ChangeWriter, LineKind, Remote, alerts_with_outcomes, with_remotes},
+    machines::{ChangeWriter, LineKind, Remote},
 };
 use proptest::prelude::*;
 
@@ -55,12 +55,12 @@ impl Pair {
     }
 
     fn near(&self) -> Fleet {
-        with_remotes(Fleet::new([], self.now), [&self.remote])
+        Fleet::new([], self.now).with_remotes([&self.remote])
     }
 
     fn told(&mut self) -> Vec<String> {
         let (fleet, outcomes) = (self.near(), self.remote.take_outcomes());
-        alerts_with_outcomes(&mut self.alerts, &fleet, &outcomes).iter().map(|it| it.headline().to_owned()).collect()
+        self.alerts.of_fleet_and_outcomes(&fleet, &outcomes).iter().map(|it| it.headline().to_owned()).collect()
     }
 }
 
@@ -125,7 +125,7 @@ fn a_clock_that_is_set_holds_alerts_up_for_two_seconds_at_most() {
         let line = pair.pass(100).line(&[]);
         let later = pair.now + Duration::from_secs(3600);
         pair.remote.read_line(&line, later);
-        told.extend(pair.alerts.of_fleet(&with_remotes(Fleet::new([], later), [&pair.remote])));
+        told.extend(pair.alerts.of_fleet(&Fleet::new([], later).with_remotes([&pair.remote])));
     }
     assert_eq!(told.len(), 1);
 }
@@ -158,9 +158,9 @@ fn rows_from_an_earlier_watcher_alert_only_once_their_machine_has_answered_or_fa
 fn a_far_death_alerts_though_its_last_news_is_older_than_the_watcher() {
     let mut pair = Pair::connected();
     let (report, long_ago) = (Report::custom("a", State::Working), at(0) - Duration::from_secs(60));
-    let mut session = mow_core::internal::Session::new(&report, long_ago);
+    let mut session = mow_core::sessions::Session::new(&report, long_ago);
     session.apply(&report, long_ago);
-    let dead = session.resolve(&mow_core::internal::Probe::new().with_alive(Some(false)), None, pair.now);
+    let dead = session.resolve(&mow_core::intake::Probe::new().with_alive(Some(false)), None, pair.now);
     let line = pair.writer.line(&Fleet::new(dead, pair.now), &[], Vec::new(), pair.now);
     pair.remote.read_line(&line, pair.now);
     assert_eq!(pair.told(), ["a on box has failed"]);
@@ -171,7 +171,7 @@ fn a_session_that_two_links_tell_of_is_one_row_and_one_alert_and_a_namesake_is_a
     let mut pair = Pair::connected();
     let (mut first, mut alerts) = (Remote::new("again"), Alerts::new());
     let mut look = |remotes: [&Remote; 2], now| {
-        let fleet = with_remotes(Fleet::new([], now), remotes);
+        let fleet = Fleet::new([], now).with_remotes(remotes);
         (fleet.agents().len(), alerts.of_fleet(&fleet).len())
     };
     look([&first, &pair.remote], pair.now);

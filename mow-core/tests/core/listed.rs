@@ -6,7 +6,7 @@ use mow_core::{
     Fleet,
     alerts::Alerts,
     fleet::{Answer, Host, OwnAgent, Pane, Process, Report, RequestKind, State},
-    internal::Session,
+    sessions::Session,
 };
 use serde_json::{Value, json};
 

@@ -7,8 +7,8 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Host, Process, Report, State, Status},
-    hosts::StatusFile,
-    internal::{Probe, Session},
+    intake::{Probe, StatusFile},
+    sessions::Session,
 };
 use serde_json::{Value, json};
 

@@ -6,7 +6,7 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Report, State},
-    internal::{ChangeWriter, LineKind, Remote},
+    machines::{ChangeWriter, LineKind, Remote},
 };
 use proptest::prelude::*;
 use serde_json::json;
@@ -51,7 +51,7 @@ impl Pair {
     }
 
     fn fleet(&self) -> Fleet {
-        mow_core::internal::with_remotes(Fleet::new([], self.now), [&self.remote])
+        Fleet::new([], self.now).with_remotes([&self.remote])
     }
 
     /// The alerts now. Then so many seconds pass.

@@ -3,7 +3,7 @@
 use mow_core::{
     TimeZone,
     fleet::{Host, Place, Report},
-    internal::Session,
+    sessions::Session,
     waits::{Ledger, Summary},
 };
 use serde_json::json;

@@ -6,7 +6,7 @@ use crate::{Line, Style, pane};
 const TAG_CELLS: usize = 11;
 
 /// Adds `[Phase 7] `, in the phase's colour.
-pub(super) fn tag(line: Line, phase: Option<&PhaseId>) -> Line {
+pub(crate) fn tag(line: Line, phase: Option<&PhaseId>) -> Line {
     let Some(phase) = phase else { return line };
     let color = Style::of(phase);
     line.styled("[", color).styled(&phase.label(), color).styled("]", color).text(" ")

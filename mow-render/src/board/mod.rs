@@ -1,93 +1,10 @@
-//! The phase dashboard and its parts.
+//! The lines for one event, one pin and one waiting worker.
 
 mod event;
 mod pin;
-mod row;
-mod status;
-mod watch;
 mod worker;
 
-use mow_core::{
-    Dashboard, TimeZone,
-    dashboard::{Row, RowState},
-    time,
-};
-
 pub use event::event_line;
-use pin::attention_line;
-pub use pin::{alert_line, pin_line};
-pub use row::SummaryRow;
-pub use status::status_line;
-pub use watch::{WatchAction, WatchView};
+pub(crate) use event::tag;
+pub use pin::pin_line;
 pub use worker::{Waiting, prompt_line};
-
-use crate::{Line, MAX_WIDTH, Style, pane};
-
-/// More complete phases than this fold into one line.
-const MOST_UNFOLDED: usize = 3;
-const WIDEST_RULE: usize = 80;
-
-/// The whole dashboard: the milestone, the rows, the latest events with their times in `zone`, and the pins.
-pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Line> {
-    let width = width.min(MAX_WIDTH);
-    let mut lines = Vec::from_iter(milestone_line(dashboard, width));
-    let (active, complete) = split_rows(dashboard);
-    for row in active {
-        lines.push(SummaryRow::from(row).line(width));
-        lines.extend(agent_lines(row, dashboard, width));
-    }
-    if complete.len() > MOST_UNFOLDED {
-        lines.push(folded(&complete).fit(width));
-    } else {
-        lines.extend(complete.iter().map(|row| SummaryRow::from(*row).line(width)));
-    }
-    if dashboard.rows().is_empty() {
-        lines.push(Line::new().text("No active phases").fit(width));
-    }
-    if !dashboard.recent_events().is_empty() {
-        lines.push(pane::rule(width.min(WIDEST_RULE)));
-        lines.extend(dashboard.recent_events().iter().map(|event| event_line(event, zone, width)));
-    }
-    let (alerts, attention) = (dashboard.alerts(), dashboard.attention());
-    lines.extend((alerts.len() + attention.len() > 0).then(Line::new));
-    lines.extend(alerts.into_iter().map(|pin| pin_line(pin, width)));
-    lines.extend(attention.iter().map(|attention| attention_line(attention, width)));
-    lines
-}
-
-/// A line for each agent of a phase that has several.
-fn agent_lines<'a>(row: &'a Row, dashboard: &'a Dashboard, width: usize) -> impl Iterator<Item = Line> + 'a {
-    row.agents().iter().filter(|_| row.agents().len() > 1).map(move |agent| {
-        let (mark, style) = crate::fleet::look(agent.state());
-        let age = Line::new().text(&pane::duration(time::since(agent.since(), dashboard.now())));
-        let line =
-            Line::new().text("  ").styled(&format!("{mark} {}  ", agent.state()), style).text(agent.name()).text("  ");
-        line.styled(agent.detail(), Style::DIM).fit(width.saturating_sub(age.width() + 2)).with_right(&age, width)
-    })
-}
-
-/// The rows that are not complete, and those that are.
-fn split_rows(dashboard: &Dashboard) -> (Vec<&Row>, Vec<&Row>) {
-    dashboard.rows().iter().partition(|row| row.state() != RowState::Complete)
-}
-
-fn folded(complete: &[&Row]) -> Line {
-    let ids: Vec<_> = complete.iter().map(|row| row.phase().short()).collect();
-    Line::new().styled("✓ ", Style::GOOD).text(&format!("{} phases complete: {}", ids.len(), ids.join(", ")))
-}
-
-fn milestone_line(dashboard: &Dashboard, width: usize) -> Option<Line> {
-    let milestone = dashboard.milestone()?;
-    let progress = format!(
-        "Milestone: {}  {}/{} done",
-        milestone.percent(),
-        milestone.completed_phases(),
-        milestone.total_phases()
-    );
-    let text = match milestone.current_phase() {
-        Some(phase) => format!("{}  {progress}", phase.label()),
-        None if milestone.total_phases() == 0 => "No phases in the roadmap".to_owned(),
-        None => progress,
-    };
-    Some(Line::new().text(" AUTO-ADVANCE  ").text(&text).exactly(width).restyle(Style::PLAIN.bg(27).fg(231).bold()))
-}

@@ -1,8 +1,4 @@
-use mow_core::{
-    Pin, PinKind,
-    alerts::Alert,
-    dashboard::{Attention, AttentionKind},
-};
+use mow_core::{Pin, PinKind};
 
 use super::event::tag;
 use crate::{Line, Style};
@@ -42,26 +38,6 @@ pub fn pin_line(pin: &Pin, width: usize) -> Line {
         }
     }
     if icon.width() + switch.width() <= width { icon.append(&switch) } else { switch.fit(width) }
-}
-
-/// What needs a person beside the pins, in their form.
-pub(super) fn attention_line(attention: &Attention, width: usize) -> Line {
-    let (icon, heading) =
-        if attention.kind() == AttentionKind::Verification { ("⚠ ", "VERIFY") } else { ("◌ ", "STALLED") };
-    let start = tag(Line::new().styled(icon, Style::WARN.bold()), Some(attention.phase()));
-    start.styled(heading, Style::BOLD).text(": ").text(attention.detail()).fit(width)
-}
-
-/// An alert as one line: `● fix-login needs input: Bash: npm test`.
-pub fn alert_line(alert: &Alert, width: usize) -> Line {
-    let (mark, style) = crate::fleet::look(alert.state());
-    let start = Line::new().styled(mark, style).text(" ").styled(alert.headline(), Style::BOLD);
-    let start = start.text(if alert.detail().is_empty() { "" } else { ": " });
-    let mut detail = Line::new().text(alert.detail());
-    if alert.state() == mow_core::fleet::State::Waiting {
-        detail = detail.fit_ends(width.saturating_sub(start.width()).max(1));
-    }
-    start.append(&detail).fit(width)
 }
 
 fn wording(pin: &Pin) -> String {

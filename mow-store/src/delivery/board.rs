@@ -4,9 +4,8 @@ use std::{sync::Arc, time::Duration};
 
 use mow_core::{
     Config, Fleet,
-    alerts::Alert,
+    alerts::{Alert, OpenAlerts},
     fleet::{Host, LinkState, State},
-    internal::OpenAlerts,
 };
 
 /// A script's failure or finished turn is over at once, so its alert is tried for this long all the same.

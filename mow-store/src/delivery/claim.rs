@@ -13,7 +13,7 @@ use log::debug;
 use mow_core::{
     Timestamp,
     fleet::Process,
-    internal::{Liveness, System},
+    system::{Liveness, System},
     time,
 };
 

@@ -7,9 +7,8 @@ use std::{
 
 use mow_core::{
     Config,
-    alerts::{Alert, Alerts},
+    alerts::{Alert, Alerts, OpenAlerts},
     fleet::State,
-    internal::OpenAlerts,
 };
 
 use super::{
@@ -143,6 +142,12 @@ impl Dispatcher {
     pub fn statuses(&self) -> Vec<RouteStatus> {
         self.routes.iter().map(|route| route.status.lock().unwrap_or_else(PoisonError::into_inner).clone()).collect()
     }
+
+    /// [`Dispatcher::take`], for a board with alerts, causes and settings of its own. `alerts` stand in place of the update's.
+    #[doc(hidden)]
+    pub fn take_with(&self, update: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: Config) {
+        self.hand_out(&Board { fleet: update.shared_fleet(), open: update.open.and(open), config }, alerts);
+    }
 }
 
 impl Drop for Dispatcher {
@@ -151,9 +156,4 @@ impl Drop for Dispatcher {
             let _ = route.queue.send(Message::Stop);
         }
     }
-}
-
-/// [`Dispatcher::take`], for a board with alerts, causes and settings of its own. `alerts` stand in place of the update's.
-pub fn take_with(dispatcher: &Dispatcher, update: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: Config) {
-    dispatcher.hand_out(&Board { fleet: update.shared_fleet(), open: update.open.and(open), config }, alerts);
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, fs, path::PathBuf, time::Duration};
 
 use log::debug;
-use mow_core::{Timestamp, alerts::Alert, internal::System, text::stable_hash, time};
+use mow_core::{Timestamp, alerts::Alert, system::System, text::stable_hash, time};
 
 use super::{
     claim::{Claim, Taken},

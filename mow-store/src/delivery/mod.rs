@@ -12,8 +12,8 @@ mod route;
 mod shown;
 mod status;
 
-pub use dispatcher::{Dispatcher, take_with};
-pub use options::{RouteOptions, Sharing, one_by_one, owing_since, shared_as};
+pub use dispatcher::Dispatcher;
+pub use options::{RouteOptions, Sharing};
 pub use route::{Deliver, Delivery, Notice};
 pub use status::RouteStatus;
 

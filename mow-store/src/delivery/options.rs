@@ -108,19 +108,22 @@ impl RouteOptions {
             None => alert.state() != State::Stalled || is_a_loop(),
         }
     }
-}
 
-/// The same route, which shares the record named `record` in this way.
-pub fn shared_as(options: RouteOptions, record: &str, sharing: Sharing) -> RouteOptions {
-    RouteOptions { record: record.to_owned(), sharing, ..options }
-}
+    /// The same route, which shares the record named `record` in this way.
+    #[doc(hidden)]
+    pub fn shared_as(self, record: &str, sharing: Sharing) -> Self {
+        Self { record: record.to_owned(), sharing, ..self }
+    }
 
-/// The same route, which keeps quiet for the pane in front and gets each other alert by itself.
-pub fn one_by_one(options: RouteOptions) -> RouteOptions {
-    RouteOptions { manner: Manner::Quiet, ..options }
-}
+    /// The same route, which keeps quiet for the pane in front and gets each other alert by itself.
+    #[doc(hidden)]
+    pub fn one_by_one(self) -> Self {
+        Self { manner: Manner::Quiet, ..self }
+    }
 
-/// The same route, which owes what fell due from `time` on even if it has never run.
-pub fn owing_since(options: RouteOptions, time: Timestamp) -> RouteOptions {
-    RouteOptions { owes_since: Some(time), ..options }
+    /// The same route, which owes what fell due from `time` on even if it has never run.
+    #[doc(hidden)]
+    pub fn owing_since(self, time: Timestamp) -> Self {
+        Self { owes_since: Some(time), ..self }
+    }
 }

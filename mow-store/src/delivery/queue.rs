@@ -12,7 +12,6 @@ use mow_core::{
     Timestamp,
     alerts::{Alert, Desk},
     fleet::State,
-    internal::delayed,
     time,
 };
 
@@ -176,7 +175,7 @@ impl Queue {
             return Some(alert);
         }
         if board.is_open(&alert) {
-            let (alert, wait) = delayed(alert, self.options.after, Timestamp::now());
+            let (alert, wait) = alert.delayed(self.options.after, Timestamp::now());
             self.schedule(Work::Delayed(Box::new(alert)), wait);
         }
         None

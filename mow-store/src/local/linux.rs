@@ -9,7 +9,7 @@ use std::{
 
 use mow_core::{
     Timestamp,
-    internal::{Domain, ProcessInfo},
+    system::{Domain, ProcessInfo},
 };
 
 /// The unit of a start time. Linux fixes it for programs, whatever its own clock is.

@@ -9,7 +9,7 @@ use std::{
 
 use mow_core::{
     Timestamp,
-    internal::{Domain, ProcessInfo},
+    system::{Domain, ProcessInfo},
 };
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 

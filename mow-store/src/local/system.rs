@@ -9,8 +9,8 @@ use std::{
 use mow_core::{
     PhaseId, TimeZone, Timestamp,
     fleet::{Pane, Place},
-    internal::{Domain, ProcessInfo, System},
     planning::Planning,
+    system::{Domain, ProcessInfo, System},
 };
 
 use super::table;

@@ -8,11 +8,10 @@ use std::{
 use mow_core::{
     Config, Fleet, TimeZone, Timestamp,
     fleet::{Agent, Details, EndedAgents, Explanation, Host, Pane, Place, Process, Report, mask},
-    internal::{
-        System, details_of_remote, log_of_remote, on_own_clock, read_details, with_current_names, with_remotes,
-    },
+    intake::read_details,
     json::Json,
     log::Log,
+    system::System,
     waits::Summary,
 };
 
@@ -148,7 +147,7 @@ impl Machine {
     /// [`fleet`](Self::fleet), which never connects: of other machines it has what a running watcher last heard.
     pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let remotes = self.others.as_heard(warnings);
-        with_remotes(self.own_fleet(now, warnings), &remotes)
+        self.own_fleet(now, warnings).with_remotes(&remotes)
     }
 
     /// Returns the same as [`fleet`](Self::fleet), and also reads the planning files of each agent that has a phase, for its progress.
@@ -237,12 +236,12 @@ impl Machine {
     /// ```
     pub fn log(&self, since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
         let fleet = self.own_fleet(Timestamp::now(), warnings);
-        with_current_names(self.state.log.read(fleet.agents(), since, warnings), fleet.agents())
+        self.state.log.read(fleet.agents(), since, warnings).with_current_names(fleet.agents())
     }
 
     /// One agent's part of the log. That of another machine is asked for there, and is empty if no answer comes.
     pub fn log_of(&self, agent: &Agent, since: Timestamp) -> Log {
-        try_log_of(self, agent, since).unwrap_or_else(|_| Log::new([]))
+        self.try_log_of(agent, since).unwrap_or_else(|_| Log::new([]))
     }
 
     /// All that an agent asks for, its last reply, the files that it has edited and its task list.
@@ -263,7 +262,7 @@ impl Machine {
     ///
     /// When the agent has left the board, or its machine does not answer.
     pub fn show(&self, agent: &Agent) -> Result<Details, Error> {
-        let details = show_without_git(self, agent)?;
+        let details = self.show_without_git(agent)?;
         if agent.machine().is_some() || details.agent().place().head().is_none() {
             return Ok(details);
         }
@@ -386,7 +385,7 @@ impl Machine {
     /// The same as [`report`](Self::report).
     pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
         if agent.machine().is_some() {
-            return self.act_remotely(agent, &Act::Dismiss(on_own_clock(agent, agent.since())));
+            return self.act_remotely(agent, &Act::Dismiss(agent.on_own_clock(agent.since())));
         }
         if agent.is_stuck() { self.report(Report::dismissal_of(agent)) } else { self.mark_seen(agent) }
     }
@@ -400,7 +399,7 @@ impl Machine {
         match agent.machine() {
             _ if !agent.is_unread() => Ok(()),
             None => self.report(Report::seen(agent)),
-            Some(_) => self.act_remotely(agent, &Act::Seen(on_own_clock(agent, agent.since()))),
+            Some(_) => self.act_remotely(agent, &Act::Seen(agent.on_own_clock(agent.since()))),
         }
     }
 
@@ -537,7 +536,7 @@ impl Machine {
     /// Tries a connection as a watcher would make it, for as long as `timeout`. The fleet has that machine and its agents alone.
     pub fn reach(&self, connection: &Connection, timeout: Duration) -> Fleet {
         let remote = self.others.try_link(connection, timeout);
-        with_remotes(Fleet::new([], Timestamp::now()), [&remote])
+        Fleet::new([], Timestamp::now()).with_remotes([&remote])
     }
 
     /// Saves a machine in the user's settings, in place of any of that name. [`reach`](Self::reach) tries one first.
@@ -560,54 +559,63 @@ impl Machine {
 
     /// Asks every other machine at once, and adds their agents to `own`.
     fn with_other_machines(&self, own: Fleet, warnings: &mut Vec<Warning>) -> Fleet {
-        with_remotes(own, &self.others.ask_all(warnings))
+        own.with_remotes(&self.others.ask_all(warnings))
     }
 }
 
-/// Whether the session with this id runs in a daemon, and its client has yet to be found.
-pub fn lacks_client(machine: &Machine, id: &str) -> bool {
-    machine.state.writer().lacks_client(id)
-}
-
-/// Finds that client and writes it down, so that its death shows and its name lasts.
-pub fn find_client(machine: &Machine, id: &str) -> Result<(), Error> {
-    machine.state.writer().find_client(id)
-}
-
-/// [`Machine::show`], at once. Only an agent of another machine comes with git's counts.
-pub fn show_without_git(machine: &Machine, agent: &Agent) -> Result<Details, Error> {
-    let details = if agent.machine().is_some() {
-        machine.on_its_machine(agent, |far| far.ask(&Act::Show)).map(|details| details_of_remote(details, agent))
-    } else {
-        let row = machine.current_row(agent).ok_or_else(|| "it has left the board".to_owned());
-        row.map(|row| read_details(&machine.state, row))
-    };
-    details.map_err(std::io::Error::other).map_err(Error::to("show", agent.id().as_ref()))
-}
-
-/// [`Machine::log_of`], which says why another machine has not answered.
-pub fn try_log_of(machine: &Machine, agent: &Agent, since: Timestamp) -> Result<Log, String> {
-    if agent.machine().is_some() {
-        let log = machine.on_its_machine(agent, |far| far.ask(&Act::Log(on_own_clock(agent, since))))?;
-        return Ok(log_of_remote(log, agent));
+/// What the commands and the page need beside the documented methods.
+impl Machine {
+    /// Whether the session with this id runs in a daemon, and its client has yet to be found.
+    #[doc(hidden)]
+    pub fn lacks_client(&self, id: &str) -> bool {
+        self.state.writer().lacks_client(id)
     }
-    let own = std::slice::from_ref(agent);
-    Ok(with_current_names(machine.state.log.read(own, since, &mut Vec::new()).of_agent(agent.id()), own))
-}
 
-/// Lets other programs reach an editor's window. `answer` gives `None` if the window does not.
-///
-/// # Errors
-///
-/// When its socket cannot be made.
-pub fn join_as_editor(
-    machine: &Machine,
-    answer: impl Fn(EditorQuestion) -> Option<EditorWindow> + Send + Sync + 'static,
-) -> Result<EditorListener, Error> {
-    machine.terminals.editors.join(answer)
-}
+    /// Finds that client and writes it down, so that its death shows and its name lasts.
+    #[doc(hidden)]
+    pub fn find_client(&self, id: &str) -> Result<(), Error> {
+        self.state.writer().find_client(id)
+    }
 
-/// Why a terminal that the settings describe cannot be used, for each such.
-pub fn terminal_problems(machine: &Machine) -> Vec<String> {
-    machine.terminals.problems()
+    /// [`Machine::show`], at once. Only an agent of another machine comes with git's counts.
+    #[doc(hidden)]
+    pub fn show_without_git(&self, agent: &Agent) -> Result<Details, Error> {
+        let details = if agent.machine().is_some() {
+            self.on_its_machine(agent, |far| far.ask(&Act::Show)).map(|details: Details| details.of_remote(agent))
+        } else {
+            let row = self.current_row(agent).ok_or_else(|| "it has left the board".to_owned());
+            row.map(|row| read_details(&self.state, row))
+        };
+        details.map_err(std::io::Error::other).map_err(Error::to("show", agent.id().as_ref()))
+    }
+
+    /// [`Machine::log_of`], which says why another machine has not answered.
+    #[doc(hidden)]
+    pub fn try_log_of(&self, agent: &Agent, since: Timestamp) -> Result<Log, String> {
+        if agent.machine().is_some() {
+            let log: Log = self.on_its_machine(agent, |far| far.ask(&Act::Log(agent.on_own_clock(since))))?;
+            return Ok(log.of_remote(agent));
+        }
+        let own = std::slice::from_ref(agent);
+        Ok(self.state.log.read(own, since, &mut Vec::new()).of_agent(agent.id()).with_current_names(own))
+    }
+
+    /// Lets other programs reach an editor's window. `answer` gives `None` if the window does not.
+    ///
+    /// # Errors
+    ///
+    /// When its socket cannot be made.
+    #[doc(hidden)]
+    pub fn join_as_editor(
+        &self,
+        answer: impl Fn(EditorQuestion) -> Option<EditorWindow> + Send + Sync + 'static,
+    ) -> Result<EditorListener, Error> {
+        self.terminals.editors.join(answer)
+    }
+
+    /// Why a terminal that the settings describe cannot be used, for each such.
+    #[doc(hidden)]
+    pub fn terminal_problems(&self) -> Vec<String> {
+        self.terminals.problems()
+    }
 }

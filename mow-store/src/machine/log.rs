@@ -8,7 +8,6 @@ use std::{
 use mow_core::{
     Timestamp,
     fleet::Agent,
-    internal::outcome_entry,
     log::{Entry, KEPT, Log},
 };
 
@@ -65,7 +64,7 @@ impl LogFiles {
             entries.extend(text.lines().filter_map(|line| serde_json::from_str(line).ok()));
         }
         let cleared = file::modified(&self.cleared);
-        entries.extend(agents.iter().filter_map(outcome_entry).filter(|entry| Some(entry.at()) > cleared));
+        entries.extend(agents.iter().filter_map(Entry::of_outcome).filter(|entry| Some(entry.at()) > cleared));
         Log::new(entries.into_iter().filter(|entry| entry.at() >= since))
     }
 

@@ -23,8 +23,7 @@ mod texts;
 mod waits;
 mod watch;
 
-pub use front::{Machine, find_client, join_as_editor, lacks_client, show_without_git, terminal_problems, try_log_of};
-pub use peer::act_for_peer;
+pub use front::Machine;
 pub(crate) use projects::Projects;
 pub(crate) use records::{LOCK_TIMEOUT, OpenFile, Record, private};
 pub use remote::Connection;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mow_core::internal::{Mutes, System};
+use mow_core::{fleet::Mutes, system::System};
 
 use crate::{Error, machine::records::Record};
 

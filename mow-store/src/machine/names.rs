@@ -10,7 +10,7 @@ use std::{
 use mow_core::{
     Timestamp,
     fleet::Process,
-    internal::{Liveness, System},
+    system::{Liveness, System},
     text::stable_hash,
 };
 use serde::{Deserialize, Serialize};

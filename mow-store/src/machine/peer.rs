@@ -8,12 +8,6 @@ use crate::{
     machine::remote::{Act, Reply},
 };
 
-/// Does what `act` says for the agent with this id, and returns the line to answer with.
-pub fn act_for_peer(machine: &Machine, id: &str, act: &str) -> String {
-    let act = serde_json::from_str(act).map_err(|_| "mow is too old there for this".to_owned());
-    file::json(&Reply { mow_reply: act.and_then(|act| carry_out(&machine.clone().local(), id, act)) })
-}
-
 fn carry_out(machine: &Machine, id: &str, act: Act) -> Result<serde_json::Value, String> {
     let fleet = machine.fleet(Timestamp::now(), &mut Vec::new());
     let agent = fleet.agents().iter().find(|agent| agent.id() == id).ok_or("the agent has gone")?;
@@ -36,4 +30,13 @@ fn carry_out(machine: &Machine, id: &str, act: Act) -> Result<serde_json::Value,
         }
     };
     done.map(|()| serde_json::Value::Null).map_err(|error| error.to_string())
+}
+
+impl Machine {
+    /// Does what `act` says for the agent with this id, and returns the line to answer with.
+    #[doc(hidden)]
+    pub fn act_for_peer(&self, id: &str, act: &str) -> String {
+        let act = serde_json::from_str(act).map_err(|_| "mow is too old there for this".to_owned());
+        file::json(&Reply { mow_reply: act.and_then(|act| carry_out(&self.clone().local(), id, act)) })
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use mow_core::internal::Renames;
+use mow_core::fleet::Renames;
 
 use crate::{Error, machine::records::Record};
 

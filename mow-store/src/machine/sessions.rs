@@ -9,7 +9,8 @@ use std::{
 
 use mow_core::{
     Problem,
-    internal::{Session, SessionLock, Unreadable, parse_session},
+    intake::SessionLock,
+    sessions::{Session, Unreadable},
     text::{self, stable_hash},
 };
 
@@ -74,7 +75,7 @@ impl Sessions {
 pub(super) fn read_session(path: &Path, buffer: &mut Vec<u8>) -> Result<Option<Session>, Warning> {
     let mut read_once = || match File::open(path).and_then(|file| private::read(&file, buffer)) {
         Ok([]) => Ok(None),
-        Ok(bytes) => parse_session(&text::decode(bytes)).map(Some).map_err(|cause| cause.to_string()),
+        Ok(bytes) => Session::from_stored(&text::decode(bytes)).map(Some).map_err(|cause| cause.to_string()),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(format!("cannot read an agent's state: {error}")),
     };
@@ -86,7 +87,7 @@ impl LockedSession {
     /// Locks a session's file. One that a later release wrote is an error, so that it is never overwritten.
     pub(super) fn open(path: &Path, timeout: Duration) -> Result<Self, Error> {
         let mut file = OpenFile::lock(path, timeout)?;
-        let session = match parse_session(&text::decode(&file.read_from(0)?)) {
+        let session = match Session::from_stored(&text::decode(&file.read_from(0)?)) {
             Ok(session) => Some(session),
             Err(Unreadable::Damaged(_)) => None,
             Err(too_new) => return Err(Error::to("write", path)(std::io::Error::other(too_new))),

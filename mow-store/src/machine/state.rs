@@ -10,11 +10,10 @@ use log::debug;
 use mow_core::{
     Timestamp,
     fleet::{EndedAgent, Host, Process, Report, Wait},
-    internal::{
-        Session, SessionLock, Store, StoredSessions, System, Writer, is_over, setup_of, unreported_end,
-        unreported_outcome,
-    },
+    intake::{SessionLock, Store, StoredSessions, Writer, is_over, unreported_end, unreported_outcome},
     log::Entry,
+    sessions::Session,
+    system::System,
     time,
 };
 
@@ -206,7 +205,7 @@ impl Store for StateFolder {
     /// Some old files are removed, and so is what release 0.1 noted of the session in its project.
     fn note_first_report(&self, session: &Session, now: Timestamp) -> Result<(), Error> {
         self.sweep(now);
-        let has_project_hooks = setup_of(session.host()).is_some_and(|setup| setup.project_file.is_some());
+        let has_project_hooks = session.host().setup().is_some_and(|setup| setup.project_file.is_some());
         match session.place().filter(|place| has_project_hooks && place.root().exists()) {
             Some(place) => self.projects.hand_over(place.root(), session.host_id()),
             None => Ok(()),

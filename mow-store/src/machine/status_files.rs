@@ -8,8 +8,9 @@ use std::{
 
 use mow_core::{
     fleet::Host,
-    hosts::StatusFile,
-    internal::{Session, System, parse_status_file, settings_folder_of, status_folder_of},
+    intake::{StatusFile, parse_status_file, settings_folder_of, status_folder_of},
+    sessions::Session,
+    system::System,
     text,
 };
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, process::Command};
 
-use mow_core::{internal::System, json::Json};
+use mow_core::{json::Json, system::System};
 use serde::Deserialize;
 
 use crate::{file, program::output};

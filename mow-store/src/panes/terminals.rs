@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use mow_core::{
     fleet::{Agent, Multiplexer, Pane, Process, mask},
-    internal::{System, pane_of_agent, process_in_terminal},
+    intake::pane_of_agent,
+    system::System,
 };
 
 use super::{
@@ -40,12 +41,12 @@ impl Terminals {
     }
 
     fn device_of(&self, agent: &Agent) -> Option<PathBuf> {
-        self.device(process_in_terminal(agent)?)
+        self.device(agent.process_in_terminal()?)
     }
 
     /// The living process that shows an agent of this machine in a terminal.
     pub(super) fn viewer_of(&self, agent: &Agent) -> Option<u32> {
-        let process = self.system.find(process_in_terminal(agent).filter(|_| agent.machine().is_none())?)?;
+        let process = self.system.find(agent.process_in_terminal().filter(|_| agent.machine().is_none())?)?;
         self.system.has_terminal(process).then_some(process.pid)
     }
 
@@ -124,7 +125,7 @@ impl Terminals {
 
     /// The agent's process names its terminal. Where its variables cannot be read, the person's own terminal is tried.
     fn show_device(&self, agent: &Agent) -> Option<Arrival> {
-        let process = self.system.find(process_in_terminal(agent)?)?;
+        let process = self.system.find(agent.process_in_terminal()?)?;
         let program = self.system.variable(process.pid, "TERM_PROGRAM").or_else(|| variable("TERM_PROGRAM"))?;
         others::show_device(&program, &self.device_of(agent)?).then_some(Arrival::There)
     }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use mow_core::internal::System;
+use mow_core::system::System;
 
 use super::variables::variable;
 use crate::program::{on_path, output};

@@ -16,7 +16,6 @@ use std::{
 pub use drift::{agents_folder, read_drift};
 use mow_core::{
     Problem,
-    internal::fingerprint_of,
     reviews::{Calendar, Drift, ProjectReport, ProjectSettings, RecordsFile, Report, Repository, projects_with},
 };
 use root::Root;
@@ -226,12 +225,12 @@ impl Reviews {
             None => Some(project),
         });
         let mut made: Vec<_> =
-            projects.map(|project| (view.projects.remove(&fingerprint_of(&project)), project)).collect();
+            projects.map(|project| (view.projects.remove(&project.fingerprint()), project)).collect();
         let stale = made.iter_mut().filter(|(report, _)| report.is_none()).collect();
         in_parallel(stale, |(report, project)| *report = Some(Arc::new(ProjectReport::of(project, calendar))));
         let reports = made.iter().filter_map(|(report, _)| report.clone());
         view.projects =
-            made.iter().filter_map(|(report, project)| Some((fingerprint_of(project), report.clone()?))).collect();
+            made.iter().filter_map(|(report, project)| Some((project.fingerprint(), report.clone()?))).collect();
 
         let roots = (1..).zip(&self.roots).filter(|(_, root)| member.is_none() || root.member.as_deref() == member);
         let failures = roots.filter_map(|(number, root)| {

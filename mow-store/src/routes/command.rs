@@ -13,7 +13,7 @@ use mow_core::{
 };
 use mow_render::{alert_line, clean, pin_line};
 
-use crate::delivery::{Deliver, Delivery, Notice, RouteOptions, Sharing, shared_as};
+use crate::delivery::{Deliver, Delivery, Notice, RouteOptions, Sharing};
 
 /// Systems limit the size of a variable.
 const VALUE_CHARS: usize = 4000;
@@ -40,7 +40,7 @@ impl Exec {
     /// `chosen` describes which alerts the watcher raises. Watchers that agree in it and in the command share one record.
     pub fn options(&self, chosen: &str) -> RouteOptions {
         let record = format!("exec {chosen} {:?} {}", self.root, self.script);
-        shared_as(RouteOptions::new("--exec").at_once(MOST_RUNNING), &record, Sharing::Once)
+        RouteOptions::new("--exec").at_once(MOST_RUNNING).shared_as(&record, Sharing::Once)
     }
 
     /// The shell that runs the script. It holds the claim, and notes there that the script has ended by itself.

@@ -16,3 +16,5 @@ pub use command::Exec;
 pub use desktop::{Desktop, notifier_name};
 pub use saved::{SavedRoute, SavedRoutes, Service};
 pub use sound::Sound;
+
+pub use crate::{delivery::Sharing, notifier::NO_DESKTOP};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error,
-    delivery::{RouteOptions, Sharing, shared_as},
+    delivery::{RouteOptions, Sharing},
     file,
     machine::{LOCK_TIMEOUT, Machine, OpenFile},
     replace::replace_private,
@@ -90,7 +90,7 @@ impl SavedRoute {
     /// How a dispatcher treats it. Its record goes with its URL too, so a new address is sent nothing old.
     pub fn options(&self) -> RouteOptions {
         let options = RouteOptions::new(&self.name).on(self.on.iter().copied());
-        shared_as(options.after(Duration::from_millis(self.after_ms)), &self.record(), Sharing::Once)
+        options.after(Duration::from_millis(self.after_ms)).shared_as(&self.record(), Sharing::Once)
     }
 
     fn record(&self) -> String {

@@ -11,10 +11,7 @@ use mow_core::{
     Config,
     alerts::{Alert, Alerts},
 };
-use mow_store::{
-    Deliver, Delivery, Dispatcher, Machine, Notice, RouteOptions, Update, WatchOptions,
-    internal::{Sharing, shared_as},
-};
+use mow_store::{Deliver, Delivery, Dispatcher, Machine, Notice, RouteOptions, Update, WatchOptions, routes::Sharing};
 use tokio::sync::watch;
 
 use super::board::{Board, Given};
@@ -53,7 +50,7 @@ pub(super) fn start(machine: &Machine) -> watch::Receiver<Arc<Board>> {
 
 fn follow(machine: &Machine, sender: mpsc::Sender<News>) -> io::Result<()> {
     let mut dispatcher = Dispatcher::new(machine);
-    dispatcher.add(shared_as(RouteOptions::new("page"), "page", Sharing::Unrecorded), Page(sender.clone()))?;
+    dispatcher.add(RouteOptions::new("page").shared_as("page", Sharing::Unrecorded), Page(sender.clone()))?;
     let options = WatchOptions::new().with_alerts(Alerts::new().catching_up().with_limits());
     let watcher = machine.watch_with(options).map_err(io::Error::other)?;
     let follow = move || {

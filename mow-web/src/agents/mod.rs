@@ -22,10 +22,7 @@ use axum::{
 use board::Board;
 use futures_util::{StreamExt, stream};
 use mow_core::{Timestamp, fleet::Agent};
-use mow_store::{
-    Machine,
-    internal::{show_without_git, try_log_of},
-};
+use mow_store::Machine;
 use serde::Serialize;
 use tokio::sync::watch;
 
@@ -113,7 +110,7 @@ async fn list(State(agents): State<Arc<Agents>>) -> Response {
 
 async fn log(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
     json(move || {
-        let log = try_log_of(&agents.machine, &agents.find(&query)?, Timestamp::now() - LOGGED);
+        let log = agents.machine.try_log_of(&agents.find(&query)?, Timestamp::now() - LOGGED);
         log.map_err(|cause| (StatusCode::BAD_GATEWAY, cause))
     })
     .await
@@ -124,7 +121,7 @@ async fn show(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<Str
     json(move || {
         let (machine, agent) = (&agents.machine, agents.find(&query)?);
         let is_quick = query.get("git").is_some_and(|wanted| wanted == "no");
-        let details = if is_quick { show_without_git(machine, &agent) } else { machine.show(&agent) };
+        let details = if is_quick { machine.show_without_git(&agent) } else { machine.show(&agent) };
         details.map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
     })
     .await

@@ -9,7 +9,8 @@ use clap::{Args, ValueEnum};
 use mow_core::fleet::State;
 use mow_store::{
     Machine,
-    internal::{Background, SavedRoute, SavedRoutes, Service},
+    background::Background,
+    routes::{SavedRoute, SavedRoutes, Service},
 };
 
 use super::topic;

@@ -10,7 +10,8 @@ use clap::{Args, Subcommand};
 use mow_core::{Timestamp, alerts::Alert};
 use mow_store::{
     Deliver, Delivery, Desktop, Machine, Notice,
-    internal::{Background, NO_DESKTOP, SavedRoutes, Sound, notifier_name},
+    background::Background,
+    routes::{NO_DESKTOP, SavedRoutes, Sound, notifier_name},
 };
 pub(crate) use start::start_if_missing;
 

@@ -9,7 +9,9 @@ use std::{
 use mow_core::Timestamp;
 use mow_store::{
     Desktop, Dispatcher, Machine, RouteStatus, Warning, Watcher,
-    internal::{Background, BackgroundLock, SavedRoute, SavedRoutes, Sound, on_path, output, owing_since},
+    background::{Background, BackgroundLock},
+    program::{on_path, output},
+    routes::{SavedRoute, SavedRoutes, Sound},
 };
 
 use super::start::Stage;
@@ -120,10 +122,10 @@ impl Process<'_> {
         let mut dispatcher = Dispatcher::new(self.machine);
         // A route may have no record, as after months with no use. It then owes the report that has started this process.
         let since = Timestamp::now() - if self.was_on { HEAD_START } else { Duration::ZERO };
-        dispatcher.add(owing_since(Desktop::options(), since), self.desktop.clone())?;
-        dispatcher.add(owing_since(Sound::options(), since), Sound)?;
+        dispatcher.add(Desktop::options().owing_since(since), self.desktop.clone())?;
+        dispatcher.add(Sound::options().owing_since(since), Sound)?;
         for route in routes {
-            dispatcher.add(owing_since(route.options(), since), route.clone())?;
+            dispatcher.add(route.options().owing_since(since), route.clone())?;
         }
         Ok(dispatcher)
     }

@@ -8,8 +8,8 @@ use std::{
 };
 
 use clap::ValueEnum;
-use mow_core::{fleet::Host, internal::folder_variable};
-use mow_store::{Machine, internal::Background};
+use mow_core::fleet::Host;
+use mow_store::{Machine, background::Background};
 
 use crate::failure::{Failure, Outcome};
 
@@ -40,7 +40,7 @@ fn command(stage: &str) -> io::Result<Command> {
 
 fn start() -> io::Result<()> {
     let mut first = command("leaving")?;
-    let names = KEPT.split(' ').chain(Host::HOOKABLE.iter().filter_map(|host| folder_variable(*host)));
+    let names = KEPT.split(' ').chain(Host::HOOKABLE.iter().filter_map(|host| host.folder_variable()));
     first.env_clear().envs(names.filter_map(|name| Some((name, std::env::var_os(name)?)))).current_dir("/");
     #[cfg(unix)]
     {

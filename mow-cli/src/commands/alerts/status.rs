@@ -2,10 +2,7 @@
 
 use mow_core::{DesktopNotification, Timestamp, time};
 use mow_render::{Line, Style};
-use mow_store::{
-    Machine, RouteStatus,
-    internal::{Background, SavedRoutes},
-};
+use mow_store::{Machine, RouteStatus, background::Background, routes::SavedRoutes};
 use serde::Serialize;
 
 use crate::{Context, failure::Outcome};

@@ -4,7 +4,9 @@ use mow_core::{Config, DesktopNotification, Timestamp, alerts::Alert};
 use mow_render::alert::BELL;
 use mow_store::{
     Desktop, Machine, Notice,
-    internal::{Background, NO_DESKTOP, SavedRoutes, notifier_name, tmux},
+    background::Background,
+    panes::tmux,
+    routes::{NO_DESKTOP, SavedRoutes, notifier_name},
 };
 
 use super::{Finding, lines};

@@ -3,13 +3,12 @@
 use mow_core::{
     Timestamp,
     fleet::Host,
-    hosts::Hooks,
-    internal::{ScriptAge, script_age},
+    setup::{Hooks, ScriptAge},
     time,
 };
 use mow_store::{
     Machine,
-    internal::{on_path, quoted},
+    program::{on_path, quoted},
 };
 
 use super::Finding;
@@ -54,7 +53,7 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
     let project = context.project();
     let local = local_settings(&project, host).ok().filter(|local| hooks.are_in(&local.text));
     let lacks = |what: &str| Finding::Bad(format!("{installed}, {what}; {reported}"), setup.clone());
-    let mut findings = Vec::from_iter(match (hooks.add_to(&file.text), script_age(hooks, &file.text)) {
+    let mut findings = Vec::from_iter(match (hooks.add_to(&file.text), hooks.script_age(&file.text)) {
         (Err(problem), _) => Some(Finding::Bad(format!("{}: {problem}", file.path.display()), repair)),
         (_, Some(ScriptAge::Older)) => Some(lacks("but its plugin is older than this mow")),
         (_, Some(ScriptAge::Newer)) => {

@@ -66,7 +66,7 @@ impl Doctor {
         let mend = |problem| {
             ("Terminals", Finding::Bad(problem, "mend it as mow's reference describes, under Terminals".to_owned()))
         };
-        findings.extend(mow_store::internal::terminal_problems(&machine).into_iter().map(mend));
+        findings.extend(machine.terminal_problems().into_iter().map(mend));
         context.print_lines(&findings.into_iter().flat_map(lines).collect::<Vec<_>>())
     }
 }

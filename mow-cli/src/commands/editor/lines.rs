@@ -7,7 +7,7 @@ use mow_core::{
     fleet::{Agent, LinkState, State},
 };
 use mow_render::clean;
-use mow_store::internal::EditorWindow;
+use mow_store::panes::EditorWindow;
 use serde::{Deserialize, Serialize};
 
 /// What the editor writes.

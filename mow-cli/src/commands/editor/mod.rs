@@ -7,7 +7,7 @@ mod window;
 use std::{io::BufRead, sync::Arc, thread};
 
 use lines::{BoardLine, Line, WindowLine};
-use mow_store::{Dispatcher, Machine, RouteOptions, internal::join_as_editor};
+use mow_store::{Dispatcher, Machine, RouteOptions};
 use route::EditorRoute;
 use window::Window;
 
@@ -17,7 +17,7 @@ use crate::failure::Outcome;
 pub(crate) fn run() -> Outcome {
     let (machine, window) = (Machine::from_env(), Arc::new(Window::start()?));
     let asked = window.clone();
-    let listener = join_as_editor(&machine, move |question| asked.ask(question));
+    let listener = machine.join_as_editor(move |question| asked.ask(question));
     let unreachable = listener.as_ref().err().map(|error| format!("mow cannot reach this window's terminals: {error}"));
 
     let mut dispatcher = Dispatcher::new(&machine);

@@ -7,7 +7,7 @@ use std::{
 
 use mow_core::fleet::Agent;
 use mow_render::clean;
-use mow_store::{Deliver, Delivery, Machine, Notice, internal::EditorQuestion};
+use mow_store::{Deliver, Delivery, Machine, Notice, panes::EditorQuestion};
 
 use super::{lines::Line, window::Window};
 

@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use mow_store::internal::{EditorQuestion, EditorWindow};
+use mow_store::panes::{EditorQuestion, EditorWindow};
 
 use super::lines::{Line, WindowLine};
 

@@ -8,11 +8,11 @@ use std::{
 
 use mow_core::{
     fleet::Host,
-    internal::{LINK_FOLDER, Obstacle, Settings, usual_folders},
+    setup::{LINK_FOLDER, Obstacle, Settings, usual_folders},
 };
 use mow_store::{
     Machine, file,
-    internal::{on_path, output_for},
+    program::{on_path, output_for},
 };
 
 use crate::failure::Outcome;
@@ -27,7 +27,7 @@ pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> V
     let folder = Machine::from_env().settings_folder(host).unwrap_or_default();
     let read = |path: &Path| file::read(path).ok().flatten().unwrap_or_default();
     let mut obstacles = Settings { folder: &folder, project: checkout, read: &read }.obstacles(host, hooked);
-    obstacles.extend(mow_core::internal::version_obstacle(host, &printed_version(host)));
+    obstacles.extend(host.version_obstacle(&printed_version(host)));
     obstacles
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn try_hook(command: &str) -> Result<(), String> {
     if !cfg!(windows) {
         shell.env("PATH", SHORT_PATH);
     }
-    output_for(&mut shell, r#"{"hook_event_name": "Trial", "type": "trial"}"#, mow_store::internal::TIMEOUT).map(drop)
+    output_for(&mut shell, r#"{"hook_event_name": "Trial", "type": "trial"}"#, mow_store::program::TIMEOUT).map(drop)
 }
 
 fn link() -> Option<PathBuf> {
@@ -64,7 +64,7 @@ pub(super) fn link_program() -> Outcome {
     }
     // A package manager keeps its link on PATH through an upgrade, while the file behind that moves.
     let target = on_path("mow").filter(|path| path.is_absolute() && is_own(path)).unwrap_or(own);
-    Ok(mow_store::internal::link_private(&target, &link)?)
+    Ok(mow_store::replace::link_private(&target, &link)?)
 }
 
 #[cfg(not(unix))]

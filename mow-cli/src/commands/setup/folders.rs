@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mow_core::{internal::LINK_FOLDER, text::stable_hash};
+use mow_core::{setup::LINK_FOLDER, text::stable_hash};
 use mow_store::Machine;
 
 use crate::failure::Outcome;
@@ -32,7 +32,7 @@ pub(super) fn note_before_writing(settings: &Path) -> Outcome {
         .find(|folder| folder.is_dir())
         .filter(|folder| is_empty(folder) && !is_home(folder))
     {
-        Some(folder) => Ok(mow_store::internal::replace_private(&note_of(folder), "")?),
+        Some(folder) => Ok(mow_store::replace::replace_private(&note_of(folder), "")?),
         None => Ok(()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mow_core::{Problem, hosts::Hooks, text::stable_hash};
+use mow_core::{Problem, setup::Hooks, text::stable_hash};
 use mow_store::file;
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,7 @@ pub(super) fn add(file: SettingsFile, hooks: Hooks) -> Outcome<bool> {
         let hooked = hooks.add_to(&file.text).map_err(|problem| file.refusal(&problem))?;
         let left = hooks.remove_from(&hooked).map_err(|problem| file.refusal(&problem))?;
         match without_mow(file, hooks)?.filter(|original| original.is_empty() || *original != left) {
-            Some(original) => mow_store::internal::replace_private(
+            Some(original) => mow_store::replace::replace_private(
                 &Receipt::path(&file.path),
                 &serde_json::to_string(&Receipt::new(&original, &left))?,
             )?,
@@ -80,7 +80,7 @@ pub(super) fn remove(file: SettingsFile, hooks: Hooks) -> Outcome<bool> {
     let path = file.path.clone();
     let changed = file.change(|file| match without_mow(file, hooks)? {
         // A link and its target belong to whoever keeps them, as in a repository of dotfiles.
-        None if file.exists() && file.path.is_symlink() && mow_core::internal::is_a_script(hooks) => {
+        None if file.exists() && file.path.is_symlink() && hooks.is_a_script() => {
             Err(file.refusal(&Problem::new("it is a link, which is yours to remove")))
         }
         None if file.exists() && file.path.is_symlink() => {

@@ -9,7 +9,7 @@ mod user;
 use std::path::Path;
 
 use clap::Args;
-use mow_core::{fleet::Host, hosts::Hooks};
+use mow_core::{fleet::Host, setup::Hooks};
 pub(super) use project::local_settings;
 pub(super) use settings_file::SettingsFile;
 

@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use mow_core::{fleet::Host, hosts::Hooks};
+use mow_core::{fleet::Host, setup::Hooks};
 use mow_store::{Machine, Project};
 
 use super::{SettingsFile, exclude, install};
@@ -10,7 +10,7 @@ use crate::failure::Outcome;
 
 /// The file in a checkout that hooks `host` for that project alone, if it has one.
 pub(super) fn file_of(host: Host) -> Option<&'static str> {
-    mow_core::internal::setup_of(host)?.project_file
+    host.setup()?.project_file
 }
 
 fn path(project: &Project, host: Host) -> PathBuf {

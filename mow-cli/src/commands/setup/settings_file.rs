@@ -72,11 +72,7 @@ impl SettingsFile {
             };
         };
         let has_bom = self.bytes.as_ref().is_some_and(|bytes| bytes.starts_with(BOM.as_bytes()));
-        Ok(mow_store::internal::replace_if(
-            &self.path,
-            &[if has_bom { BOM } else { "" }, &text].concat(),
-            is_unchanged,
-        )?)
+        Ok(mow_store::replace::replace_if(&self.path, &[if has_bom { BOM } else { "" }, &text].concat(), is_unchanged)?)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use mow_core::{fleet::Host, hosts::Hooks};
-use mow_store::{Machine, internal::on_path};
+use mow_core::{fleet::Host, setup::Hooks};
+use mow_store::{Machine, program::on_path};
 
 use super::{SettingsFile, Setup, checks, folders, install, or_nothing};
 use crate::{
@@ -58,8 +58,7 @@ impl Setup {
         let hooks = self.hooks(host);
         let path = folder.join(hooks.file());
         let file = SettingsFile::read(path.clone())?;
-        if let Some(risk) = mow_core::internal::risk_to_other_hooks(host, &file.text, &|| checks::printed_version(host))
-        {
+        if let Some(risk) = host.risk_to_other_hooks(&file.text, &|| checks::printed_version(host)) {
             return Err(file.refusal(&risk));
         }
         folders::note_before_writing(&path)?;

@@ -7,7 +7,7 @@ use mow_core::{
     fleet::{Agent, Details, LineCount},
 };
 use mow_render::{FleetAction, FleetView, Key, Line};
-use mow_store::{Machine, internal::show_without_git};
+use mow_store::Machine;
 
 use super::{
     actions::{Actions, Done},
@@ -74,7 +74,7 @@ impl AgentList {
         let has_changed = before.as_ref() != Some(agent);
         self.peeked = None;
         self.actions.run(agent, move |machine, agent| {
-            let details = has_changed.then(|| show_without_git(machine, agent).map_err(|error| error.to_string()));
+            let details = has_changed.then(|| machine.show_without_git(agent).map_err(|error| error.to_string()));
             let terminal = machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default();
             // If this fails the turn stays unread, and the next look tries again.
             let _ = machine.mark_seen(agent);

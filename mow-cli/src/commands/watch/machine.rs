@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mow_core::{TimeZone, internal::OpenAlerts};
+use mow_core::{TimeZone, alerts::OpenAlerts};
 use mow_render::{Key, Line, alert::fleet_title};
 
 use super::{Agents, Board, News, board::timed_line, list::AgentList};

@@ -12,7 +12,7 @@ use board::{Board, News};
 use clap::Args;
 use machine::MachineBoard;
 use mow_core::{alerts::Alerts, fleet::State};
-use mow_store::{Machine, Project, WatchOptions, internal::Exec};
+use mow_store::{Machine, Project, WatchOptions, routes::Exec};
 use project::ProjectBoard;
 
 use crate::{

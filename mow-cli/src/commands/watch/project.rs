@@ -6,13 +6,13 @@ use mow_core::{
     Dashboard, Event, Fleet, PhaseId, TimeZone, Timestamp,
     alerts::{Alert, Alerts},
     fleet::Agent,
-    internal::open_alerts,
     time,
 };
 use mow_render::{Key, Line, MAX_WIDTH, WatchAction, WatchView, alert, event_line};
 use mow_store::{
     Arrival, EventFollower, Machine, Project, ProjectFiles, Warning, WatchOptions,
-    internal::{Changed, Changes, tmux},
+    changes::{Changed, Changes},
+    panes::tmux,
 };
 
 use super::{Agents, Board, News, board::timed_line, list::AgentList};
@@ -155,10 +155,11 @@ impl Board for ProjectBoard {
 
         let alerts = self.alerts.of_dashboard(&self.dashboard).into_iter().chain(of_agents).collect();
         let config = self.dashboard.config();
-        self.routes.send(&self.agents.latest, alerts, open_alerts(&self.alerts), config);
+        self.routes.send(&self.agents.latest, alerts, self.alerts.open(), config);
         let mut outputs = self.routes.take_outputs();
         self.unprinted = outputs.lines.iter().map(|alert| timed_line(alert, &self.zone)).collect();
-        let title = self.own_fleet.as_ref().map_or_else(|| alert::title(&self.dashboard), alert::fleet_title);
+        let title =
+            self.own_fleet.as_ref().map_or_else(|| mow_render::dashboard_title(&self.dashboard), alert::fleet_title);
         let out = self.routes.set_title(title, config) + &outputs.sequences;
 
         let root = format!("{}{}", self.project.root().display(), std::path::MAIN_SEPARATOR);

@@ -84,7 +84,8 @@ impl<'a> Project<'a> {
     }
 
     /// A text that changes whenever its report would, for as long as each file's [number](RecordsFile::number) follows its reads.
-    pub(crate) fn fingerprint(&self) -> String {
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> String {
         let parts: Vec<_> = self.files.iter().map(|file| (file.number(), file.part, file.on_disk)).collect();
         format!("{:?}", (&self.id, &self.other_ids, &self.name, &self.label, self.guessed_folders(), parts))
     }

@@ -2,7 +2,7 @@
 
 use mow_core::{
     fleet::{Host, Process, Report},
-    internal::Domain,
+    system::Domain,
 };
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! The real process table.
 
-use mow_core::{fleet::Process, internal::Liveness};
+use mow_core::{fleet::Process, system::Liveness};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::testing::*;

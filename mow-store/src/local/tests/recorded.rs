@@ -12,7 +12,7 @@ use std::{
 use mow_core::{
     TimeZone, Timestamp,
     fleet::{Pane, Place},
-    internal::{Domain, ProcessInfo, System},
+    system::{Domain, ProcessInfo, System},
 };
 use serde::Deserialize;
 use serde_json::Value;

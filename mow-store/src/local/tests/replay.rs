@@ -7,17 +7,14 @@ use std::{collections::BTreeSet, fs, path::PathBuf};
 use mow_core::{
     alerts::Alerts,
     fleet::{Agent, Host},
-    hosts::StatusLine,
-    internal::{Domain, System},
+    intake::StatusLine,
+    system::{Domain, System},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::recorded::{Recorded, time_of};
-use crate::{
-    Machine,
-    machine::{find_client, lacks_client},
-};
+use crate::Machine;
 
 /// A call is noted a moment before mow has started.
 const STARTUP_MS: i64 = 5;
@@ -69,12 +66,12 @@ fn run(machine: &Machine, call: &Value) {
         }
     };
     let Some(report) = report else { return };
-    let turned = mow_core::internal::begins_or_ends_a_turn(&report).then(|| report.id());
+    let turned = report.begins_or_ends_a_turn().then(|| report.id());
     let (above, variables) =
         (Deserialize::deserialize(&call["above"]).unwrap(), Deserialize::deserialize(&call["variables"]).unwrap());
     Recorded::as_hook(above, variables, || machine.hook(report).unwrap());
-    if let Some(id) = turned.filter(|id| lacks_client(machine, id)) {
-        find_client(machine, &id).unwrap();
+    if let Some(id) = turned.filter(|id| machine.lacks_client(id)) {
+        machine.find_client(&id).unwrap();
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use mow_core::internal::{ProcessInfo, System};
+use mow_core::system::{ProcessInfo, System};
 
 pub(super) const SYSTEM: &dyn System = &crate::local::system::Local;
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use log::debug;
-use mow_core::internal::{CHANGES_VARIABLE, unix_folders};
+use mow_core::{machines::CHANGES_VARIABLE, setup::unix_folders};
 
 use super::{
     connection::Connection,

@@ -15,7 +15,7 @@ use log::debug;
 use mow_core::{
     Timestamp,
     fleet::LinkState,
-    internal::{LineKind, Remote},
+    machines::{LineKind, Remote},
 };
 
 use super::{

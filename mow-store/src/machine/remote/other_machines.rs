@@ -5,8 +5,8 @@ use std::{path::PathBuf, thread, time::Duration};
 use mow_core::{
     Problem, Timestamp,
     fleet::Agent,
-    internal::{LineKind, Remote},
     json::Json,
+    machines::{LineKind, Remote},
     time,
 };
 

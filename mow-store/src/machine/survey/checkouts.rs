@@ -8,7 +8,7 @@ use std::{
 use mow_core::{
     PhaseId,
     fleet::Place,
-    internal::{Checkout, Observed},
+    intake::{Checkout, Observed},
     planning::Planning,
 };
 

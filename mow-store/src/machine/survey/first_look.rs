@@ -4,9 +4,10 @@ use std::{path::PathBuf, time::Duration};
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Place, Reason},
-    hosts::StatusFile,
-    internal::{Mutes, Observed, Renames, Session, Silence, Sleep, System, ended_agents, mark_conflicts},
+    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Mutes, Place, Reason, Renames},
+    intake::{Observed, Silence, Sleep, StatusFile, ended_agents},
+    sessions::Session,
+    system::System,
 };
 
 use super::{
@@ -127,9 +128,7 @@ impl Survey {
     pub(super) fn fleet_of(&self, mut rows: Vec<Agent>, now: Timestamp) -> Fleet {
         self.apply_choices(&mut rows, now);
         let mut fleet = Fleet::of_sessions(rows, now);
-        mark_conflicts(&mut fleet, &mut |id, edited| self.works.get(id, edited), &|place| {
-            git::last_commit(place.head()?)
-        });
+        fleet.mark_conflicts(&mut |id, edited| self.works.get(id, edited), &|place| git::last_commit(place.head()?));
         fleet
     }
 

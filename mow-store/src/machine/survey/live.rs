@@ -8,9 +8,9 @@ use std::{
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, Process, Reason},
-    hosts::StatusFile,
-    internal::{Cursor, Observed, Session, Sleep, has_same_client},
+    fleet::{Agent, Cursor, Process, Reason},
+    intake::{Observed, Sleep, StatusFile, has_same_client},
+    sessions::Session,
 };
 
 use super::{

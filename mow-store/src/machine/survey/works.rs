@@ -5,10 +5,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use mow_core::{
-    Timestamp,
-    internal::{Work, read_work},
-};
+use mow_core::{Timestamp, intake::read_work, sessions::Work};
 
 use crate::machine::state::StateFolder;
 

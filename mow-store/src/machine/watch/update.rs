@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use mow_core::{Config, Fleet, alerts::Alert, fleet::MachineStatus, internal::OpenAlerts, time};
+use mow_core::{
+    Config, Fleet,
+    alerts::{Alert, OpenAlerts},
+    fleet::MachineStatus,
+    time,
+};
 
 use crate::Warning;
 

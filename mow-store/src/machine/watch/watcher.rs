@@ -12,12 +12,7 @@ use std::{
 };
 
 use log::debug;
-use mow_core::{
-    Config, Problem, Timestamp,
-    alerts::Alerts,
-    internal::{Sleep, alerts_with_outcomes, open_alerts, with_remotes},
-    time,
-};
+use mow_core::{Config, Problem, Timestamp, alerts::Alerts, intake::Sleep, time};
 
 use super::{options::WatchOptions, pace::Pace, update::Update};
 use crate::{
@@ -256,14 +251,14 @@ impl Watcher {
             warnings.extend(remote.warnings().iter().map(warning));
             remote
         });
-        let mut fleet = with_remotes(own, remotes);
+        let mut fleet = own.with_remotes(remotes);
         if self.config.alert_on_wakeups() {
             fleet = fleet.with_wakeup_alerts();
         }
         warnings.sort_by(|one, other| one.path().cmp(other.path()));
         Update {
-            alerts: alerts_with_outcomes(&mut self.alerts, &fleet, &outcomes),
-            open: open_alerts(&self.alerts).clone(),
+            alerts: self.alerts.of_fleet_and_outcomes(&fleet, &outcomes),
+            open: self.alerts.open().clone(),
             fleet: Arc::new(fleet),
             warnings,
             config: self.config.clone(),

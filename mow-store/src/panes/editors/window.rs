@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use mow_core::{Timestamp, fleet::Process, internal::System};
+use mow_core::{Timestamp, fleet::Process, system::System};
 use serde::{Deserialize, Serialize};
 
 use super::socket;

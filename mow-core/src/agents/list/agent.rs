@@ -1,0 +1,389 @@
+//! One agent as it stands at one moment.
+
+use std::borrow::Cow;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::facts::{AlertFacts, SessionFacts};
+use crate::{
+    Percent, PhaseId,
+    agents::{
+        reports::{Host, Reason, State},
+        rules::Request,
+        system::{Multiplexer, Pane, Place, Process},
+    },
+    text::stable_hash,
+};
+
+/// A file that another living agent has edited too, since the last commit. It serializes as `{file, with}`.
+///
+/// ```
+/// let conflict: mow_core::fleet::Conflict = serde_json::from_str(r#"{"file": "src/cart.ts", "with": "codex:7"}"#)?;
+/// assert_eq!((conflict.file(), conflict.with()), ("src/cart.ts", "codex:7"));
+/// # Ok::<(), serde_json::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Conflict {
+    pub(super) file: String,
+    pub(super) with: String,
+}
+
+impl Conflict {
+    /// The file, from the checkout on.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The id of the other agent.
+    pub fn with(&self) -> &str {
+        &self.with
+    }
+}
+
+/// A running client of a host, as it stands. It serializes as an entry of `mow agents --json`, and is read back from one.
+///
+/// ```
+/// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
+///
+/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
+/// let agent = Fleet::from_reports([(&report, now)], now).into_agents().remove(0);
+/// assert!(agent.needs_person());
+/// assert_eq!((agent.name(), agent.requests()[0].detail()), ("deploy", "Promote?"));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Agent {
+    pub(super) id: String,
+    pub(super) host: Host,
+    pub(super) name: String,
+    pub(super) place: Place,
+    pub(super) branch: Option<String>,
+    pub(super) phase: Option<PhaseId>,
+    pub(super) progress: Option<(usize, usize)>,
+    pub(super) state: State,
+    pub(super) reason: Option<Reason>,
+    pub(super) since: Timestamp,
+    pub(super) detail: String,
+    pub(super) requests: Vec<Request>,
+    pub(super) heard: Timestamp,
+    pub(super) is_hooked: bool,
+    pub(super) pane: Option<Pane>,
+    pub(super) process: Option<Process>,
+    /// The process in its terminal, if that is another.
+    pub(crate) viewer: Option<Process>,
+    pub(super) is_detached: bool,
+    pub(super) context: Option<Percent>,
+    pub(super) cost: Option<f64>,
+    pub(super) task: Option<String>,
+    pub(super) is_unread: bool,
+    pub(super) is_muted: bool,
+    pub(super) resumes_at: Option<Timestamp>,
+    pub(super) wakes_at: Option<Timestamp>,
+    pub(super) resume: Option<String>,
+    pub(super) lead: Option<String>,
+    /// How many files the agent has edited.
+    pub(super) changed: usize,
+    pub(super) todo_progress: Option<(usize, usize)>,
+    pub(super) conflicts: Vec<Conflict>,
+    pub(super) machine: Option<String>,
+    pub(super) is_stale: bool,
+    pub(crate) alerting: AlertFacts,
+    pub(super) session: SessionFacts,
+}
+
+impl Agent {
+    /// The host, a colon, and the host's id for the session. A second client of one session has a suffix too.
+    /// On another machine, that machine's name and a slash come first.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The host's id for the session.
+    pub fn host_id(&self) -> &str {
+        self.id.split_once(':').map_or("", |(_, own)| own)
+    }
+
+    /// Its host's name. For a [host of a program's own](crate::fleet::OwnAgent), or one that a later release knows,
+    /// [`host`](Self::host) is `Custom`, and this tells which it is.
+    pub fn host_name(&self) -> &str {
+        self.local_id().split_once(':').map_or("", |(host, _)| host)
+    }
+
+    /// The other machine that it runs on. It is `None` for this one.
+    pub fn machine(&self) -> Option<&str> {
+        self.machine.as_deref()
+    }
+
+    /// Its id on its own machine.
+    pub fn local_id(&self) -> &str {
+        self.machine().and_then(|name| self.id.strip_prefix(name)?.strip_prefix('/')).unwrap_or(&self.id)
+    }
+
+    /// Its name, after that of any other machine that it runs on: `server/shop`. In a fleet no two are the same.
+    pub fn label(&self) -> Cow<'_, str> {
+        self.machine().map_or(self.name().into(), |machine| format!("{machine}/{}", self.name).into())
+    }
+
+    /// Whether its machine is out of reach, so that this is only how it was last heard of.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    /// A hash that stands for it in alerts. It is the same whichever link has told of the agent.
+    ///
+    /// The ids of alerts are stored, so a session of an earlier release keeps the hash that it had.
+    pub(crate) fn alert_key(&self) -> u64 {
+        match self.alerting.mark {
+            None => stable_hash(self.id.as_bytes()),
+            // A script chooses its own id, which one on another machine may have too.
+            Some(mark) if self.host.is_custom() => stable_hash(self.local_id().as_bytes()) ^ u64::from(mark),
+            Some(_) => stable_hash(self.local_id().as_bytes()),
+        }
+    }
+
+    /// One of its times as its own machine's clock had it, which is the same for every watcher.
+    #[doc(hidden)]
+    pub fn on_own_clock(&self, time: Timestamp) -> Timestamp {
+        shifted(time, -self.alerting.clock_offset)
+    }
+
+    /// A time of its own machine's on this one's clock.
+    pub(crate) fn on_this_clock(&self, time: Timestamp) -> Timestamp {
+        shifted(time, self.alerting.clock_offset)
+    }
+
+    /// Four characters that come from its id, to tell it from one with a like name.
+    pub fn tag(&self) -> String {
+        format!("{:04x}", stable_hash(self.id.as_bytes()) % 0xfff1)
+    }
+
+    /// Its host.
+    pub fn host(&self) -> Host {
+        self.host
+    }
+
+    /// The name that the person gave it, else its worktree's or project's. On a machine no two are the same.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its project and folder.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// Its checkout's branch.
+    pub fn branch(&self) -> Option<&str> {
+        self.branch.as_deref()
+    }
+
+    /// The phase that it works on.
+    pub fn phase(&self) -> Option<&PhaseId> {
+        self.phase.as_ref()
+    }
+
+    /// That phase's complete plans and all its plans, if it has any and they were [added](crate::fleet::Fleet::with_progress).
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        self.progress
+    }
+
+    /// Sets its [`progress`](Self::progress). More complete plans than there are count as all.
+    #[must_use]
+    pub fn with_progress(mut self, progress: Option<(usize, usize)>) -> Self {
+        self.set_progress(progress);
+        self
+    }
+
+    pub(super) fn set_progress(&mut self, progress: Option<(usize, usize)>) {
+        self.progress = progress.filter(|(_, total)| *total > 0).map(|(done, total)| (done.min(total), total));
+    }
+
+    /// The dashboard's row that it belongs to: its phase's, else one of its own name.
+    pub fn row(&self) -> PhaseId {
+        self.phase.clone().unwrap_or_else(|| PhaseId::named(&self.name))
+    }
+
+    pub(crate) fn is_in(&self, pane: Option<&Pane>) -> bool {
+        self.machine.is_none() && self.pane().zip(pane).is_some_and(|(own, pane)| own.may_be(pane))
+    }
+
+    pub(crate) fn tmux_pane(&self) -> Option<&str> {
+        self.pane().filter(|pane| pane.multiplexer() == Multiplexer::Tmux).map(Pane::id)
+    }
+
+    /// Where it stands.
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// Why it is in that state, where the state alone does not say.
+    pub fn reason(&self) -> Option<Reason> {
+        self.reason
+    }
+
+    /// Whether it cannot go on without the person: it waits, has failed, or is in a loop.
+    pub fn is_stuck(&self) -> bool {
+        matches!(self.state, State::Waiting | State::Failed) || self.reason == Some(Reason::Looping)
+    }
+
+    /// Whether the person should go to it: it is [stuck](Self::is_stuck) or [unread](Self::is_unread), and not muted.
+    pub fn needs_person(&self) -> bool {
+        (self.is_stuck() || self.is_unread) && !self.is_muted
+    }
+
+    /// Whether it has finished a turn that the person has not seen.
+    pub fn is_unread(&self) -> bool {
+        self.is_unread
+    }
+
+    /// Whether the person has muted it. It then raises no alert, is not counted, and is not jumped to.
+    pub fn is_muted(&self) -> bool {
+        self.is_muted
+    }
+
+    /// What it was asked to do: the host's title for the session, else the start of its latest prompt.
+    pub fn task(&self) -> Option<&str> {
+        self.task.as_deref()
+    }
+
+    /// When the usage limit that stopped it resets.
+    pub fn resumes_at(&self) -> Option<Timestamp> {
+        self.resumes_at
+    }
+
+    /// When it will go on by itself, if it is idle and a cron job or a wake-up is pending.
+    pub fn wakes_at(&self) -> Option<Timestamp> {
+        self.wakes_at
+    }
+
+    /// The shell command that attaches to it or resumes it, in its folder and on its own machine.
+    /// It is never one that would start a fresh session.
+    pub fn resume(&self) -> Option<&str> {
+        self.resume.as_deref()
+    }
+
+    /// The id of the agent that it works for, if it is a teammate.
+    pub fn lead(&self) -> Option<&str> {
+        self.lead.as_deref()
+    }
+
+    /// How many files its own tools have edited in this session.
+    pub fn changed(&self) -> usize {
+        self.changed
+    }
+
+    /// How many items of its host's task list are done, and how many that has.
+    pub fn todo_progress(&self) -> Option<(usize, usize)> {
+        self.todo_progress
+    }
+
+    /// The files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
+    pub fn conflicts(&self) -> &[Conflict] {
+        &self.conflicts
+    }
+
+    /// Whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
+    pub fn matches(&self, filter: &str) -> bool {
+        let optional = [self.branch(), self.task(), self.machine()].map(Option::unwrap_or_default);
+        let all =
+            [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase();
+        filter.to_lowercase().split_whitespace().all(|word| all.contains(word))
+    }
+
+    /// Whether it is `earlier` still, which may have had another id before a `/clear`.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        let is_its_client = self.client_process().is_some() && self.client_process() == earlier.client_process();
+        self.id == earlier.id || (is_its_client && self.machine == earlier.machine)
+    }
+
+    /// Whether nothing shows that its session is over.
+    pub(crate) fn is_running(&self) -> bool {
+        self.session.is_running
+    }
+
+    /// The process that is its client alone. A server's sessions have none, and a script may give one process several rows.
+    pub(super) fn client_process(&self) -> Option<Process> {
+        self.process.filter(|_| !self.host.is_custom())
+    }
+
+    /// Where it comes in the list: by state, the unread questions and then the other unread first, and the muted last.
+    pub(super) fn rank(&self) -> impl Ord + '_ {
+        let is_an_unread_question = self.is_unread && self.reason == Some(Reason::Question);
+        (self.is_muted, self.state, !self.needs_person(), !is_an_unread_question, self.since, &self.id)
+    }
+
+    /// Since when.
+    pub fn since(&self) -> Timestamp {
+        self.since
+    }
+
+    /// What it asks, what went wrong, what it last said, or what it does. It may be empty.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// Its open requests, oldest first.
+    pub fn requests(&self) -> &[Request] {
+        &self.requests
+    }
+
+    /// A text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
+    pub fn request_keys(&self) -> Vec<String> {
+        let session = self.alerting.mark.unwrap_or_default();
+        let key = |request: &Request| match request.serial {
+            Some(serial) => format!("{session}-{serial}"),
+            None => format!("{session}-at-{}", self.on_own_clock(request.since).as_millisecond()),
+        };
+        self.requests.iter().map(key).collect()
+    }
+
+    /// When there was last any news of it.
+    pub fn heard(&self) -> Timestamp {
+        self.heard
+    }
+
+    /// Whether hooks report on it. Without them only its state is known.
+    pub fn is_hooked(&self) -> bool {
+        self.is_hooked
+    }
+
+    /// Its terminal.
+    pub fn pane(&self) -> Option<&Pane> {
+        self.pane.as_ref()
+    }
+
+    /// Its process.
+    pub fn process(&self) -> Option<Process> {
+        self.process
+    }
+
+    /// Whether it runs in the background with no terminal attached. [`resume`](Self::resume) attaches one.
+    pub fn is_detached(&self) -> bool {
+        self.is_detached
+    }
+
+    /// How full its context is.
+    pub fn context_percent(&self) -> Option<Percent> {
+        self.context
+    }
+
+    /// What it has cost, in US dollars.
+    pub fn cost_usd(&self) -> Option<f64> {
+        self.cost
+    }
+
+    /// The process that is in the agent's terminal.
+    #[doc(hidden)]
+    pub fn process_in_terminal(&self) -> Option<Process> {
+        self.viewer.or(self.process()).filter(|_| !self.is_detached())
+    }
+
+    /// When the hold on the agent's state ends, in which it may prove that nobody is needed.
+    #[doc(hidden)]
+    pub fn held_until(&self) -> Option<Timestamp> {
+        self.requests().iter().map(|request| request.alert_from).min().or(self.alerting.due)
+    }
+}
+
+pub(super) fn shifted(time: Timestamp, by: SignedDuration) -> Timestamp {
+    time.saturating_add(by).unwrap_or(time)
+}
