@@ -2,10 +2,15 @@
 // The agents on the machine.
 
 const { native } = require('./binding.js');
-const { text, optionalText, number, optionalNumber, textOrNumber, object, json, unwrap } = require('./convert.js');
+const { text, optionalText, number, optionalNumber, textOrNumber, object, json, unwrap, homeOf } = require('./convert.js');
 
 /** @typedef {'waiting' | 'failed' | 'idle' | 'stalled' | 'working'} AgentState */
-/** @typedef {{ onWarning?: (warning: string) => void }} WarningOptions */
+/** @typedef {import('./api.js').WarningOptions} WarningOptions */
+
+/**
+ * @typedef {object} HomeOptions
+ * @property {string} [home] Uses the board whose files are under this folder, in place of the user's own.
+ */
 
 /**
  * @typedef {object} Agent An entry of `mow agents --json`.
@@ -62,12 +67,11 @@ const { text, optionalText, number, optionalNumber, textOrNumber, object, json, 
 
 /**
  * Every agent, the most urgent first, as `mow agents --json` prints them. It waits up to 3 seconds for any other machines.
- * @param {WarningOptions} [options]
+ * @param {WarningOptions & HomeOptions} [options]
  * @returns {Fleet}
  */
 function listAgents(options = {}) {
-  object(options, 'options');
-  return JSON.parse(unwrap(native.listAgents(), options));
+  return JSON.parse(unwrap(native.listAgents(homeOf(options)), options));
 }
 
 /**
@@ -83,7 +87,7 @@ function listAgents(options = {}) {
 /**
  * Follows every agent. The first update comes at once, and what is open by then is no alert. A loop that is slow gets
  * the latest fleet with every alert that it has missed. The loop ends quietly when `signal` aborts.
- * @param {WarningOptions & { signal?: AbortSignal }} [options]
+ * @param {WarningOptions & HomeOptions & { signal?: AbortSignal }} [options]
  * @returns {AsyncGenerator<{ fleet: Fleet, alerts: Alert[] }, void, undefined>}
  */
 async function* watchAgents(options = {}) {
@@ -95,7 +99,7 @@ async function* watchAgents(options = {}) {
   /** @type {string[]} */
   const unshown = [];
   let wake = () => {};
-  const watch = new native.AgentWatch(({ text: reply, warnings }) => {
+  const watch = new native.AgentWatch(homeOf(options), ({ text: reply, warnings }) => {
     const { fleet, alerts } = JSON.parse(reply);
     pending.push({ fleet, alerts: [...(pending.pop()?.alerts ?? []), ...alerts] });
     unshown.push(...warnings.filter((warning) => !standing.includes(warning)));
@@ -138,8 +142,9 @@ async function* watchAgents(options = {}) {
 /**
  * Gives a program of your own a row, as `mow agents report` does.
  * @param {AgentReport} report
+ * @param {HomeOptions} [options]
  */
-function reportAgent(report) {
+function reportAgent(report, options = {}) {
   const { id, request, pid, state, prompt, reply } = object(report, 'report');
   const words = /** @type {const} */ (['host', 'name', 'detail', 'state', 'prompt', 'kind', 'answer', 'reply']);
   const statement = {
@@ -149,50 +154,54 @@ function reportAgent(report) {
     ...Object.fromEntries(words.map((key) => [key, optionalText(report[key], key)])),
   };
   if ((request ?? prompt ?? reply) === undefined) text(state, 'state');
-  native.reportAgent(json(statement, 'report'), statement.pid, process.cwd());
+  native.reportAgent(homeOf(options), json(statement, 'report'), statement.pid, process.cwd());
 }
 
 /**
  * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
  * @param {string} host One of those that `mow hook --host` takes.
  * @param {object} payload
+ * @param {HomeOptions} [options]
  */
-function reportPayload(host, payload) {
-  native.reportPayload(text(host, 'host'), json(payload, 'payload'));
+function reportPayload(host, payload, options = {}) {
+  native.reportPayload(homeOf(options), text(host, 'host'), json(payload, 'payload'));
 }
 
 /**
  * Clears an agent's requests and its failure, and marks its finished turn as seen.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  */
-function dismissAgent(id) {
-  native.dismissAgent(text(id, 'id'));
+function dismissAgent(id, options = {}) {
+  native.dismissAgent(homeOf(options), text(id, 'id'));
 }
 
 /**
  * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
  * @param {string} id Its name or its id, or the start of either.
- * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
+ * @param {HomeOptions & { forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
  */
 function muteAgent(id, options = {}) {
-  native.muteAgent(text(id, 'id'), optionalNumber(object(options, 'options').forMs, 'forMs'));
+  native.muteAgent(homeOf(options), text(id, 'id'), optionalNumber(object(options, 'options').forMs, 'forMs'));
 }
 
 /**
  * Lets a muted agent alert again.
  * @param {string} id
+ * @param {HomeOptions} [options]
  */
-function unmuteAgent(id) {
-  native.unmuteAgent(text(id, 'id'));
+function unmuteAgent(id, options = {}) {
+  native.unmuteAgent(homeOf(options), text(id, 'id'));
 }
 
 /**
  * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
  */
-function jumpToAgent(id) {
-  const hint = native.jumpToAgent(text(id, 'id')) ?? null;
+function jumpToAgent(id, options = {}) {
+  const hint = native.jumpToAgent(homeOf(options), text(id, 'id')) ?? null;
   return { arrived: hint === null, hint };
 }
 
@@ -208,30 +217,31 @@ function jumpToAgent(id) {
 
 /**
  * What happened, oldest first, as `mow log --json` prints it.
- * @param {WarningOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
+ * @param {WarningOptions & HomeOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
  * @returns {{ version: 1, entries: LogEntry[] }}
  */
 function readLog(options = {}) {
   const { sinceMs = 86_400_000, agent } = object(options, 'options');
-  return JSON.parse(unwrap(native.readLog(number(sinceMs, 'sinceMs'), optionalText(agent, 'agent')), options));
+  return JSON.parse(unwrap(native.readLog(homeOf(options), number(sinceMs, 'sinceMs'), optionalText(agent, 'agent')), options));
 }
 
 /**
  * How long the agents waited, and for what.
- * @param {WarningOptions & { days?: number }} [options] 7 days by default
+ * @param {WarningOptions & HomeOptions & { days?: number }} [options] 7 days by default
  * @returns {Waits}
  */
 function readWaits(options = {}) {
-  return JSON.parse(unwrap(native.readWaits(number(object(options, 'options').days ?? 7, 'days')), options));
+  return JSON.parse(unwrap(native.readWaits(homeOf(options), number(object(options, 'options').days ?? 7, 'days')), options));
 }
 
 /**
  * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
  */
-function explainAgent(id) {
-  return JSON.parse(native.explainAgent(text(id, 'id')));
+function explainAgent(id, options = {}) {
+  return JSON.parse(native.explainAgent(homeOf(options), text(id, 'id')));
 }
 
 /**
@@ -249,12 +259,11 @@ function explainAgent(id) {
 
 /**
  * The sessions of the last 7 days that are over, as `mow agents ended --json` prints them.
- * @param {WarningOptions} [options]
+ * @param {WarningOptions & HomeOptions} [options]
  * @returns {{ version: 1, agents: EndedAgent[] }}
  */
 function listEndedAgents(options = {}) {
-  object(options, 'options');
-  return JSON.parse(unwrap(native.listEndedAgents(), options));
+  return JSON.parse(unwrap(native.listEndedAgents(homeOf(options)), options));
 }
 
 /**
@@ -271,19 +280,21 @@ function listEndedAgents(options = {}) {
 /**
  * All that an agent asks for and has done. It waits for git, and for another machine.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {AgentDetails}
  */
-function showAgent(id) {
-  return JSON.parse(native.showAgent(text(id, 'id')));
+function showAgent(id, options = {}) {
+  return JSON.parse(native.showAgent(homeOf(options), text(id, 'id')));
 }
 
 /**
  * Names an agent.
  * @param {string} id Its name or its id, or the start of either.
  * @param {string} name An empty one takes the name back.
+ * @param {HomeOptions} [options]
  */
-function renameAgent(id, name) {
-  native.renameAgent(text(id, 'id'), text(name, 'name'));
+function renameAgent(id, name, options = {}) {
+  native.renameAgent(homeOf(options), text(id, 'id'), text(name, 'name'));
 }
 
 exports.listAgents = listAgents;

@@ -2,7 +2,7 @@
 // A route of the program's own, for the library's dispatcher.
 
 const { native } = require('./binding.js');
-const { refuse, text, texts, number, object, unwrap } = require('./convert.js');
+const { refuse, text, texts, number, object, unwrap, homeOf } = require('./convert.js');
 
 /** @typedef {import('./agents.js').Alert} Alert */
 
@@ -35,7 +35,7 @@ async function outcomeOf(call) {
  * Delivers each alert once by `route`, one at a time, until `signal` aborts. A new route starts from now,
  * and one that has run before is first given what it has missed.
  * @param {AlertRoute} route
- * @param {import('./agents.js').WarningOptions & { signal?: AbortSignal }} [options] `onWarning` gets the route's failures too.
+ * @param {import('./api.js').WarningOptions & import('./agents.js').HomeOptions & { signal?: AbortSignal }} [options] `onWarning` gets the route's failures too.
  * @returns {Promise<void>} It settles when the delivery has ended, and the call that was under way has too.
  */
 async function deliverAlerts(route, options = {}) {
@@ -56,7 +56,7 @@ async function deliverAlerts(route, options = {}) {
     if (outcome === 'delivered' && route.withdraw) delivery.answer('withdrawable', alert.id);
     else delivery.answer(outcome, cause);
   }
-  const delivery = new native.AlertDelivery(text(name, 'name'), on && texts(on, 'on'), number(afterMs, 'afterMs'), (call) => {
+  const delivery = new native.AlertDelivery(homeOf(options), text(name, 'name'), on && texts(on, 'on'), number(afterMs, 'afterMs'), (call) => {
     // What comes after the abort is not answered, so the next run sends it.
     if (!signal?.aborted) underWay = Promise.all([underWay, take(JSON.parse(call))]).then(() => {}, fail);
   });

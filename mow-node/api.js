@@ -2,7 +2,7 @@
 // The public API. index.js loads it on first use, and index.d.ts is generated from it.
 
 const { native } = require('./binding.js');
-const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap } = require('./convert.js');
+const { text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, listOf, unwrap } = require('./convert.js');
 const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent, showAgent, renameAgent } = require('./agents.js');
 const { deliverAlerts } = require('./alerts.js');
 const { TeamMonitor } = require('./team-monitor.js');
@@ -47,9 +47,18 @@ const { TeamMonitor } = require('./team-monitor.js');
  */
 
 /**
- * @typedef {{ valid: true, type: string, warnings?: string[], [field: string]: unknown }
- *   | { valid: false, error: string, warnings: string[] }} ParsedMessage
+ * @typedef {object} FieldFault A field that is missing, or that is not of its type.
+ * @property {string} field
+ * @property {string} [wanted] What the field should hold, such as `a whole number`. A missing field has none.
+ * @property {string} [found] The start of the JSON that the field holds.
  */
+
+/**
+ * @typedef {{ fieldFaults?: FieldFault[] } & (({ valid: true, warnings?: string[] } & Message)
+ *   | { valid: false, error: string, warnings: string[] })} ParsedMessage
+ */
+
+/** @typedef {DashboardEvent | Message | string} EventOrMessage A string is the JSON of either, as `formatMessage` gives it. */
 
 /**
  * Whether the arguments are a `format`, `message`, `chat-log` or `dashboard` command.
@@ -215,7 +224,28 @@ function parseMessage(message, options = {}) {
 }
 
 /**
- * The last `keep` events, in a new array.
+ * Reads the required fields of a message's JSON as values: a count is a number, and a phase or a text is a string.
+ * It throws `ERR_MOW_MESSAGE` if one is missing or is not of its type.
+ * @param {string} message
+ * @returns {MessageBody}
+ */
+function messageBody(message) {
+  return JSON.parse(native.messageBody(text(message, 'json')));
+}
+
+/**
+ * Returns the last `keep` events, after those earlier ones that an open pin needs.
+ * @template {EventOrMessage} T
+ * @param {readonly T[]} events oldest first
+ * @param {number} [keep] 50 by default
+ * @returns {T[]}
+ */
+function pruneKeepingOpen(events, keep) {
+  return native.keptPlaces(listOf(events, 'events'), optionalNumber(keep, 'keep')).map((place) => events[place]);
+}
+
+/**
+ * Returns the last `keep` events, in a new array. This may drop an open pin, which `pruneKeepingOpen` never does.
  * @template T
  * @param {readonly T[]} events
  * @param {number} [keep] 50 by default
@@ -226,15 +256,15 @@ function pruneEvents(events, keep) {
 }
 
 /**
- * Logs an event in the project at or above `dir`, and returns once it is on the disk.
+ * Logs an event or a message in the project at or above `dir`, and returns once it is on the disk.
  * @param {string} dir
- * @param {DashboardEvent} event `ts` is now by default
+ * @param {EventOrMessage} event `ts` is now by default
  * @param {WarningOptions} [options]
  * @returns {DashboardEvent & { phase: string | null, detail: string, ts: string }} the event as logged
  */
 function addEvent(dir, event, options = {}) {
   object(options, 'options');
-  return JSON.parse(unwrap(native.addEvent(text(dir, 'dir'), json(event, 'event')), options));
+  return JSON.parse(unwrap(native.addEvent(text(dir, 'dir'), typeof event === 'string' ? event : json(event, 'event')), options));
 }
 
 /**
@@ -256,27 +286,27 @@ function renderDashboard(dir, options = {}) {
  * @property {number} [total] All its plans.
  */
 
-/** @type {(events: readonly DashboardEvent[], options: { phases?: readonly StatedPhase[] }) => string} */
-const withPhases = (events, options) => json({ events: array(events, 'events'), phases: array(object(options, 'options').phases ?? [], 'phases') }, 'events');
+/** @type {(options: { phases?: readonly StatedPhase[] }) => string} */
+const phasesOf = (options) => listOf(object(options, 'options').phases ?? [], 'phases');
 
 /**
  * The dashboard of a program's own events, with a row for each phase in them. It reads no file.
- * @param {readonly DashboardEvent[]} events oldest first
+ * @param {readonly EventOrMessage[]} events oldest first
  * @param {{ width?: number, phases?: readonly StatedPhase[] }} [options]
  * @returns {string} its lines, with no final newline
  */
 function renderEvents(events, options = {}) {
-  return native.renderEvents(withPhases(events, options), optionalNumber(options.width, 'width'));
+  return native.renderEvents(listOf(events, 'events'), phasesOf(options), optionalNumber(options.width, 'width'));
 }
 
 /**
  * The same as values, as `mow dashboard state --full` prints them.
- * @param {readonly DashboardEvent[]} events oldest first
+ * @param {readonly EventOrMessage[]} events oldest first
  * @param {{ phases?: readonly StatedPhase[] }} [options]
  * @returns {{ phases: { phase: string, name: string, state: string, activity: string, percent: number }[], pinned: DashboardEvent[], [key: string]: unknown }}
  */
 function foldEvents(events, options = {}) {
-  return JSON.parse(native.foldEvents(withPhases(events, options)));
+  return JSON.parse(native.foldEvents(listOf(events, 'events'), phasesOf(options)));
 }
 
 /**
@@ -386,6 +416,8 @@ exports.renderEventLine = renderEventLine;
 exports.renderPinnedNotification = renderPinnedNotification;
 exports.formatMessage = formatMessage;
 exports.parseMessage = parseMessage;
+exports.messageBody = messageBody;
+exports.pruneKeepingOpen = pruneKeepingOpen;
 exports.pruneEvents = pruneEvents;
 exports.addEvent = addEvent;
 exports.renderDashboard = renderDashboard;

@@ -40,6 +40,14 @@ const texts = (value, name) => Array.from(array(value, name), (item) => text(ite
 /** @type {(value: unknown, name: string) => string} */
 const json = (value, name) => {
   object(value, name);
+  return stringify(value, name);
+};
+
+/** @type {(items: readonly unknown[], name: string) => string} */
+const listOf = (items, name) => stringify(array(items, name), name);
+
+/** @type {(value: unknown, name: string) => string} */
+const stringify = (value, name) => {
   try {
     return JSON.stringify(value);
   } catch {
@@ -57,4 +65,7 @@ const unwrap = (reply, { onWarning = (warning) => process.emitWarning(warning, '
   return reply.text;
 };
 
-module.exports = { refuse, text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap };
+/** @type {(options: { home?: string }) => string | undefined} */
+const homeOf = (options) => optionalText(object(options, 'options').home, 'home');
+
+module.exports = { homeOf, listOf, refuse, text, optionalText, number, optionalNumber, textOrNumber, object, array, texts, json, unwrap };

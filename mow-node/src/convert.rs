@@ -4,6 +4,7 @@ use std::{fmt::Display, io::ErrorKind, ops::RangeInclusive};
 
 use mow_core::{PhaseId, json::Json};
 use mow_render::{MAX_WIDTH, clean};
+use mow_store::Machine;
 use napi_derive::napi;
 
 /// The status becomes the error's `code`.
@@ -58,4 +59,9 @@ pub fn phase(text: &str) -> napi::Result<PhaseId, Code> {
 
 pub fn json(name: &str, text: &str) -> napi::Result<Json, Code> {
     Json::parse(text).map_err(|problem| invalid(name, problem.reason()))
+}
+
+/// Returns the machine whose files are under `home`, or else the user's own.
+pub fn machine(home: Option<&str>) -> Machine {
+    home.map_or_else(Machine::from_env, |home| Machine::in_home(home.as_ref()))
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use mow_core::{alerts::Alert, fleet::State};
-use mow_store::{Deliver, Delivery, Dispatcher, Machine, Notice, RouteOptions, Stopper};
+use mow_store::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, Stopper};
 use napi::{
     Result, Status,
     threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode},
@@ -75,6 +75,7 @@ impl AlertDelivery {
     /// Calls `take` with each thing to do, as JSON. The process stays alive until `stop`.
     #[napi(constructor, catch_unwind)]
     pub fn new(
+        home: Option<String>,
         name: String,
         kinds: Option<Vec<String>>,
         after_ms: f64,
@@ -85,7 +86,7 @@ impl AlertDelivery {
         let no_thread = |error: std::io::Error| napi::Error::new("ERR_MOW_LIMIT", error.to_string());
 
         let for_failures = callback.clone();
-        let mut dispatcher = Dispatcher::new(&Machine::from_env()).on_failure(move |route| {
+        let mut dispatcher = Dispatcher::new(&crate::convert::machine(home.as_deref())).on_failure(move |route| {
             send(
                 &for_failures,
                 &Call::Warn(format!("{} failed: {}", route.name(), route.failure().unwrap_or_default())),
@@ -128,6 +129,13 @@ impl AlertDelivery {
     pub fn stop(&mut self) {
         self.stopper.stop();
         self.answers = None;
+    }
+}
+
+/// A worker thread that is ended never calls `stop`.
+impl Drop for AlertDelivery {
+    fn drop(&mut self) {
+        self.stop();
     }
 }
 

@@ -80,7 +80,7 @@ pub fn summary_row(
 }
 
 pub fn event(json: &str) -> Result<Event, Code> {
-    Event::from_json(&convert::json("event", json)?).map_err(|problem| invalid("event", problem))
+    Event::parse_event_or_message(json).map_err(|problem| invalid("event", problem.reason()))
 }
 
 #[napi(catch_unwind)]

@@ -1,13 +1,13 @@
 //! The library's watcher on a thread of its own. It takes none of Node's pool, which a long wait would starve.
 
-use mow_store::{Machine, Stopper};
+use mow_store::Stopper;
 use napi::{
     Result, Status,
     threadsafe_function::{ThreadsafeFunction, ThreadsafeFunctionCallMode},
 };
 use napi_derive::napi;
 
-use crate::convert::{Code, Reply, failed};
+use crate::convert::{self, Code, Reply, failed};
 
 #[napi]
 #[derive(Debug)]
@@ -17,8 +17,8 @@ pub struct AgentWatch(Stopper);
 impl AgentWatch {
     /// Calls `take` with each update as JSON. The process stays alive until `stop`.
     #[napi(constructor, catch_unwind)]
-    pub fn new(take: ThreadsafeFunction<Reply, (), Reply, Status, false>) -> Result<Self, Code> {
-        let watcher = Machine::from_env().watch().map_err(failed)?;
+    pub fn new(home: Option<String>, take: ThreadsafeFunction<Reply, (), Reply, Status, false>) -> Result<Self, Code> {
+        let watcher = convert::machine(home.as_deref()).watch().map_err(failed)?;
         let stopper = watcher.stopper();
         let hand_over = move || {
             for update in watcher {
@@ -35,5 +35,12 @@ impl AgentWatch {
     #[napi(catch_unwind)]
     pub fn stop(&self) {
         self.0.stop();
+    }
+}
+
+/// A worker thread that is ended never calls `stop`.
+impl Drop for AgentWatch {
+    fn drop(&mut self) {
+        self.stop();
     }
 }

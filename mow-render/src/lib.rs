@@ -42,7 +42,7 @@ pub use agents::{
     FleetAction, FleetView, agent_line, alert, alert_line, details, ended, fleet, fleet_counts, fleet_status_line, log,
     machines, waits,
 };
-pub use banner::{ProgressBar, banner, caution_banner, colorize};
+pub use banner::{ProgressBar, banner, banner_line, caution_banner, caution_line, colorize};
 pub use board::{Waiting, event_line, pin_line, prompt_line};
 pub use clean::clean;
 #[cfg(feature = "dashboard")]

@@ -135,11 +135,11 @@ impl Format {
                     let name = planning.name_of(&phase).map(|name| format!(": {name}")).unwrap_or_default();
                     format!("PHASE {}{name}", phase.short())
                 });
-                banner(&text, phase.color().bg(), phase.color().fg(), width.get(), level)
+                mow_render::banner_line(&text, phase.color(), width.get()).paint(level)
             }
             Self::BannerError { text, width } => caution_banner(&text, width.get(), level),
             Self::Progress { percent, width, blocked, color } => {
-                ProgressBar::new(percent).width(width).blocked(blocked).color(color).paint(level)
+                ProgressBar::new(percent).width(width).blocked(blocked).color(color).rounded_as_in_mowism().paint(level)
             }
             Self::Event { event, width } => {
                 event_line(&event.build()?.with_ts(Timestamp::now()), &mow_store::system_zone(), width.get())

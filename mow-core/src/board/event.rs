@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{
     MessageType, PhaseId, Problem,
-    json::{self, Json},
+    json::{self, Json, Shallow},
     limits::ACTIVITY_CHARS,
     marks::{reveal, trim_blanks},
     mask::mask,
@@ -32,7 +32,7 @@ pub struct Event {
     pub(super) phase: Option<PhaseId>,
     pub(super) detail: String,
     #[serde(serialize_with = "time::optional_iso")]
-    ts: Option<Timestamp>,
+    pub(super) ts: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     input_type: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,9 +51,10 @@ pub struct Event {
 struct UsualLine<'a> {
     #[serde(rename = "type")]
     kind: String,
-    phase: Option<&'a str>,
+    #[serde(borrow)]
+    phase: Shallow<'a>,
     detail: String,
-    ts: &'a str,
+    ts: Option<&'a str>,
     input_type: String,
     activity: String,
     agent: String,
@@ -179,20 +180,26 @@ impl Event {
     ///
     /// When the line is not a JSON object with a `type`.
     pub fn parse(line: &str) -> Result<Self, Problem> {
-        // Every command reads the whole log, so the usual line is read without building its JSON first.
-        let Some(usual) = line
-            .starts_with('{')
-            .then(|| serde_json::from_str::<UsualLine>(line).ok())
-            .flatten()
-            .filter(|usual| !usual.kind.is_empty())
-        else {
-            return Self::from_json(&Json::parse(line)?);
+        Self::parse_usual(line).map_or_else(|| Self::from_json(&Json::parse(line)?), Ok)
+    }
+
+    /// Reads a line that has only an event's own keys. Every command reads the whole log, so this builds no JSON value.
+    pub(super) fn parse_usual(line: &str) -> Option<Self> {
+        if !line.starts_with('{') {
+            return None;
+        }
+        let usual = serde_json::from_str::<UsualLine>(line).ok().filter(|usual| !usual.kind.is_empty())?;
+        let phase = match usual.phase {
+            Shallow::Null => None,
+            Shallow::Text(text) => text.parse().ok(),
+            Shallow::Number(number) if f64::from(number as u32) == number => Some(PhaseId::from(number as u32)),
+            _ => return None,
         };
-        Ok(Self {
+        Some(Self {
             kind: usual.kind,
-            phase: usual.phase.and_then(|phase| phase.parse().ok()),
+            phase,
             detail: masked(usual.detail),
-            ts: time::parse(usual.ts),
+            ts: usual.ts.and_then(time::parse),
             input_type: masked_unless_empty(usual.input_type),
             activity: masked_unless_empty(usual.activity),
             agent: unless_empty(&usual.agent),

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 
 use super::{Event, PinKind, pin::PAUSE};
 use crate::{
-    Message, MessageType,
+    Message, MessageType, Problem,
+    json::Json,
     message::{MessageError, Strictness, validate},
 };
 
@@ -59,11 +60,50 @@ impl Message {
             .with_action(&self.action_of_blocker())
     }
 
+    fn has_fields_that_events_lack(&self) -> bool {
+        let is_its_own = |field: &&str| !["phase", "detail", "input_type", "action"].contains(field);
+        self.kind()
+            .required_fields()
+            .iter()
+            .copied()
+            .filter(is_its_own)
+            .chain(["v"])
+            .any(|field| self.get(field).is_some())
+    }
+
     /// A worker that names no action waits for its answer.
     fn action_of_blocker(&self) -> String {
         if self.kind() != MessageType::Blocker {
             return String::new();
         }
         self.text("action").unwrap_or_else(|| PAUSE.to_owned())
+    }
+}
+
+impl Event {
+    /// Reads the JSON of an event, of a message, or of a string that holds either.
+    /// A message becomes the event that logs it, with the message's own time.
+    ///
+    /// # Errors
+    ///
+    /// When the JSON is not an object with a `type`.
+    #[doc(hidden)]
+    pub fn parse_event_or_message(text: &str) -> Result<Self, Problem> {
+        if let Some(event) = Self::parse_usual(text) {
+            return Ok(event);
+        }
+        let value = Json::parse(text)?;
+        if let Some(inner) = value.as_str() {
+            return Self::parse_event_or_message(inner);
+        }
+        match Message::parse_with(text, Strictness::Lenient) {
+            Ok(message) if message.has_fields_that_events_lack() => {
+                let mut event =
+                    message.to_event(Timestamp::UNIX_EPOCH).with_pane(&value.text("pane").unwrap_or_default());
+                event.ts = message.ts();
+                Ok(event)
+            }
+            _ => Self::from_json(&value),
+        }
     }
 }

@@ -50,14 +50,3 @@ impl<'a> Log<'a> {
         })
     }
 }
-
-/// The last `keep` items. Apply the others to the saved [`Board`](super::Board) first, and no pin is lost.
-///
-/// ```
-/// let events = ["claimed", "planned", "committed", "finished"];
-/// assert_eq!(mow_core::board::prune(&events, 2), ["committed", "finished"]);
-/// assert_eq!(mow_core::board::prune(&events, 50), events);
-/// ```
-pub fn prune<T>(items: &[T], keep: usize) -> &[T] {
-    &items[items.len().saturating_sub(keep)..]
-}

@@ -4,6 +4,7 @@ mod event;
 mod ingest;
 mod log;
 mod pin;
+mod prune;
 mod saved;
 
 use std::{borrow::Borrow, collections::BTreeMap, time::Duration};
@@ -11,8 +12,9 @@ use std::{borrow::Borrow, collections::BTreeMap, time::Duration};
 use jiff::Timestamp;
 
 pub use event::Event;
-pub use log::{Log, prune};
+pub use log::Log;
 pub use pin::{Pin, PinKind};
+pub use prune::{places_to_keep, prune, prune_keeping_open};
 
 use crate::{MessageType, PhaseId, json::Object, time};
 
@@ -275,6 +277,13 @@ impl Board {
             reported: complete.then(|| time::parse_duration(event.short_detail())).flatten(),
         };
     }
+}
+
+/// Whether an event that raises no pin says what its phase is doing. The others only clear pins, or change nothing.
+fn is_activity(event: &Event) -> bool {
+    let only_clears =
+        [Event::DISMISS, Event::DISMISS_UNPHASED, Event::AGENT_WORKING, Event::AGENT_IDLE, Event::AGENT_GONE];
+    event.message_type() != Some(MessageType::Ack) && !only_clears.contains(&event.kind())
 }
 
 /// Whether an event shows that its phase has moved on. A change of state does not, since the new state may be "blocked".

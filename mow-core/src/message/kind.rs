@@ -4,10 +4,13 @@ use std::{fmt, str::FromStr};
 
 use jiff::Timestamp;
 
-use super::{Message, MessageError, field};
+use super::{
+    Message, MessageError,
+    field::{self, FieldType},
+};
 use crate::{PhaseId, json};
 
-/// The type in which a constructor takes a field, or a body gives it.
+/// The type in which a constructor takes a field, a body gives it, or a check knows it.
 macro_rules! field_type {
     (given phase) => {
         &PhaseId
@@ -20,6 +23,15 @@ macro_rules! field_type {
     };
     (read text) => {
         String
+    };
+    (checked phase) => {
+        FieldType::Phase
+    };
+    (checked text) => {
+        FieldType::Text
+    };
+    (checked count) => {
+        FieldType::Count
     };
     ($either:ident count) => {
         u32
@@ -53,6 +65,13 @@ macro_rules! message_types {
                 }
             }
 
+            /// Returns each required field with its type.
+            pub(super) fn field_types(self) -> &'static [(&'static str, FieldType)] {
+                match self {
+                    $(Self::$variant => &[$((stringify!($field), field_type!(checked $type))),*],)*
+                }
+            }
+
             pub(crate) fn named(name: &str) -> Option<Self> {
                 match name {
                     $(stringify!($name) => Some(Self::$variant),)*
@@ -61,8 +80,9 @@ macro_rules! message_types {
             }
         }
 
-        /// A message's required fields, typed. See [`Message::body`].
-        #[derive(Clone, Debug, PartialEq, Eq)]
+        /// A message's required fields, typed. See [`Message::body`]. It serializes as an object with a `type`.
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+        #[serde(tag = "type", rename_all = "snake_case")]
         #[non_exhaustive]
         pub enum Body {$(
             $(#[$doc])*

@@ -7,10 +7,13 @@ use serde::{
     de::{MapAccess, Visitor},
 };
 
-use super::{INPUT_TYPES, MessageType, VERSION};
+use super::{
+    INPUT_TYPES, MessageType, VERSION,
+    field::{FieldType, excerpt},
+};
 use crate::{
     Problem,
-    json::{self, Shallow},
+    json::{self, Json, Shallow},
     limits,
     text::shorten,
 };
@@ -95,6 +98,17 @@ pub enum MessageWarning {
     /// The text has this many bytes, more than 1 KB.
     #[error("Message exceeds 1KB ({0} bytes)")]
     Large(usize),
+    /// A field is not of its type, as with `"duration_min": "soon"`.
+    #[error("{field} should be {wanted}, not {found}")]
+    #[non_exhaustive]
+    InvalidField {
+        /// The field's name.
+        field: &'static str,
+        /// What the field should hold, such as `a whole number`.
+        wanted: &'static str,
+        /// The start of the JSON that it holds.
+        found: String,
+    },
     /// What strict checking would have refused.
     #[error(transparent)]
     Tolerated(MessageError),
@@ -171,7 +185,18 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
         name if name.is_empty() => return Err(MessageError::MissingType),
         name => name.parse()?,
     };
-    let missing: Vec<_> = kind.required_fields().iter().copied().filter(|field| !outline.has(field)).collect();
+    let (mut missing, mut mistyped) = (Vec::new(), Vec::new());
+    for &(field, field_type) in kind.field_types() {
+        match outline.get(field) {
+            None => missing.push(field),
+            Some(value) if !field_type.accepts(value) => mistyped.push((field, field_type)),
+            Some(_) => {}
+        }
+    }
+    if outline.time != Shallow::Null && !FieldType::Time.accepts(&outline.time) {
+        mistyped.push(("ts", FieldType::Time));
+    }
+    warnings.extend(type_warnings(text, &mistyped));
     if !missing.is_empty() {
         let tolerated = |fields| MessageWarning::Tolerated(MessageError::MissingFields(kind, fields));
         if strictness != Strictness::Strict && outline.says_what_happened(kind) {
@@ -195,6 +220,20 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     Ok(kind)
 }
 
+/// The outline skips arrays and objects, so the text is read again to show what each field holds.
+fn type_warnings(text: &str, mistyped: &[(&'static str, FieldType)]) -> Vec<MessageWarning> {
+    if mistyped.is_empty() {
+        return Vec::new();
+    }
+    let message = Json::parse(text).unwrap_or_default();
+    let warning = |&(field, field_type): &(&'static str, FieldType)| MessageWarning::InvalidField {
+        field,
+        wanted: field_type.wanted(),
+        found: message.get(field).map(excerpt).unwrap_or_default(),
+    };
+    mistyped.iter().map(warning).collect()
+}
+
 fn spell<'a>(value: &'a Shallow) -> Cow<'a, str> {
     match value {
         Shallow::Null => "".into(),
@@ -209,6 +248,7 @@ fn spell<'a>(value: &'a Shallow) -> Cow<'a, str> {
 struct Outline<'a> {
     version: Shallow<'a>,
     kind: Shallow<'a>,
+    time: Shallow<'a>,
     /// Each other field's name and value.
     fields: Vec<(Cow<'a, str>, Shallow<'a>)>,
 }
@@ -218,10 +258,6 @@ impl<'a> Outline<'a> {
     fn get(&self, field: &str) -> Option<&Shallow<'a>> {
         let (_, value) = self.fields.iter().rev().find(|(name, _)| name == field)?;
         Some(value).filter(|value| **value != Shallow::Null)
-    }
-
-    fn has(&self, field: &str) -> bool {
-        self.get(field).is_some()
     }
 
     fn says_what_happened(&self, kind: MessageType) -> bool {
@@ -237,7 +273,12 @@ impl<'a> Outline<'a> {
 impl<'de> Deserialize<'de> for Outline<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let empty = Shallow::default;
-        deserializer.deserialize_map(Self { version: empty(), kind: empty(), fields: Vec::with_capacity(8) })
+        deserializer.deserialize_map(Self {
+            version: empty(),
+            kind: empty(),
+            time: empty(),
+            fields: Vec::with_capacity(8),
+        })
     }
 }
 
@@ -253,7 +294,7 @@ impl<'de> Visitor<'de> for Outline<'de> {
             match &*name {
                 "v" => self.version = value,
                 "type" => self.kind = value,
-                "ts" => {}
+                "ts" => self.time = value,
                 _ => self.fields.push((name, value)),
             }
         }

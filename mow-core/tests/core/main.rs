@@ -16,6 +16,7 @@ mod messages;
 mod milestones;
 mod origins;
 mod planning;
+mod pruning;
 mod real_day;
 mod remote;
 mod resuming;

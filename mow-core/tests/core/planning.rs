@@ -258,3 +258,18 @@ fn an_unknown_status_does_not_hide_the_latest_activity() {
     let rows = rows_after(&[("STATE.md", &table("| 7 | Cart | In progress | w | 1/4 | |"))], &[started]);
     assert_eq!(rows, ["7|Cart|other|25%|In progress: Executing 07-03|1m"]);
 }
+
+#[test]
+fn a_phases_name_has_no_count_of_plans_and_no_date() {
+    let lines = [
+        ("Cart (4/4 plans) -- completed 2026-02-20", "Cart"),
+        ("Cart (3 plans) — completed 2026-02-20", "Cart"),
+        ("Cart (1/1 plan)", "Cart"),
+        ("Cart (2 currencies)", "Cart (2 currencies)"),
+    ];
+    for (title, name) in lines {
+        let mut planning = Planning::new();
+        planning.read_roadmap(&format!("- [x] Phase 7: {title}\n"));
+        assert_eq!(planning.name_of(&id("7")), Some(name), "{title}");
+    }
+}

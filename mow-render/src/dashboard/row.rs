@@ -99,7 +99,11 @@ impl<'a> SummaryRow<'a> {
         let (label_cells, bar_cells) = if width < 80 { (20 + (width - 60) / 3, 5) } else { (25, 10) };
         let line = if self.name.is_empty() { line } else { line.styled(": ", color).styled(self.name, color) };
         let held_up = matches!(self.state, RowState::Waiting | RowState::Blocked | RowState::Failed);
-        let bar = ProgressBar::new(self.percent).width(bar_cells).blocked(held_up).color(Some(self.phase.color().bg()));
+        let bar = ProgressBar::new(self.percent)
+            .width(bar_cells)
+            .blocked(held_up)
+            .phase_color(self.phase.color())
+            .rounded_as_in_mowism();
         let line = if self.has_progress {
             bar.add_to(line.exactly(indent + label_cells).text(" "))
                 .repeat(' ', 5 - percent.len(), Style::PLAIN)

@@ -1,6 +1,7 @@
 //! mow-render through its public API, judged by what a terminal emulator shows.
 #![allow(clippy::unwrap_used)]
 
+mod banners;
 mod board;
 mod fitting;
 mod fleet;

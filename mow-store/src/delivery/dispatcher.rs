@@ -114,10 +114,10 @@ impl Dispatcher {
         self.machine.watch_with(WatchOptions::new().with_alerts(Alerts::new().on(kinds).catching_up().with_limits()))
     }
 
-    /// Takes in an update. It never waits for a route.
+    /// Takes in an update from any watcher of the same machine. This never waits for a route.
     pub fn take(&self, update: &Update) {
         let board = Board { fleet: update.shared_fleet(), open: update.open.clone(), config: update.config().clone() };
-        self.hand_out(&board, update.alerts().to_vec());
+        self.hand_out(&board, [&update.for_routes, update.alerts()].concat());
     }
 
     fn hand_out(&self, board: &Board, mut alerts: Vec<Alert>) {

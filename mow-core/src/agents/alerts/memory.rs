@@ -31,6 +31,8 @@ pub(super) struct Known {
     pub(super) delivery: Delivery,
     /// The id of the key that it was first seen with.
     pub(super) id: AlertId,
+    /// The caller has not asked for this alert, but a route that the caller feeds may owe it.
+    pub(super) is_for_routes_only: bool,
 }
 
 #[derive(Clone, Debug)]

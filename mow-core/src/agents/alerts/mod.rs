@@ -76,6 +76,8 @@ pub struct Alerts {
     memory: Memory,
     open: OpenAlerts,
     next_due: Option<Timestamp>,
+    /// The alerts from the last board that only a route wants.
+    for_routes: Vec<Alert>,
     /// The agents with no hooks that were at work on the last each with when its work began.
     unhooked_at_work: HashMap<String, Timestamp>,
     /// The agents whose turn had ended on the last board, but for a hook of the person's own.
@@ -129,6 +131,13 @@ impl Alerts {
         self.of_fleet_and_outcomes(fleet, &[])
     }
 
+    /// Returns the further alerts from the last board, which only a route wants: those that were open on the first board,
+    /// since it may have missed them, and stalls, since it may have asked for those.
+    #[doc(hidden)]
+    pub fn take_alerts_for_routes(&mut self) -> Vec<Alert> {
+        std::mem::take(&mut self.for_routes)
+    }
+
     /// The causes on the last board.
     #[doc(hidden)]
     pub fn open(&self) -> &OpenAlerts {
@@ -176,10 +185,11 @@ impl Alerts {
         let keys: Vec<_> = causes.iter().map(|cause| cause.key()).collect();
         let remembered = self.memory.recall(&keys, now);
         self.next_due = None;
+        self.for_routes.clear();
 
         let (mut alerts, mut open) = (Vec::new(), HashSet::with_capacity(keys.len()));
         for ((cause, key), remembered) in causes.into_iter().zip(keys).zip(remembered) {
-            let first_seen = || Known { delivery: self.decide(cause, now), id: key.id() };
+            let first_seen = || self.decide(cause, key.id(), now);
             let mut known = self.memory.noted(&key).or(remembered).unwrap_or_else(first_seen);
             if let Delivery::Due(due) = known.delivery {
                 match held_until(cause, due, machines, now) {
@@ -188,7 +198,11 @@ impl Alerts {
                         let overdue_since = self.was_there_at_first(cause).then_some(due);
                         let alert = Alert { overdue_since, ..cause.alert(known.id) };
                         log::debug!("An alert is due: {}.", alert.headline());
-                        alerts.push(alert);
+                        if known.is_for_routes_only {
+                            self.for_routes.push(alert)
+                        } else {
+                            alerts.push(alert)
+                        }
                         known.delivery = Delivery::Sent;
                     }
                     Some(due) => self.next_due = Some(self.next_due.map_or(due, |next| next.min(due))),
@@ -229,23 +243,25 @@ impl Alerts {
     }
 
     /// What becomes of a cause that is seen for the first time. Each rule names a reason to skip it.
-    fn decide(&self, cause: Cause<'_>, now: Timestamp) -> Delivery {
+    fn decide(&self, cause: Cause<'_>, id: AlertId, now: Timestamp) -> Known {
         // On the first board, the delay counts from when the cause arose.
         let began =
             if self.was_there_at_first(cause) { cause.since().map_or(now, |since| since.min(now)) } else { now };
         // A warning of a limit is about no wait of the person's, so it has no delay.
         let due = if matches!(cause, Cause::Limit(_)) { began } else { time::after(began, self.after) };
+        let is_old = self.was_there_at_first(cause) && due <= now;
         let is_skipped = !cause.is_news()
-            || !self.is_wanted(cause)
+            || (self.has_chosen_kinds() && !self.is_wanted(cause))
             || self.is_a_turn_that_was_not_seen(cause)
-            || self.is_old_news(cause, due, now);
-        if is_skipped {
+            || (is_old && !can_be_caught_up_on(cause));
+        let delivery = if is_skipped {
             Delivery::Skipped
         } else if self.has_just_left_its_hooks(cause) {
             Delivery::Due(due.max(time::after(now, ALERT_HOLD)))
         } else {
             Delivery::Due(due)
-        }
+        };
+        Known { delivery, id, is_for_routes_only: !self.is_wanted(cause) || (is_old && !self.catches_up) }
     }
 
     /// Nothing records when the person's own hook ended, so the turn's own hold may be long past.
@@ -274,13 +290,11 @@ impl Alerts {
             && !agent.is_unread()
             && !self.unhooked_at_work.get(agent.id()).is_some_and(lasted)
     }
+}
 
-    /// What the first board has is old news. When catching up, it is so only if the person has seen it, or if its age is unknown.
-    fn is_old_news(&self, cause: Cause<'_>, due: Timestamp, now: Timestamp) -> bool {
-        let is_caught_up_on =
-            self.catches_up && !cause.is_read() && (cause.since().is_some() || matches!(cause, Cause::Limit(_)));
-        self.was_there_at_first(cause) && due <= now && !is_caught_up_on
-    }
+/// A cause on the first board is old news if the person has seen it, or if its age is unknown.
+fn can_be_caught_up_on(cause: Cause<'_>) -> bool {
+    !cause.is_read() && (cause.since().is_some() || matches!(cause, Cause::Limit(_)))
 }
 
 /// When an alert that is `due` may be sent. It is `None` while its machine has yet to say whether the cause is still open.

@@ -69,18 +69,38 @@ fn without_marks(title: &str) -> (String, bool) {
     {
         (name, complete) = (name[..at].trim_end(), name[at..].starts_with(TICKS));
     }
+    if let Some((before, is_done)) = without_dated_note(name) {
+        (name, complete) = (before, complete || is_done);
+    }
     while let Some((before, note)) = name.strip_suffix([')', ']']).and_then(|open| open.rsplit_once(['(', '['])) {
         let note = words(note);
         let undated = note.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-        if !matches!(undated, "inserted" | "in progress" | "complete" | "completed" | "done" | "shipped") {
+        let counts_plans = note.starts_with(|c: char| c.is_ascii_digit())
+            && matches!(
+                note.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' '),
+                "plan" | "plans" | "plans complete"
+            );
+        if !counts_plans
+            && !matches!(undated, "inserted" | "in progress" | "complete" | "completed" | "done" | "shipped")
+        {
             break;
         }
-        (name, complete) = (before.trim_end(), complete || says_complete(undated));
+        (name, complete) = (before.trim_end(), complete || (!counts_plans && says_complete(undated)));
     }
     match name.strip_suffix(" COMPLETE").filter(|before| before.contains(char::is_lowercase)) {
         Some(before) => (before.trim_end_matches([' ', '-', '–', '—']).to_owned(), true),
         None => (name.trim_end_matches([' ', '-', '–', '—']).to_owned(), complete),
     }
+}
+
+/// Returns `name` without an ending such as `-- completed 2026-02-20`, and whether that ending says it is complete.
+fn without_dated_note(name: &str) -> Option<(&str, bool)> {
+    let (before, note) = [" -- ", " — ", " – ", " - "].iter().find_map(|dash| name.rsplit_once(dash))?;
+    let (verb, date) = note.trim().split_once(' ')?;
+    let verb = verb.to_lowercase();
+    let is_a_note =
+        matches!(&*verb, "completed" | "complete" | "shipped" | "done") && crate::time::parse(date).is_some();
+    is_a_note.then(|| (before.trim_end(), says_complete(&verb)))
 }
 
 /// Reads an id at the start of `text`. `2-01` is a milestone's phase, and so is `2-10` once `is_milestone` knows of

@@ -35,6 +35,8 @@ const HEARD_GAP: std::time::Duration = std::time::Duration::from_secs(5);
 pub struct Update {
     pub(super) fleet: Arc<Fleet>,
     pub(super) alerts: Vec<Alert>,
+    /// The further alerts that a dispatcher takes, so that it misses nothing whichever watcher feeds it.
+    pub(crate) for_routes: Vec<Alert>,
     pub(crate) open: OpenAlerts,
     pub(super) warnings: Vec<Warning>,
     pub(super) config: Config,
@@ -87,6 +89,7 @@ impl Update {
         Self {
             fleet: fleet.clone(),
             alerts: Vec::new(),
+            for_routes: Vec::new(),
             open: open.clone(),
             warnings: warnings.clone(),
             config: config.clone(),
@@ -99,6 +102,7 @@ impl Update {
         let outline = |it: &MachineStatus| (it.name().to_owned(), it.state(), it.detail().map(str::to_owned));
         let latest = |update: &Self| update.fleet.machines().iter().filter_map(MachineStatus::heard).max();
         !self.alerts.is_empty()
+            || !self.for_routes.is_empty()
             || self.fleet.machines().iter().map(outline).ne(last.fleet.machines().iter().map(outline))
             || latest(last).zip(latest(self)).is_some_and(|(then, now)| time::since(then, now) >= HEARD_GAP)
             || self.fleet.agents() != last.fleet.agents()

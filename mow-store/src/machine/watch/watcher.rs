@@ -258,6 +258,7 @@ impl Watcher {
         warnings.sort_by(|one, other| one.path().cmp(other.path()));
         Update {
             alerts: self.alerts.of_fleet_and_outcomes(&fleet, &outcomes),
+            for_routes: self.alerts.take_alerts_for_routes(),
             open: self.alerts.open().clone(),
             fleet: Arc::new(fleet),
             warnings,
