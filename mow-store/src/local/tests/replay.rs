@@ -128,18 +128,21 @@ fn differences(name: &str, change: impl Fn(&mut Vec<Value>)) -> Vec<String> {
     differences
 }
 
+#[rstest::rstest]
+fn a_recording_gives_the_rows_and_the_alerts_that_were_true(
+    #[base_dir = "../host-tests/recordings"]
+    #[files("*.ndjson")]
+    recording: PathBuf,
+) {
+    let found = differences(recording.file_name().unwrap().to_str().unwrap(), |_| {});
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
 #[test]
-fn each_recording_gives_the_rows_and_the_alerts_that_were_true() {
-    let names: Vec<_> =
-        fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+fn each_host_has_a_recorded_day() {
     for host in Host::HOOKABLE {
-        assert!(names.contains(&format!("a-day-of-{host}.ndjson")), "{host}");
+        assert!(folder().join(format!("a-day-of-{host}.ndjson")).exists(), "{host}");
     }
-    let of_one = |name: &String| {
-        differences(name, |_| {}).into_iter().map(|difference| format!("{name} {difference}")).collect::<Vec<_>>()
-    };
-    let all: Vec<_> = names.iter().flat_map(of_one).collect();
-    assert!(all.is_empty(), "{}", all.join("\n"));
 }
 
 #[test]
