@@ -13,6 +13,7 @@ mod table;
 mod view;
 mod waits;
 mod whole;
+mod worded;
 
 use mow_core::{
     Fleet,
@@ -28,6 +29,7 @@ pub use status::{fleet_counts, fleet_status_line};
 use table::Table;
 pub use view::{FleetAction, FleetView};
 pub use waits::waits;
+pub use worded::WordedRow;
 
 use crate::{Line, MAX_WIDTH, Style};
 

@@ -1,7 +1,12 @@
 // What the server sends. docs/agents.schema.json describes the list.
 
-import type { Alert, Fleet } from '../../../mow-node/agents.js';
+import type { Agent as ListedAgent, Alert, Fleet } from '../../../mow-node/index.js';
 
-export type { Agent, AgentDetails, Alert, Fleet, LogEntry } from '../../../mow-node/agents.js';
+export type { AgentDetails, Alert, LogEntry } from '../../../mow-node/index.js';
 
-export type Board = Fleet & { alerts: Alert[]; open_alerts: Alert[]; passed_alerts: Alert[]; open_ids: string[]; warnings: string[] };
+/** `WordedRow` of mow-render. */
+type Words = Record<'mark' | 'state' | 'label' | 'flags' | 'place' | 'line' | 'task' | 'filter_text', string> & { needs_person: boolean };
+
+export type Agent = ListedAgent & { words: Words };
+
+export type Board = Omit<Fleet, 'agents'> & { agents: Agent[]; alerts: Alert[]; open_alerts: Alert[]; passed_alerts: Alert[]; open_ids: string[]; warnings: string[] };

@@ -1,7 +1,7 @@
 // The parts of an open agent. Each is described by plain values first, so that it is built again only when those change.
 
 import { html } from './dom.js';
-import { clock, explained, plain, plainLines } from './words.js';
+import { clock, plain, plainLines } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 /** @typedef {import('./api.js').AgentDetails} Details */
@@ -26,7 +26,7 @@ function block(text, format) {
   return html('pre', {}, ...lines.split('\n').map((line) => html('span', { class: `line ${DIFF_CLASSES[line[0]] ?? ''}` }, `${line}\n`)));
 }
 
-/** @type {(agent: Agent) => string[]} A text for each open request that no other request of this agent has, even one with the same line. */
+/** @type {(agent: Details['agent']) => string[]} A text for each open request that no other request of this agent has, even one with the same line. */
 export function requestKeys({ requests, internal }) {
   const { mark = 0, clock_offset: offset = 0 } = /** @type {{ mark?: number, clock_offset?: number }} */ (internal);
   return requests.map(({ serial, since }) => `${mark}-${serial ?? `at-${Date.parse(since) - offset}`}`);
@@ -72,7 +72,7 @@ function files(agent, details, nameOf) {
 function facts(agent, nameOf) {
   const usage = [agent.context_percent !== null && `${agent.context_percent}% of its context`, agent.cost_usd !== null && `$${agent.cost_usd.toFixed(2)}`];
   const values = [
-    ['Detail', (agent.state === 'failed' || agent.reason) && explained(agent)],
+    ['Detail', (agent.state === 'failed' || agent.reason) && agent.words.line],
     ['Task', agent.task],
     ['Works for', agent.lead && nameOf(agent.lead)],
     ['Limit resets', agent.resumes_at && clock(agent.resumes_at)],

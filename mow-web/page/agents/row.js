@@ -3,7 +3,7 @@
 import { partsOf, requestKeys } from './details.js';
 import { html } from './dom.js';
 import { ask } from './key.js';
-import { MARKS, duration, explained, label, needsPerson, plain } from './words.js';
+import { clock, duration, plain } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 
@@ -119,15 +119,15 @@ export class Row {
 
   draw() {
     const { agent, texts } = this;
-    const { state, unread, muted, stale, requests, progress, conflicts } = agent;
-    Object.assign(this.node.dataset, { state, needy: needsPerson(agent), stale });
-    setText(texts.mark, `${MARKS[state]} `);
-    setText(texts.state, unread ? 'unread' : state);
-    setText(texts.label, label(agent));
-    setText(texts.flag, [stale && 'stale', muted && 'muted', conflicts.length > 0 && 'conflict'].filter(Boolean).join(', '));
-    setText(texts.where, [agent.project, agent.branch, agent.host].filter(Boolean).join(' · '));
-    setText(texts.detail, explained(agent) + (requests.length > 1 ? ` (+${requests.length - 1})` : ''));
-    setText(texts.task, [progress && `${progress.done}/${progress.total}`, agent.task].filter(Boolean).join(' · '));
+    const { state, stale, words, wakes_at: wakesAt } = agent;
+    Object.assign(this.node.dataset, { state, needy: words.needs_person, stale });
+    setText(texts.mark, `${words.mark} `);
+    setText(texts.state, words.state);
+    setText(texts.label, words.label);
+    setText(texts.flag, words.flags);
+    setText(texts.where, words.place);
+    setText(texts.detail, wakesAt ? `${words.line} (wakes at ${clock(wakesAt)})` : words.line);
+    setText(texts.task, words.task);
     if (this.isOpen) this.drawParts();
     this.markRequestsThatAreOver();
   }

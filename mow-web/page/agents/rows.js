@@ -2,7 +2,7 @@
 
 import { byId } from './dom.js';
 import { Row, noteSelection } from './row.js';
-import { label, matches } from './words.js';
+import { matches } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 
@@ -19,7 +19,7 @@ let padding = 0;
 /** @type {(id: string) => string} */
 function nameOf(id) {
   const agent = agentsById.get(id);
-  return agent ? label(agent) : id;
+  return agent ? agent.words.label : id;
 }
 
 /** @type {(row: Row) => boolean} */

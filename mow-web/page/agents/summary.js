@@ -1,9 +1,12 @@
 // What the whole board says: in the tab's title and icon, and above the rows.
 
 import { byId, html, say, svg } from './dom.js';
-import { MARKS, clock, duration, matches, needsPerson, plain } from './words.js';
+import { clock, duration, matches, plain } from './words.js';
 
 /** @typedef {import('./api.js').Board} Board */
+
+/** @type {(agent: import('./api.js').Agent) => boolean} */
+const needsPerson = ({ words }) => words.needs_person;
 
 /** @type {(board: Board) => boolean} Whether every machine answers, and all could be read. */
 const isKnown = ({ warnings, machines }) => warnings.length === 0 && machines.every(({ state }) => state === 'connected');
@@ -44,7 +47,7 @@ export function showSummary(board, filter) {
   say('hidden', hidden.length > 0 ? `${hidden.length} hidden${waiting > 0 ? `, ${waiting} waiting` : ''}` : '', waiting > 0 ? 'warn' : '');
   const calm = agents.length === 0 ? 'No agents are running' : 'Nobody needs you';
   say('verdict', needy > 0 ? `${needy} ${needy === 1 ? 'agent needs' : 'agents need'} you` : `${calm}${isWhole ? '' : ', as far as is known'}`);
-  const counts = Object.keys(MARKS).map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);
+  const counts = [...new Set(agents.map(({ state }) => state))].map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);
   counts.push([agents.filter(({ muted }) => muted).length, 'muted']);
   const cost = agents.reduce((sum, agent) => sum + (agent.cost_usd ?? 0), 0);
   say('counts', [...counts.filter(([count]) => count).map((pair) => pair.join(' ')), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])].join(' · '));

@@ -1,27 +1,14 @@
-// The board's words, as the terminal has them.
+// What only the browser can word: ages, which go on between boards, and times in the reader's own zone.
 
 /** @typedef {import('./api.js').Agent} Agent */
 
-/** @type {Record<string, string>} */
-const REASONS = { question: 'Asks', looping: 'Fails again and again', suspended: 'Suspended', retrying: 'Retrying', silent: 'No news', limit: 'Usage limit', scheduled: 'Scheduled' };
-/** @type {Record<string, string>} A mark alone tells the state, so that colour is never needed. */
-export const MARKS = { waiting: '●', failed: '✗', idle: '✓', stalled: '◌', working: '▸' };
-
-/** @type {(agent: Agent) => boolean} */
-export const needsPerson = ({ state, reason, unread, muted }) => !muted && (state === 'waiting' || state === 'failed' || reason === 'looping' || unread);
-
-/** @type {(agent: Agent) => string} Its detail, after the reason for its state. */
-export const explained = ({ reason, detail, state, wakes_at }) => {
-  const why = reason === 'scheduled' && wakes_at ? `Wakes at ${clock(wakes_at)}` : REASONS[reason ?? ''];
-  return [why, detail].filter(Boolean).join(': ') || (state === 'idle' ? 'Your turn' : '');
-};
-
-/** @type {(milliseconds: number) => string} */
+/** @type {(milliseconds: number) => string} It gives the same text as `mow_render::duration`, and a test compares the two. */
 export function duration(milliseconds) {
-  const minutes = Math.floor(milliseconds / 60_000);
-  if (minutes < 1) return `${Math.max(0, Math.floor(milliseconds / 1000))}s`;
-  if (minutes < 60) return `${minutes}m`;
-  return minutes < 1440 ? `${Math.floor(minutes / 60)}h ${minutes % 60}m` : `${Math.floor(minutes / 1440)}d`;
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  if (hours === 0) return minutes === 0 ? `${seconds}s` : `${minutes}m`;
+  if (hours < 10 && minutes > 0) return `${hours}h${String(minutes).padStart(2, '0')}m`;
+  return hours < 48 ? `${hours}h` : `${Math.floor(hours / 24)}d`;
 }
 
 /** @type {(time: string | number) => string} The time of day, after its date unless that is today. */
@@ -31,14 +18,8 @@ export function clock(time) {
   return date.toLocaleString([], { ...(!isToday && { month: 'short', day: 'numeric' }), hour: '2-digit', minute: '2-digit' });
 }
 
-/** @type {(agent: Agent) => string} */
-export const label = ({ machine, name }) => [machine, name].filter(Boolean).join('/');
-
-/** @type {(agent: Agent, filter: string) => boolean} Whether each word is in its name, project, branch, task, host or machine. */
-export function matches({ name, project, branch, task, host, machine }, filter) {
-  const all = [name, project, branch, task, host, machine].join('\n').toLowerCase();
-  return filter.toLowerCase().split(/\s+/).every((word) => all.includes(word));
-}
+/** @type {(agent: Agent, filter: string) => boolean} */
+export const matches = ({ words }, filter) => filter.toLowerCase().split(/\s+/).every((word) => words.filter_text.includes(word));
 
 /** @type {(text: string) => string} Without the characters that could reorder or hide what an agent asks. */
 export const plain = (text) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, ' ');

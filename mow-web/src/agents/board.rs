@@ -13,9 +13,10 @@ use axum::body::Bytes;
 use mow_core::{
     Timestamp,
     alerts::Alert,
-    fleet::{Host, State},
+    fleet::{Agent, Host, State},
     time,
 };
+use mow_render::WordedRow;
 use mow_store::Update;
 use serde::Serialize;
 
@@ -31,6 +32,14 @@ fn json(value: &(impl Serialize + ?Sized)) -> String {
 /// An item of a JSON array, with the comma before it.
 fn piece(value: &impl Serialize) -> Bytes {
     Bytes::from(format!(",{}", json(value)).into_bytes().into_boxed_slice())
+}
+
+/// An agent as the list has it, with the words of its row.
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    agent: &'a Agent,
+    words: WordedRow,
 }
 
 /// An alert that the dispatcher has given the page.
@@ -75,7 +84,7 @@ impl Board {
 
         let before: HashMap<_, _> = self.agents.iter().map(|(id, piece)| (&**id, piece)).collect();
         let agents = update.fleet().agents().iter().map(|agent| {
-            let new = piece(agent);
+            let new = piece(&Row { agent, words: WordedRow::of(agent) });
             (
                 agent.id().to_owned(),
                 before.get(agent.id()).filter(|old| ***old == new).map_or(new, |old| (*old).clone()),
