@@ -38,7 +38,7 @@ fn background(home: &Path) -> Result {
     under("the background process, 100 agents, private memory", private_megabytes(pid)?, "MB", 5.0);
     let routine = Started { input: PAYLOAD, ..Started::new(&[mow()], "hook", home) };
     let took = in_turns(1000, &[Started::new(&[on_path("true")?], "", home), routine])?;
-    costs("`hook`, a routine call, with alerts on", took[1], ("`true`", took[0]), 1.3);
+    costs("`hook`, a routine call, with alerts on", took[1], ("`true`", took[0]), 1.15);
     output(bare(mow(), home).args(["alerts", "off"])).map(drop)
 }
 

@@ -25,6 +25,13 @@ use crate::{
 #[derive(Default)]
 pub struct Sleepers(pub Vec<Child>);
 
+impl Sleepers {
+    /// Returns the process that is so many from the end, counted from 1.
+    pub fn process(&self, from_the_end: usize) -> Process {
+        Process::new(self.0[self.0.len() - from_the_end].id(), None)
+    }
+}
+
 impl Drop for Sleepers {
     fn drop(&mut self) {
         self.0.iter_mut().for_each(|child| drop(child.kill().and_then(|()| child.wait())));

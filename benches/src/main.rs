@@ -11,6 +11,7 @@ mod machines;
 mod measure;
 mod process;
 mod reviews;
+mod scale;
 mod screen;
 mod team;
 mod watch;
@@ -21,7 +22,7 @@ use std::path::Path;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Suite = fn(&Path) -> Result;
 
-const SUITES: [(&str, Suite); 11] = [
+const SUITES: [(&str, Suite); 12] = [
     ("process", process::run),
     ("fleet", fleet::run),
     ("follow", follow::run),
@@ -29,6 +30,7 @@ const SUITES: [(&str, Suite); 11] = [
     ("alerts", alerts::run),
     ("decide", decide::run),
     ("log", log::run),
+    ("scale", scale::run),
     ("library", library::run),
     ("watch", watch::run),
     ("team", team::run),

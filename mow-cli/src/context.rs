@@ -124,6 +124,11 @@ impl Context {
         self.print("\n")
     }
 
+    /// Prints several lines of JSON with one write.
+    pub(crate) fn print_json_lines(&mut self, lines: impl IntoIterator<Item = String>) -> Outcome {
+        self.print(&lines.into_iter().map(|json| escape_controls(json) + "\n").collect::<String>())
+    }
+
     /// Prints one line on standard error. If that fails, there is nowhere left to say so.
     pub(crate) fn complain(&self, heading: &str, message: &str) {
         if self.silent {

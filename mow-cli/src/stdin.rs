@@ -1,7 +1,7 @@
 //! Standard input, read within limits of size and time.
 
 use std::{
-    io::{self, BufRead, IsTerminal, Read},
+    io::{self, BufRead, BufReader, IsTerminal, Read},
     time::Duration,
 };
 
@@ -13,6 +13,9 @@ use crate::failure::{Failure, Outcome};
 
 /// How long a value that has begun may pause.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+/// About this much of the input is taken in at once, where it has already arrived.
+const BATCH_BYTES: usize = 128 * 1024;
 
 /// The text of the first complete JSON value, without waiting for the input's end. `None` if nothing comes within `timeout`.
 pub(crate) fn first_value(timeout: Duration) -> Outcome<Option<String>> {
@@ -91,35 +94,74 @@ fn next_chunk(timeout: Duration) -> Option<Vec<u8>> {
     chunk.recv_timeout(timeout).ok()?
 }
 
-/// Each line that is not blank, with its number. One over `limit` bytes is skipped and reported.
-pub(crate) fn lines(limit: usize) -> impl Iterator<Item = (usize, Result<String, String>)> {
-    let mut input = io::stdin().lock();
-    let mut failed = false;
-    // A byte order mark and the line's ending do not count.
-    let most = limit + "\u{feff}\r\n".len();
-    let too_long = move || Some(Err(format!("it is over the limit of {limit} bytes")));
-    let read = move || {
-        let mut line = Vec::new();
-        match input.by_ref().take(most as u64).read_until(b'\n', &mut line) {
-            _ if failed => None,
-            Ok(0) => None,
-            Ok(length) if length == most && !line.ends_with(b"\n") => {
-                failed = input.skip_until(b'\n').is_err();
-                too_long()
-            }
-            Ok(_) if text::is_utf16(&line) => {
-                failed = true;
-                Some(Err("it is UTF-16; send UTF-8".to_owned()))
-            }
-            Ok(_) => match text::decode(&line).trim() {
-                line if line.len() > limit => too_long(),
-                line => Some(Ok(line.to_owned())),
-            },
-            Err(error) => {
-                failed = true;
-                Some(Err(error.to_string()))
+/// One line of the input with its number, or why it cannot be read.
+pub(crate) type NumberedLine = (usize, Result<String, String>);
+
+/// The lines of standard input that are not blank. One over the limit is skipped and reported.
+pub(crate) struct Lines {
+    input: BufReader<io::StdinLock<'static>>,
+    limit: usize,
+    number: usize,
+    has_failed: bool,
+}
+
+pub(crate) fn lines(limit: usize) -> Lines {
+    Lines { input: BufReader::with_capacity(BATCH_BYTES, io::stdin().lock()), limit, number: 0, has_failed: false }
+}
+
+impl Lines {
+    /// Waits for one line, and returns it with the further lines that have already arrived. It is empty at the end.
+    pub(crate) fn next_batch(&mut self) -> Vec<NumberedLine> {
+        let mut batch = Vec::from_iter(self.next());
+        while self.input.buffer().contains(&b'\n') {
+            let Some(line) = self.read() else { break };
+            if !is_blank(&line) {
+                batch.push(line);
             }
         }
-    };
-    (1..).zip(std::iter::from_fn(read)).filter(|(_, line)| !line.as_ref().is_ok_and(String::is_empty))
+        batch
+    }
+
+    fn read(&mut self) -> Option<NumberedLine> {
+        if self.has_failed {
+            return None;
+        }
+        // A byte order mark and the line's ending do not count.
+        let (limit, most) = (self.limit, self.limit + "\u{feff}\r\n".len());
+        let too_long = || Err(format!("it is over the limit of {limit} bytes"));
+        let mut bytes = Vec::new();
+        let line = match self.input.by_ref().take(most as u64).read_until(b'\n', &mut bytes) {
+            Ok(0) => return None,
+            Ok(length) if length == most && !bytes.ends_with(b"\n") => {
+                self.has_failed = self.input.skip_until(b'\n').is_err();
+                too_long()
+            }
+            Ok(_) if text::is_utf16(&bytes) => {
+                self.has_failed = true;
+                Err("it is UTF-16; send UTF-8".to_owned())
+            }
+            Ok(_) => match text::decode(&bytes).trim() {
+                line if line.len() > limit => too_long(),
+                line => Ok(line.to_owned()),
+            },
+            Err(error) => {
+                self.has_failed = true;
+                Err(error.to_string())
+            }
+        };
+        self.number += 1;
+        Some((self.number, line))
+    }
+}
+
+fn is_blank((_, line): &NumberedLine) -> bool {
+    line.as_ref().is_ok_and(String::is_empty)
+}
+
+impl Iterator for Lines {
+    type Item = NumberedLine;
+
+    fn next(&mut self) -> Option<NumberedLine> {
+        std::iter::from_fn(|| self.read()).find(|line| !is_blank(line))
+    }
 }

@@ -132,7 +132,7 @@ pub(crate) enum Access<'a> {
 /// Only exclusive `access` may change what is there: it takes a failed write back, and turns UTF-16 into UTF-8.
 pub(crate) fn append_line(path: &Path, line: &str, limit: u64, access: Access<'_>) -> Result<(), Error> {
     let failed = Error::to("write", path);
-    if line.len() > LINE_BYTES {
+    if let Some(line) = line.split('\n').find(|line| line.len() > LINE_BYTES) {
         return Err(failed(too_large("the line", line.len() as u64, MESSAGE_BYTES as u64)));
     }
     let open = || {

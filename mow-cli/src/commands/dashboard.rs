@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{cell::OnceCell, time::Duration};
 
 use clap::{Args, Subcommand};
 use mow_core::{
@@ -146,7 +146,10 @@ impl Dashboard {
             }
             Self::Event(EventCommand::Prune { keep }) => Reply::Pruned(project.prune_events(keep, warnings)?.into()),
             Self::Ingest { json } if json == "-" => return ingest_lines(context, &project),
-            Self::Ingest { json } => Reply::Logged(ingest(context, &project, &json, "")?),
+            Self::Ingest { json } => {
+                let message = read_message(context, &project, &OnceCell::new(), &json, "")?;
+                Reply::Logged(project.add_event(|now| message.to_event(now), &mut context.warnings)?)
+            }
             Self::Dismiss { phase } => Reply::Dismissed { dismissed: project.dismiss(phase, warnings)? },
             Self::State { full: true } => Reply::Full(project.dashboard(Timestamp::now(), warnings).into()),
             Self::State { full: false } => Reply::Board(project.board(warnings).0),
@@ -189,22 +192,60 @@ fn render(context: &mut Context, project: &Project, width: usize) -> Outcome {
     if dashboard.config().terminal_bell() && pinned > 0 { context.print(BELL) } else { Ok(()) }
 }
 
-fn ingest(context: &mut Context, project: &Project, text: &str, place: &str) -> Outcome<Event> {
-    let message = Message::ingest(text, || project.config(&mut context.warnings).strictness())?;
+/// Checks a message and warns of what is odd about it. `strictness` keeps the project's setting once that has been read.
+fn read_message(
+    context: &mut Context,
+    project: &Project,
+    strictness: &OnceCell<Strictness>,
+    text: &str,
+    place: &str,
+) -> Outcome<Message> {
+    let message =
+        Message::ingest(text, || *strictness.get_or_init(|| project.config(&mut context.warnings).strictness()))?;
     validate(text, Strictness::Lenient).warnings().iter().for_each(|warning| context.warn(format!("{place}{warning}")));
-    Ok(project.add_event(|now| message.to_event(now), &mut context.warnings)?)
+    Ok(message)
 }
 
+/// Logs the lines that have arrived together with one sync, and only then acknowledges them.
 /// A bad line is reported, and the others are still logged, even when nobody reads the output.
 fn ingest_lines(context: &mut Context, project: &Project) -> Outcome {
+    let mut lines = stdin::lines(MESSAGE_BYTES);
     let mut outcome = Ok(());
-    for (number, line) in stdin::lines(MESSAGE_BYTES) {
-        let place = format!("line {number}: ");
-        let logged = line.map_err(Failure::new).and_then(|line| ingest(context, project, &line, &place));
-        if let Err(Failure::Message(cause)) = logged.and_then(|event| context.print_json_line(event.to_string())) {
+    let mut report = |context: &mut Context, place: String, failure| {
+        if let Failure::Message(cause) = failure {
             context.complain("Error", &(place + &cause));
             outcome = Err(Failure::Exit(1));
         }
+    };
+    loop {
+        let (batch, strictness) = (lines.next_batch(), OnceCell::new());
+        if batch.is_empty() {
+            return outcome;
+        }
+        let (mut messages, mut numbers) = (Vec::new(), Vec::new());
+        for (number, line) in batch {
+            let place = format!("line {number}: ");
+            match line.map_err(Failure::new).and_then(|line| read_message(context, project, &strictness, &line, &place))
+            {
+                Ok(message) => {
+                    messages.push(message);
+                    numbers.push(number);
+                }
+                Err(failure) => report(context, place, failure),
+            }
+        }
+        let place = match numbers[..] {
+            [] => continue,
+            [only] => format!("line {only}: "),
+            [first, .., last] => format!("lines {first} to {last}: "),
+        };
+        if let Err(failure) = log_and_acknowledge(context, project, &messages) {
+            report(context, place, failure);
+        }
     }
-    outcome
+}
+
+fn log_and_acknowledge(context: &mut Context, project: &Project, messages: &[Message]) -> Outcome {
+    let events = project.add_messages(messages, &mut context.warnings)?;
+    context.print_json_lines(events.iter().map(Event::to_string))
 }

@@ -157,3 +157,34 @@ impl Drop for Dispatcher {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use mow_core::fleet::Report;
+
+    use super::*;
+    use crate::{Delivery, Notice};
+
+    #[test]
+    fn a_plain_watcher_gives_a_route_what_arose_while_none_ran() {
+        let home = tempfile::tempdir().unwrap();
+        let machine = Machine::in_home(home.path());
+        // An earlier run has opened the route's record.
+        machine.route("pager").unwrap();
+        thread::sleep(Duration::from_millis(2));
+        machine.report(Report::custom("deploy", State::Waiting)).unwrap();
+
+        let (pager, pages) = mpsc::channel();
+        let mut dispatcher = Dispatcher::new(&machine);
+        let route = move |notice: &Notice| {
+            pager.send(notice.headline()).map_or(Delivery::Retry(String::new()), |()| Delivery::Delivered)
+        };
+        dispatcher.add(RouteOptions::new("pager"), route).unwrap();
+        let first = machine.watch().unwrap().next().unwrap();
+        assert!(first.alerts().is_empty());
+        dispatcher.take(&first);
+        assert_eq!(pages.recv_timeout(Duration::from_secs(30)).unwrap(), "deploy needs input");
+    }
+}

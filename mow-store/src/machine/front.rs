@@ -24,7 +24,7 @@ use crate::{
     line_counts::count_lines,
     machine::{
         remote::{Act, Connection, FarAgent, LinkError, OtherMachines},
-        survey::Survey,
+        survey::{Survey, fleet_of_one},
         watch::{WatchOptions, Watcher},
     },
     panes::{Arrival, EditorListener, EditorQuestion, EditorWindow, Editors, Focus, PaneError, Terminals},
@@ -147,7 +147,7 @@ impl Machine {
     /// [`fleet`](Self::fleet), which never connects: of other machines it has what a running watcher last heard.
     pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let remotes = self.others.as_heard(warnings);
-        self.own_fleet(now, warnings).with_remotes(&remotes)
+        self.own_fleet_after(Survey::leave_out_conflicts, now, warnings).with_remotes(&remotes)
     }
 
     /// Returns the same as [`fleet`](Self::fleet), and also reads the planning files of each agent that has a phase, for its progress.
@@ -173,6 +173,9 @@ impl Machine {
 
     /// The fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
     pub fn fleet_for(&self, id: &str, warnings: &mut Vec<Warning>) -> Fleet {
+        if let Some(fleet) = self.fleet_of_one(id) {
+            return fleet;
+        }
         let own = self.own_fleet(Timestamp::now(), warnings);
         // The first few characters of an id here may well be the whole name of an agent elsewhere.
         let is_meant = |agent: &Agent| {
@@ -455,7 +458,12 @@ impl Machine {
     }
 
     fn current_row(&self, agent: &Agent) -> Option<Agent> {
-        self.own_fleet(Timestamp::now(), &mut Vec::new()).into_agents().into_iter().find(|now| now.id() == agent.id())
+        let fleet = self.fleet_of_one(agent.id()).unwrap_or_else(|| self.own_fleet(Timestamp::now(), &mut Vec::new()));
+        fleet.into_agents().into_iter().find(|now| now.id() == agent.id())
+    }
+
+    fn fleet_of_one(&self, id: &str) -> Option<Fleet> {
+        fleet_of_one(&self.state, id, self.config(&mut Vec::new()).stall_after())
     }
 
     /// Brings an agent's pane to the front, and marks its finished turn as seen.

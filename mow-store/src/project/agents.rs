@@ -18,9 +18,10 @@ impl Project {
         place.root() == self.root || bare.zip(place.head()).is_some_and(|(bare, head)| head.starts_with(&bare.common))
     }
 
-    /// Its agents at `now`.
+    /// Returns the project's agents at `now`. Their conflicts are left out, which [`Machine::fleet`] has.
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
-        let survey = self.machine().survey_where(|place| self.holds(place), warnings);
+        let mut survey = self.machine().survey_where(|place| self.holds(place), warnings);
+        survey.leave_out_conflicts();
         let stall_after = (!survey.is_empty()).then(|| self.config(&mut Vec::new()).stall_after()).flatten();
         survey.fleet_where(|place| self.holds(place), stall_after, now)
     }

@@ -7,7 +7,7 @@
 use std::{fs, io::ErrorKind, path::PathBuf, thread, time::Duration};
 
 use mow_core::{
-    Board, Event, PhaseId, PinKind, Problem, Timestamp,
+    Board, Event, Message, PhaseId, PinKind, Problem, Timestamp,
     board::{Log, prune},
     fleet::Agent,
     json::Json,
@@ -155,8 +155,22 @@ impl Project {
     ) -> Result<Event, Error> {
         let mut writer = self.writer(TIMEOUT, warnings)?;
         let event = make(Timestamp::now());
-        writer.add(&event)?;
+        writer.add(std::slice::from_ref(&event))?;
         Ok(event)
+    }
+
+    /// Logs the events of these messages with one write, and returns them once their lines are on the disk.
+    ///
+    /// # Errors
+    ///
+    /// When a file cannot be changed, a limit is passed, or the lock stays held.
+    #[doc(hidden)]
+    pub fn add_messages(&self, messages: &[Message], warnings: &mut Vec<Warning>) -> Result<Vec<Event>, Error> {
+        let mut writer = self.writer(TIMEOUT, warnings)?;
+        let now = Timestamp::now();
+        let events: Vec<_> = messages.iter().map(|message| message.to_event(now)).collect();
+        writer.add(&events)?;
+        Ok(events)
     }
 
     /// Keeps the log's last `keep` lines, and every pin. `None` when there is no log.
@@ -320,15 +334,18 @@ impl Writer<'_> {
         &self.loaded.board
     }
 
-    pub(crate) fn add(&mut self, event: &Event) -> Result<(), Error> {
-        let (line, size) = (event.to_string(), event.detail().len());
-        if size > MESSAGE_BYTES {
+    pub(super) fn add(&mut self, events: &[Event]) -> Result<(), Error> {
+        if let Some(size) = events.iter().map(|event| event.detail().len()).find(|size| *size > MESSAGE_BYTES) {
             let cause = file::too_large("the detail", size as u64, MESSAGE_BYTES as u64);
             return Err(Error::to("write", &self.project.events_file())(cause));
         }
-        self.lock.append(&self.project.events_file(), &line)?;
-        self.loaded.log.extend(["\n", &line]);
-        self.loaded.board.apply(&resolved(event.clone(), &self.project.resolver()));
+        let lines = events.iter().map(Event::to_string).collect::<Vec<_>>().join("\n");
+        self.lock.append(&self.project.events_file(), &lines)?;
+        self.loaded.log.extend(["\n", &lines]);
+        let resolve = self.project.resolver();
+        for event in events {
+            self.loaded.board.apply(&resolved(event.clone(), &resolve));
+        }
         let is_long = Log::new(&self.loaded.log).lines().len() > Log::PRUNE_PAST;
         self.save(if is_long { Log::PRUNE_TO } else { usize::MAX }).map(drop)
     }

@@ -33,7 +33,7 @@ impl Project {
         // A hook calls this, and must not wait long for a lock.
         let mut writer = self.writer(TIMEOUT / 8, &mut Vec::new())?;
         for event in Heartbeat::events_of_leaving(session, writer.board(), now) {
-            writer.add(&event)?;
+            writer.add(&[event])?;
         }
         let mut heartbeats = self.read_heartbeats_file().unwrap_or_default();
         Heartbeat::remove_session(&mut heartbeats, session);

@@ -26,7 +26,8 @@ pub(crate) struct Survey {
     pub(super) sessions: Vec<Observed>,
     mutes: Mutes,
     renames: Renames,
-    works: Works,
+    /// It is `None` where the caller shows no conflicts.
+    works: Option<Works>,
     /// The machine's last sleep. Only a watcher can know of one.
     pub(super) sleep: Option<Sleep>,
     folders: Vec<PathBuf>,
@@ -64,7 +65,7 @@ impl Survey {
             sessions,
             mutes: Mutes::default(),
             renames: Renames::default(),
-            works: Works::new(state),
+            works: Some(Works::new(state)),
             sleep: None,
             folders,
             system: state.system,
@@ -85,6 +86,11 @@ impl Survey {
     /// Also reads the planning files of each agent that has a phase, for its progress.
     pub(crate) fn read_progress(&mut self) {
         read_progress(self.projects, &mut self.sessions);
+    }
+
+    /// Marks no conflicts, which saves reading the list of files that each agent has edited.
+    pub(crate) fn leave_out_conflicts(&mut self) {
+        self.works = None;
     }
 
     /// The agents at `now`.
@@ -128,7 +134,9 @@ impl Survey {
     pub(super) fn fleet_of(&self, mut rows: Vec<Agent>, now: Timestamp) -> Fleet {
         self.apply_choices(&mut rows, now);
         let mut fleet = Fleet::of_sessions(rows, now);
-        fleet.mark_conflicts(&mut |id, edited| self.works.get(id, edited), &|place| git::last_commit(place.head()?));
+        if let Some(works) = &self.works {
+            fleet.mark_conflicts(&mut |id, edited| works.get(id, edited), &|place| git::last_commit(place.head()?));
+        }
         fleet
     }
 

@@ -3,7 +3,9 @@
 mod checkouts;
 mod first_look;
 mod live;
+mod one_agent;
 mod works;
 
 pub(crate) use first_look::Survey;
 pub(super) use live::LiveSurvey;
+pub(super) use one_agent::fleet_of_one;
