@@ -94,3 +94,26 @@ fn the_own_host_leaves_its_waits_and_its_log() {
     let events: Vec<_> = log.entries().iter().map(|entry| entry.event().name()).collect();
     assert_eq!(events, ["prompted", "asked", "asked", "answered", "answered", "finished", "ended"]);
 }
+
+#[test]
+fn the_library_warns_draws_and_keeps_an_open_pin() {
+    let shown = output(env!("CARGO_BIN_EXE_library"));
+    assert!(shown.starts_with("plan_complete: duration_min should be a whole number, not \"soon\"\n"), "{shown}");
+    assert!(shown.ends_with("2 events kept, and pinned: 2 tests failed\n"), "{shown}");
+}
+
+#[test]
+fn the_guide_and_the_front_page_open_with_the_library_example() {
+    let (_, program) = include_str!("../src/bin/library.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../../docs/rust.md").contains(program));
+    assert!(include_str!("../../mow-render/README.md").contains(program));
+    let (_, program) = include_str!("../src/bin/async_board.rs").split_once("\n\n").unwrap();
+    assert!(include_str!("../../docs/rust.md").contains(program));
+}
+
+#[test]
+fn the_async_program_ends_by_itself() {
+    let home = tempfile::tempdir().unwrap();
+    mow_store::Machine::in_home(home.path()).report(Report::custom("deploy", State::Waiting)).unwrap();
+    assert_eq!(output_in(env!("CARGO_BIN_EXE_async_board"), home.path()), "deploy needs input\n");
+}

@@ -1,18 +1,4 @@
-//! Terminal views for a team of coding agents: values and a width in, styled lines out.
-//!
-//! Width means terminal cells. No view is wider than asked, and no control character, escape sequence
-//! or bidi override in a value reaches the terminal. This crate reads no file, clock or environment.
-//!
-//! ```
-//! use mow_core::Percent;
-//! use mow_render::{ColorLevel, SummaryRow, banner};
-//!
-//! assert_eq!(banner("状態の一貫性", 33, 231, 10, ColorLevel::None), " 状態の一…");
-//!
-//! let phase = 7.into();
-//! let row = SummaryRow::new(&phase).percent(Percent::of(4, 5)).activity("Executing \x1b[2J07-03");
-//! assert_eq!(row.line(40).paint(ColorLevel::None), "Phase 7: 80% Executing 07-03");
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 // The shared modules hold helpers that only some features use. The build with all of them finds dead code.
 #![cfg_attr(
@@ -39,8 +25,8 @@ mod style;
 
 #[cfg(feature = "agents")]
 pub use agents::{
-    FleetAction, FleetView, agent_line, alert, alert_line, details, ended, fleet, fleet_counts, fleet_status_line, log,
-    machines, waits,
+    FleetAction, FleetView, WordedRow, agent_line, alert, alert_line, details, ended, fleet, fleet_counts,
+    fleet_status_line, log, machines, waits,
 };
 pub use banner::{ProgressBar, banner, banner_line, caution_banner, caution_line, colorize};
 pub use board::{Waiting, event_line, pin_line, prompt_line};
