@@ -12,107 +12,15 @@ export { listEndedAgents };
 export { explainAgent };
 export { showAgent };
 export { renameAgent };
-export type AgentState = 'waiting' | 'failed' | 'idle' | 'stalled' | 'working';
-export type WarningOptions = {
-    onWarning?: (warning: string) => void;
-};
-export type Agent = {
+export type Agent = import('./list.js').Agent;
+export type AgentState = import('./list.js').AgentState;
+export type Fleet = import('./list.js').Fleet;
+export type WarningOptions = import('./api.js').WarningOptions;
+export type HomeOptions = {
     /**
-     * The host, a colon, and the host's id for the session.
+     * Uses the board whose files are under this folder, in place of the user's own.
      */
-    id: string;
-    host: string;
-    name: string;
-    project: string | null;
-    folder: string | null;
-    branch: string | null;
-    phase: string | null;
-    state: AgentState;
-    since: string;
-    detail: string | null;
-    requests: {
-        kind: 'permission' | 'question' | 'plan' | 'other';
-        detail: string;
-        since: string;
-        serial: number | null;
-    }[];
-    pane: string | null;
-    pid: number | null;
-    context_percent: number | null;
-    cost_usd: number | null;
-    reason: 'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null;
-    /**
-     * What it was asked to do.
-     */
-    task: string | null;
-    /**
-     * It has finished a turn that the person has not seen.
-     */
-    unread: boolean;
-    muted: boolean;
-    /**
-     * When the usage limit that stopped it resets.
-     */
-    resumes_at: string | null;
-    /**
-     * When it will go on by itself.
-     */
-    wakes_at: string | null;
-    /**
-     * The id of the agent that it works for.
-     */
-    lead: string | null;
-    /**
-     * The shell command that attaches to it or resumes it, in its folder.
-     */
-    resume: string | null;
-    /**
-     * The other machine that it runs on.
-     */
-    machine: string | null;
-    /**
-     * That machine is out of reach, so this is only how it was last heard of.
-     */
-    stale: boolean;
-    /**
-     * How many files its own tools have edited in this session.
-     */
-    changed: number;
-    /**
-     * How far it is in its host's task list.
-     */
-    progress: {
-        done: number;
-        total: number;
-    } | null;
-    /**
-     * The files that another living agent, by its id, has edited too.
-     */
-    conflicts: {
-        file: string;
-        with: string;
-    }[];
-    /**
-     * What mow needs to read the agent back. Its keys may change.
-     */
-    internal: unknown;
-};
-export type Fleet = {
-    version: 1;
-    now: string;
-    agents: Agent[];
-    limits: {
-        host: string;
-        window: string;
-        used_percent: number;
-        resets_at: string;
-    }[];
-    machines: {
-        name: string;
-        state: 'connecting' | 'connected' | 'unreachable';
-        detail: string | null;
-        heard: string | null;
-    }[];
+    home?: string;
 };
 export type Waits = {
     version: 1;
@@ -133,47 +41,13 @@ export type Waits = {
         refused: number;
     }[];
 };
-/** @typedef {'waiting' | 'failed' | 'idle' | 'stalled' | 'working'} AgentState */
-/** @typedef {{ onWarning?: (warning: string) => void }} WarningOptions */
+/** @typedef {import('./list.js').Agent} Agent */
+/** @typedef {import('./list.js').AgentState} AgentState */
+/** @typedef {import('./list.js').Fleet} Fleet */
+/** @typedef {import('./api.js').WarningOptions} WarningOptions */
 /**
- * @typedef {object} Agent An entry of `mow agents --json`.
- * @property {string} id The host, a colon, and the host's id for the session.
- * @property {string} host
- * @property {string} name
- * @property {string | null} project
- * @property {string | null} folder
- * @property {string | null} branch
- * @property {string | null} phase
- * @property {AgentState} state
- * @property {string} since
- * @property {string | null} detail
- * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string, serial: number | null }[]} requests
- * @property {string | null} pane
- * @property {number | null} pid
- * @property {number | null} context_percent
- * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null} reason
- * @property {string | null} task What it was asked to do.
- * @property {boolean} unread It has finished a turn that the person has not seen.
- * @property {boolean} muted
- * @property {string | null} resumes_at When the usage limit that stopped it resets.
- * @property {string | null} wakes_at When it will go on by itself.
- * @property {string | null} lead The id of the agent that it works for.
- * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
- * @property {string | null} machine The other machine that it runs on.
- * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
- * @property {number} changed How many files its own tools have edited in this session.
- * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
- * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
- * @property {unknown} internal What mow needs to read the agent back. Its keys may change.
- */
-/**
- * @typedef {object} Fleet The reply of `mow agents --json`.
- * @property {1} version
- * @property {string} now
- * @property {Agent[]} agents
- * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
- * @property {{ name: string, state: 'connecting' | 'connected' | 'unreachable', detail: string | null, heard: string | null }[]} machines
+ * @typedef {object} HomeOptions
+ * @property {string} [home] Uses the board whose files are under this folder, in place of the user's own.
  */
 /**
  * @typedef {object} Waits The reply of `mow waits --json`.
@@ -187,10 +61,10 @@ export type Waits = {
  */
 /**
  * Every agent, the most urgent first, as `mow agents --json` prints them. It waits up to 3 seconds for any other machines.
- * @param {WarningOptions} [options]
+ * @param {WarningOptions & HomeOptions} [options]
  * @returns {Fleet}
  */
-declare function listAgents(options?: WarningOptions): Fleet;
+declare function listAgents(options?: WarningOptions & HomeOptions): Fleet;
 export type Alert = {
     /**
      * The same in every process, and after a restart.
@@ -217,10 +91,10 @@ export type Alert = {
 /**
  * Follows every agent. The first update comes at once, and what is open by then is no alert. A loop that is slow gets
  * the latest fleet with every alert that it has missed. The loop ends quietly when `signal` aborts.
- * @param {WarningOptions & { signal?: AbortSignal }} [options]
+ * @param {WarningOptions & HomeOptions & { signal?: AbortSignal }} [options]
  * @returns {AsyncGenerator<{ fleet: Fleet, alerts: Alert[] }, void, undefined>}
  */
-declare function watchAgents(options?: WarningOptions & {
+declare function watchAgents(options?: WarningOptions & HomeOptions & {
     signal?: AbortSignal;
 }): AsyncGenerator<{
     fleet: Fleet;
@@ -283,38 +157,43 @@ export type AgentReport = {
 /**
  * Gives a program of your own a row, as `mow agents report` does.
  * @param {AgentReport} report
+ * @param {HomeOptions} [options]
  */
-declare function reportAgent(report: AgentReport): void;
+declare function reportAgent(report: AgentReport, options?: HomeOptions): void;
 /**
  * Takes in one payload of a host's hooks, as from an agent that this program runs through the host's SDK.
  * @param {string} host One of those that `mow hook --host` takes.
  * @param {object} payload
+ * @param {HomeOptions} [options]
  */
-declare function reportPayload(host: string, payload: object): void;
+declare function reportPayload(host: string, payload: object, options?: HomeOptions): void;
 /**
  * Clears an agent's requests and its failure, and marks its finished turn as seen.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  */
-declare function dismissAgent(id: string): void;
+declare function dismissAgent(id: string, options?: HomeOptions): void;
 /**
  * Mutes an agent, so that it raises no alert, is not counted and is not jumped to.
  * @param {string} id Its name or its id, or the start of either.
- * @param {{ forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
+ * @param {HomeOptions & { forMs?: number }} [options] By default it stays muted until `unmuteAgent`.
  */
-declare function muteAgent(id: string, options?: {
+declare function muteAgent(id: string, options?: HomeOptions & {
     forMs?: number;
 }): void;
 /**
  * Lets a muted agent alert again.
  * @param {string} id
+ * @param {HomeOptions} [options]
  */
-declare function unmuteAgent(id: string): void;
+declare function unmuteAgent(id: string, options?: HomeOptions): void;
 /**
  * Brings an agent's terminal to the front. It throws `ERR_MOW_PANE` if that is gone.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {{ arrived: boolean, hint: string | null }} Where mow cannot go itself, `hint` tells the person the way.
  */
-declare function jumpToAgent(id: string): {
+declare function jumpToAgent(id: string, options?: HomeOptions): {
     arrived: boolean;
     hint: string | null;
 };
@@ -340,10 +219,10 @@ export type LogEntry = {
  */
 /**
  * What happened, oldest first, as `mow log --json` prints it.
- * @param {WarningOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
+ * @param {WarningOptions & HomeOptions & { sinceMs?: number, agent?: string }} [options] By default the last day, of every agent.
  * @returns {{ version: 1, entries: LogEntry[] }}
  */
-declare function readLog(options?: WarningOptions & {
+declare function readLog(options?: WarningOptions & HomeOptions & {
     sinceMs?: number;
     agent?: string;
 }): {
@@ -352,18 +231,19 @@ declare function readLog(options?: WarningOptions & {
 };
 /**
  * How long the agents waited, and for what.
- * @param {WarningOptions & { days?: number }} [options] 7 days by default
+ * @param {WarningOptions & HomeOptions & { days?: number }} [options] 7 days by default
  * @returns {Waits}
  */
-declare function readWaits(options?: WarningOptions & {
+declare function readWaits(options?: WarningOptions & HomeOptions & {
     days?: number;
 }): Waits;
 /**
  * Why an agent's row is as it is, as `mow agents explain --json` prints it. The words are for a person, and may change.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {{ id: string, state: string, rule: string, evidence: string[], signals: { at: string, signal: string }[] }}
  */
-declare function explainAgent(id: string): {
+declare function explainAgent(id: string, options?: HomeOptions): {
     id: string;
     state: string;
     rule: string;
@@ -407,10 +287,10 @@ export type EndedAgent = {
  */
 /**
  * The sessions of the last 7 days that are over, as `mow agents ended --json` prints them.
- * @param {WarningOptions} [options]
+ * @param {WarningOptions & HomeOptions} [options]
  * @returns {{ version: 1, agents: EndedAgent[] }}
  */
-declare function listEndedAgents(options?: WarningOptions): {
+declare function listEndedAgents(options?: WarningOptions & HomeOptions): {
     version: 1;
     agents: EndedAgent[];
 };
@@ -456,12 +336,14 @@ export type AgentDetails = {
 /**
  * All that an agent asks for and has done. It waits for git, and for another machine.
  * @param {string} id Its name or its id, or the start of either.
+ * @param {HomeOptions} [options]
  * @returns {AgentDetails}
  */
-declare function showAgent(id: string): AgentDetails;
+declare function showAgent(id: string, options?: HomeOptions): AgentDetails;
 /**
  * Names an agent.
  * @param {string} id Its name or its id, or the start of either.
  * @param {string} name An empty one takes the name back.
+ * @param {HomeOptions} [options]
  */
-declare function renameAgent(id: string, name: string): void;
+declare function renameAgent(id: string, name: string, options?: HomeOptions): void;

@@ -4,54 +4,14 @@
 const { native } = require('./binding.js');
 const { text, optionalText, number, optionalNumber, textOrNumber, object, json, unwrap, homeOf } = require('./convert.js');
 
-/** @typedef {'waiting' | 'failed' | 'idle' | 'stalled' | 'working'} AgentState */
+/** @typedef {import('./list.js').Agent} Agent */
+/** @typedef {import('./list.js').AgentState} AgentState */
+/** @typedef {import('./list.js').Fleet} Fleet */
 /** @typedef {import('./api.js').WarningOptions} WarningOptions */
 
 /**
  * @typedef {object} HomeOptions
  * @property {string} [home] Uses the board whose files are under this folder, in place of the user's own.
- */
-
-/**
- * @typedef {object} Agent An entry of `mow agents --json`.
- * @property {string} id The host, a colon, and the host's id for the session.
- * @property {string} host
- * @property {string} name
- * @property {string | null} project
- * @property {string | null} folder
- * @property {string | null} branch
- * @property {string | null} phase
- * @property {AgentState} state
- * @property {string} since
- * @property {string | null} detail
- * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', detail: string, since: string, serial: number | null }[]} requests
- * @property {string | null} pane
- * @property {number | null} pid
- * @property {number | null} context_percent
- * @property {number | null} cost_usd
- * @property {'question' | 'looping' | 'suspended' | 'retrying' | 'silent' | 'died' | 'limit' | 'closed' | 'scheduled' | null} reason
- * @property {string | null} task What it was asked to do.
- * @property {boolean} unread It has finished a turn that the person has not seen.
- * @property {boolean} muted
- * @property {string | null} resumes_at When the usage limit that stopped it resets.
- * @property {string | null} wakes_at When it will go on by itself.
- * @property {string | null} lead The id of the agent that it works for.
- * @property {string | null} resume The shell command that attaches to it or resumes it, in its folder.
- * @property {string | null} machine The other machine that it runs on.
- * @property {boolean} stale That machine is out of reach, so this is only how it was last heard of.
- * @property {number} changed How many files its own tools have edited in this session.
- * @property {{ done: number, total: number } | null} progress How far it is in its host's task list.
- * @property {{ file: string, with: string }[]} conflicts The files that another living agent, by its id, has edited too.
- * @property {unknown} internal What mow needs to read the agent back. Its keys may change.
- */
-
-/**
- * @typedef {object} Fleet The reply of `mow agents --json`.
- * @property {1} version
- * @property {string} now
- * @property {Agent[]} agents
- * @property {{ host: string, window: string, used_percent: number, resets_at: string }[]} limits
- * @property {{ name: string, state: 'connecting' | 'connected' | 'unreachable', detail: string | null, heard: string | null }[]} machines
  */
 
 /**

@@ -7,9 +7,38 @@ const { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAg
 const { deliverAlerts } = require('./alerts.js');
 const { TeamMonitor } = require('./team-monitor.js');
 
-/** @typedef {import('./agents.js').Agent} Agent */
-/** @typedef {import('./agents.js').Fleet} Fleet */
+/** @typedef {import('./list.js').Agent} Agent */
+/** @typedef {import('./list.js').AgentState} AgentState */
+/** @typedef {import('./list.js').Conflict} Conflict */
+/** @typedef {import('./list.js').Fleet} Fleet */
+/** @typedef {import('./list.js').Limit} Limit */
+/** @typedef {import('./list.js').LinkState} LinkState */
+/** @typedef {import('./list.js').MachineStatus} MachineStatus */
+/** @typedef {import('./list.js').Reason} Reason */
+/** @typedef {import('./list.js').Request} Request */
+/** @typedef {import('./list.js').RequestKind} RequestKind */
+/** @typedef {import('./agents.js').AgentDetails} AgentDetails */
+/** @typedef {import('./agents.js').AgentReport} AgentReport */
 /** @typedef {import('./agents.js').Alert} Alert */
+/** @typedef {import('./agents.js').EndedAgent} EndedAgent */
+/** @typedef {import('./agents.js').HomeOptions} HomeOptions */
+/** @typedef {import('./agents.js').LogEntry} LogEntry */
+/** @typedef {import('./agents.js').Waits} Waits */
+/** @typedef {import('./alerts.js').AlertRoute} AlertRoute */
+/** @typedef {import('./body.js').MessageBody} MessageBody */
+/** @typedef {import('./team-monitor.js').MemberSnapshot} MemberSnapshot */
+/** @typedef {import('./team-monitor.js').TeamItem} TeamItem */
+/** @typedef {MessageBody['type']} MessageType */
+
+/**
+ * The fields of a message of one type as they are sent, where a count may be a string and a text a number.
+ * A message that still says what happened may lack some.
+ * @template {string} T
+ * @typedef {([T] extends [MessageType] ? { [Field in Exclude<keyof Extract<MessageBody, { type: T }>, 'type'>]?: string | number } : {})
+ *   & { [field: string]: unknown }} MessageFields
+ */
+
+/** @typedef {{ [T in MessageType]: { type: T, v?: number, ts?: string, activity?: string } & MessageFields<T> }[MessageType]} Message */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 
 /**
@@ -202,14 +231,15 @@ function renderPinnedNotification(pin, width) {
 
 /**
  * Makes a schema v2 message. It throws for an unknown type and for a missing field that the check requires.
- * @param {string} type
- * @param {Record<string, unknown>} [fields]
+ * @template {string} T
+ * @param {T} type
+ * @param {MessageFields<T>} [fields]
  * @param {WarningOptions & CheckOptions} [options]
  * @returns {string} the message's JSON, ready to send
  */
-function formatMessage(type, fields = {}, options = {}) {
+function formatMessage(type, fields, options = {}) {
   const { lenient, strict } = object(options, 'options');
-  return unwrap(native.formatMessage(text(type, 'type'), json(fields, 'fields'), Boolean(lenient), Boolean(strict)), options);
+  return unwrap(native.formatMessage(text(type, 'type'), json(fields === undefined ? {} : fields, 'fields'), Boolean(lenient), Boolean(strict)), options);
 }
 
 /**

@@ -13,6 +13,8 @@ export { renderEventLine };
 export { renderPinnedNotification };
 export { formatMessage };
 export { parseMessage };
+export { messageBody };
+export { pruneKeepingOpen };
 export { pruneEvents };
 export { addEvent };
 export { renderDashboard };
@@ -40,9 +42,43 @@ export { TeamMonitor };
 import { listAgents, reportAgent, reportPayload, dismissAgent, readWaits, watchAgents, jumpToAgent, muteAgent, unmuteAgent, readLog, listEndedAgents, explainAgent, showAgent, renameAgent } from './agents.js';
 import { deliverAlerts } from './alerts.js';
 import { TeamMonitor } from './team-monitor.js';
-export type Agent = import('./agents.js').Agent;
-export type Fleet = import('./agents.js').Fleet;
+export type Agent = import('./list.js').Agent;
+export type AgentState = import('./list.js').AgentState;
+export type Conflict = import('./list.js').Conflict;
+export type Fleet = import('./list.js').Fleet;
+export type Limit = import('./list.js').Limit;
+export type LinkState = import('./list.js').LinkState;
+export type MachineStatus = import('./list.js').MachineStatus;
+export type Reason = import('./list.js').Reason;
+export type Request = import('./list.js').Request;
+export type RequestKind = import('./list.js').RequestKind;
+export type AgentDetails = import('./agents.js').AgentDetails;
+export type AgentReport = import('./agents.js').AgentReport;
 export type Alert = import('./agents.js').Alert;
+export type EndedAgent = import('./agents.js').EndedAgent;
+export type HomeOptions = import('./agents.js').HomeOptions;
+export type LogEntry = import('./agents.js').LogEntry;
+export type Waits = import('./agents.js').Waits;
+export type AlertRoute = import('./alerts.js').AlertRoute;
+export type MessageBody = import('./body.js').MessageBody;
+export type MemberSnapshot = import('./team-monitor.js').MemberSnapshot;
+export type TeamItem = import('./team-monitor.js').TeamItem;
+export type MessageType = MessageBody['type'];
+export type MessageFields<T extends string> = ([T] extends [MessageType] ? {
+    [Field in Exclude<keyof Extract<MessageBody, {
+        type: T;
+    }>, 'type'>]?: string | number;
+} : {}) & {
+    [field: string]: unknown;
+};
+export type Message = {
+    [T in MessageType]: {
+        type: T;
+        v?: number;
+        ts?: string;
+        activity?: string;
+    } & MessageFields<T>;
+}[MessageType];
 export type Phase = string | number;
 export type DashboardEvent = {
     /**
@@ -109,19 +145,58 @@ export type CheckOptions = {
      */
     lenient?: boolean;
 };
+export type FieldFault = {
+    field: string;
+    /**
+     * What the field should hold, such as `a whole number`. A missing field has none.
+     */
+    wanted?: string;
+    /**
+     * The start of the JSON that the field holds.
+     */
+    found?: string;
+};
 export type ParsedMessage = {
+    fieldFaults?: FieldFault[];
+} & (({
     valid: true;
-    type: string;
     warnings?: string[];
-    [field: string]: unknown;
-} | {
+} & Message) | {
     valid: false;
     error: string;
     warnings: string[];
-};
-/** @typedef {import('./agents.js').Agent} Agent */
-/** @typedef {import('./agents.js').Fleet} Fleet */
+});
+export type EventOrMessage = DashboardEvent | Message | string;
+/** @typedef {import('./list.js').Agent} Agent */
+/** @typedef {import('./list.js').AgentState} AgentState */
+/** @typedef {import('./list.js').Conflict} Conflict */
+/** @typedef {import('./list.js').Fleet} Fleet */
+/** @typedef {import('./list.js').Limit} Limit */
+/** @typedef {import('./list.js').LinkState} LinkState */
+/** @typedef {import('./list.js').MachineStatus} MachineStatus */
+/** @typedef {import('./list.js').Reason} Reason */
+/** @typedef {import('./list.js').Request} Request */
+/** @typedef {import('./list.js').RequestKind} RequestKind */
+/** @typedef {import('./agents.js').AgentDetails} AgentDetails */
+/** @typedef {import('./agents.js').AgentReport} AgentReport */
 /** @typedef {import('./agents.js').Alert} Alert */
+/** @typedef {import('./agents.js').EndedAgent} EndedAgent */
+/** @typedef {import('./agents.js').HomeOptions} HomeOptions */
+/** @typedef {import('./agents.js').LogEntry} LogEntry */
+/** @typedef {import('./agents.js').Waits} Waits */
+/** @typedef {import('./alerts.js').AlertRoute} AlertRoute */
+/** @typedef {import('./body.js').MessageBody} MessageBody */
+/** @typedef {import('./team-monitor.js').MemberSnapshot} MemberSnapshot */
+/** @typedef {import('./team-monitor.js').TeamItem} TeamItem */
+/** @typedef {MessageBody['type']} MessageType */
+/**
+ * The fields of a message of one type as they are sent, where a count may be a string and a text a number.
+ * A message that still says what happened may lack some.
+ * @template {string} T
+ * @typedef {([T] extends [MessageType] ? { [Field in Exclude<keyof Extract<MessageBody, { type: T }>, 'type'>]?: string | number } : {})
+ *   & { [field: string]: unknown }} MessageFields
+ */
+/** @typedef {{ [T in MessageType]: { type: T, v?: number, ts?: string, activity?: string } & MessageFields<T> }[MessageType]} Message */
 /** @typedef {string | number} Phase A phase id, such as `7`, `'07'` or `'7.1'`. */
 /**
  * @typedef {object} DashboardEvent One line of the event log.
@@ -154,9 +229,16 @@ export type ParsedMessage = {
  * @property {boolean} [lenient] Makes every missing field a warning.
  */
 /**
- * @typedef {{ valid: true, type: string, warnings?: string[], [field: string]: unknown }
- *   | { valid: false, error: string, warnings: string[] }} ParsedMessage
+ * @typedef {object} FieldFault A field that is missing, or that is not of its type.
+ * @property {string} field
+ * @property {string} [wanted] What the field should hold, such as `a whole number`. A missing field has none.
+ * @property {string} [found] The start of the JSON that the field holds.
  */
+/**
+ * @typedef {{ fieldFaults?: FieldFault[] } & (({ valid: true, warnings?: string[] } & Message)
+ *   | { valid: false, error: string, warnings: string[] })} ParsedMessage
+ */
+/** @typedef {DashboardEvent | Message | string} EventOrMessage A string is the JSON of either, as `formatMessage` gives it. */
 /**
  * Whether the arguments are a `format`, `message`, `chat-log` or `dashboard` command.
  * @param {readonly string[]} argv `process.argv.slice(2)`
@@ -253,12 +335,13 @@ declare function renderEventLine(event: DashboardEvent, width?: number): string;
 declare function renderPinnedNotification(pin: Partial<DashboardEvent>, width?: number): string;
 /**
  * Makes a schema v2 message. It throws for an unknown type and for a missing field that the check requires.
- * @param {string} type
- * @param {Record<string, unknown>} [fields]
+ * @template {string} T
+ * @param {T} type
+ * @param {MessageFields<T>} [fields]
  * @param {WarningOptions & CheckOptions} [options]
  * @returns {string} the message's JSON, ready to send
  */
-declare function formatMessage(type: string, fields?: Record<string, unknown>, options?: WarningOptions & CheckOptions): string;
+declare function formatMessage<T extends string>(type: T, fields?: MessageFields<T>, options?: WarningOptions & CheckOptions): string;
 /**
  * Checks a message's JSON. An invalid message is a result, not an exception.
  * @param {string} message
@@ -267,7 +350,22 @@ declare function formatMessage(type: string, fields?: Record<string, unknown>, o
  */
 declare function parseMessage(message: string, options?: CheckOptions): ParsedMessage;
 /**
- * The last `keep` events, in a new array.
+ * Reads the required fields of a message's JSON as values: a count is a number, and a phase or a text is a string.
+ * It throws `ERR_MOW_MESSAGE` if one is missing or is not of its type.
+ * @param {string} message
+ * @returns {MessageBody}
+ */
+declare function messageBody(message: string): MessageBody;
+/**
+ * Returns the last `keep` events, after those earlier ones that an open pin needs.
+ * @template {EventOrMessage} T
+ * @param {readonly T[]} events oldest first
+ * @param {number} [keep] 50 by default
+ * @returns {T[]}
+ */
+declare function pruneKeepingOpen<T extends EventOrMessage>(events: readonly T[], keep?: number): T[];
+/**
+ * Returns the last `keep` events, in a new array. This may drop an open pin, which `pruneKeepingOpen` never does.
  * @template T
  * @param {readonly T[]} events
  * @param {number} [keep] 50 by default
@@ -275,13 +373,13 @@ declare function parseMessage(message: string, options?: CheckOptions): ParsedMe
  */
 declare function pruneEvents<T>(events: readonly T[], keep?: number): T[];
 /**
- * Logs an event in the project at or above `dir`, and returns once it is on the disk.
+ * Logs an event or a message in the project at or above `dir`, and returns once it is on the disk.
  * @param {string} dir
- * @param {DashboardEvent} event `ts` is now by default
+ * @param {EventOrMessage} event `ts` is now by default
  * @param {WarningOptions} [options]
  * @returns {DashboardEvent & { phase: string | null, detail: string, ts: string }} the event as logged
  */
-declare function addEvent(dir: string, event: DashboardEvent, options?: WarningOptions): DashboardEvent & {
+declare function addEvent(dir: string, event: EventOrMessage, options?: WarningOptions): DashboardEvent & {
     phase: string | null;
     detail: string;
     ts: string;
@@ -309,21 +407,21 @@ export type StatedPhase = {
 };
 /**
  * The dashboard of a program's own events, with a row for each phase in them. It reads no file.
- * @param {readonly DashboardEvent[]} events oldest first
+ * @param {readonly EventOrMessage[]} events oldest first
  * @param {{ width?: number, phases?: readonly StatedPhase[] }} [options]
  * @returns {string} its lines, with no final newline
  */
-declare function renderEvents(events: readonly DashboardEvent[], options?: {
+declare function renderEvents(events: readonly EventOrMessage[], options?: {
     width?: number;
     phases?: readonly StatedPhase[];
 }): string;
 /**
  * The same as values, as `mow dashboard state --full` prints them.
- * @param {readonly DashboardEvent[]} events oldest first
+ * @param {readonly EventOrMessage[]} events oldest first
  * @param {{ phases?: readonly StatedPhase[] }} [options]
  * @returns {{ phases: { phase: string, name: string, state: string, activity: string, percent: number }[], pinned: DashboardEvent[], [key: string]: unknown }}
  */
-declare function foldEvents(events: readonly DashboardEvent[], options?: {
+declare function foldEvents(events: readonly EventOrMessage[], options?: {
     phases?: readonly StatedPhase[];
 }): {
     phases: {

@@ -1,47 +1,4 @@
-//! Which of my coding agents needs me now? The agents board, and every rule behind it, as plain values.
-//!
-//! ```
-//! use std::time::Duration;
-//! use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::Host};
-//!
-//! let (now, mut alerts) = (Timestamp::UNIX_EPOCH, Alerts::new());
-//! alerts.of_fleet(&Fleet::new([], now));
-//!
-//! // What a host gives its hook becomes a report, and reports add up to the fleet.
-//! let payload = r#"{"hook_event_name": "PermissionRequest", "session_id": "s1",
-//!                   "tool_name": "Bash", "tool_input": {"command": "npm test"}}"#;
-//! let report = Host::Claude.report(payload)?.unwrap().with_name("fix-login");
-//! let fleet = Fleet::from_reports([(&report, now)], now + Duration::from_secs(1));
-//!
-//! let alert = alerts.of_fleet(&fleet).remove(0);
-//! assert_eq!((alert.headline(), alert.detail()), ("fix-login needs input", "Bash: npm test"));
-//! # Ok::<(), mow_core::Problem>(())
-//! ```
-//!
-//! Start with [`Fleet`], [`alerts::Alerts`] and, for a host of your own, [`fleet::OwnAgent`].
-//! This crate reads no file, clock or environment: text and times come in as arguments.
-//! `mow-store` follows a real machine, and `mow-render` has the terminal views.
-//!
-//! It also has what a team of agents says to its orchestrator:
-//!
-//! ```
-//! use mow_core::{Board, Message, PhaseId, Timestamp};
-//!
-//! let now: Timestamp = "2026-02-20T10:05:00Z".parse()?;
-//! let phase: PhaseId = "07".parse()?;
-//!
-//! // A worker sends this text...
-//! let sent = Message::input_needed(now, &phase, "permission_prompt", "Bash: npm test").to_string();
-//!
-//! // ...and the orchestrator's board pins it until the worker moves on.
-//! let mut board = Board::new();
-//! board.apply(&Message::parse(&sent)?.to_event(now));
-//! assert_eq!(board.pins()[0].detail(), "Bash: npm test");
-//!
-//! board.apply(&Message::commit_made(now, &phase, "07-03", "a1b2c3d").to_event(now));
-//! assert!(board.pins().is_empty());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 // The shared modules hold helpers that only some features use. The build with all of them finds dead code.
 #![cfg_attr(
@@ -73,6 +30,8 @@ mod mask;
 mod percent;
 mod phase;
 mod problem;
+#[cfg(feature = "schema")]
+mod schema;
 #[cfg(any(feature = "agents", feature = "discussion"))]
 mod words;
 

@@ -19,7 +19,8 @@ pub fn format(time: Timestamp) -> String {
 }
 
 /// A time that serializes as [`format`] writes it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+#[serde(transparent)]
 pub(crate) struct Iso(pub(crate) Timestamp);
 
 impl serde::Serialize for Iso {

@@ -1,19 +1,30 @@
 //! Enums whose variants are words in JSON and on the command line.
 
-macro_rules! words {
-    ($($(#[$doc:meta])* $type:ident ($what:literal) { $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)* })*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $(#[$doc])*
-        pub enum $type {
-            $($(#[$variant_doc])* $variant,)*
-        }
+use crate::{Problem, text::quote};
 
+/// Returns the variant that `text` names, in any letter case. `subject` begins the error, as in "the state must be…".
+pub(crate) fn parse<T>(subject: &str, text: &str) -> Result<T, Problem>
+where
+    T: strum::VariantArray + Copy + Into<&'static str>,
+{
+    let names = || T::VARIANTS.iter().map(|variant| (*variant).into());
+    match names().position(|name| name.eq_ignore_ascii_case(text.trim())) {
+        Some(place) => Ok(T::VARIANTS[place]),
+        None => Err(Problem::new(format!(
+            "{subject} must be one of {}, not {}",
+            names().collect::<Vec<_>>().join(", "),
+            quote(text)
+        ))),
+    }
+}
+
+/// Gives an enum with strum's derives its `name`, and a `FromStr` whose error lists the words.
+macro_rules! parse_as_word {
+    ($type:ident, $subject:literal) => {
         impl $type {
-            /// Its name in JSON.
+            /// Returns the word that stands for it in JSON and on the command line.
             pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
+                self.into()
             }
         }
 
@@ -21,17 +32,10 @@ macro_rules! words {
             type Err = $crate::Problem;
 
             fn from_str(text: &str) -> Result<Self, $crate::Problem> {
-                let found = [$(Self::$variant),*].into_iter().find(|word| word.name().eq_ignore_ascii_case(text.trim()));
-                found.ok_or_else(|| $crate::Problem::new(format!("{} must be one of {}, not {}", $what, [$($name),*].join(", "), $crate::text::quote(text))))
+                $crate::words::parse($subject, text)
             }
         }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.name())
-            }
-        }
-    )*};
+    };
 }
 
-pub(crate) use words;
+pub(crate) use parse_as_word;

@@ -126,3 +126,21 @@ test('an agent is named, and shown whole', (t) => {
     console.log(JSON.stringify([agent.name, agent.detail, agent.progress, reply]));`;
   assert.deepEqual(JSON.parse(node(scratch(t), '-e', program).stdout), ['deploy', 'One Two', null, 'One\n\n**Two**']);
 });
+
+test('a worker that is ended while it delivers or watches leaves no thread', { skip: process.platform !== 'linux' }, (t) => {
+  const [before, after] = runAsync(scratch(t), async () => {
+    const { Worker } = process.getBuiltinModule('node:worker_threads');
+    const threads = () => process.getBuiltinModule('node:fs').readdirSync('/proc/self/task').length;
+    const entry = Object.keys(process.getBuiltinModule('node:module')._cache).find((file) => file.endsWith('mow-node/index.js'));
+    const work = `const mow = require(${JSON.stringify(entry)});
+      mow.deliverAlerts({ name: 'pager', deliver() {} });
+      (async () => { for await (const _ of mow.watchAgents()) require('node:worker_threads').parentPort.postMessage(0); })();`;
+    const before = threads();
+    const worker = new Worker(work, { eval: true });
+    await new Promise((done) => worker.once('message', done));
+    await worker.terminate();
+    for (const began = Date.now(); threads() > before && Date.now() - began < 20_000; ) await new Promise((done) => setTimeout(done, 25));
+    return [before, threads()];
+  });
+  assert.equal(after, before);
+});

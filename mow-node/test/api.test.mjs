@@ -171,3 +171,42 @@ test("a message of Mowism's prompt is made and valid by default, and a caller ca
   assert.equal(mow.parseMessage(text, { strict: true }).valid, false);
   assert.throws(() => mow.formatMessage('error', fields, { strict: true }), { code: 'ERR_MOW_MESSAGE' });
 });
+
+test('a message keeps its text wherever an event is taken', (t) => {
+  const sent = mow.formatMessage('error', { phase: 8, plan: '08-01', error: '2 tests failed' });
+  const { v, ts, ...bare } = JSON.parse(sent);
+  assert.equal(v, 2);
+  for (const message of [sent, JSON.parse(sent), bare]) {
+    assert.equal(mow.foldEvents([message]).pinned[0].detail, '2 tests failed');
+    assert.equal(mow.addEvent(sample(t), message).detail, '2 tests failed');
+  }
+  assert.equal(mow.foldEvents([sent]).pinned[0].ts, ts);
+});
+
+test('a prune can keep an open pin', () => {
+  const events = [{ type: 'error', phase: 8, detail: 'Build failed' }, { type: 'error', phase: 7 }, { type: 'commit_made', phase: 7 }, { type: 'note' }];
+  assert.deepEqual(mow.pruneKeepingOpen(events, 1), [events[0], events[3]]);
+});
+
+test("a message's fields and their faults come as values", () => {
+  const message = { v: 2, type: 'plan_complete', phase: 7, plan: '07-03', commit: 'a1b2c3d', duration_min: '5' };
+  assert.deepEqual(mow.messageBody(JSON.stringify(message)), { type: 'plan_complete', phase: '7', plan: '07-03', commit: 'a1b2c3d', duration_min: 5 });
+  const faulty = JSON.stringify({ ...message, commit: null, duration_min: 'soon' });
+  assert.deepEqual(mow.parseMessage(faulty).fieldFaults, [{ field: 'commit' }, { field: 'duration_min', wanted: 'a whole number', found: '"soon"' }]);
+  assert.throws(() => mow.messageBody(faulty), { code: 'ERR_MOW_MESSAGE' });
+});
+
+test('another home has a board of its own', (t) => {
+  const home = scratch(t);
+  mow.reportAgent({ id: 'deploy', state: 'waiting' }, { home });
+  mow.renameAgent('deploy', 'release', { home });
+  assert.deepEqual(mow.listAgents({ home }).agents.map(({ name }) => name), ['release']);
+  assert.deepEqual(mow.listAgents().agents, []);
+});
+
+test('the entry exports every type', () => {
+  const namesIn = (file) => [...fs.readFileSync(path.join(repository, 'mow-node', file), 'utf8').matchAll(/^export (?:type|interface) (\w+)/gm)].map(([, name]) => name);
+  const exported = namesIn('index.d.ts');
+  const others = ['list', 'body', 'agents', 'alerts', 'team-monitor'].flatMap((name) => namesIn(`${name}.d.ts`));
+  assert.deepEqual(others.filter((name) => !exported.includes(name)), []);
+});

@@ -13,31 +13,46 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::time;
+use crate::{time, words::parse_as_word};
 
 /// How long entries are kept.
 pub const KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
 
-crate::words::words! {
-    /// What an entry tells of.
-    #[derive(PartialOrd, Ord, Hash, Serialize, Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    #[non_exhaustive]
-    Event("the event") {
-        /// The agent got a prompt.
-        Prompted = "prompted",
-        /// It raised a request.
-        Asked = "asked",
-        /// A request ended. The detail starts with how.
-        Answered = "answered",
-        /// It finished a turn.
-        Finished = "finished",
-        /// It failed.
-        Failed = "failed",
-        /// Its session ended.
-        Ended = "ended",
-    }
+/// What an entry tells of.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Event {
+    /// The agent got a prompt.
+    Prompted,
+    /// It raised a request.
+    Asked,
+    /// A request ended. The detail starts with how.
+    Answered,
+    /// It finished a turn.
+    Finished,
+    /// It failed.
+    Failed,
+    /// Its session ended.
+    Ended,
 }
+
+parse_as_word!(Event, "the event");
 
 /// One thing that happened. It serializes as an entry of `mow log --json`.
 ///

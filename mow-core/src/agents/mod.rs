@@ -6,16 +6,12 @@
 pub mod alerts;
 pub mod fleet;
 pub(crate) mod hosts;
-#[doc(hidden)]
 pub mod intake;
 pub(crate) mod list;
 pub mod log;
-#[doc(hidden)]
 pub mod machines;
 pub(crate) mod reports;
 pub(crate) mod rules;
-#[doc(hidden)]
 pub mod sessions;
-#[doc(hidden)]
 pub mod system;
 pub mod waits;

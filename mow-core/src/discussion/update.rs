@@ -1,46 +1,53 @@
 //! What a team's controller can say.
 
+use crate::words::parse_as_word;
 use std::time::Duration;
 
-use crate::words::words;
-
-words! {
-    /// Whether a member runs.
-    #[non_exhaustive]
-    MemberStatus("status") {
-        /// It has not started.
-        Pending = "pending",
-        /// It is at work.
-        Running = "running",
-        /// Its last round ended well.
-        Completed = "completed",
-        /// Its last round failed.
-        Failed = "failed",
-    }
-
-    /// What a member is doing.
-    #[non_exhaustive]
-    MemberPhase("phase") {
-        /// It waits for its turn.
-        Queued = "queued",
-        /// It answers alone.
-        Initial = "initial",
-        /// It replies to its partners, in a round.
-        Communication = "communication",
-        /// The judge rules.
-        Judge = "judge",
-        /// It is done, unless another round comes.
-        Finished = "finished",
-    }
-
-    /// One of a member's two outputs. Only standard output is read for labels.
-    Stream("stream") {
-        /// Standard output.
-        Stdout = "stdout",
-        /// Standard error.
-        Stderr = "stderr",
-    }
+/// Whether a member runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum MemberStatus {
+    /// It has not started.
+    Pending,
+    /// It is at work.
+    Running,
+    /// Its last round ended well.
+    Completed,
+    /// Its last round failed.
+    Failed,
 }
+
+/// What a member is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum MemberPhase {
+    /// It waits for its turn.
+    Queued,
+    /// It answers alone.
+    Initial,
+    /// It replies to its partners, in a round.
+    Communication,
+    /// The judge rules.
+    Judge,
+    /// It is done, unless another round comes.
+    Finished,
+}
+
+/// One of a member's two outputs. Only standard output is read for labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Stream {
+    /// Standard output.
+    Stdout,
+    /// Standard error.
+    Stderr,
+}
+
+parse_as_word!(MemberStatus, "status");
+parse_as_word!(MemberPhase, "phase");
+parse_as_word!(Stream, "stream");
 
 /// One piece of news for [`Team::apply`](super::Team::apply). The first field is the member's key.
 #[derive(Clone, Copy, Debug, PartialEq)]

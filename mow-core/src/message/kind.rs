@@ -84,6 +84,7 @@ macro_rules! message_types {
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
         #[serde(tag = "type", rename_all = "snake_case")]
         #[non_exhaustive]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "MessageBody"))]
         pub enum Body {$(
             $(#[$doc])*
             #[non_exhaustive]

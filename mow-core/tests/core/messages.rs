@@ -118,7 +118,8 @@ proptest! {
 fn a_field_of_the_wrong_type_draws_a_warning_that_names_it() {
     use mow_core::message::MessageWarning;
 
-    let text = r#"{"v":2,"type":"plan_complete","ts":"junk","phase":{},"plan":"07-03","commit":[],"duration_min":"soon"}"#;
+    let text =
+        r#"{"v":2,"type":"plan_complete","ts":"junk","phase":{},"plan":"07-03","commit":[],"duration_min":"soon"}"#;
     let verdict = validate(text, Strictness::Strict);
     assert!(verdict.kind().is_ok());
     assert_eq!(
@@ -130,14 +131,19 @@ fn a_field_of_the_wrong_type_draws_a_warning_that_names_it() {
             r#"ts should be a time, not "junk""#
         ]
     );
-    assert!(matches!(verdict.warnings()[2], MessageWarning::InvalidField { field: "duration_min", wanted: "a whole number", .. }));
+    assert!(matches!(
+        verdict.warnings()[2],
+        MessageWarning::InvalidField { field: "duration_min", wanted: "a whole number", .. }
+    ));
 }
 
 #[test]
 fn a_field_draws_a_warning_exactly_when_the_body_refuses_it() {
     let values = ["7", r#""07""#, r#"" 5 ""#, "-1", "1.5", r#""""#, r#""NaN""#, "true", "[]", "{}", "1e12"];
     for (phase, count) in values.iter().flat_map(|phase| values.map(|count| (phase, count))) {
-        let text = format!(r#"{{"v":2,"type":"phase_complete","phase":{phase},"plans_completed":{count},"total_duration_min":1}}"#);
+        let text = format!(
+            r#"{{"v":2,"type":"phase_complete","phase":{phase},"plans_completed":{count},"total_duration_min":1}}"#
+        );
         let has_body = Message::parse(&text).unwrap().body().is_ok();
         assert_eq!(validate(&text, Strictness::Strict).warnings().is_empty(), has_body, "{text}");
     }

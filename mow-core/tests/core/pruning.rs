@@ -6,7 +6,16 @@ use proptest::prelude::*;
 use crate::{at, seeded};
 
 const KINDS: [&str; 10] = [
-    "input_needed", "error", "blocker", "commit_made", "state_change", "phase_complete", "dismiss", "agent_idle", "ack", "note",
+    "input_needed",
+    "error",
+    "blocker",
+    "commit_made",
+    "state_change",
+    "phase_complete",
+    "dismiss",
+    "agent_idle",
+    "ack",
+    "note",
 ];
 
 fn events() -> impl Strategy<Value = Vec<Event>> {

@@ -12,6 +12,26 @@
 //! assert_eq!(alerts.of_fleet(&fleet)[0].headline(), "deploy needs input");
 //! assert!(alerts.of_fleet(&fleet).is_empty());
 //! ```
+//!
+//! A host's own payload gives an alert in the same way:
+//!
+//! ```
+//! use std::time::Duration;
+//! use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::Host};
+//!
+//! let (now, mut alerts) = (Timestamp::UNIX_EPOCH, Alerts::new());
+//! alerts.of_fleet(&Fleet::new([], now));
+//!
+//! // What a host gives its hook becomes a report, and reports add up to the fleet.
+//! let payload = r#"{"hook_event_name": "PermissionRequest", "session_id": "s1",
+//!                   "tool_name": "Bash", "tool_input": {"command": "npm test"}}"#;
+//! let report = Host::Claude.report(payload)?.unwrap().with_name("fix-login");
+//! let fleet = Fleet::from_reports([(&report, now)], now + Duration::from_secs(1));
+//!
+//! let alert = alerts.of_fleet(&fleet).remove(0);
+//! assert_eq!((alert.headline(), alert.detail()), ("fix-login needs input", "Bash: npm test"));
+//! # Ok::<(), mow_core::Problem>(())
+//! ```
 
 mod alert;
 mod cause;

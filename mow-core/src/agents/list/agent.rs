@@ -23,8 +23,10 @@ use crate::{
 /// # Ok::<(), serde_json::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Conflict {
     pub(super) file: String,
+    /// The id of the other agent.
     pub(super) with: String,
 }
 
@@ -283,10 +285,15 @@ impl Agent {
 
     /// Whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
     pub fn matches(&self, filter: &str) -> bool {
+        let text = self.filter_text();
+        filter.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+
+    /// Returns the lower-case text in which a filter looks for its words.
+    #[doc(hidden)]
+    pub fn filter_text(&self) -> String {
         let optional = [self.branch(), self.task(), self.machine()].map(Option::unwrap_or_default);
-        let all =
-            [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase();
-        filter.to_lowercase().split_whitespace().all(|word| all.contains(word))
+        [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase()
     }
 
     /// Whether it is `earlier` still, which may have had another id before a `/clear`.
@@ -381,6 +388,12 @@ impl Agent {
     #[doc(hidden)]
     pub fn held_until(&self) -> Option<Timestamp> {
         self.requests().iter().map(|request| request.alert_from).min().or(self.alerting.due)
+    }
+
+    /// Whether the agent has claimed its name, so that no namesake can take that from it.
+    #[doc(hidden)]
+    pub fn holds_name(&self) -> bool {
+        self.session.holds_name
     }
 }
 

@@ -28,9 +28,12 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Fleet {
+    #[cfg_attr(feature = "schema", schemars(extend("const" = 1)))]
     pub(super) version: u32,
     #[serde(serialize_with = "time::iso")]
+    #[cfg_attr(feature = "schema", schemars(with = "time::Iso"))]
     pub(super) now: Timestamp,
     pub(super) agents: Vec<Agent>,
     pub(super) limits: Vec<Limit>,

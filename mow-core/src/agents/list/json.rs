@@ -20,7 +20,7 @@ use crate::{
         rules::{Basis, Request},
         system::{Pane, Place, Process},
     },
-    time,
+    time::Iso,
 };
 
 /// A value that is `None` where it is missing, or has a form that this release does not know.
@@ -55,26 +55,28 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Known<T> {
     }
 }
 
+/// An open request.
 #[derive(Serialize, Deserialize)]
-#[serde(transparent)]
-struct Time(#[serde(serialize_with = "time::iso")] Timestamp);
-
-#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Request"))]
 struct ListedRequest<'a> {
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "RequestKind"))]
     kind: Known<RequestKind>,
     #[serde(default)]
     detail: Cow<'a, str>,
-    since: Time,
+    since: Iso,
+    /// The number of the request in its session, if a hook told of it.
     serial: Option<u32>,
-    alert_from: Option<Time>,
+    /// From when on the request is worth an alert.
+    #[cfg_attr(feature = "schema", schemars(with = "Iso"))]
+    alert_from: Option<Iso>,
 }
 
 impl Serialize for Request {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { kind, detail, since, serial, alert_from, .. } = self;
-        let (kind, alert_from) = (Known(Some(*kind)), Some(Time(*alert_from)));
-        ListedRequest { kind, detail: detail.into(), since: Time(*since), serial: *serial, alert_from }
+        let (kind, alert_from) = (Known(Some(*kind)), Some(Iso(*alert_from)));
+        ListedRequest { kind, detail: detail.into(), since: Iso(*since), serial: *serial, alert_from }
             .serialize(serializer)
     }
 }
@@ -96,10 +98,10 @@ impl<'de> Deserialize<'de> for Request {
 /// What alerts, jumps and views need beyond the keys that are for everyone.
 #[derive(Serialize, Deserialize)]
 struct InternalFields<'a> {
-    heard: Time,
+    heard: Iso,
     hooked: bool,
     /// From when on its state is worth an alert, if ever.
-    alert_from: Option<Time>,
+    alert_from: Option<Iso>,
     read: bool,
     #[serde(default, skip_serializing_if = "Known::is_none")]
     basis: Known<Basis>,
@@ -129,52 +131,78 @@ struct InternalFields<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 struct TodoProgress {
     done: usize,
     total: usize,
 }
 
+/// An entry of `mow agents --json`.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Agent"))]
 struct ListedAgent<'a> {
+    /// The host, a colon, and the host's id for the session. On another machine, that machine's name and a slash come first.
     id: Cow<'a, str>,
+    /// A host that mow hooks, `custom`, or the name of a program's own host.
     host: Cow<'a, str>,
     name: Cow<'a, str>,
     project: Option<Cow<'a, str>>,
     folder: Option<Cow<'a, str>>,
     branch: Option<Cow<'a, str>>,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     phase: Known<Cow<'a, PhaseId>>,
+    #[cfg_attr(feature = "schema", schemars(with = "State"))]
     state: Known<State>,
-    since: Time,
+    /// When the agent entered its state.
+    since: Iso,
+    /// What the agent asks, what went wrong, what it last said, or what it does.
     detail: Option<Cow<'a, str>>,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<ListedRequest>"))]
     requests: Cow<'a, [Request]>,
     pane: Option<String>,
     pid: Option<u32>,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Percent>"))]
     context_percent: Known<Percent>,
     cost_usd: Option<f64>,
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Reason>"))]
     reason: Known<Reason>,
+    /// What the agent was asked to do.
     task: Option<Cow<'a, str>>,
+    /// The agent has finished a turn that the person has not seen.
     #[serde(default)]
     unread: bool,
     #[serde(default)]
     muted: bool,
-    resumes_at: Option<Time>,
-    wakes_at: Option<Time>,
+    /// When the usage limit that stopped the agent resets.
+    resumes_at: Option<Iso>,
+    /// When the agent will go on by itself.
+    wakes_at: Option<Iso>,
+    /// The id of the agent that this one works for.
     lead: Option<Cow<'a, str>>,
+    /// The shell command that attaches to the session or resumes it, in its folder.
     resume: Option<Cow<'a, str>>,
+    /// The other machine that the agent runs on.
     machine: Option<Cow<'a, str>>,
+    /// That machine is out of reach, so this is only how the agent was last heard of.
     #[serde(default)]
     stale: bool,
+    /// How many files the agent's own tools have edited in this session.
     #[serde(default)]
     changed: usize,
+    /// How far the agent is in its host's task list.
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<TodoProgress>"))]
     progress: Known<TodoProgress>,
+    /// The files that another living agent has edited too, since the checkout's last commit.
     #[serde(default)]
     conflicts: Cow<'a, [Conflict]>,
+    /// What mow needs to read the agent back. Pass it on whole; its keys may change.
     #[serde(default)]
+    #[cfg_attr(feature = "schema", schemars(with = "serde_json::Map<String, serde_json::Value>"))]
     internal: Known<InternalFields<'a>>,
 }
 
@@ -185,9 +213,9 @@ fn text(text: &str) -> Option<Cow<'_, str>> {
 impl Serialize for Agent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let internal_fields = InternalFields {
-            heard: Time(self.heard),
+            heard: Iso(self.heard),
             hooked: self.is_hooked,
-            alert_from: self.alerting.due.map(Time),
+            alert_from: self.alerting.due.map(Iso),
             read: self.alerting.is_read,
             basis: Known(Some(self.alerting.basis).filter(|basis| *basis != Basis::Hooks)),
             mark: self.alerting.mark,
@@ -211,7 +239,7 @@ impl Serialize for Agent {
             branch: self.branch().map(Cow::Borrowed),
             phase: Known(self.phase().map(Cow::Borrowed)),
             state: Known(Some(self.state)),
-            since: Time(self.since),
+            since: Iso(self.since),
             detail: text(self.detail()),
             requests: self.requests().into(),
             pane: self.pane().map(Pane::to_string),
@@ -222,8 +250,8 @@ impl Serialize for Agent {
             task: self.task().map(Cow::Borrowed),
             unread: self.is_unread,
             muted: self.is_muted,
-            resumes_at: self.resumes_at.map(Time),
-            wakes_at: self.wakes_at.map(Time),
+            resumes_at: self.resumes_at.map(Iso),
+            wakes_at: self.wakes_at.map(Iso),
             lead: self.lead().map(Cow::Borrowed),
             resume: self.resume().map(Cow::Borrowed),
             machine: self.machine().map(Cow::Borrowed),
@@ -241,9 +269,9 @@ impl ListedAgent<'_> {
     /// What the keys that are for everyone tell of the internal ones.
     fn plain_internal_fields(&self) -> InternalFields<'static> {
         InternalFields {
-            heard: Time(self.since.0),
+            heard: Iso(self.since.0),
             hooked: true,
-            alert_from: Some(Time(self.since.0)),
+            alert_from: Some(Iso(self.since.0)),
             read: false,
             basis: Known(None),
             mark: None,
@@ -334,5 +362,16 @@ impl<'de> Deserialize<'de> for Fleet {
         let limits = listed.limits.into_iter().filter_map(|limit| limit.0).collect();
         let machines = listed.machines.into_iter().filter_map(|machine| machine.0).collect();
         Ok(Self { limits, machines, ..Self::new(listed.agents, listed.now) })
+    }
+}
+
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Agent {
+    fn schema_name() -> Cow<'static, str> {
+        ListedAgent::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        ListedAgent::json_schema(generator)
     }
 }

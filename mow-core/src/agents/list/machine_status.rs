@@ -3,22 +3,36 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::time;
+use crate::{time, words::parse_as_word};
 
-crate::words::words! {
-    /// Where the link to another machine stands.
-    #[derive(Hash, Serialize, Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    #[non_exhaustive]
-    LinkState("the state") {
-        /// The first try is under way.
-        Connecting = "connecting",
-        /// Its lists arrive.
-        Connected = "connected",
-        /// It cannot be reached, or has gone silent.
-        Unreachable = "unreachable",
-    }
+/// Where the link to another machine stands.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub enum LinkState {
+    /// The first try is under way.
+    Connecting,
+    /// Its lists arrive.
+    Connected,
+    /// It cannot be reached, or has gone silent.
+    Unreachable,
 }
+
+parse_as_word!(LinkState, "the state");
 
 /// Another machine on the board. It serializes as an entry of `machines`.
 ///
@@ -32,11 +46,13 @@ crate::words::words! {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MachineStatus {
     pub(crate) name: String,
     pub(crate) state: LinkState,
     pub(crate) detail: Option<String>,
     #[serde(serialize_with = "time::optional_iso")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<time::Iso>"))]
     pub(crate) heard: Option<Timestamp>,
     /// Before this time nobody here could have heard it, as this machine slept or no watcher ran.
     #[serde(skip)]

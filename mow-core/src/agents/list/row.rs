@@ -12,7 +12,7 @@ use crate::agents::{
     reports::{State, Status, excerpt, keeps_todos, latest_limits},
     rules::{Evidence, Probe, is_a_finished_turn, resolve},
     sessions::{Circumstance, Session, TurnState},
-    system::{Role, Viewer},
+    system::{Role, System, Viewer},
 };
 
 impl Session {
@@ -99,6 +99,14 @@ impl Session {
                 runner: self.client.runner(),
             },
         })
+    }
+
+    /// Whether no other session can change `row`, which is this session's, in anything but its name.
+    /// A team, a daemon's viewer, a run that it started as a tool, and a conflict over a file all could.
+    pub fn row_stands_alone(&self, row: &Agent, system: &dyn System) -> bool {
+        let has_children = row.session.runner.is_some_and(|runner| !system.children(runner.pid()).is_empty());
+        let is_shared = self.client.role() == Role::Daemon || self.client.server().is_some();
+        self.team.is_none() && row.session.parent.is_none() && row.changed == 0 && !is_shared && !has_children
     }
 
     /// `1/3 Migrate data`, where the row would only name the tool that keeps the task list, or nothing.

@@ -25,23 +25,22 @@ pub(crate) use with_all_hosts;
 
 macro_rules! declare_host {
     ($($(#[doc = $doc:literal])* $variant:ident = $name:literal $(in $module:ident: $file:literal)?,)*) => {
-        crate::words::words! {
-            /// The program that runs an agent.
-            ///
-            /// ```
-            /// use mow_core::fleet::Host;
-            ///
-            /// let host: Host = "codex".parse()?;
-            /// assert_eq!(host.title(), "Codex");
-            /// assert!(Host::HOOKABLE.contains(&host) && !Host::HOOKABLE.contains(&Host::Custom));
-            /// # Ok::<(), Box<dyn std::error::Error>>(())
-            /// ```
-            #[derive(PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-            #[serde(rename_all = "lowercase")]
-            #[non_exhaustive]
-            Host("the host") {
-                $(#[doc = concat!("`", $name, "`.")] $(#[doc = $doc])* $variant = $name,)*
-            }
+        /// The program that runs an agent.
+        ///
+        /// ```
+        /// use mow_core::fleet::Host;
+        ///
+        /// let host: Host = "codex".parse()?;
+        /// assert_eq!(host.title(), "Codex");
+        /// assert!(Host::HOOKABLE.contains(&host) && !Host::HOOKABLE.contains(&Host::Custom));
+        /// # Ok::<(), Box<dyn std::error::Error>>(())
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        #[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Host {
+            $(#[doc = concat!("`", $name, "`.")] $(#[doc = $doc])* #[strum(serialize = $name)] $variant,)*
         }
 
         impl Host {
@@ -55,6 +54,7 @@ macro_rules! declare_host {
 }
 
 with_all_hosts!(declare_host);
+crate::words::parse_as_word!(Host, "the host");
 
 impl Host {
     /// The host that a command means when it names none.

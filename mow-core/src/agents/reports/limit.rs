@@ -19,11 +19,14 @@ use crate::{Percent, time};
 /// assert_eq!((&*fleet.limits()[0].title(), fleet.limits()[0].used_percent().get()), ("5-hour", 92));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Limit {
+    #[cfg_attr(feature = "schema", schemars(with = "String"))]
     host: Host,
     window: String,
     used_percent: Percent,
     #[serde(serialize_with = "time::iso")]
+    #[cfg_attr(feature = "schema", schemars(with = "time::Iso"))]
     resets_at: Timestamp,
 }
 

@@ -6,6 +6,7 @@ use crate::{
     marks::{reveal, reveal_in_command, trim_blanks},
     mask::{mask, mask_command},
     text::stable_hash,
+    words::parse_as_word,
 };
 
 /// The most bytes of a whole text. Past that, its middle gives way to a mark.
@@ -19,24 +20,27 @@ const LINE_BYTES: usize = 512;
 /// The start of a stored text. Its format follows.
 const HEADER: &str = "mow text 1 ";
 
-crate::words::words! {
-    /// How a whole text is best shown.
-    ///
-    /// ```
-    /// assert_eq!("diff".parse(), Ok(mow_core::fleet::TextFormat::Diff));
-    /// ```
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    #[non_exhaustive]
-    TextFormat("the format") {
-        /// Sentences, which may be wrapped.
-        Text = "text",
-        /// A command or a tool's arguments, for a fixed-width font.
-        Code = "code",
-        /// A change, whose lines start with `+`, `-`, a space or `@@`.
-        Diff = "diff",
-    }
+/// How a whole text is best shown.
+///
+/// ```
+/// assert_eq!("diff".parse(), Ok(mow_core::fleet::TextFormat::Diff));
+/// ```
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TextFormat {
+    /// Sentences, which may be wrapped.
+    Text,
+    /// A command or a tool's arguments, for a fixed-width font.
+    Code,
+    /// A change, whose lines start with `+`, `-`, a space or `@@`.
+    Diff,
 }
+
+parse_as_word!(TextFormat, "the format");
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct WholeText {

@@ -3,25 +3,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::excerpt;
+use crate::words::parse_as_word;
 
-crate::words::words! {
-    /// How far an item of a task list is.
-    ///
-    /// ```
-    /// assert_eq!(mow_core::fleet::TodoState::Doing.name(), "doing");
-    /// ```
-    #[derive(Serialize, Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    #[non_exhaustive]
-    TodoState("the state") {
-        /// It has not been begun.
-        Todo = "todo",
-        /// The agent works on it.
-        Doing = "doing",
-        /// It is done.
-        Done = "done",
-    }
+/// How far an item of a task list is.
+///
+/// ```
+/// assert_eq!(mow_core::fleet::TodoState::Doing.name(), "doing");
+/// ```
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TodoState {
+    /// It has not been begun.
+    Todo,
+    /// The agent works on it.
+    Doing,
+    /// It is done.
+    Done,
 }
+
+parse_as_word!(TodoState, "the state");
 
 /// News of one item. What it leaves out stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
