@@ -41,11 +41,13 @@ pub(crate) fn is_terminal() -> bool {
 }
 
 /// How much colour standard output gets.
+#[doc(hidden)]
 pub fn color_level() -> ColorLevel {
     ColorLevel::detect(env, is_terminal())
 }
 
 /// The terminal's width, else `COLUMNS`, else 80.
+#[doc(hidden)]
 pub fn default_width() -> usize {
     let measured = is_terminal().then(|| terminal_size::terminal_size_of(io::stdout())).flatten();
     let told = || env("COLUMNS")?.trim().parse().ok().filter(|columns| *columns > 0);

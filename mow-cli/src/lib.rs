@@ -34,6 +34,7 @@ fn first_word(argv: &[String]) -> Option<&str> {
 }
 
 /// Whether the arguments are one of the four command groups that `mow-tools.cjs` hands over.
+#[doc(hidden)]
 pub fn handles(argv: &[String]) -> bool {
     matches!(first_word(argv), Some("format" | "message" | "chat-log" | "dashboard"))
 }

@@ -12,6 +12,7 @@ use crate::{
 /// Which escape sequence raises a desktop notification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum DesktopNotification {
     /// None.
     Off,
@@ -55,11 +56,13 @@ impl Default for Config {
 
 impl Config {
     /// Reads the file's text. What cannot be read keeps its default, and is reported.
+    #[doc(hidden)]
     pub fn parse(text: &str) -> (Self, Vec<Problem>) {
         Self::parse_as(text, |root| root)
     }
 
     /// Reads the user's own settings, where the keys of `feedback` may also stand at the top.
+    #[doc(hidden)]
     pub fn parse_user(text: &str) -> (Self, Vec<Problem>) {
         Self::parse_as(text, |root| match root {
             Json::Object(_) if root.get("feedback").is_none() => Json::object([("feedback", root)]),
@@ -82,58 +85,68 @@ impl Config {
     }
 
     /// How many events the dashboard shows: `feedback.event_log_count`, 6 by default.
+    #[doc(hidden)]
     pub fn event_log_count(&self) -> usize {
         self.event_log_count
     }
 
     /// How long a running phase may be silent: `feedback.stall_minutes`, 10 by default. `None` is forever.
+    #[doc(hidden)]
     pub fn stall_after(&self) -> Option<Duration> {
         Some(self.stall_after).filter(|limit| !limit.is_zero())
     }
 
     /// Whether a pin rings the bell: `feedback.terminal_bell`, off by default.
+    #[doc(hidden)]
     pub fn terminal_bell(&self) -> bool {
         self.terminal_bell
     }
 
     /// Whether the terminal's title tells of pins: `feedback.terminal_title`, on by default.
+    #[doc(hidden)]
     pub fn terminal_title(&self) -> bool {
         self.terminal_title
     }
 
     /// Whether a turn alerts that an agent began by itself, and after which it is still scheduled:
     /// `feedback.alert_on_wakeups`, off by default.
+    #[doc(hidden)]
     pub fn alert_on_wakeups(&self) -> bool {
         self.alert_on_wakeups
     }
 
     /// Whether an alert plays a system sound: `feedback.sound`, off by default.
+    #[doc(hidden)]
     pub fn sound(&self) -> bool {
         self.sound
     }
 
     /// `feedback.desktop_notification`, `auto` by default.
+    #[doc(hidden)]
     pub fn desktop_notification(&self) -> DesktopNotification {
         self.desktop_notification
     }
 
     /// Whether a render overwrites the one before: `feedback.dashboard_redraw`, off by default.
+    #[doc(hidden)]
     pub fn dashboard_redraw(&self) -> bool {
         self.dashboard_redraw
     }
 
     /// Lenient when `feedback.lenient_messages` is on, and otherwise standard.
+    #[doc(hidden)]
     pub fn strictness(&self) -> Strictness {
         if self.lenient_messages { Strictness::Lenient } else { Strictness::Standard }
     }
 
     /// Whether the dashboard reports the milestone: `workflow.auto_advance`, off by default.
-    pub fn auto_advance(&self) -> bool {
+    pub(crate) fn auto_advance(&self) -> bool {
         self.auto_advance
     }
 
     /// Sets [`stall_after`](Self::stall_after). The file holds whole minutes, so it is rounded up to one.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_stall_after(self, limit: Option<Duration>) -> Self {
         let minutes = limit.unwrap_or_default().as_millis().div_ceil(60_000).min(u16::MAX.into());
         Self { stall_after: Duration::from_secs(60 * minutes as u64), ..self }
@@ -147,50 +160,16 @@ impl Config {
 
     /// Sets [`terminal_bell`](Self::terminal_bell).
     #[must_use]
+    #[doc(hidden)]
     pub fn with_terminal_bell(self, on: bool) -> Self {
         Self { terminal_bell: on, ..self }
     }
 
-    /// Sets [`terminal_title`](Self::terminal_title).
-    #[must_use]
-    pub fn with_terminal_title(self, on: bool) -> Self {
-        Self { terminal_title: on, ..self }
-    }
-
-    /// Sets [`alert_on_wakeups`](Self::alert_on_wakeups).
-    #[must_use]
-    pub fn with_alert_on_wakeups(self, on: bool) -> Self {
-        Self { alert_on_wakeups: on, ..self }
-    }
-
     /// Sets [`sound`](Self::sound).
     #[must_use]
+    #[doc(hidden)]
     pub fn with_sound(self, on: bool) -> Self {
         Self { sound: on, ..self }
-    }
-
-    /// Sets [`desktop_notification`](Self::desktop_notification).
-    #[must_use]
-    pub fn with_desktop_notification(self, kind: DesktopNotification) -> Self {
-        Self { desktop_notification: kind, ..self }
-    }
-
-    /// Sets [`dashboard_redraw`](Self::dashboard_redraw).
-    #[must_use]
-    pub fn with_dashboard_redraw(self, on: bool) -> Self {
-        Self { dashboard_redraw: on, ..self }
-    }
-
-    /// Sets [`strictness`](Self::strictness). The file has no setting for the strict check, so that counts as standard.
-    #[must_use]
-    pub fn with_strictness(self, strictness: Strictness) -> Self {
-        Self { lenient_messages: strictness == Strictness::Lenient, ..self }
-    }
-
-    /// Sets [`auto_advance`](Self::auto_advance).
-    #[must_use]
-    pub fn with_auto_advance(self, on: bool) -> Self {
-        Self { auto_advance: on, ..self }
     }
 }
 

@@ -92,6 +92,7 @@ impl PhaseId {
     }
 
     /// The id without a leading `Phase` or a trailing name: `07` for `phase-07-login`.
+    #[doc(hidden)]
     pub fn short(&self) -> &str {
         &self.spelling[self.id.clone()]
     }
@@ -102,11 +103,13 @@ impl PhaseId {
     }
 
     /// Whether the id has a number.
+    #[doc(hidden)]
     pub fn is_numbered(&self) -> bool {
         matches!(self.key, Key::Numbered { .. })
     }
 
     /// Whether this is `999` or `999.x`, which hold ideas for later.
+    #[doc(hidden)]
     pub fn is_backlog(&self) -> bool {
         matches!(self.key, Key::Numbered { number: BACKLOG, .. })
     }
@@ -146,6 +149,7 @@ impl PhaseId {
     }
 
     /// Whether a roadmap could make it a milestone's phase, as it can `2-01`.
+    #[doc(hidden)]
     pub fn may_name_a_milestone(&self) -> bool {
         let mut rest = self.spelling[self.id.end..].bytes();
         rest.next() == Some(b'-') && rest.next().is_some_and(|byte| byte.is_ascii_digit())

@@ -15,11 +15,13 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with the text as a whole.
+    #[doc(hidden)]
     pub fn new(reason: impl Into<String>) -> Self {
         Self { line: None, reason: reason.into() }
     }
 
     /// A problem on one line, counted from 1.
+    #[doc(hidden)]
     pub fn at(line: usize, reason: impl Into<String>) -> Self {
         Self { line: Some(line), reason: reason.into() }
     }

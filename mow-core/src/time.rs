@@ -14,6 +14,7 @@ const DATES: [&str; 9] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y", "%d.%m.%Y"];
 
 /// Writes a time in UTC with milliseconds, as JavaScript's `toISOString` does.
+#[doc(hidden)]
 pub fn format(time: Timestamp) -> String {
     format!("{time:.3}")
 }
@@ -48,6 +49,7 @@ pub(crate) fn optional_iso<S: serde::Serializer>(time: &Option<Timestamp>, seria
 /// assert_eq!(parse("20 Feb 2026 10:05"), parse("2026-02-20T11:05:00+01:00"));
 /// assert_eq!(parse("01/02/2026"), None);
 /// ```
+#[doc(hidden)]
 pub fn parse(text: &str) -> Option<Timestamp> {
     let text = text.trim();
     if let Ok(time) = text.parse() {
@@ -88,6 +90,7 @@ pub(crate) fn to_millisecond(time: Timestamp) -> Timestamp {
 }
 
 /// How long ago `then` was; zero if it is still to come.
+#[doc(hidden)]
 pub fn since(then: Timestamp, now: Timestamp) -> Duration {
     now.duration_since(then).try_into().unwrap_or_default()
 }
@@ -103,6 +106,7 @@ pub(crate) fn after(then: Timestamp, length: Duration) -> Timestamp {
 /// assert_eq!(mow_core::time::parse_duration("2m"), Some(std::time::Duration::from_secs(120)));
 /// assert_eq!(mow_core::time::parse_duration("soon"), None);
 /// ```
+#[doc(hidden)]
 pub fn parse_duration(text: &str) -> Option<Duration> {
     let mut rest = text.trim().trim_start_matches('~');
     let mut seconds = None;

@@ -91,6 +91,7 @@ pub fn caution_banner(text: &str, width: usize, level: ColorLevel) -> String {
 /// Wraps `text`, as it is, in a text colour, a background colour or both.
 ///
 /// It is not cleaned, so that calls can nest. Pass untrusted text through [`clean`](crate::clean) first.
+#[doc(hidden)]
 pub fn colorize(text: &str, fg: Option<u8>, bg: Option<u8>, level: ColorLevel) -> String {
     let close = match (fg, bg) {
         _ if level == ColorLevel::None => return text.to_owned(),

@@ -1,6 +1,7 @@
 /// A key press.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Key {
     /// A character.
     Char(char),

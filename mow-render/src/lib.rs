@@ -43,4 +43,5 @@ pub use reviews::{drift, review_table};
 pub use style::{ColorLevel, Style};
 
 /// The widest view, in cells. A greater width is treated as this one.
+#[doc(hidden)]
 pub const MAX_WIDTH: usize = 10_000;

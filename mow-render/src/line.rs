@@ -158,7 +158,7 @@ impl Line {
 
     /// Cuts it, or fills it with spaces, to exactly `width` cells.
     #[must_use]
-    pub fn exactly(self, width: usize) -> Self {
+    pub(crate) fn exactly(self, width: usize) -> Self {
         self.fit(width).pad_end(width)
     }
 
@@ -185,6 +185,7 @@ impl Line {
     ///
     /// assert_eq!(Line::new().styled("#(id)", Style::PLAIN.fg(1)).paint_for_tmux(), "#[fg=colour1]##(id)#[default]");
     /// ```
+    #[doc(hidden)]
     pub fn paint_for_tmux(&self) -> String {
         let marked = |span: Span<'_>| {
             let (text, style) = (span.text.replace('#', "##"), span.style);

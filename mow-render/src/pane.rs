@@ -54,6 +54,7 @@ pub(crate) fn window(cursor: usize, count: usize, room: usize) -> Range<usize> {
 }
 
 /// A length of time as the views write it: `45s`, `12m`, `1h05m`, `14h` or `3d`: never more than 5 cells.
+#[doc(hidden)]
 pub fn duration(time: Duration) -> String {
     let minutes = time.as_secs() / 60;
     match (minutes / 60, minutes % 60) {

@@ -36,6 +36,7 @@ impl Stamp {
 /// What a look at a growing file found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Growth<'a> {
     /// The file was replaced or rewritten, so its text comes again from the start.
     Restart,
@@ -63,6 +64,7 @@ pub enum Growth<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct GrowingFile {
     path: PathBuf,
     stamp: Option<Stamp>,

@@ -19,6 +19,7 @@ const BYTES: usize = 32;
 
 /// The file that holds the key. It is read for each request, so a new key holds at once in every server.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct KeyFile(PathBuf);
 
 impl KeyFile {

@@ -34,6 +34,7 @@ use mow_store::{Machine, Reviews};
 /// # Errors
 ///
 /// When the runtime cannot start.
+#[doc(hidden)]
 pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Result<()> {
     serve_with(listener, reviews, chat_port, "")
 }
@@ -43,6 +44,7 @@ pub fn serve(listener: TcpListener, reviews: Reviews, chat_port: u16) -> io::Res
 /// # Errors
 ///
 /// The same as [`serve`].
+#[doc(hidden)]
 pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, record_option: &str) -> io::Result<()> {
     serve_through(listener, reviews, chat_port, record_option, &[])
 }
@@ -52,6 +54,7 @@ pub fn serve_with(listener: TcpListener, reviews: Reviews, chat_port: u16, recor
 /// # Errors
 ///
 /// The same as [`serve`].
+#[doc(hidden)]
 pub fn serve_through(
     listener: TcpListener,
     reviews: Reviews,

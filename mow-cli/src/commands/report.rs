@@ -11,6 +11,7 @@ use crate::{context::env, options::not_empty};
 
 /// What a program of one's own says of itself.
 #[derive(Args, Debug, Deserialize)]
+#[doc(hidden)]
 pub struct Statement {
     /// Any text that stays the same for it
     #[arg(long, value_parser = not_empty, allow_hyphen_values = true)]

@@ -1,12 +1,4 @@
 //! What happened to the agents, for a person who was away.
-//!
-//! ```
-//! use mow_core::{Timestamp, fleet::{Report, Session, State}, log::Event};
-//!
-//! let (asks, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
-//! let (_waits, entries) = Session::new(&asks, now).apply_and_log(&asks, now);
-//! assert_eq!((entries[0].event(), entries[0].detail()), (Event::Asked, "Promote?"));
-//! ```
 
 use std::time::Duration;
 
@@ -16,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{time, words::parse_as_word};
 
 /// How long entries are kept.
+#[doc(hidden)]
 pub const KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// What an entry tells of.
@@ -88,19 +81,9 @@ impl Entry {
         self.at
     }
 
-    /// The agent's id.
-    pub fn agent(&self) -> &str {
-        &self.agent
-    }
-
     /// The agent's name. For one that has left the board, it is the name that it had then.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// The agent's project.
-    pub fn project(&self) -> Option<&str> {
-        self.project.as_deref()
     }
 
     /// What happened.
@@ -115,19 +98,6 @@ impl Entry {
 }
 
 /// Entries, oldest first. It serializes as `mow log --json` prints it.
-///
-/// ```
-/// use mow_core::{Timestamp, fleet::{OwnAgent, Session}, log::{Event, Log}};
-///
-/// let (agent, now) = (OwnAgent::new("my-tool", "job-1")?, Timestamp::UNIX_EPOCH);
-/// let reports = [agent.prompted("Fix the login"), agent.finished("Fixed.")];
-/// let mut session = Session::new(&reports[0], now);
-/// let log = Log::new(reports.iter().flat_map(|report| session.apply_and_log(report, now).1));
-///
-/// let told: Vec<_> = log.entries().iter().map(|entry| (entry.event(), entry.detail())).collect();
-/// assert_eq!(told, [(Event::Prompted, "Fix the login"), (Event::Finished, "Fixed.")]);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Log {
     version: u32,
@@ -136,6 +106,7 @@ pub struct Log {
 
 impl Log {
     /// Sorts the entries. One that was written twice, as after a kill, counts once.
+    #[doc(hidden)]
     pub fn new(entries: impl IntoIterator<Item = Entry>) -> Self {
         let mut entries: Vec<_> = entries.into_iter().collect();
         entries.sort_by_key(|entry| entry.at);
@@ -150,6 +121,7 @@ impl Log {
 
     /// Keeps the entries of the agent with this id or name, else of those whose ids start so, with or without the host.
     #[must_use]
+    #[doc(hidden)]
     pub fn of_agent(mut self, id: &str) -> Self {
         let ids =
             |entry: &'_ Entry| [entry.agent.clone(), entry.agent.split_once(':').unwrap_or_default().1.to_owned()];

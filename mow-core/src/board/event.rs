@@ -81,13 +81,14 @@ impl Event {
     /// The type that clears a phase's pins by hand, or all pins when it has no phase.
     pub const DISMISS: &str = "dismiss";
     /// The type that clears, by hand, just the pins that have no phase.
+    #[doc(hidden)]
     pub const DISMISS_UNPHASED: &str = "dismiss_unphased";
     /// The type that says that one agent works again. It clears that agent's pins alone.
-    pub const AGENT_WORKING: &str = "agent_working";
+    pub(crate) const AGENT_WORKING: &str = "agent_working";
     /// The type that says that one agent ended its turn. It clears that agent's pins alone.
-    pub const AGENT_IDLE: &str = "agent_idle";
+    pub(crate) const AGENT_IDLE: &str = "agent_idle";
     /// The type that says that one agent exited. It clears that agent's pins alone.
-    pub const AGENT_GONE: &str = "agent_gone";
+    pub(crate) const AGENT_GONE: &str = "agent_gone";
 
     /// An event with no phase and no detail.
     pub fn new(kind: &str, ts: Timestamp) -> Self {
@@ -144,12 +145,14 @@ impl Event {
 
     /// Notes the agent's tmux pane.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_pane(self, pane: &str) -> Self {
         Self { pane: unless_empty(pane), ..self }
     }
 
     /// Says what a worker does about its blocker. A blocker with the action `pause` is cleared when its phase moves on.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_action(self, action: &str) -> Self {
         Self { action: unless_empty(&mask(action)), ..self }
     }
@@ -159,7 +162,7 @@ impl Event {
     /// # Errors
     ///
     /// When `value` is not an object with a `type`.
-    pub fn from_json(value: &Json) -> Result<Self, Problem> {
+    pub(crate) fn from_json(value: &Json) -> Result<Self, Problem> {
         let kind = value.text("type").ok_or_else(|| Problem::new("an event must be a JSON object with a \"type\""))?;
         Ok(Self {
             kind,
@@ -209,6 +212,7 @@ impl Event {
     }
 
     /// The event as the log holds it.
+    #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
     }
@@ -219,6 +223,7 @@ impl Event {
     }
 
     /// The message type that has this event's name, in any letter case.
+    #[doc(hidden)]
     pub fn message_type(&self) -> Option<MessageType> {
         MessageType::named(&self.kind).or_else(|| MessageType::named(&self.kind.trim().to_ascii_lowercase()))
     }
@@ -239,31 +244,36 @@ impl Event {
     }
 
     /// The agent that it is about.
+    #[doc(hidden)]
     pub fn agent(&self) -> Option<&str> {
         self.agent.as_deref()
     }
 
     /// That agent's tmux pane.
+    #[doc(hidden)]
     pub fn pane(&self) -> Option<&str> {
         self.pane.as_deref()
     }
 
     /// What the worker does about its blocker, if the event says so.
-    pub fn action(&self) -> Option<&str> {
+    pub(crate) fn action(&self) -> Option<&str> {
         self.action.as_deref()
     }
 
     /// What kind of input is needed, if the event says so.
+    #[doc(hidden)]
     pub fn input_type(&self) -> Option<&str> {
         self.input_type.as_deref()
     }
 
     /// The detail without a leading `Phase 7:` that repeats the event's own phase.
+    #[doc(hidden)]
     pub fn short_detail(&self) -> &str {
         without_phase(&self.detail, self.phase())
     }
 
     /// What happened, in words: `Committed (a1b2c3d)`.
+    #[doc(hidden)]
     pub fn describe(&self) -> String {
         let detail = self.short_detail();
         // A detail with spaces is already a phrase, such as a message's summary. A bare id needs a verb.
@@ -305,6 +315,7 @@ impl Event {
     }
 
     /// What the phase is doing after this event: the event's own `activity`, or one derived from its type.
+    #[doc(hidden)]
     pub fn activity(&self) -> String {
         let detail = self.short_detail();
         let mut activity = match (&self.activity, self.message_type()) {

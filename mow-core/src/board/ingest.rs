@@ -16,6 +16,7 @@ impl Message {
     /// # Errors
     ///
     /// The same as [`parse_with`](Self::parse_with).
+    #[doc(hidden)]
     pub fn ingest(text: &str, strictness: impl FnOnce() -> Strictness) -> Result<Self, MessageError> {
         let is_alert = PinKind::of(validate(text, Strictness::Lenient).kind()?).is_some();
         Self::parse_with(text, if is_alert { Strictness::Lenient } else { strictness() })

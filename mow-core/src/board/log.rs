@@ -11,6 +11,7 @@ use crate::Problem;
 /// assert_eq!(problems[0].line(), Some(3));
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Log<'a>(&'a str);
 
 impl<'a> Log<'a> {

@@ -20,6 +20,7 @@ use crate::{MessageType, PhaseId, json::Object, time};
 
 /// What the events have said about one phase.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct PhaseNews {
     activity: String,
     first: Option<Timestamp>,
@@ -31,22 +32,22 @@ pub struct PhaseNews {
 
 impl PhaseNews {
     /// What its latest event, alerts aside, says that it is doing.
-    pub fn activity(&self) -> &str {
+    pub(crate) fn activity(&self) -> &str {
         &self.activity
     }
 
     /// The time of that event.
-    pub fn latest(&self) -> Option<Timestamp> {
+    pub(crate) fn latest(&self) -> Option<Timestamp> {
         self.latest
     }
 
     /// Whether that event completed the phase.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.complete
     }
 
     /// How long a complete phase took.
-    pub fn duration(&self) -> Option<Duration> {
+    pub(crate) fn duration(&self) -> Option<Duration> {
         let measured = || Some(time::since(self.first?, self.latest?)).filter(|took| took.as_secs() > 0);
         self.reported.or_else(measured).filter(|_| self.complete)
     }
@@ -167,11 +168,13 @@ impl Board {
     ///
     /// The board may be newer than the log, as when a reader takes no lock: an event never
     /// touches a saved pin that was raised after it.
+    #[doc(hidden)]
     pub fn replay<'a>(&mut self, events: impl IntoIterator<Item = &'a Event>) {
         self.replay_each(events);
     }
 
     /// [`replay`](Self::replay), for events that are made one at a time and need not all be kept.
+    #[doc(hidden)]
     pub fn replay_each(&mut self, events: impl IntoIterator<Item = impl Borrow<Event>>) {
         let mut places = BTreeMap::new();
         for slot in self.slots() {
@@ -205,6 +208,7 @@ impl Board {
     }
 
     /// One phase's pins: input first, then errors, then blockers.
+    #[doc(hidden)]
     pub fn pins_of(&self, phase: &PhaseId) -> impl Iterator<Item = &Pin> + use<'_> {
         let phase = Some(phase.clone());
         let logged = self.pins.get(&phase).into_iter().flat_map(BTreeMap::values).map(|slot| &slot.pin);
@@ -212,6 +216,7 @@ impl Board {
     }
 
     /// What the events have said about `phase`.
+    #[doc(hidden)]
     pub fn news(&self, phase: &PhaseId) -> Option<&PhaseNews> {
         self.news.get(phase)
     }

@@ -34,6 +34,7 @@ pub enum PinKind {
 
 impl PinKind {
     /// The type of the event that raises it.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::InputNeeded => MessageType::InputNeeded.name(),
@@ -43,7 +44,7 @@ impl PinKind {
     }
 
     /// The pin that a message of this type raises, if any.
-    pub fn of(kind: MessageType) -> Option<Self> {
+    pub(crate) fn of(kind: MessageType) -> Option<Self> {
         match kind {
             MessageType::InputNeeded => Some(Self::InputNeeded),
             MessageType::Error => Some(Self::Error),
@@ -86,6 +87,7 @@ impl Pin {
     }
 
     /// Reads an entry of `pinned`. One of an unknown type waits for input, so that it is not lost.
+    #[doc(hidden)]
     pub fn from_json(value: &Json) -> Option<Self> {
         let Json::Object(_) = value else { return None };
         let read = |value: &Json| Self::from_event(&Event::from_json(value).ok()?);
@@ -98,6 +100,7 @@ impl Pin {
     }
 
     /// The pin as an entry of `pinned`.
+    #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
     }
@@ -146,6 +149,7 @@ impl Pin {
     }
 
     /// What kind of input is needed; the detail when the event did not say. `None` for errors and blockers.
+    #[doc(hidden)]
     pub fn input_type(&self) -> Option<&str> {
         let given = self.event.input_type().unwrap_or(self.detail());
         (self.kind == PinKind::InputNeeded && !given.is_empty()).then_some(given)
@@ -162,16 +166,19 @@ impl Pin {
     }
 
     /// The detail without a leading `Phase 7:` that repeats the pin's own phase.
+    #[doc(hidden)]
     pub fn short_detail(&self) -> &str {
         without_phase(self.detail(), self.phase())
     }
 
     /// The agent that raised it.
+    #[doc(hidden)]
     pub fn agent(&self) -> Option<&str> {
         self.event.agent()
     }
 
     /// That agent's tmux pane.
+    #[doc(hidden)]
     pub fn pane(&self) -> Option<&str> {
         self.event.pane()
     }

@@ -19,6 +19,7 @@ impl Board {
     /// # Errors
     ///
     /// When `value` is not an object whose `pinned`, if it has one, is a list of objects.
+    #[doc(hidden)]
     pub fn from_json(value: &Json) -> Result<Self, Problem> {
         Self::from_json_with(value, |phase| phase)
     }
@@ -28,6 +29,7 @@ impl Board {
     /// # Errors
     ///
     /// The same as [`from_json`](Self::from_json).
+    #[doc(hidden)]
     pub fn from_json_with(value: &Json, resolve: impl Fn(PhaseId) -> PhaseId) -> Result<Self, Problem> {
         let Json::Object(members) = value else { return Err(Problem::new("not a JSON object")) };
         let mut board = Self::new();
@@ -57,16 +59,19 @@ impl Board {
     }
 
     /// The board as `dashboard-state.json` holds it.
+    #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
     }
 
     /// How many lines the last frame had, and when it was drawn.
+    #[doc(hidden)]
     pub fn last_render(&self) -> Option<(usize, Timestamp)> {
         Some((self.rest.get("last_line_count")?.to_f64()? as usize, Json::to_time(self.rest.get("last_render_ts")?)?))
     }
 
     /// Notes a frame, so that the next one can overwrite it.
+    #[doc(hidden)]
     pub fn set_last_render(&mut self, lines: usize, now: Timestamp) {
         self.rest.insert("last_line_count".to_owned(), lines.into());
         self.rest.insert("last_render_ts".to_owned(), now.into());

@@ -66,6 +66,7 @@ fn cause_of_attention(attention: Attention) -> ProjectCause {
 impl Alerts {
     /// Returns the alerts for the dashboard's pins, verifications and stalled phases that are due at its moment.
     /// The alerts of its agents come from [`of_fleet`](Self::of_fleet).
+    #[doc(hidden)]
     pub fn of_dashboard(&mut self, dashboard: &Dashboard) -> Vec<Alert> {
         self.of_project(&dashboard.causes(), dashboard.now())
     }

@@ -7,6 +7,7 @@ use crate::{PhaseId, time};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum AttentionKind {
     /// Its verification waits for a person.
     Verification,
@@ -16,6 +17,7 @@ pub enum AttentionKind {
 
 /// What needs a person beside the pins. It is worked out when read, and goes when its cause does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct Attention {
     pub(super) phase: PhaseId,
     pub(super) kind: AttentionKind,

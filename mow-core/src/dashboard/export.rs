@@ -3,9 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Attention, Dashboard, Row, presence::Presence};
-use crate::{
-    Event, Percent, PhaseId, Pin, agents::fleet::State, dashboard::planning::Milestone, json::Json, time::Iso,
-};
+use crate::{Event, Percent, PhaseId, Pin, agents::fleet::State, dashboard::planning::Milestone, time::Iso};
 
 #[derive(Serialize)]
 struct Whole<'a> {
@@ -59,13 +57,6 @@ struct AutoAdvance<'a> {
     milestone_percent: Percent,
 }
 
-impl Dashboard {
-    /// The whole board, as `mow dashboard state --full` prints it.
-    pub fn to_json(&self) -> Json {
-        Json::of(self)
-    }
-}
-
 impl Serialize for Dashboard {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut agents: Vec<_> = self.sources.presences().map(agent).collect();
@@ -81,13 +72,6 @@ impl Serialize for Dashboard {
             attention: self.attention(),
         }
         .serialize(serializer)
-    }
-}
-
-impl Milestone {
-    /// The `auto_advance` value of the dashboard's JSON.
-    pub fn to_json(&self) -> Json {
-        Json::of(self)
     }
 }
 

@@ -14,6 +14,7 @@ use crate::{
 /// Someone to go to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Destination<'a> {
     /// An agent.
     Agent(&'a Agent),
@@ -33,6 +34,7 @@ impl Dashboard {
 
     /// Where a jump from the pane `from` should go, the best first: to those who wait for input, then to other pins and
     /// failures, then to the unread. It walks on as [`Fleet::jump_order`](crate::Fleet::jump_order) does.
+    #[doc(hidden)]
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<Destination<'_>> {
         let age = |since: Option<_>| Reverse(since.map(|since| crate::time::since(since, self.now)));
         let pins = self.board().logged_pins().into_iter().map(|pin| {

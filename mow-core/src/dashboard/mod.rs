@@ -82,6 +82,7 @@ impl Dashboard {
     }
 
     /// The moment that it shows.
+    #[doc(hidden)]
     pub fn now(&self) -> Timestamp {
         self.now
     }
@@ -92,11 +93,13 @@ impl Dashboard {
     }
 
     /// Every event in the log, oldest first.
+    #[doc(hidden)]
     pub fn events(&self) -> &[Event] {
         &self.sources.events
     }
 
     /// The last `event_log_count` events.
+    #[doc(hidden)]
     pub fn recent_events(&self) -> &[Event] {
         prune(self.events(), self.config().event_log_count())
     }
@@ -124,6 +127,7 @@ impl Dashboard {
     }
 
     /// What needs a person beside the pins: verifications that wait, then stalled phases.
+    #[doc(hidden)]
     pub fn attention(&self) -> Vec<Attention> {
         let verification = |row: &Row| match self.sources.planning.verification(&row.phase)? {
             Verification::NeedsPerson { items, since } => Some(Attention {
@@ -144,31 +148,35 @@ impl Dashboard {
     }
 
     /// The project's agents, the most urgent first.
-    pub fn agents(&self) -> &[Agent] {
+    pub(crate) fn agents(&self) -> &[Agent] {
         &self.sources.agents
     }
 
     /// The agents at work outside the project, the most urgent first.
+    #[doc(hidden)]
     pub fn elsewhere(&self) -> &[Agent] {
         &self.sources.elsewhere
     }
 
     /// The tmux pane in which to answer `pin`.
-    pub fn pane_of<'a>(&'a self, pin: &'a Pin) -> Option<&'a str> {
+    pub(crate) fn pane_of<'a>(&'a self, pin: &'a Pin) -> Option<&'a str> {
         pin.pane().or_else(|| self.rows.iter().find(|row| Some(row.phase()) == pin.phase())?.pane())
     }
 
     /// The milestone in progress, when `auto_advance` is on.
+    #[doc(hidden)]
     pub fn milestone(&self) -> Option<Milestone> {
         self.config().auto_advance().then(|| self.sources.planning.milestone())
     }
 
     /// The board behind it.
+    #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.sources.board
     }
 
     /// The settings that it follows.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.sources.config
     }

@@ -32,6 +32,7 @@ pub enum RowState {
 
 impl RowState {
     /// The state that a Status cell of `STATE.md`, such as `executing (planning)`, stands for.
+    #[doc(hidden)]
     pub fn from_status(status: &str) -> Self {
         match Status::parse(status) {
             Status::Unstated | Status::Executing(_) => Self::Running,
@@ -43,6 +44,7 @@ impl RowState {
     }
 
     /// The state's name in JSON.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Running => "running",
@@ -104,11 +106,13 @@ impl Row {
     }
 
     /// How long it has waited or been silent; for a complete phase, how long it took.
+    #[doc(hidden)]
     pub fn elapsed(&self) -> Option<Duration> {
         self.elapsed
     }
 
     /// Complete plans, and all plans.
+    #[doc(hidden)]
     pub fn progress(&self) -> (usize, usize) {
         self.progress
     }
@@ -119,21 +123,25 @@ impl Row {
     }
 
     /// Its plans, where its folder lists them.
+    #[doc(hidden)]
     pub fn plans(&self) -> &[Plan] {
         &self.plans
     }
 
     /// Its agents, the most urgent first.
+    #[doc(hidden)]
     pub fn agents(&self) -> &[Agent] {
         &self.agents
     }
 
     /// Its worker, by `STATE.md`.
+    #[doc(hidden)]
     pub fn worker(&self) -> Option<&str> {
         self.worker.as_deref()
     }
 
     /// The tmux pane of its waiting agent, or else of the one that reported last.
+    #[doc(hidden)]
     pub fn pane(&self) -> Option<&str> {
         self.pane.as_deref()
     }

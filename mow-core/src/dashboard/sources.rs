@@ -37,6 +37,7 @@ pub struct Sources {
 
 impl Sources {
     /// A board, and the log's events, which must already be applied to it. An event alone makes no row.
+    #[doc(hidden)]
     pub fn new(board: Board, events: Vec<Event>) -> Self {
         Self { board, events, ..Self::default() }
     }
@@ -67,12 +68,14 @@ impl Sources {
 
     /// Adds what the planning files say.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_planning(self, planning: Planning) -> Self {
         Self { planning, ..self }
     }
 
     /// Adds the project's agents, each with a pin for each of its requests, and those at work elsewhere.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_agents(mut self, own: Vec<Agent>, elsewhere: Vec<Agent>) -> Self {
         self.board.show_requests(own.iter().flat_map(Agent::pins));
         Self { agents: own, elsewhere, ..self }

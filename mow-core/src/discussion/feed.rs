@@ -41,6 +41,7 @@ impl Team {
     /// # Errors
     ///
     /// When the value has another shape, or as [`new`](Self::new).
+    #[doc(hidden)]
     pub fn from_json(value: &Json) -> Result<Self, Problem> {
         let Some(Json::Array(items)) = value.get("items") else {
             return Err(Problem::new("\"items\" must be a list of members"));

@@ -64,11 +64,12 @@ impl Member {
     }
 
     /// Its key, usually `team/member`.
-    pub fn key(&self) -> &str {
+    pub(crate) fn key(&self) -> &str {
         &self.spec.key
     }
 
     /// The part of its key by which its partners name it.
+    #[doc(hidden)]
     pub fn id(&self) -> &str {
         member_part(self.key())
     }
@@ -79,6 +80,7 @@ impl Member {
     }
 
     /// Its partners' ids.
+    #[doc(hidden)]
     pub fn partners(&self) -> &[String] {
         &self.partners.ids
     }
@@ -89,36 +91,43 @@ impl Member {
     }
 
     /// Its phase.
+    #[doc(hidden)]
     pub fn phase(&self) -> MemberPhase {
         self.phase
     }
 
     /// The last round that it entered.
+    #[doc(hidden)]
     pub fn round(&self) -> Option<u32> {
         self.round
     }
 
     /// The time from its first start to its finish, or to `now`.
+    #[doc(hidden)]
     pub fn elapsed(&self, now: Timestamp) -> Option<Duration> {
         Some(time::since(self.started?, self.finished.unwrap_or(now)))
     }
 
     /// Why it failed.
+    #[doc(hidden)]
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
     }
 
     /// Its last 100 events, oldest first.
+    #[doc(hidden)]
     pub fn events(&self) -> impl DoubleEndedIterator<Item = (Timestamp, &str)> {
         self.events.iter().map(|(time, text)| (*time, text.as_str()))
     }
 
     /// One of its streams.
+    #[doc(hidden)]
     pub fn output(&self, stream: Stream) -> &Output {
         if stream == Stream::Stdout { &self.stdout } else { &self.stderr }
     }
 
     /// What it has said so far, its unfinished line included.
+    #[doc(hidden)]
     pub fn reading(&self) -> Reading<'_> {
         let mut answer = Cow::Borrowed(&self.answer);
         let mut unfinished = [None, None];

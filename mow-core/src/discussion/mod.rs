@@ -44,10 +44,12 @@ pub use update::{MemberPhase, MemberSpec, MemberStatus, Queue, Stream, Update};
 use crate::{Problem, limits, text::quote};
 
 /// Removes from one whole line what is not text, such as a terminal's colours. `mow-render` has one.
+#[doc(hidden)]
 pub type Cleaner = fn(&str) -> Cow<'_, str>;
 
 /// The judge's decision.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[doc(hidden)]
 pub struct Ruling {
     verdict: String,
     confidence: Option<f64>,
@@ -120,6 +122,7 @@ impl Team {
     /// # Errors
     ///
     /// When a key is empty or repeated, or there are more members or partners than [`limits::TEAM_MEMBERS`].
+    #[doc(hidden)]
     pub fn new(title: &str, members: impl IntoIterator<Item = MemberSpec>) -> Result<Self, Problem> {
         let specs: Vec<_> = members.into_iter().take(limits::TEAM_MEMBERS + 1).collect();
         let partner_counts = specs.iter().filter_map(|spec| Some(spec.partners.as_ref()?.len()));
@@ -142,12 +145,14 @@ impl Team {
 
     /// Passes each line through `clean` before it is read. This starts the members afresh, so call it first.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_cleaner(self, clean: Cleaner) -> Self {
         let members = self.members.into_iter().map(|member| Member::new(member.spec, member.partners, clean)).collect();
         Self { members, clean, ..self }
     }
 
     /// Takes in one update, and says whether it counted. It does not for an unknown key, or after `Close`.
+    #[doc(hidden)]
     pub fn apply(&mut self, update: Update<'_>, now: Timestamp) -> bool {
         !self.closed && self.try_apply(update, now).is_some()
     }
@@ -188,6 +193,7 @@ impl Team {
     }
 
     /// Its title.
+    #[doc(hidden)]
     pub fn title(&self) -> &str {
         &self.title
     }
@@ -198,26 +204,31 @@ impl Team {
     }
 
     /// The latest round that any member has entered.
+    #[doc(hidden)]
     pub fn round(&self) -> Option<u32> {
         self.round
     }
 
     /// The judge's decision.
+    #[doc(hidden)]
     pub fn ruling(&self) -> Option<&Ruling> {
         self.ruling.as_ref()
     }
 
     /// How it waits for room to run, if it does.
+    #[doc(hidden)]
     pub fn queue(&self) -> Option<Queue> {
         self.queue
     }
 
     /// Whether any member runs.
+    #[doc(hidden)]
     pub fn is_running(&self) -> bool {
         !self.closed && self.members.iter().any(|member| member.status() == MemberStatus::Running)
     }
 
     /// Whether it has been closed.
+    #[doc(hidden)]
     pub fn is_closed(&self) -> bool {
         self.closed
     }

@@ -6,6 +6,7 @@ use super::{
 
 /// The end of what a member wrote to one stream.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Output {
     pub(super) splitter: Splitter,
     pub(super) tail: Tail,

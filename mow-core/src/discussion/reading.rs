@@ -9,6 +9,7 @@ use super::{
 
 /// What a member has said so far. A field keeps its value until a later round gives another.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Reading<'a> {
     pub(super) member: &'a Member,
     pub(super) answer: Cow<'a, Answer>,
@@ -61,12 +62,12 @@ impl<'a> Reading<'a> {
     }
 
     /// The last 100 lines of `RESULT`.
-    pub fn result(&self) -> Option<&str> {
+    pub(crate) fn result(&self) -> Option<&str> {
         self.answer.value(Field::Result)
     }
 
     /// `NEXT_STEP`.
-    pub fn next_step(&self) -> Option<&str> {
+    pub(crate) fn next_step(&self) -> Option<&str> {
         self.answer.value(Field::NextStep)
     }
 

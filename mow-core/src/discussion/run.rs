@@ -64,6 +64,7 @@ impl Team {
     /// # Errors
     ///
     /// When the text is not JSON, has no `memberResults`, or as [`new`](Self::new).
+    #[doc(hidden)]
     pub fn from_run(text: &str, clean: Cleaner) -> Result<Self, Problem> {
         json::check_size(text)?;
         let run: Run = serde_json::from_str(&json::repair(text)).map_err(|error| json::problem(&error, text))?;

@@ -3,6 +3,7 @@ use std::collections::VecDeque;
 /// What a line is to a discussion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Mark {
     /// It is outside the discussion.
     Outside,

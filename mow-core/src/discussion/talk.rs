@@ -12,6 +12,7 @@ pub(super) const KEPT_LINES: usize = 100;
 /// A member's stance toward a partner. It comes from the headings and `STANCE` alone, never from prose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Stance {
     /// Named only.
     Neutral,

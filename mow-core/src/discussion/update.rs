@@ -22,6 +22,7 @@ pub enum MemberStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum MemberPhase {
     /// It waits for its turn.
     Queued,
@@ -38,6 +39,7 @@ pub enum MemberPhase {
 /// One of a member's two outputs. Only standard output is read for labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
+#[doc(hidden)]
 pub enum Stream {
     /// Standard output.
     Stdout,
@@ -52,6 +54,7 @@ parse_as_word!(Stream, "stream");
 /// One piece of news for [`Team::apply`](super::Team::apply). The first field is the member's key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Update<'a> {
     /// The member starts, or starts again.
     Started(&'a str),
@@ -77,6 +80,7 @@ pub enum Update<'a> {
 
 /// How a team waits for room to run. Whatever is not given is unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Queue {
     waited: Option<Duration>,
     position: Option<u32>,
@@ -85,7 +89,7 @@ pub struct Queue {
 
 impl Queue {
     /// A wait of this length, at this position in the queue, behind so many others.
-    pub fn new(waited: Option<Duration>, position: Option<u32>, ahead: Option<u32>) -> Self {
+    pub(crate) fn new(waited: Option<Duration>, position: Option<u32>, ahead: Option<u32>) -> Self {
         Self { waited, position, ahead }
     }
 
@@ -107,6 +111,7 @@ impl Queue {
 
 /// A member to be added to a team.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct MemberSpec {
     pub(super) key: String,
     pub(super) label: Option<String>,

@@ -49,6 +49,7 @@ pub enum Json {
 }
 
 /// A JSON object, in the order in which its keys were first set.
+#[doc(hidden)]
 pub type Object = IndexMap<String, Json>;
 
 impl Json {
@@ -103,11 +104,13 @@ impl Json {
     }
 
     /// The items of an array; none for any other value.
+    #[doc(hidden)]
     pub fn items(&self) -> &[Json] {
         if let Self::Array(items) = self { items } else { &[] }
     }
 
     /// A number, or a string that holds one.
+    #[doc(hidden)]
     pub fn to_f64(&self) -> Option<f64> {
         match self {
             Self::Number(number) => number.as_f64(),
@@ -116,6 +119,7 @@ impl Json {
     }
 
     /// The value for a person: a string without quotes, nothing for `null`, and anything else as JSON.
+    #[doc(hidden)]
     pub fn to_text(&self) -> Cow<'_, str> {
         match self {
             Self::Null => "".into(),
@@ -130,6 +134,7 @@ impl Json {
     }
 
     /// Sets an object's member, unless `value` is `None`.
+    #[doc(hidden)]
     pub fn set(&mut self, key: &str, value: Option<impl Into<Json>>) {
         if let (Self::Object(members), Some(value)) = (self, value) {
             members.insert(key.to_owned(), value.into());

@@ -26,6 +26,7 @@ use crate::{
 const VERSION: u32 = 2;
 
 /// The fields that every message has, which no other field may replace.
+#[doc(hidden)]
 pub const ENVELOPE: &[&str] = &["v", "type", "ts"];
 
 /// A message of a known type. `Display` writes its JSON, with unknown fields kept in order.
@@ -61,6 +62,7 @@ impl Message {
     /// # Errors
     ///
     /// When the message would be past a limit or lacks a field that `strictness` requires.
+    #[doc(hidden)]
     pub fn compose(
         kind: MessageType,
         now: Timestamp,
@@ -165,6 +167,7 @@ struct Refusal {
 /// The reply of `mow message parse`: `valid` and the message's fields, or `valid`, `error` and `warnings`.
 ///
 /// A message's own `valid` and `warnings` are left out, so that they cannot pass for the verdict.
+#[doc(hidden)]
 pub fn report(text: &str, strictness: Strictness) -> Json {
     let warnings: Json = validate(text, strictness).warnings().iter().map(ToString::to_string).collect();
     match Message::parse_with(text, strictness) {

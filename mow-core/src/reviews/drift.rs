@@ -11,6 +11,7 @@ use crate::{Percent, text::shorten};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum SectionStatus {
     /// The same lines, in the same order.
     Synced,
@@ -24,6 +25,7 @@ pub enum SectionStatus {
 
 /// One section of a reference, compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct SectionDrift {
     section: String,
     status: SectionStatus,
@@ -37,6 +39,7 @@ pub struct SectionDrift {
 /// A line that only one of two sections has. It serializes as its number alone, since the API gives no file's text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
+#[doc(hidden)]
 pub struct DifferingLine {
     number: usize,
     #[serde(skip)]
@@ -90,6 +93,7 @@ impl SectionDrift {
 
 /// One agent beside one reference.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[doc(hidden)]
 pub struct PairDrift {
     agent: String,
     canonical: String,
@@ -141,6 +145,7 @@ struct Checked {
 /// assert_eq!((&statuses[..], drift.pairs()[0].score()), (&[SectionStatus::Synced, SectionStatus::Missing][..], 1.5));
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[doc(hidden)]
 pub struct Drift {
     threshold: u8,
     checked: Checked,

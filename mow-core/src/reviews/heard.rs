@@ -24,6 +24,7 @@ const MOST_FINDINGS: usize = 100;
 /// assert_eq!((*event, fields["reviewer"].as_str(), fields["verdict"].as_str()), ("verdict", Some("lead"), Some("REVISE")));
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct LastWords {
     session: String,
     agent: String,

@@ -61,12 +61,14 @@ impl Calendar {
 
     /// Adds a window of the last `days` days, today included. Zero is ignored.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_window(mut self, days: u32) -> Self {
         self.windows.extend((days > 0).then_some(days));
         self
     }
 
     /// Whether a [`Tally`] made with `earlier` still serves. It does unless the zone changed, or a window now reaches further back.
+    #[doc(hidden)]
     pub fn follows(&self, earlier: &Self) -> bool {
         self.zone == earlier.zone && self.horizon() >= earlier.horizon()
     }
@@ -89,11 +91,13 @@ impl Calendar {
 /// ```
 /// assert_eq!(mow_core::reviews::project_folder("-src-shop--claude-worktrees-fix"), "-src-shop");
 /// ```
+#[doc(hidden)]
 pub fn project_folder(folder: &str) -> &str {
     before_first(folder, &["--worktrees-", "-.worktrees-", "--claude-worktrees-", "-.claude-worktrees-"])
 }
 
 /// A path as a folder's name under the projects root, in the spelling of the writers that change the most.
+#[doc(hidden)]
 pub fn hyphenated(path: &str) -> String {
     path.replace(['/', '\\', ':', '.', '_'], "-")
 }

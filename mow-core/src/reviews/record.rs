@@ -16,6 +16,7 @@ pub(super) const OVERTURNED: &str = "finding-overturned";
 pub(super) const VERIFIED: &str = "finding-verified";
 
 /// The known events, each with the fields that its `detail` must have. Other events are allowed, and not counted.
+#[doc(hidden)]
 pub const EVENTS: &[(&str, &[&str])] = &[
     (VERDICT, &["reviewer", "verdict"]),
     (ROUND, &["round"]),

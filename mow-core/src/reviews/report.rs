@@ -80,12 +80,14 @@ struct ProjectJson<'a> {
 
 impl ProjectReport {
     /// Adds up the tallies of a project's files: its own first, then its worktrees'. `id` must be opaque.
+    #[doc(hidden)]
     pub fn new<'a>(id: &str, tallies: impl IntoIterator<Item = &'a Tally>, calendar: &Calendar) -> Self {
         let files = tallies.into_iter().map(|tally| RecordsFile::new("", tally)).collect();
         Self::of(&Project::given(id, files), calendar)
     }
 
     /// Adds up the files of a [project](super::projects).
+    #[doc(hidden)]
     pub fn of(project: &Project<'_>, calendar: &Calendar) -> Self {
         let (mut trends, mut days) = (Trends::empty(calendar), BTreeMap::<Date, Verdicts>::new());
         let (mut problems, mut members) = (Vec::new(), Vec::new());
@@ -114,6 +116,7 @@ impl ProjectReport {
     }
 
     /// Stands for something that has no records but must be warned of, such as a root that cannot be read.
+    #[doc(hidden)]
     pub fn unreadable(name: &str, problem: Problem, calendar: &Calendar) -> Self {
         let problems = vec![Located { problem, worktree: None, folder: None, member: None, file: None }];
         Self {
@@ -131,11 +134,13 @@ impl ProjectReport {
     }
 
     /// Its name, with what tells it from another project of that name.
+    #[doc(hidden)]
     pub fn label(&self) -> &str {
         &self.label
     }
 
     /// The folders that count here only by a guess, each by the last two parts of its path.
+    #[doc(hidden)]
     pub fn guessed_folders(&self) -> &[String] {
         &self.guessed_folders
     }
@@ -198,6 +203,7 @@ struct WarningJson<'a> {
 
 impl Report {
     /// Puts together projects that were made with the same calendar.
+    #[doc(hidden)]
     pub fn new(mut projects: Vec<Arc<ProjectReport>>, calendar: &Calendar) -> Self {
         projects.sort_by_cached_key(|project| project.label.to_lowercase());
         let mut overall = Trends::empty(calendar);
@@ -216,34 +222,40 @@ impl Report {
 
     /// Names the team's members, and the one whose records alone these are.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_members(self, members: Vec<String>, only: Option<&str>) -> Self {
         Self { members, member: only.map(str::to_owned), ..self }
     }
 
     /// Adds the squad's drift.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_drift(self, drift: Option<Drift>) -> Self {
         Self { drift, ..self }
     }
 
     /// Says why the squad's drift is not known.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_drift_error(self, drift_error: Option<String>) -> Self {
         Self { drift_error, ..self }
     }
 
     /// Names the file in which projects are joined and parted. The name must hold no whole path.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_settings_file(self, settings_file: Option<String>) -> Self {
         Self { settings_file, ..self }
     }
 
     /// The file in which projects are joined and parted, if that is known.
+    #[doc(hidden)]
     pub fn settings_file(&self) -> Option<&str> {
         self.settings_file.as_deref()
     }
 
     /// The member whose records alone these are.
+    #[doc(hidden)]
     pub fn member(&self) -> Option<&str> {
         self.member.as_deref()
     }
@@ -267,11 +279,6 @@ impl Report {
         let all =
             self.projects.iter().flat_map(|project| project.problems.iter().map(|problem| (project.label(), problem)));
         all.take(LISTED_WARNINGS)
-    }
-
-    /// The first few problems of each file, with its project's label.
-    pub fn warnings(&self) -> impl Iterator<Item = (&str, &Problem)> {
-        self.located().map(|(project, located)| (project, &located.problem))
     }
 
     fn reply<'a>(&'a self, projects: Vec<&'a ProjectReport>) -> Reply<'a> {
@@ -300,6 +307,7 @@ impl Report {
     }
 
     /// The reply of `GET /api/metrics`. This is much faster than serializing it, since each project's part is kept.
+    #[doc(hidden)]
     pub fn to_json_text(&self) -> String {
         let head = json::to_string(&self.reply(Vec::new()));
         let projects = self.projects.iter().filter_map(|project| project.json.as_deref());

@@ -28,6 +28,7 @@ pub(super) struct ProjectName {
 
 /// What one file's records add up to. Its size follows the number of days and reviewers, not of records.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Tally {
     zone: TimeZone,
     /// Facts from before this day are in no window, now or later, so they are only totalled.
@@ -168,7 +169,7 @@ impl Tally {
     }
 
     /// The project's folder by its first record, without a worktree's part. It may be below the project's root.
-    pub fn project_path(&self) -> &str {
+    pub(crate) fn project_path(&self) -> &str {
         project_path(&self.cwd)
     }
 

@@ -50,7 +50,7 @@ impl Trends {
     }
 
     /// The last 8 ISO weeks by their Mondays, oldest first, empty ones included.
-    pub fn weeks(&self) -> impl Iterator<Item = (Date, Verdicts)> {
+    pub(crate) fn weeks(&self) -> impl Iterator<Item = (Date, Verdicts)> {
         self.weeks.iter().map(|(monday, verdicts)| (*monday, *verdicts))
     }
 }

@@ -52,6 +52,7 @@ impl Decision {
 /// The verdicts that decide a review. A conditional approval counts as an approval, and second opinions do not count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
+#[doc(hidden)]
 pub struct Verdicts {
     approve: u64,
     revise: u64,
@@ -89,7 +90,7 @@ impl Verdicts {
     }
 
     /// REVISE over all three; `None` when there are none.
-    pub fn revise_rate(self) -> Option<Percent> {
+    pub(crate) fn revise_rate(self) -> Option<Percent> {
         (self.total() > 0).then(|| Percent::of(self.revise as usize, self.total() as usize))
     }
 

@@ -72,21 +72,25 @@ impl Window {
     }
 
     /// Its verdicts.
+    #[doc(hidden)]
     pub fn verdicts(&self) -> Verdicts {
         self.verdicts
     }
 
     /// The verdicts of as many days before it; none for all time.
+    #[doc(hidden)]
     pub fn previous(&self) -> Verdicts {
         self.previous
     }
 
     /// How the REVISE rate compares with the span before, to the nearest percent. `None` if either has no verdicts.
+    #[doc(hidden)]
     pub fn change(&self) -> Option<Ordering> {
         Some(self.verdicts.revise_rate()?.cmp(&self.previous.revise_rate()?))
     }
 
     /// Whether there are too few verdicts for the answer to be relied on.
+    #[doc(hidden)]
     pub fn is_too_few(&self) -> bool {
         self.verdicts.total() < ENOUGH || (self.days.is_some() && self.previous.total() < ENOUGH)
     }

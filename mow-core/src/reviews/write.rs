@@ -28,6 +28,7 @@ pub fn new_record(event: &str, cwd: &str, now: Timestamp, fields: Object) -> Res
 /// # Errors
 ///
 /// The same as [`new_record`].
+#[doc(hidden)]
 pub fn new_record_in(
     event: &str,
     cwd: &str,

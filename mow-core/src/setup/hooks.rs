@@ -47,7 +47,7 @@ struct Installed {
 /// which is empty where there is no file. Comments, order and other people's hooks stay.
 ///
 /// ```
-/// use mow_core::{fleet::Host, hosts::Hooks};
+/// use mow_core::{fleet::Host, setup::Hooks};
 ///
 /// let (hooks, own) = (Hooks::new(Host::Claude).with_status_line(true), "{\n  \"model\": \"opus\"\n}\n");
 /// let hooked = hooks.add_to(own)?;
@@ -74,28 +74,33 @@ impl Hooks {
 
     /// For Claude Code, also sets the status line if the file has none.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_status_line(self, wanted: bool) -> Self {
         Self { status_line: wanted && self.host.adapter().is_some_and(|it| it.setup().has_status_line), ..self }
     }
 
     /// For Claude Code, also gives mow a copy of the input of the person's own status line, which prints as before.
     #[must_use]
+    #[doc(hidden)]
     pub fn wrapping_status_line(self, wanted: bool) -> Self {
         Self { wraps_status_line: wanted && self.host.adapter().is_some_and(|it| it.setup().has_status_line), ..self }
     }
 
     /// For Claude Code, also records its subagents' review verdicts.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_reviews(self, wanted: bool) -> Self {
         Self { reviews: wanted && self.host.adapter().is_some_and(|it| it.setup().tells_reviews), ..self }
     }
 
     /// The file, from the host's [settings folder](Host::settings_folder).
+    #[doc(hidden)]
     pub fn file(self) -> &'static str {
         self.host.adapter().map_or("", |adapter| adapter.setup().file)
     }
 
     /// What the person must do for the host to take the change.
+    #[doc(hidden)]
     pub fn next_step(self) -> &'static str {
         self.host.adapter().map_or("", |adapter| adapter.setup().next_step)
     }
@@ -108,7 +113,7 @@ impl Hooks {
     }
 
     /// The shell command that set-up has the host run. A script of mow's finds the program in the same way.
-    pub fn command(self) -> String {
+    pub(crate) fn command(self) -> String {
         self.guarded(self.bare_command(false))
     }
 
@@ -243,11 +248,13 @@ impl Hooks {
     }
 
     /// Whether `text` has any call of mow's hook, though perhaps not all that [`add_to`](Self::add_to) would add.
+    #[doc(hidden)]
     pub fn are_in(self, text: &str) -> bool {
         !self.commands_in(text).is_empty()
     }
 
     /// Each different shell command by which `text` has the host call mow's hook, without what hides its failure.
+    #[doc(hidden)]
     pub fn commands_in(self, text: &str) -> Vec<String> {
         let mut commands = match self.integration() {
             Ok(Integration::Hooks { has_comments, .. }) => {
@@ -291,6 +298,7 @@ impl Hooks {
     /// # Errors
     ///
     /// When the text cannot be parsed.
+    #[doc(hidden)]
     pub fn has_other_status_line(text: &str) -> Result<bool, Problem> {
         let (_root, settings) = parse(text, false)?;
         let is_mows = |command: String| command == STATUS_LINE || command == command::with_folders(STATUS_LINE);

@@ -15,6 +15,7 @@ use crate::Problem;
 /// assert!(decoder.problem().is_none());
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Decoder {
     encoding: Option<&'static Encoding>,
     /// The start of an unfinished character. `encoding_rs` could hold it, but its decoder cannot be cloned.
@@ -68,6 +69,7 @@ impl Decoder {
 const MALFORMED: &str = "some bytes are not valid text; save it as UTF-8";
 
 /// Whether a file that starts with `bytes` is marked as UTF-16, so that UTF-8 cannot be appended to it.
+#[doc(hidden)]
 pub fn is_utf16(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
@@ -90,11 +92,13 @@ pub(crate) fn whole_utf8(bytes: &[u8]) -> usize {
 /// ```
 /// assert_eq!(mow_core::text::decode(b"\xef\xbb\xbfone\r\ncaf\xc3\xa9\r"), "one\ncafé\n");
 /// ```
+#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     decode_checked(bytes).0
 }
 
 /// [`decode`], with what to tell the person if any bytes were malformed.
+#[doc(hidden)]
 pub fn decode_checked(bytes: &[u8]) -> (Cow<'_, str>, Option<Problem>) {
     let (mut text, _, malformed) = UTF_8.decode(bytes);
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {

@@ -27,6 +27,7 @@ pub(crate) fn last_chars(text: &str, count: usize) -> &str {
 /// assert_eq!(mow_core::text::shorten("Fix the login page", 10), "Fix the l…");
 /// assert_eq!(mow_core::text::shorten("Fix it", 10), "Fix it");
 /// ```
+#[doc(hidden)]
 pub fn shorten(text: &str, count: usize) -> Cow<'_, str> {
     match count.checked_sub(1) {
         _ if first_chars(text, count).len() == text.len() => text.into(),
@@ -76,6 +77,7 @@ pub(crate) fn capitalize(text: &str) -> String {
 }
 
 /// 64-bit FNV-1a. Colours, file names and URLs depend on its values, so it must never change.
+#[doc(hidden)]
 pub fn stable_hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3))
 }

@@ -5,10 +5,12 @@ use mow_core::{DesktopNotification, Fleet, Pin};
 use crate::Line;
 
 /// Rings the bell. It passes through tmux as it is.
+#[doc(hidden)]
 pub const BELL: &str = "\x07";
 
 /// A terminal's way to raise a desktop notification.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Notifier {
     kind: DesktopNotification,
     in_tmux: bool,
@@ -71,6 +73,7 @@ impl Notifier {
 }
 
 /// A notification's title and body, clean and short, for a notifier that is no terminal.
+#[doc(hidden)]
 pub fn notification(headline: &str, detail: &str) -> (String, String) {
     (field(&format!("mow: {headline}")), field(detail))
 }
@@ -81,6 +84,7 @@ fn field(text: &str) -> String {
 }
 
 /// Returns the sequence that makes the window's title say which agent has needed the person longest.
+#[doc(hidden)]
 pub fn fleet_title(fleet: &Fleet) -> String {
     title_of(fleet.agents().iter().filter(|agent| agent.needs_person()).map(|agent| agent.headline()))
 }

@@ -5,6 +5,7 @@ use mow_core::alerts::Alert;
 use crate::{Line, Style};
 
 /// An alert as one line: `● fix-login needs input: Bash: npm test`.
+#[doc(hidden)]
 pub fn alert_line(alert: &Alert, width: usize) -> Line {
     let (mark, style) = crate::agents::look(alert.state());
     let start = Line::new().styled(mark, style).text(" ").styled(alert.headline(), Style::BOLD);

@@ -12,6 +12,7 @@ use crate::{Line, MAX_WIDTH, Style, pane};
 /// let now = Timestamp::UNIX_EPOCH;
 /// assert_eq!(mow_render::ended(&EndedAgents::new([], now), now, 80)[0].to_string(), "No session has ended in the last 7 days.");
 /// ```
+#[doc(hidden)]
 pub fn ended(ended: &EndedAgents, now: Timestamp, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     if ended.agents().is_empty() {

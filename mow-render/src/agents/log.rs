@@ -12,14 +12,7 @@ use crate::{Line, MAX_WIDTH, Style, agents::look, pane};
 const EVENT_CELLS: usize = 10;
 
 /// The log, oldest first. Where it reaches back before the day of `now`, each day has a heading.
-///
-/// ```
-/// use mow_core::{TimeZone, Timestamp, fleet::{Report, Session, State}, log::Log};
-///
-/// let (asks, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::UNIX_EPOCH);
-/// let log = Log::new(Session::new(&asks, now).apply_and_log(&asks, now).1);
-/// assert_eq!(mow_render::log(&log, now, &TimeZone::UTC, 80)[0].to_string(), "00:00  deploy  asked     Promote?");
-/// ```
+#[doc(hidden)]
 pub fn log(log: &Log, now: Timestamp, zone: &TimeZone, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     if log.entries().is_empty() {

@@ -25,6 +25,7 @@ fn line(status: &MachineStatus, fleet: &Fleet, name_cells: usize) -> Line {
 }
 
 /// A line for each other machine, with its state and the whole cause of any trouble.
+#[doc(hidden)]
 pub fn machines(fleet: &Fleet) -> Vec<Line> {
     if fleet.machines().is_empty() {
         return vec![Line::new().text("No machine is added. `mow machines add NAME` adds one that ssh reaches.")];

@@ -58,21 +58,14 @@ pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
 }
 
 /// All that an agent asks for and has done, as `mow agents show` prints it. `fleet` names the other agents.
-///
-/// ```
-/// use mow_core::{Fleet, Timestamp, fleet::{Details, Report, State}};
-///
-/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::now());
-/// let fleet = Fleet::from_reports([(&report, now)], now);
-/// let lines = mow_render::details(&Details::of_row(fleet.agents()[0].clone()), &fleet, 40);
-/// assert_eq!(lines[2].to_string(), "  Promote?");
-/// ```
+#[doc(hidden)]
 pub fn details(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     detail::printed(details, fleet, width).into_iter().map(|line| line.fit(width)).collect()
 }
 
 /// What an agent's row says of it, at its whole length: `Asks: Which colour?`.
+#[doc(hidden)]
 pub fn agent_line(agent: &Agent) -> Line {
     let flags = [(agent.is_stale(), "Stale · "), (agent.is_muted(), "Muted · "), (!agent.conflicts().is_empty(), "⚠ ")];
     let start = flags.into_iter().filter(|(holds, _)| *holds).fold(Line::new(), |line, (_, flag)| line.text(flag));

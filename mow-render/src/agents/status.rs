@@ -41,6 +41,7 @@ pub fn fleet_status_line(fleet: &Fleet) -> Line {
 }
 
 /// [`fleet_status_line`] with no name and no age, so that it holds until the fleet changes: `2 waiting, 1 idle`.
+#[doc(hidden)]
 pub fn fleet_counts(fleet: &Fleet) -> Line {
     summary(fleet, false)
 }

@@ -44,6 +44,7 @@ const HELP: [(&str, &str); 13] = [
 /// What a key asks of the program around the view.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum FleetAction {
     /// End.
     Quit,
@@ -78,6 +79,7 @@ enum Page {
 /// assert_eq!(FleetView::new().press(Key::Char('t'), &fleet), Some(FleetAction::Jump("custom:deploy".into())));
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct FleetView {
     page: Page,
     /// The cursor's agent, and its row for when that agent has gone.

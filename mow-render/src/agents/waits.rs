@@ -24,6 +24,7 @@ fn length(time: Duration) -> String {
 }
 
 /// The report of `mow waits`.
+#[doc(hidden)]
 pub fn waits(summary: &Summary, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let span = if summary.days() == 1 { "today".to_owned() } else { format!("in the last {} days", summary.days()) };

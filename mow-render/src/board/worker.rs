@@ -12,6 +12,7 @@ use crate::{Line, MAX_WIDTH, Style};
 /// assert_eq!(text[1..], ["━━━ Context ━━━", "Phase 7, Plan 07-03", "Which port?"]);
 /// ```
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Waiting<'a> {
     phase: &'a PhaseId,
     plan: &'a str,
@@ -65,6 +66,7 @@ fn place(phase: &PhaseId, parts: &[(&str, &str)]) -> String {
 }
 
 /// A prompt that says where it comes from: `[Phase 7, Task 2] Bash: npm test`.
+#[doc(hidden)]
 pub fn prompt_line(phase: &PhaseId, task: Option<&str>, text: &str, width: usize) -> Line {
     let place = place(phase, &[("Task", task.unwrap_or_default())]);
     Line::new().styled(&format!("[{place}]"), Style::of(phase).bold()).text(" ").text(text).fit(width)

@@ -94,6 +94,7 @@ fn attention_line(attention: &Attention, width: usize) -> Line {
 }
 
 /// The sequence that makes the window's title say who has waited longest.
+#[doc(hidden)]
 pub fn dashboard_title(dashboard: &Dashboard) -> String {
     let verifications = dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification);
     title_of(dashboard.alerts().into_iter().map(Pin::headline).chain(verifications.map(|it| it.headline())))

@@ -51,6 +51,7 @@ impl<'a> SummaryRow<'a> {
 
     /// Sets where it stands. A complete phase collapses, and one that is held up has a shaded bar.
     #[must_use]
+    #[doc(hidden)]
     pub fn state(self, state: RowState) -> Self {
         Self { state, ..self }
     }
@@ -69,6 +70,7 @@ impl<'a> SummaryRow<'a> {
 
     /// Sets the last column, such as `3m`.
     #[must_use]
+    #[doc(hidden)]
     pub fn elapsed(self, elapsed: impl Into<Cow<'a, str>>) -> Self {
         Self { elapsed: elapsed.into(), ..self }
     }

@@ -29,6 +29,7 @@ const HELP: [(&str, &str); 8] = [
 /// What a key asks of the program around the view.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum WatchAction {
     /// End.
     Quit,
@@ -53,6 +54,7 @@ type Stop<'a> = Option<&'a PhaseId>;
 
 /// The live dashboard's page and cursor. Until a key moves it, the cursor follows the oldest pin.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct WatchView {
     page: Page,
     chosen: Option<Option<PhaseId>>,

@@ -17,6 +17,7 @@ use parts::{Scroll, line};
 
 /// Removes colours, other escape sequences and control characters from a line of a member's output, and keeps its tabs.
 /// Give it to [`Team::with_cleaner`], so that no colour hides a label.
+#[doc(hidden)]
 pub fn clean_output(line: &str) -> Cow<'_, str> {
     clean::filter(line, '\t')
 }
@@ -42,6 +43,7 @@ enum Page {
 /// # Ok::<(), mow_core::Problem>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct TeamView {
     page: Page,
     /// The discussion covers the page, which is where its key goes back to.

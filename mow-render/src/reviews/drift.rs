@@ -23,6 +23,7 @@ fn section_lines(section: &SectionDrift) -> Vec<Line> {
 }
 
 /// A line for each pair, the worst first, and below it each section that has drifted or is missing, with the lines that differ.
+#[doc(hidden)]
 pub fn drift(drift: &Drift, width: usize) -> Vec<Line> {
     let behind = drift.pairs().iter().filter(|pair| pair.score() > 0.0).count();
     let answer = match (drift.pairs().len(), behind) {

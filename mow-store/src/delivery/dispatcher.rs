@@ -79,6 +79,7 @@ impl Dispatcher {
 
     /// Calls `tell` when a route that is added after this begins to fail, fails in another way, or gives an alert up.
     #[must_use]
+    #[doc(hidden)]
     pub fn on_failure(mut self, tell: impl Fn(&RouteStatus) + Send + Sync + 'static) -> Self {
         self.on_failure = Arc::new(tell);
         self
@@ -131,6 +132,7 @@ impl Dispatcher {
     }
 
     /// Tries at once what has failed. Call it when a route is known to work again.
+    #[doc(hidden)]
     pub fn retry_now(&self) {
         for route in &self.routes {
             // A queue ends only when it is told to.
@@ -139,6 +141,7 @@ impl Dispatcher {
     }
 
     /// How each route has fared, in the order in which they were added.
+    #[doc(hidden)]
     pub fn statuses(&self) -> Vec<RouteStatus> {
         self.routes.iter().map(|route| route.status.lock().unwrap_or_else(PoisonError::into_inner).clone()).collect()
     }

@@ -70,6 +70,7 @@ impl RouteOptions {
     }
 
     /// Its name.
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -88,7 +89,7 @@ impl RouteOptions {
 
     /// Lets this many of its deliveries run at the same time. By default they run one after another.
     #[must_use]
-    pub fn at_once(self, count: usize) -> Self {
+    pub(crate) fn at_once(self, count: usize) -> Self {
         Self { at_once: count.max(1), ..self }
     }
 
@@ -96,6 +97,7 @@ impl RouteOptions {
     ///
     /// While a dispatcher has such a route, a finished turn in the pane in front is marked as seen.
     #[must_use]
+    #[doc(hidden)]
     pub fn at_the_desk(self) -> Self {
         Self { manner: Manner::QuietAndSumming, ..self }
     }

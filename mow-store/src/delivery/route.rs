@@ -92,6 +92,7 @@ pub struct Notice {
 
 impl Notice {
     /// A notice of one alert, to try a route by hand.
+    #[doc(hidden)]
     pub fn new(alert: Alert) -> Self {
         Self { alerts: vec![alert], replaces: None, config: Config::default(), claim: None }
     }
@@ -108,6 +109,7 @@ impl Notice {
     }
 
     /// All its alerts, the most urgent first.
+    #[doc(hidden)]
     pub fn alerts(&self) -> &[Alert] {
         &self.alerts
     }
@@ -128,11 +130,12 @@ impl Notice {
 
     /// The receipt of the same agent's earlier notice, if that has not been withdrawn.
     /// A route that shows this one in its place answers with the same receipt.
-    pub fn replaces(&self) -> Option<&str> {
+    pub(crate) fn replaces(&self) -> Option<&str> {
         self.replaces.as_deref()
     }
 
     /// The settings as they stand.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }

@@ -7,7 +7,7 @@ use std::{
 
 use mow_core::{
     Config, Fleet, TimeZone, Timestamp,
-    fleet::{Agent, Details, EndedAgents, Explanation, Host, Pane, Place, Process, Report, mask},
+    fleet::{Agent, Details, EndedAgents, Explanation, Host, Pane, Place, Report, mask},
     intake::read_details,
     json::Json,
     log::Log,
@@ -15,10 +15,7 @@ use mow_core::{
     waits::Summary,
 };
 
-use super::{
-    health::check_folder, projects::Projects, route::Route, settings::UserSettings, state::StateFolder,
-    status_files::StatusFolder,
-};
+use super::{health::check_folder, projects::Projects, route::Route, settings::UserSettings, state::StateFolder};
 use crate::{
     Error, Warning,
     line_counts::count_lines,
@@ -63,21 +60,25 @@ impl Machine {
     }
 
     /// The private folder that holds the sessions and the records.
+    #[doc(hidden)]
     pub fn state_folder(&self) -> &Path {
         &self.state.path
     }
 
     /// The folder of the user's own settings for `host`.
+    #[doc(hidden)]
     pub fn settings_folder(&self, host: Host) -> Option<PathBuf> {
         self.state.settings.host_folder(host)
     }
 
     /// The user's own settings, `config.json`.
+    #[doc(hidden)]
     pub fn config_file(&self) -> PathBuf {
         self.state.settings.config_file()
     }
 
     /// The user's own settings.
+    #[doc(hidden)]
     pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         self.state.settings.config(warnings)
     }
@@ -96,15 +97,10 @@ impl Machine {
         self.state.system
     }
 
-    /// The folders in which a change could change the fleet: first mow's own, then the hosts' status files. They may not exist yet.
-    pub fn folders(&self) -> Vec<PathBuf> {
-        let of_hosts = StatusFolder::all(&self.state.settings, []).into_iter().map(|folder| folder.path);
-        [self.state.sessions.folder.clone()].into_iter().chain(of_hosts).collect()
-    }
-
     /// Says why agents cannot report, if the state folder is full, read-only or no folder. A hook has nowhere to say so.
     ///
     /// It writes to a file that has no name, so it leaves nothing behind.
+    #[doc(hidden)]
     pub fn check_state_folder(&self) -> Option<Warning> {
         check_folder(&self.state.path, &self.state.sessions.folder)
     }
@@ -127,11 +123,13 @@ impl Machine {
     /// # Errors
     ///
     /// The same as [`report`](Self::report).
+    #[doc(hidden)]
     pub fn hook(&self, report: Report) -> Result<(), Error> {
         self.state.writer_for(&report)?.hook(report)
     }
 
     /// When `host`'s hooks last reported, as far as is still known.
+    #[doc(hidden)]
     pub fn last_report(&self, host: Host) -> Option<Timestamp> {
         self.state.last_report(host)
     }
@@ -145,12 +143,14 @@ impl Machine {
     }
 
     /// [`fleet`](Self::fleet), which never connects: of other machines it has what a running watcher last heard.
+    #[doc(hidden)]
     pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let remotes = self.others.as_heard(warnings);
         self.own_fleet_after(Survey::leave_out_conflicts, now, warnings).with_remotes(&remotes)
     }
 
     /// Returns the same as [`fleet`](Self::fleet), and also reads the planning files of each agent that has a phase, for its progress.
+    #[doc(hidden)]
     pub fn fleet_with_progress(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         self.with_other_machines(self.own_fleet_after(Survey::read_progress, now, warnings), warnings)
     }
@@ -172,6 +172,7 @@ impl Machine {
     }
 
     /// The fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
+    #[doc(hidden)]
     pub fn fleet_for(&self, id: &str, warnings: &mut Vec<Warning>) -> Fleet {
         if let Some(fleet) = self.fleet_of_one(id) {
             return fleet;
@@ -243,6 +244,7 @@ impl Machine {
     }
 
     /// One agent's part of the log. That of another machine is asked for there, and is empty if no answer comes.
+    #[doc(hidden)]
     pub fn log_of(&self, agent: &Agent, since: Timestamp) -> Log {
         self.try_log_of(agent, since).unwrap_or_else(|_| Log::new([]))
     }
@@ -348,6 +350,7 @@ impl Machine {
     }
 
     /// What waiting cost in the last `days` days of `zone`, today included.
+    #[doc(hidden)]
     pub fn waits(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
         self.state.waits.summary(days, now, zone, warnings)
     }
@@ -357,6 +360,7 @@ impl Machine {
     /// # Errors
     ///
     /// When it cannot be removed.
+    #[doc(hidden)]
     pub fn clear_waits(&self) -> Result<bool, Error> {
         self.state.waits.clear()
     }
@@ -398,6 +402,7 @@ impl Machine {
     /// # Errors
     ///
     /// The same as [`report`](Self::report).
+    #[doc(hidden)]
     pub fn mark_seen(&self, agent: &Agent) -> Result<(), Error> {
         match agent.machine() {
             _ if !agent.is_unread() => Ok(()),
@@ -512,16 +517,12 @@ impl Machine {
 
     /// An agent's pane with its server, which a status file does not name but its living process does.
     /// An agent of another machine has none here.
-    pub fn pane_of(&self, agent: &Agent) -> Option<Pane> {
+    pub(crate) fn pane_of(&self, agent: &Agent) -> Option<Pane> {
         self.terminals.pane_of(agent)
     }
 
-    /// The terminal device of a living process.
-    pub fn terminal_of(&self, process: Process) -> Option<PathBuf> {
-        self.terminals.device(process)
-    }
-
     /// A look at which panes are in front now.
+    #[doc(hidden)]
     pub fn focus(&self) -> Focus {
         Focus::new(self.terminals.clone())
     }
@@ -531,17 +532,14 @@ impl Machine {
 impl Machine {
     /// The same machine, with no others on its board.
     #[must_use]
+    #[doc(hidden)]
     pub fn local(mut self) -> Self {
         self.others.are_left_out = true;
         self
     }
 
-    /// The other machines that the user has added. A [`local`](Self::local) machine has none.
-    pub fn connections(&self, warnings: &mut Vec<Warning>) -> Vec<Connection> {
-        self.others.connections(warnings)
-    }
-
     /// Tries a connection as a watcher would make it, for as long as `timeout`. The fleet has that machine and its agents alone.
+    #[doc(hidden)]
     pub fn reach(&self, connection: &Connection, timeout: Duration) -> Fleet {
         let remote = self.others.try_link(connection, timeout);
         Fleet::new([], Timestamp::now()).with_remotes([&remote])
@@ -552,6 +550,7 @@ impl Machine {
     /// # Errors
     ///
     /// When the settings cannot be read or written.
+    #[doc(hidden)]
     pub fn add_connection(&self, connection: &Connection) -> Result<(), Error> {
         self.others.add(connection)
     }
@@ -561,6 +560,7 @@ impl Machine {
     /// # Errors
     ///
     /// The same as [`add_connection`](Self::add_connection).
+    #[doc(hidden)]
     pub fn remove_connection(&self, name: &str) -> Result<bool, Error> {
         self.others.remove(name)
     }

@@ -71,7 +71,7 @@ impl Route {
 
     /// Makes it send one alert of those that share a [desktop id](Alert::desktop_id).
     #[must_use]
-    pub fn for_desktop(self) -> Self {
+    pub(crate) fn for_desktop(self) -> Self {
         Self { id_of: Alert::desktop_id, ..self }
     }
 
@@ -111,7 +111,7 @@ impl Route {
     /// # Errors
     ///
     /// The same as [`send`](Self::send).
-    pub fn send_together(&self, alerts: &[Alert], send: impl FnOnce(&[&Alert]) -> bool) -> Result<bool, Error> {
+    pub(crate) fn send_together(&self, alerts: &[Alert], send: impl FnOnce(&[&Alert]) -> bool) -> Result<bool, Error> {
         let mut record = match self.lock() {
             Ok(record) => record,
             Err(error) => {
@@ -141,7 +141,7 @@ impl Route {
     }
 
     /// Whether the route has yet to send `alert`. Another program may send it the next moment.
-    pub fn owes(&self, alert: &Alert) -> bool {
+    pub(crate) fn owes(&self, alert: &Alert) -> bool {
         let Ok(Some(mut record)) = self.record.open() else { return alert.overdue_since().is_none() };
         let mut sent = self.sent();
         match sent.catch_up(&mut record) {

@@ -22,6 +22,7 @@ use super::{editors::Windows, kitty, terminals::Terminals, tmux};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Focus {
     terminals: Terminals,
     /// The panes in front on each server.

@@ -18,6 +18,7 @@ use super::{
 };
 
 /// The pane that this process runs in, which is where the person is when they run a command.
+#[doc(hidden)]
 pub fn current_pane() -> Option<Pane> {
     tmux::current().or_else(|| Pane::from_env(variable))
 }

@@ -13,12 +13,14 @@ impl Project {
     }
 
     /// Whether an agent at `place` works in this project.
+    #[doc(hidden)]
     pub fn holds(&self, place: &Place) -> bool {
         let bare = self.repository.as_ref().filter(|repository| repository.is_bare());
         place.root() == self.root || bare.zip(place.head()).is_some_and(|(bare, head)| head.starts_with(&bare.common))
     }
 
     /// Returns the project's agents at `now`. Their conflicts are left out, which [`Machine::fleet`] has.
+    #[doc(hidden)]
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let mut survey = self.machine().survey_where(|place| self.holds(place), warnings);
         survey.leave_out_conflicts();
@@ -31,6 +33,7 @@ impl Project {
     /// # Errors
     ///
     /// The same as [`add_event`](Self::add_event).
+    #[doc(hidden)]
     pub fn dismiss(&self, phase: Option<PhaseId>, warnings: &mut Vec<Warning>) -> Result<usize, Error> {
         let phase = phase.map(|phase| self.resolver()(phase));
         let (requests, is_agents_row) = self.dismiss_requests(phase.as_ref())?;

@@ -56,6 +56,7 @@ struct Checkpoint<'a> {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Pruned {
     /// Lines before.
     pub before: usize,
@@ -66,6 +67,7 @@ pub struct Pruned {
 /// Which files [`Project::clear`] removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Cleared {
     /// The event log.
     pub events: bool,
@@ -98,17 +100,19 @@ pub(crate) struct Writer<'a> {
 
 impl Project {
     /// The event log, `dashboard-events.ndjson`.
+    #[doc(hidden)]
     pub fn events_file(&self) -> PathBuf {
         self.planning().join("dashboard-events.ndjson")
     }
 
     /// The saved board, `dashboard-state.json`.
-    pub fn state_file(&self) -> PathBuf {
+    pub(crate) fn state_file(&self) -> PathBuf {
         self.planning().join("dashboard-state.json")
     }
 
     /// The board, with a pin for each open request of the project's agents, and the log's events.
     /// This never waits for a writer, and works in a read-only folder.
+    #[doc(hidden)]
     pub fn board(&self, warnings: &mut Vec<Warning>) -> (Board, Vec<Event>) {
         let (mut board, events) = self.logged_board(warnings);
         if board.pins().iter().any(|pin| pin.kind() == PinKind::Blocker) {
@@ -178,6 +182,7 @@ impl Project {
     /// # Errors
     ///
     /// The same as [`add_event`](Self::add_event).
+    #[doc(hidden)]
     pub fn prune_events(&self, keep: usize, warnings: &mut Vec<Warning>) -> Result<Option<Pruned>, Error> {
         let prune = || match self.writer(TIMEOUT, warnings) {
             Err(error) if error.kind() == ErrorKind::FileTooLarge => self.prune_oversized(keep.min(MOST_LINES)),
@@ -220,6 +225,7 @@ impl Project {
     /// # Errors
     ///
     /// When a file cannot be removed, or the lock stays held.
+    #[doc(hidden)]
     pub fn clear(&self) -> Result<Cleared, Error> {
         self.dismiss_requests(None)?;
         if !self.exists() {
@@ -238,6 +244,7 @@ impl Project {
     /// # Errors
     ///
     /// When the state cannot be saved, or the lock is held.
+    #[doc(hidden)]
     pub fn note_render(&self, lines: usize, now: Timestamp) -> Result<(), Error> {
         let mut writer = self.writer(Duration::ZERO, &mut Vec::new())?;
         writer.loaded.board.set_last_render(lines, now);

@@ -32,6 +32,7 @@ const MOST_LINES: usize = 500_000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ChatLog<'a> {
     project: &'a Project,
     from: &'a str,
@@ -42,6 +43,7 @@ pub struct ChatLog<'a> {
 /// What [`ChatLog::append`] wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Appended {
     /// The line's size, with its newline.
     pub bytes: usize,
@@ -63,6 +65,7 @@ fn escape(name: &str) -> String {
 
 impl Project {
     /// The chat log of two workers, who may have any names.
+    #[doc(hidden)]
     pub fn chat_log<'a>(&'a self, from: &'a str, to: &'a str) -> ChatLog<'a> {
         // JavaScript's order, so that `mow-tools.cjs` finds the same file.
         let (first, second) = if from.encode_utf16().le(to.encode_utf16()) { (from, to) } else { (to, from) };

@@ -25,6 +25,7 @@ use crate::{Project, file};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct EventFollower {
     path: PathBuf,
     /// A prune replaces the file. The old one, still open, has the lines that the new one dropped.
@@ -34,6 +35,7 @@ pub struct EventFollower {
 
 impl Project {
     /// Starts to follow the log from its present end.
+    #[doc(hidden)]
     pub fn follow_events(&self) -> EventFollower {
         let mut follower = EventFollower { path: self.events_file(), file: None, seen: Vec::new() };
         follower.poll();

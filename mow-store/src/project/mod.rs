@@ -79,7 +79,7 @@ impl Project {
     }
 
     /// The place of an agent that starts where the search did.
-    pub fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         let Some(repository) = &self.repository else { return Place::new(&git::name(&self.root), &self.root) };
         Place::new(&git::name(repository.home()), &repository.checkout)
             .with_worktree(repository.worktree_name())
@@ -88,37 +88,37 @@ impl Project {
     }
 
     /// The folder that holds `.planning/`.
+    #[doc(hidden)]
     pub fn root(&self) -> &Path {
         &self.root
     }
 
     /// The `.planning/` folder.
+    #[doc(hidden)]
     pub fn planning(&self) -> &Path {
         &self.planning
     }
 
     /// Whether `.planning/` exists yet.
+    #[doc(hidden)]
     pub fn exists(&self) -> bool {
         self.planning.is_dir()
     }
 
     /// The root of the repository's main checkout.
+    #[doc(hidden)]
     pub fn main_checkout(&self) -> Option<&Path> {
         self.repository.as_ref().map(|repository| &*repository.main)
     }
 
     /// The git folder that all the repository's worktrees share.
+    #[doc(hidden)]
     pub fn git_folder(&self) -> Option<&Path> {
         self.repository.as_ref().map(|repository| &*repository.common).filter(|folder| folder.is_dir())
     }
 
-    /// The name of the linked worktree that the search started in.
-    pub fn worktree_name(&self) -> Option<&str> {
-        self.repository.as_ref()?.worktree_name()
-    }
-
     /// Each linked worktree's name, and its own `.planning/`.
-    pub fn worktrees(&self) -> Vec<(String, PathBuf)> {
+    pub(crate) fn worktrees(&self) -> Vec<(String, PathBuf)> {
         let children =
             |folder: PathBuf| file::list(&folder).unwrap_or_default().into_iter().map(move |name| folder.join(name));
         let main = self.main_checkout().unwrap_or(&self.root);

@@ -20,6 +20,7 @@ const FRONT_MATTER_BYTES: u64 = 32 * 1024;
 
 /// What a project's own files say, and where they were found.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct ProjectFiles {
     sources: Sources,
     config: Config,
@@ -184,11 +185,13 @@ impl Project {
     }
 
     /// The project's settings.
+    #[doc(hidden)]
     pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         self.active_folder(&RefCell::default(), warnings).1
     }
 
     /// What the main checkout's planning files say.
+    #[doc(hidden)]
     pub fn read_planning(&self, warnings: &mut Vec<Warning>) -> Planning {
         self.active_folder(&RefCell::default(), warnings).0.planning(warnings)
     }
@@ -207,6 +210,7 @@ impl Project {
     }
 
     /// Reads the project's own files. Its `agents` tell which worktree speaks for which phase.
+    #[doc(hidden)]
     pub fn files(&self, agents: &[Agent], now: Timestamp, warnings: &mut Vec<Warning>) -> ProjectFiles {
         let (board, events) = self.logged_board(warnings);
         let heartbeats = self.heartbeats(now);

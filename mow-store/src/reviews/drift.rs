@@ -16,6 +16,7 @@ const SHARED: &str = "_shared";
 const MOST_BYTES: u64 = 4 * 1024 * 1024;
 
 /// The folder that is meant when none is named: `agents` in `cwd` if that has a `_shared`, else the one in Claude Code's folder.
+#[doc(hidden)]
 pub fn agents_folder(cwd: &Path) -> PathBuf {
     Some(cwd.join("agents")).filter(|own| own.join(SHARED).is_dir()).unwrap_or_else(|| claude_folder().join("agents"))
 }
@@ -43,6 +44,7 @@ pub(super) fn stamps(folder: &Path) -> Vec<(PathBuf, Stamp)> {
 /// # Errors
 ///
 /// When the folder has no `_shared`, or it or a reference cannot be read.
+#[doc(hidden)]
 pub fn read_drift(folder: &Path, threshold: u8, warnings: &mut Vec<Warning>) -> Result<Drift, Error> {
     let shared = folder.join(SHARED);
     if !shared.is_dir() {

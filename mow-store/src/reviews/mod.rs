@@ -24,6 +24,7 @@ pub use write::{append_last_words, append_review};
 use crate::{Warning, git, growing::Stamp};
 
 /// Claude Code's own folder: `CLAUDE_CONFIG_DIR`, else `~/.claude`.
+#[doc(hidden)]
 pub fn claude_folder() -> PathBuf {
     let told = env::var_os("CLAUDE_CONFIG_DIR").filter(|folder| !folder.is_empty());
     told.map_or_else(|| env::home_dir().unwrap_or_default().join(".claude"), PathBuf::from)
@@ -34,6 +35,7 @@ fn default_root() -> PathBuf {
 }
 
 /// The repository that a folder is in, if the folder exists. One that is the whole home folder holds no projects together.
+#[doc(hidden)]
 pub fn repository_of(folder: &Path) -> Option<Repository> {
     let found = git::Repository::around(&fs::canonicalize(Some(folder).filter(|folder| folder.is_absolute())?).ok()?)?;
     let is_home = env::home_dir().is_some_and(|home| home == found.checkout) && found.checkout != folder;
@@ -112,6 +114,7 @@ impl Reviews {
 
     /// Also follows the projects folder of a team's member, and then no longer the default one.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_member(mut self, name: &str, root: PathBuf) -> Self {
         self.roots.retain(|root| root.expected);
         self.add(root, Some(name.to_owned()), true);
@@ -120,12 +123,14 @@ impl Reviews {
 
     /// Also follows the drift of the squad in this [folder](agents_folder), while that has a `_shared`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_agents(self, folder: PathBuf) -> Self {
         Self { agents: Some(folder), ..self }
     }
 
     /// Joins and parts projects as `same_projects` and `separate_projects` in the user's own settings say at each refresh.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_settings_of(self, machine: &crate::Machine) -> Self {
         Self { machine: Some(machine.clone()), ..self }
     }
@@ -145,6 +150,7 @@ impl Reviews {
     }
 
     /// [`refresh`](Self::refresh), for one member's records alone. `None` if there is no such member.
+    #[doc(hidden)]
     pub fn refresh_member(&mut self, member: &str, calendar: &Calendar) -> Option<Arc<Report>> {
         self.roots
             .iter()
@@ -153,6 +159,7 @@ impl Reviews {
     }
 
     /// The first few problems of each file and root at the last refresh, with their paths, which a report never holds.
+    #[doc(hidden)]
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.roots.iter().flat_map(|root| {
             let of_files = root.sources.iter().flat_map(|(folder, source)| {

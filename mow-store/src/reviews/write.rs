@@ -57,6 +57,7 @@ pub fn append_review(root: Option<&Path>, record: &Json) -> Result<PathBuf, Erro
 /// # Errors
 ///
 /// The same as [`append_review`].
+#[doc(hidden)]
 pub fn append_last_words(root: Option<&Path>, cwd: &str, words: &LastWords) -> Result<usize, Error> {
     let heard = words.records();
     if heard.is_empty() {

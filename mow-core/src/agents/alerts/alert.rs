@@ -29,6 +29,7 @@ pub struct AlertId {
 
 impl AlertId {
     /// Whether the same id may stand for another alert a minute later, as for a phase's verification.
+    #[doc(hidden)]
     pub fn is_reused(self) -> bool {
         self.is_reused
     }
@@ -87,6 +88,7 @@ impl serde::Serialize for Alert {
 
 impl Alert {
     /// An alert that only tries the routes. Each moment gives another.
+    #[doc(hidden)]
     pub fn trial(now: Timestamp) -> Self {
         let id = AlertId { hash: now.as_nanosecond() as u64, is_reused: false };
         Self {
@@ -110,16 +112,19 @@ impl Alert {
     }
 
     /// Its id on the desktop. The agents that one usage limit stopped share one, and so one notification.
+    #[doc(hidden)]
     pub fn desktop_id(&self) -> AlertId {
         self.desktop_id
     }
 
     /// The usage limit that it warns of, which is nearly full. Such an alert is for the desktop alone.
+    #[doc(hidden)]
     pub fn limit(&self) -> Option<&Limit> {
         self.limit.as_ref()
     }
 
     /// When it fell due, if that was before the first board. Only [`Alerts::catching_up`](super::Alerts::catching_up) gives such alerts.
+    #[doc(hidden)]
     pub fn overdue_since(&self) -> Option<Timestamp> {
         self.overdue_since
     }
@@ -134,7 +139,7 @@ impl Alert {
     }
 
     /// Whether its agent is among `agents`, not muted, and still in the same request or state. One with no agent always is.
-    pub fn is_still_open(&self, agents: &[Agent]) -> bool {
+    pub(crate) fn is_still_open(&self, agents: &[Agent]) -> bool {
         let Some(then) = &self.agent else { return true };
         let Some(now) = agents.iter().find(|agent| {
             agent.local_id() == then.local_id() && agent.alert_key() == then.alert_key() && !agent.is_muted()
@@ -169,11 +174,13 @@ impl Alert {
     }
 
     /// The dashboard's row that it is about.
+    #[doc(hidden)]
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
     }
 
     /// The pin or request that raised it.
+    #[doc(hidden)]
     pub fn pin(&self) -> Option<&Pin> {
         self.pin.as_ref()
     }

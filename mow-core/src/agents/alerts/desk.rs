@@ -119,6 +119,7 @@ impl Desk {
 /// let (headline, detail) = summary(&Vec::from_iter(&alerts));
 /// assert_eq!((&*headline, &*detail), ("2 more alerts", "deploy needs input, backup has failed"));
 /// ```
+#[doc(hidden)]
 pub fn summary(alerts: &[&Alert]) -> (String, String) {
     match alerts {
         [only] => (only.headline().to_owned(), only.detail().to_owned()),

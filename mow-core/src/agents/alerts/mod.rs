@@ -132,6 +132,7 @@ impl Alerts {
     /// Also alerts when a usage limit passes 90%, and for the agents that are still stopped five minutes after its reset.
     /// Those alerts have no [agent](Alert::agent).
     #[must_use]
+    #[doc(hidden)]
     pub fn with_limits(self) -> Self {
         Self { tells_of_limits: true, ..self }
     }

@@ -82,6 +82,7 @@ impl Host {
     }
 
     /// The folder of the user's own settings for it.
+    #[doc(hidden)]
     pub fn settings_folder(self, home: &Path, env: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
         let folder = self.adapter()?.folder();
         let moved = env(folder.variable).map(|path| path.iter().chain(Path::new(folder.in_variable)).collect());

@@ -5,11 +5,13 @@ use crate::agents::reports::{Report, Signal};
 
 impl Report {
     /// Clears an agent's requests and its failure, and marks its finished turn as seen.
+    #[doc(hidden)]
     pub fn dismissal_of(agent: &Agent) -> Self {
         Self::about(agent, Signal::Dismissed)
     }
 
     /// Says that the person has seen the turn that `agent` shows as finished.
+    #[doc(hidden)]
     pub fn seen(agent: &Agent) -> Self {
         Self::about(agent, Signal::Read(agent.since()))
     }

@@ -24,6 +24,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[doc(hidden)]
 pub struct Conflict {
     pub(super) file: String,
     /// The id of the other agent.
@@ -100,6 +101,7 @@ impl Agent {
     }
 
     /// The host's id for the session.
+    #[doc(hidden)]
     pub fn host_id(&self) -> &str {
         self.id.split_once(':').map_or("", |(_, own)| own)
     }
@@ -116,6 +118,7 @@ impl Agent {
     }
 
     /// Its id on its own machine.
+    #[doc(hidden)]
     pub fn local_id(&self) -> &str {
         self.machine().and_then(|name| self.id.strip_prefix(name)?.strip_prefix('/')).unwrap_or(&self.id)
     }
@@ -126,6 +129,7 @@ impl Agent {
     }
 
     /// Whether its machine is out of reach, so that this is only how it was last heard of.
+    #[doc(hidden)]
     pub fn is_stale(&self) -> bool {
         self.is_stale
     }
@@ -154,6 +158,7 @@ impl Agent {
     }
 
     /// Four characters that come from its id, to tell it from one with a like name.
+    #[doc(hidden)]
     pub fn tag(&self) -> String {
         format!("{:04x}", stable_hash(self.id.as_bytes()) % 0xfff1)
     }
@@ -179,18 +184,20 @@ impl Agent {
     }
 
     /// The phase that it works on.
+    #[doc(hidden)]
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
     }
 
     /// That phase's complete plans and all its plans, if it has any and they were [added](crate::fleet::Fleet::with_progress).
+    #[doc(hidden)]
     pub fn progress(&self) -> Option<(usize, usize)> {
         self.progress
     }
 
     /// Sets its [`progress`](Self::progress). More complete plans than there are count as all.
     #[must_use]
-    pub fn with_progress(mut self, progress: Option<(usize, usize)>) -> Self {
+    pub(crate) fn with_progress(mut self, progress: Option<(usize, usize)>) -> Self {
         self.set_progress(progress);
         self
     }
@@ -200,6 +207,7 @@ impl Agent {
     }
 
     /// The dashboard's row that it belongs to: its phase's, else one of its own name.
+    #[doc(hidden)]
     pub fn row(&self) -> PhaseId {
         self.phase.clone().unwrap_or_else(|| PhaseId::named(&self.name))
     }
@@ -223,6 +231,7 @@ impl Agent {
     }
 
     /// Whether it cannot go on without the person: it waits, has failed, or is in a loop.
+    #[doc(hidden)]
     pub fn is_stuck(&self) -> bool {
         matches!(self.state, State::Waiting | State::Failed) || self.reason == Some(Reason::Looping)
     }
@@ -248,11 +257,13 @@ impl Agent {
     }
 
     /// When the usage limit that stopped it resets.
+    #[doc(hidden)]
     pub fn resumes_at(&self) -> Option<Timestamp> {
         self.resumes_at
     }
 
     /// When it will go on by itself, if it is idle and a cron job or a wake-up is pending.
+    #[doc(hidden)]
     pub fn wakes_at(&self) -> Option<Timestamp> {
         self.wakes_at
     }
@@ -264,26 +275,25 @@ impl Agent {
     }
 
     /// The id of the agent that it works for, if it is a teammate.
+    #[doc(hidden)]
     pub fn lead(&self) -> Option<&str> {
         self.lead.as_deref()
     }
 
-    /// How many files its own tools have edited in this session.
-    pub fn changed(&self) -> usize {
-        self.changed
-    }
-
     /// How many items of its host's task list are done, and how many that has.
+    #[doc(hidden)]
     pub fn todo_progress(&self) -> Option<(usize, usize)> {
         self.todo_progress
     }
 
     /// The files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
+    #[doc(hidden)]
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
     }
 
     /// Whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
+    #[doc(hidden)]
     pub fn matches(&self, filter: &str) -> bool {
         let text = self.filter_text();
         filter.to_lowercase().split_whitespace().all(|word| text.contains(word))
@@ -297,6 +307,7 @@ impl Agent {
     }
 
     /// Whether it is `earlier` still, which may have had another id before a `/clear`.
+    #[doc(hidden)]
     pub fn continues(&self, earlier: &Self) -> bool {
         let is_its_client = self.client_process().is_some() && self.client_process() == earlier.client_process();
         self.id == earlier.id || (is_its_client && self.machine == earlier.machine)
@@ -334,6 +345,7 @@ impl Agent {
     }
 
     /// A text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
+    #[doc(hidden)]
     pub fn request_keys(&self) -> Vec<String> {
         let session = self.alerting.mark.unwrap_or_default();
         let key = |request: &Request| match request.serial {
@@ -344,36 +356,43 @@ impl Agent {
     }
 
     /// When there was last any news of it.
+    #[doc(hidden)]
     pub fn heard(&self) -> Timestamp {
         self.heard
     }
 
     /// Whether hooks report on it. Without them only its state is known.
+    #[doc(hidden)]
     pub fn is_hooked(&self) -> bool {
         self.is_hooked
     }
 
     /// Its terminal.
+    #[doc(hidden)]
     pub fn pane(&self) -> Option<&Pane> {
         self.pane.as_ref()
     }
 
     /// Its process.
+    #[doc(hidden)]
     pub fn process(&self) -> Option<Process> {
         self.process
     }
 
     /// Whether it runs in the background with no terminal attached. [`resume`](Self::resume) attaches one.
+    #[doc(hidden)]
     pub fn is_detached(&self) -> bool {
         self.is_detached
     }
 
     /// How full its context is.
+    #[doc(hidden)]
     pub fn context_percent(&self) -> Option<Percent> {
         self.context
     }
 
     /// What it has cost, in US dollars.
+    #[doc(hidden)]
     pub fn cost_usd(&self) -> Option<f64> {
         self.cost
     }

@@ -51,6 +51,7 @@ impl WholeRequest {
     }
 
     /// What it asks for.
+    #[doc(hidden)]
     pub fn kind(&self) -> RequestKind {
         self.kind
     }
@@ -61,6 +62,7 @@ impl WholeRequest {
     }
 
     /// How the text is best shown.
+    #[doc(hidden)]
     pub fn format(&self) -> TextFormat {
         self.format
     }
@@ -74,6 +76,7 @@ fn edited_path(line: &str) -> &str {
 
 /// How a file differs from the last commit, whoever has changed it. It serializes as `{file, added, removed}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct LineCount {
     file: String,
     added: usize,
@@ -103,15 +106,6 @@ impl LineCount {
 }
 
 /// What an agent asks for and what it has done. It serializes as `mow agents show --json` prints it.
-///
-/// ```
-/// use mow_core::{Fleet, Timestamp, fleet::{Details, Report, State}};
-///
-/// let (report, now) = (Report::custom("deploy", State::Waiting).with_detail("Promote?"), Timestamp::now());
-/// let agent = Fleet::from_reports([(&report, now)], now).into_agents().remove(0);
-/// // `mow_store::Machine::show` gives the whole texts. This has only what the row tells.
-/// assert_eq!(Details::of_row(agent).requests()[0].text(), "Promote?");
-/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Details {
     version: u32,
@@ -157,11 +151,6 @@ impl Details {
         }
     }
 
-    /// The details that a row alone gives.
-    pub fn of_row(agent: Agent) -> Self {
-        Self::new(agent, |_| None, None, &Work::default())
-    }
-
     /// The same, masked and bounded as this machine would have. `known` is the row that was asked about.
     #[doc(hidden)]
     pub fn of_remote(mut self, known: &Agent) -> Self {
@@ -187,6 +176,7 @@ impl Details {
 
     /// Adds git's counts for its files.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_lines(self, lines: Vec<LineCount>) -> Self {
         Self { lines, ..self }
     }
@@ -212,11 +202,13 @@ impl Details {
     }
 
     /// The counts for those of its files that differ from the last commit.
+    #[doc(hidden)]
     pub fn lines(&self) -> &[LineCount] {
         &self.lines
     }
 
     /// Its host's task list.
+    #[doc(hidden)]
     pub fn todos(&self) -> &[Todo] {
         &self.todos
     }

@@ -62,13 +62,9 @@ impl EndedAgent {
     }
 
     /// The id that it had on the board.
+    #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
-    }
-
-    /// Its host's name.
-    pub fn host_name(&self) -> &str {
-        &self.host
     }
 
     /// The name that it had on the board.
@@ -76,27 +72,26 @@ impl EndedAgent {
         &self.name
     }
 
-    /// Its checkout.
-    pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref().map(Path::new)
-    }
-
     /// What it was last asked to do.
+    #[doc(hidden)]
     pub fn task(&self) -> Option<&str> {
         self.task.as_deref()
     }
 
     /// When it ended. For one that died, that is its last news.
+    #[doc(hidden)]
     pub fn ended(&self) -> Timestamp {
         self.ended
     }
 
     /// Whether it ended in the middle of a turn.
+    #[doc(hidden)]
     pub fn was_cut_short(&self) -> bool {
         self.cut_short
     }
 
     /// Whether it had finished a turn that the person had not seen.
+    #[doc(hidden)]
     pub fn is_unread(&self) -> bool {
         self.unread
     }
@@ -122,6 +117,7 @@ pub struct EndedAgents(Vec<EndedAgent>);
 
 impl EndedAgents {
     /// A session that has ended more than once is listed by its last end.
+    #[doc(hidden)]
     pub fn new(ends: impl IntoIterator<Item = EndedAgent>, now: Timestamp) -> Self {
         let mut ends: Vec<_> = ends.into_iter().filter(|end| time::since(end.ended, now) < KEPT).collect();
         ends.sort_by_key(|end| end.ended);

@@ -55,11 +55,13 @@ impl Explanation {
     }
 
     /// The agent's id on its own machine.
+    #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
     }
 
     /// The row's state, with its reason if it has one.
+    #[doc(hidden)]
     pub fn state(&self) -> &str {
         &self.state
     }
@@ -75,6 +77,7 @@ impl Explanation {
     }
 
     /// The last things that it reported, oldest first.
+    #[doc(hidden)]
     pub fn signals(&self) -> impl Iterator<Item = (Timestamp, &str)> {
         self.signals.iter().map(|past| (past.at, past.signal.as_str()))
     }

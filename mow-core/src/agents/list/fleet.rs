@@ -68,6 +68,7 @@ impl Fleet {
 
     /// The fleet of these [settled](Session::resolve) sessions. A session that its client has left gets no row,
     /// and a run that an agent started as a tool counts for that agent.
+    #[doc(hidden)]
     pub fn of_sessions(sessions: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
         let mut rows = clients::rows(sessions.into_iter().collect());
         super::teams::keep_leads_at_work(&mut rows, now);
@@ -76,6 +77,7 @@ impl Fleet {
 
     /// Lets a turn that an agent began by itself alert like any other, as [`Config::alert_on_wakeups`] asks.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_wakeup_alerts(mut self) -> Self {
         for agent in self.agents.iter_mut().filter(|agent| agent.is_unread && agent.reason == Some(Reason::Scheduled)) {
             agent.alerting.due.get_or_insert(time::after(agent.since, ALERT_HOLD));
@@ -95,6 +97,7 @@ impl Fleet {
 
     /// Keeps only the agents that are `wanted`, under the names that they have among all.
     #[must_use]
+    #[doc(hidden)]
     pub fn filtered(mut self, wanted: impl FnMut(&Agent) -> bool) -> Self {
         self.agents.retain(wanted);
         self
@@ -114,6 +117,7 @@ impl Fleet {
 
     /// Adds the complete plans and all plans that `progress` gives for each agent that has a phase.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_progress(mut self, mut progress: impl FnMut(&Agent) -> Option<(usize, usize)>) -> Self {
         for agent in self.agents.iter_mut().filter(|agent| agent.phase.is_some()) {
             agent.set_progress(progress(agent));
@@ -123,6 +127,7 @@ impl Fleet {
 
     /// The same agents at a later moment, for a view whose ages go on while nothing changes.
     #[must_use]
+    #[doc(hidden)]
     pub fn at(self, now: Timestamp) -> Self {
         Self { now, ..self }
     }
@@ -144,6 +149,7 @@ impl Fleet {
     }
 
     /// The other machines on the board, each with its link's state.
+    #[doc(hidden)]
     pub fn machines(&self) -> &[MachineStatus] {
         &self.machines
     }
@@ -160,16 +166,19 @@ impl Fleet {
     }
 
     /// The [agents](Self::agents), owned.
+    #[doc(hidden)]
     pub fn into_agents(self) -> Vec<Agent> {
         self.agents
     }
 
     /// The hosts' usage limits, each window once. One that has reset is left out.
+    #[doc(hidden)]
     pub fn limits(&self) -> &[Limit] {
         &self.limits
     }
 
     /// How many agents have a finished turn that the person has not seen, leaving out the muted.
+    #[doc(hidden)]
     pub fn count_unread(&self) -> usize {
         self.agents.iter().filter(|agent| agent.is_unread && !agent.is_muted).count()
     }
@@ -214,11 +223,13 @@ impl Fleet {
 
     /// Where a jump from the pane `from` should go, the best first: to each agent that needs the person.
     /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
+    #[doc(hidden)]
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
         self.jump_order_from(|agent| agent.is_in(from))
     }
 
     /// [`jump_order`](Self::jump_order), where `is_here` says whether the person is with an agent.
+    #[doc(hidden)]
     pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
         let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
         rotate_past_current(order.collect(), |agent| is_here(agent))

@@ -23,6 +23,7 @@ use crate::{time, words::parse_as_word};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[doc(hidden)]
 pub enum LinkState {
     /// The first try is under way.
     Connecting,
@@ -47,6 +48,7 @@ parse_as_word!(LinkState, "the state");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[doc(hidden)]
 pub struct MachineStatus {
     pub(crate) name: String,
     pub(crate) state: LinkState,

@@ -12,7 +12,7 @@ use crate::{
 
 impl Entry {
     /// The entry for an agent's failure, if it has failed. No hook tells of a death, or of some hosts' failures.
-    pub fn of_failure(agent: &Agent) -> Option<Self> {
+    pub(crate) fn of_failure(agent: &Agent) -> Option<Self> {
         (agent.state() == State::Failed).then(|| Self::of_row(agent, Event::Failed))
     }
 

@@ -58,6 +58,7 @@ crate::words::parse_as_word!(Host, "the host");
 
 impl Host {
     /// The host that a command means when it names none.
+    #[doc(hidden)]
     pub const DEFAULT: Self = Self::HOOKABLE[0];
 
     /// Whether it stands for a program that reports by itself, and not through hooks.

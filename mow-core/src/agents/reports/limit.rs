@@ -20,6 +20,7 @@ use crate::{Percent, time};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[doc(hidden)]
 pub struct Limit {
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     host: Host,
@@ -47,7 +48,7 @@ impl Limit {
     }
 
     /// The window's name.
-    pub fn window(&self) -> &str {
+    pub(crate) fn window(&self) -> &str {
         &self.window
     }
 

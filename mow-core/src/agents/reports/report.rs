@@ -100,21 +100,25 @@ impl Report {
     /// # Errors
     ///
     /// When that is empty, or longer than 128 characters.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Problem> {
         if self.has_bad_id { Err(bad_id("the id")) } else { Ok(()) }
     }
 
     /// Takes a session off the board.
+    #[doc(hidden)]
     pub fn ended(host: Host, session: &str) -> Self {
         Self::new(host, session, Signal::Closed)
     }
 
     /// Clears a session's requests and its failure.
+    #[doc(hidden)]
     pub fn dismissed(host: Host, session: &str) -> Self {
         Self::new(host, session, Signal::Dismissed)
     }
 
     /// Changes no state, and only carries what is added to it.
+    #[doc(hidden)]
     pub fn note(host: Host, session: &str) -> Self {
         Self::new(host, session, Signal::FactsOnly)
     }
@@ -171,18 +175,21 @@ impl Report {
 
     /// Gives the prompt that the person has just sent, which becomes the agent's task. It is masked and cut.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_prompt(self, text: &str) -> Self {
         Self { prompt: Some(excerpt::detail(persons_words(text))).filter(|prompt| !prompt.is_empty()), ..self }
     }
 
     /// Gives the host's title for the session, which is its task whatever its prompts.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_title(self, text: &str) -> Self {
         Self { title: Some(excerpt::name(&excerpt::detail(text))).filter(|title| !title.is_empty()), ..self }
     }
 
     /// Says how full the host's usage limits are.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_limits(self, limits: impl IntoIterator<Item = Limit>) -> Self {
         Self { limits: limits.into_iter().take(8).collect(), ..self }
     }
@@ -195,6 +202,7 @@ impl Report {
 
     /// Names the folder that it is in, from which a store can find its [`Place`].
     #[must_use]
+    #[doc(hidden)]
     pub fn with_cwd(self, cwd: &str) -> Self {
         Self { cwd: Some(cwd.to_owned()), ..self }
     }
@@ -213,7 +221,7 @@ impl Report {
 
     /// Names a process that runs it among other sessions, while another holds its terminal.
     #[must_use]
-    pub fn with_shared_process(self, process: Process) -> Self {
+    pub(crate) fn with_shared_process(self, process: Process) -> Self {
         Self { process: Some(process), pane: None, found: Findings { is_shared: true, ..self.found }, ..self }
     }
 
@@ -332,7 +340,7 @@ impl Report {
     }
 
     /// Its host.
-    pub fn host(&self) -> Host {
+    pub(crate) fn host(&self) -> Host {
         self.host
     }
 
@@ -342,26 +350,29 @@ impl Report {
     }
 
     /// The host's id for the session.
-    pub fn host_id(&self) -> &str {
+    pub(crate) fn host_id(&self) -> &str {
         &self.session
     }
 
     /// The folder that the payload names.
+    #[doc(hidden)]
     pub fn cwd(&self) -> Option<&str> {
         self.cwd.as_deref()
     }
 
     /// The place that it names.
-    pub fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&Place> {
         self.place.as_ref()
     }
 
     /// The process that it names.
+    #[doc(hidden)]
     pub fn process(&self) -> Option<Process> {
         self.process
     }
 
     /// Whether it opens a session or a turn. Any other report about a session that has just ended is only late.
+    #[doc(hidden)]
     pub fn is_a_start(&self) -> bool {
         match self.signal {
             Signal::Opened | Signal::Prompted | Signal::Working | Signal::Stated(..) => self.hook.subagent.is_none(),

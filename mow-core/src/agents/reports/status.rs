@@ -49,21 +49,8 @@ pub(crate) enum Source {
 }
 
 /// What a host's own file, such as its status file or its transcript, says of a session.
-///
-/// ```
-/// use mow_core::{Timestamp, fleet::{Host, Probe, Session, State}};
-///
-/// // Gemini CLI sends no hook for a failure of the API. Only its transcript tells.
-/// let prompted = Host::Gemini.report(r#"{"hook_event_name": "BeforeAgent", "session_id": "s1"}"#)?.unwrap();
-/// let mut session = Session::new(&prompted, Timestamp::UNIX_EPOCH);
-/// session.apply(&prompted, Timestamp::UNIX_EPOCH);
-///
-/// let status = Host::Gemini.read_status(r#"{"type": "error", "content": "[API Error: 500]", "timestamp": "1970-01-01T00:00:05Z"}"#).unwrap();
-/// let agent = session.resolve(&Probe::new().with_status(Some(status.clone())), None, status.at()).unwrap();
-/// assert_eq!(agent.state(), State::Failed);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Status {
     pub(crate) seen: ShownState,
     pub(crate) at: Timestamp,
@@ -82,7 +69,7 @@ impl Status {
     }
 
     /// Since when it says so.
-    pub fn at(&self) -> Timestamp {
+    pub(crate) fn at(&self) -> Timestamp {
         self.at
     }
 }

@@ -31,6 +31,7 @@ const HEADER: &str = "mow text 1 ";
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum TextFormat {
     /// Sentences, which may be wrapped.
     Text,

@@ -16,6 +16,7 @@ use crate::words::parse_as_word;
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum TodoState {
     /// It has not been begun.
     Todo,

@@ -12,18 +12,6 @@ use crate::{
 
 /// What a reader found when it looked at the machine, for [`Session::resolve`](crate::sessions::Session::resolve).
 /// Whatever is not given is unknown.
-///
-/// ```
-/// use mow_core::{Timestamp, fleet::{Probe, Reason, Report, Session, State}};
-///
-/// let (works, now) = (Report::custom("backup", State::Working), Timestamp::UNIX_EPOCH);
-/// let mut session = Session::new(&works, now);
-/// session.apply(&works, now);
-///
-/// // No report tells of a death. The reader sees it, and the rules decide what it means.
-/// let agent = session.resolve(&Probe::new().with_alive(Some(false)), None, now).unwrap();
-/// assert_eq!((agent.state(), agent.reason()), (State::Failed, Some(Reason::Died)));
-/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Probe {
     pub(crate) alive: Option<bool>,

@@ -32,20 +32,6 @@ use crate::{
 const VIEWER_SEARCH: Duration = Duration::from_secs(5);
 
 /// All that is known of one session from its reports. It is made to be stored between them, through serde.
-///
-/// ```
-/// use mow_core::{Timestamp, fleet::{Host, Probe, Session, State}};
-///
-/// let payload = r#"{"hook_event_name": "PermissionRequest", "session_id": "s1",
-///                   "tool_name": "Bash", "tool_input": {"command": "npm test"}}"#;
-/// let (report, now) = (Host::Claude.report(payload)?.unwrap(), Timestamp::UNIX_EPOCH);
-/// let mut session = Session::new(&report, now);
-/// session.apply(&report, now);
-///
-/// let agent = session.resolve(&Probe::new(), None, now).unwrap();
-/// assert_eq!((agent.state(), agent.detail()), (State::Waiting, "Bash: npm test"));
-/// # Ok::<(), mow_core::Problem>(())
-/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
     pub(crate) identity: Identity,

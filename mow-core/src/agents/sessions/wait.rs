@@ -8,21 +8,8 @@ use crate::agents::reports::{Answer, Ask, Host, RequestKind, SHELL};
 
 /// A request that has ended, and how long it waited. [`Session::apply`](crate::sessions::Session::apply) gives them, and
 /// [`waits`](crate::waits) adds them up.
-///
-/// ```
-/// use std::time::Duration;
-/// use mow_core::{Timestamp, fleet::{Answer, OwnAgent, RequestKind, Session}};
-///
-/// let (agent, asked) = (OwnAgent::new("my-tool", "job-1")?, Timestamp::UNIX_EPOCH);
-/// let asks = agent.asks("1", RequestKind::Permission, "Bash: npm test -- cart")?;
-/// let mut session = Session::new(&asks, asked);
-/// session.apply(&asks, asked);
-///
-/// let wait = session.apply(&agent.answered("1", Answer::Approved), asked + Duration::from_secs(90)).remove(0);
-/// assert_eq!((wait.request(), wait.length().as_secs(), wait.answer()), ("Bash: npm test", 90, Answer::Approved));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Wait {
     pub(crate) host: Host,
     /// A hash of the agent's id.
@@ -42,16 +29,6 @@ impl Wait {
     /// What was asked, as waits are grouped: the tool, and a command's first two words.
     pub fn request(&self) -> &str {
         &self.request
-    }
-
-    /// When it began.
-    pub fn since(&self) -> Timestamp {
-        self.since
-    }
-
-    /// How long it lasted.
-    pub fn length(&self) -> Duration {
-        self.length
     }
 
     /// How it ended.

@@ -38,6 +38,7 @@ pub(crate) struct WorkSummary {
 /// # Ok::<(), serde_json::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub struct Todo {
     pub(crate) text: String,
     state: TodoState,

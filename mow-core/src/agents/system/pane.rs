@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Multiplexer {
     /// tmux.
     Tmux,
@@ -65,6 +66,7 @@ impl Pane {
     }
 
     /// The pane that a process with these variables runs in. tmux wins, since it runs inside other terminals.
+    #[doc(hidden)]
     pub fn from_env(env: impl Fn(&str) -> Option<String>) -> Option<Self> {
         if let Some(id) = env("TMUX_PANE") {
             return Self::tmux(&id, env("TMUX").as_deref());
@@ -85,27 +87,31 @@ impl Pane {
     }
 
     /// What holds it.
+    #[doc(hidden)]
     pub fn multiplexer(&self) -> Multiplexer {
         self.multiplexer
     }
 
     /// Its id on its server.
+    #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
     }
 
     /// Its server's socket.
+    #[doc(hidden)]
     pub fn server(&self) -> Option<&str> {
         self.server.as_deref()
     }
 
     /// Its server's process id.
+    #[doc(hidden)]
     pub fn server_pid(&self) -> Option<u32> {
         self.server_pid
     }
 
     /// Whether nothing shows that `other` is another pane.
-    pub fn may_be(&self, other: &Self) -> bool {
+    pub(crate) fn may_be(&self, other: &Self) -> bool {
         (self.multiplexer, &self.id) == (other.multiplexer, &other.id)
             && self.server().zip(other.server()).is_none_or(|(own, others)| own == others)
     }

@@ -43,18 +43,21 @@ impl Place {
 
     /// Says that the folder is a linked worktree with this name.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_worktree(self, name: Option<&str>) -> Self {
         Self { worktree: name.map(str::to_owned), ..self }
     }
 
     /// Names the folder that has, or would have, the project's `.planning/`.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_root(self, root: &Path) -> Self {
         Self { root: Some(lossy(root)).filter(|root| *root != self.folder), ..self }
     }
 
     /// Names git's `HEAD` file, which tells the branch.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_head(self, head: Option<&Path>) -> Self {
         Self { head: head.map(lossy), ..self }
     }
@@ -70,16 +73,19 @@ impl Place {
     }
 
     /// The name of the linked worktree.
+    #[doc(hidden)]
     pub fn worktree(&self) -> Option<&str> {
         self.worktree.as_deref()
     }
 
     /// The folder that has, or would have, the project's `.planning/`.
+    #[doc(hidden)]
     pub fn root(&self) -> &Path {
         self.root.as_deref().unwrap_or(&self.folder)
     }
 
     /// Git's `HEAD` file.
+    #[doc(hidden)]
     pub fn head(&self) -> Option<&Path> {
         self.head.as_deref()
     }

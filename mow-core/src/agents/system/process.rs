@@ -5,15 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::text::stable_hash;
 
 /// A process. Its id counts with its start time, since ids are reused.
-///
-/// ```
-/// use mow_core::fleet::Process;
-///
-/// let agent = Process::new(4242, Some(1000));
-/// assert!(agent.may_be(Process::new(4242, None)));
-/// // The same id with another start is a later process that has reused it.
-/// assert!(!agent.may_be(Process::new(4242, Some(2000))));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Process {
     pid: u32,
@@ -29,17 +20,19 @@ impl Process {
     }
 
     /// Its id.
+    #[doc(hidden)]
     pub fn pid(self) -> u32 {
         self.pid
     }
 
     /// Its start time, in the system's own unit.
+    #[doc(hidden)]
     pub fn started(self) -> Option<u64> {
         self.started
     }
 
     /// Whether nothing shows that `other` is another process.
-    pub fn may_be(self, other: Self) -> bool {
+    pub(crate) fn may_be(self, other: Self) -> bool {
         let starts_differ = self.started.zip(other.started).is_some_and(|(own, others)| own != others);
         self.pid == other.pid && !starts_differ && other.domain.is_none_or(|domain| self.may_be_in(domain))
     }

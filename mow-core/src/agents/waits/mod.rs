@@ -1,19 +1,4 @@
 //! How long agents waited for a person, and for what.
-//!
-//! ```
-//! use std::time::Duration;
-//! use mow_core::{TimeZone, Timestamp, fleet::{Report, Session, State}, waits::Ledger};
-//!
-//! let (asked, answered) = (Timestamp::UNIX_EPOCH, Timestamp::UNIX_EPOCH + Duration::from_secs(90));
-//! let asks = Report::custom("deploy", State::Waiting);
-//! let mut session = Session::new(&asks, asked);
-//! session.apply(&asks, asked);
-//! let waits = session.apply(&Report::custom("deploy", State::Working), answered);
-//!
-//! let mut ledger = Ledger::new(7, answered, &TimeZone::UTC);
-//! ledger.read(&waits[0].to_string());
-//! assert_eq!(ledger.summary().total(), Duration::from_secs(90));
-//! ```
 
 mod line;
 mod rule;
@@ -34,6 +19,7 @@ pub use summary::{ProjectWaits, RequestWaits, Summary};
 use crate::agents::fleet::Answer;
 
 /// How many days of waits are kept.
+#[doc(hidden)]
 pub const KEPT_DAYS: u32 = 90;
 /// How often a request must have been approved before a rule is suggested.
 const APPROVALS: usize = 5;
@@ -61,6 +47,7 @@ struct Sum {
 
 /// Adds up the lines that [waits](crate::fleet::Wait) display as.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Ledger {
     /// Each day with its first millisecond, oldest first.
     days: Vec<(Date, i64)>,

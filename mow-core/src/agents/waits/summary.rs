@@ -10,6 +10,7 @@ fn seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Er
 
 /// The waits of one project.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct ProjectWaits {
     pub(super) project: String,
     pub(super) count: usize,
@@ -36,6 +37,7 @@ impl ProjectWaits {
 
 /// The waits for one tool, or for commands that start alike.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct RequestWaits {
     pub(super) request: String,
     pub(super) count: usize,
@@ -80,28 +82,8 @@ impl RequestWaits {
 }
 
 /// What waiting cost. It serializes as `mow waits --json` prints it.
-///
-/// ```
-/// use std::time::Duration;
-/// use mow_core::{TimeZone, Timestamp, fleet::{Host, Session}, waits::Ledger};
-///
-/// // Claude Code asks five times to run the tests, and each time waits a minute for a Yes.
-/// let call = |event: &str| {
-///     let payload = format!(r#"{{"hook_event_name": "{event}", "session_id": "s1", "tool_name": "Bash", "tool_input": {{"command": "npm test"}}}}"#);
-///     Host::Claude.report(&payload).unwrap().unwrap()
-/// };
-/// let minute = |count: u64| Timestamp::UNIX_EPOCH + Duration::from_secs(60 * count);
-/// let (mut session, mut ledger) = (Session::new(&call("PermissionRequest"), minute(0)), Ledger::new(7, minute(10), &TimeZone::UTC));
-/// for round in 0..5 {
-///     session.apply(&call("PermissionRequest"), minute(2 * round));
-///     ledger.read(&session.apply(&call("PostToolUse"), minute(2 * round + 1))[0].to_string());
-/// }
-///
-/// let summary = ledger.summary();
-/// assert_eq!((summary.count(), summary.total().as_secs()), (5, 300));
-/// assert!(summary.requests()[0].allow_rules()[0].contains("Bash(npm test)"));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[doc(hidden)]
 pub struct Summary {
     pub(super) version: u32,
     pub(super) days: u32,

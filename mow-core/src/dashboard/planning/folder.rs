@@ -19,6 +19,7 @@ const MOST_PROBLEMS: usize = 5;
 
 /// One plan of a phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Plan {
     id: String,
     status: String,
@@ -48,17 +49,8 @@ impl Plan {
 }
 
 /// What a phase's folder says about its progress.
-///
-/// ```
-/// use mow_core::planning::PhaseFolder;
-///
-/// // A plan is complete once it has a summary. The closure reads a file, if its text is needed.
-/// let files = ["07-01-PLAN.md", "07-01-SUMMARY.md", "07-02-PLAN.md"].map(String::from);
-/// let folder = PhaseFolder::scan("07-cart", &files, |_name| None).unwrap();
-/// assert_eq!(folder.progress(), (1, 2));
-/// assert!(folder.plans()[0].is_complete());
-/// ```
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct PhaseFolder {
     pub(crate) phase: PhaseId,
     pub(crate) name: String,
@@ -74,11 +66,6 @@ pub struct PhaseFolder {
 }
 
 impl PhaseFolder {
-    /// The phase that a folder such as `07-state-coherence` belongs to.
-    pub fn phase_of(folder: &str) -> Option<PhaseId> {
-        PhaseId::leading(folder).map(|(phase, _)| phase)
-    }
-
     /// Reads the folder named `folder`, which holds `files`; one in a folder of its own is `plans/PLAN-01.md`.
     /// `read` gives a file's text, and is called only for those that matter. `None` when the name has no phase id.
     pub fn scan(folder: &str, files: &[String], read: impl FnMut(&str) -> Option<String>) -> Option<Self> {
@@ -150,7 +137,7 @@ impl PhaseFolder {
     }
 
     /// Its complete plans, and all its plans.
-    pub fn progress(&self) -> (usize, usize) {
+    pub(crate) fn progress(&self) -> (usize, usize) {
         (self.done(), self.plans.len())
     }
 

@@ -30,6 +30,7 @@ use roadmap_line::Entry;
 /// assert_eq!(planning.milestone().current_phase(), Some(&8.into()));
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Planning {
     pub(crate) table: BTreeMap<PhaseId, StateRow>,
     rows: Vec<StateRow>,

@@ -13,6 +13,7 @@ use crate::{
 
 /// How far the milestone in progress has come.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Milestone {
     current: Option<PhaseId>,
     done: usize,

@@ -7,6 +7,7 @@ use crate::reviews::{Tally, hyphenated, last_part, project_folder};
 
 /// One file of records, and what is known of where it is from.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct RecordsFile<'a> {
     pub(super) folder: &'a str,
     pub(in crate::reviews) tally: &'a Tally,
@@ -31,12 +32,6 @@ impl<'a> RecordsFile<'a> {
     #[must_use]
     pub fn with_root(self, root: &'a str, member: Option<&'a str>) -> Self {
         Self { root, member, ..self }
-    }
-
-    /// Adds what git says of the folder that its records name. What they note wins over that.
-    #[must_use]
-    pub fn with_repository(self, repository: Option<&'a Repository>) -> Self {
-        Self { on_disk: repository, ..self }
     }
 
     /// Adds what git says of each of the tally's [folders](Tally::folders).
@@ -95,7 +90,7 @@ impl<'a> RecordsFile<'a> {
     }
 
     /// That number.
-    pub fn number(&self) -> usize {
+    pub(crate) fn number(&self) -> usize {
         self.number
     }
 

@@ -19,6 +19,7 @@ use crate::{json::Json, text::stable_hash};
 
 /// The files that make one project.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Project<'a> {
     id: String,
     /// The ids that its parts would have by themselves, so that a link to one of them still leads here.
@@ -54,7 +55,7 @@ impl<'a> Project<'a> {
     }
 
     /// An opaque id, which stays the same from run to run and when its repository moves.
-    pub fn id(&self) -> &str {
+    pub(crate) fn id(&self) -> &str {
         &self.id
     }
 
@@ -64,12 +65,12 @@ impl<'a> Project<'a> {
     }
 
     /// Its files.
-    pub fn files(&self) -> &[RecordsFile<'a>] {
+    pub(crate) fn files(&self) -> &[RecordsFile<'a>] {
         &self.files
     }
 
     /// The folders that count here only by a guess, each by the last two parts of its path.
-    pub fn guessed_folders(&self) -> Vec<String> {
+    pub(crate) fn guessed_folders(&self) -> Vec<String> {
         let mut folders: Vec<_> = self.guessed.iter().map(RecordsFile::short_path).collect();
         folders.sort();
         folders.dedup();
@@ -144,6 +145,7 @@ fn id(parts: &[&str]) -> String {
 /// # Ok::<(), mow_core::Problem>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct ProjectSettings {
     same: Vec<Vec<String>>,
     separate: Vec<String>,
@@ -167,6 +169,7 @@ impl ProjectSettings {
 }
 
 /// [`projects_with`], where the person has said nothing.
+#[doc(hidden)]
 pub fn projects<'a>(files: impl IntoIterator<Item = RecordsFile<'a>>) -> Vec<Project<'a>> {
     projects_with(files, &ProjectSettings::default())
 }
@@ -175,6 +178,7 @@ pub fn projects<'a>(files: impl IntoIterator<Item = RecordsFile<'a>>) -> Vec<Pro
 ///
 /// What a record notes outweighs what stands at its path today: one remote is one project, two are two, and a record
 /// that names a project goes to no repository of another name. What is joined by a name alone is [listed as a guess](Project::guessed_folders).
+#[doc(hidden)]
 pub fn projects_with<'a>(
     files: impl IntoIterator<Item = RecordsFile<'a>>,
     settings: &ProjectSettings,

@@ -4,6 +4,7 @@ use crate::text::stable_hash;
 
 /// A repository, which is the same for all its worktrees and their subfolders.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Repository {
     path: String,
     remote: Option<String>,

@@ -5,16 +5,8 @@ use mow_core::{Problem, json::Json};
 const NAME_CHARS: usize = 64;
 
 /// How to reach another machine.
-///
-/// ```
-/// use mow_store::Connection;
-///
-/// let container = Connection::new("dev")?.with_command(["docker", "exec", "-i", "dev"]);
-/// assert_eq!(container.command()[0], "docker");
-/// assert!(Connection::new("-oProxyCommand=id").is_err());
-/// # Ok::<(), mow_core::Problem>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Connection {
     name: String,
     command: Vec<String>,
@@ -49,12 +41,12 @@ impl Connection {
     }
 
     /// Its name on the board.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
     /// The command that reaches it.
-    pub fn command(&self) -> Vec<&str> {
+    pub(crate) fn command(&self) -> Vec<&str> {
         if self.command.is_empty() {
             vec!["ssh", &self.name]
         } else {
@@ -63,7 +55,7 @@ impl Connection {
     }
 
     /// The path of mow over there, if one was given.
-    pub fn mow(&self) -> Option<&str> {
+    pub(crate) fn mow(&self) -> Option<&str> {
         self.mow.as_deref()
     }
 

@@ -35,27 +35,32 @@ impl WatchOptions {
 
     /// Makes it look four times a second, as on a network drive that reports no changes.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_polling(self, is_polling: bool) -> Self {
         Self { is_polling, ..self }
     }
 
     /// Says how long work may be silent, in place of the user's setting. Zero is for ever.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_stall_after(self, limit: Duration) -> Self {
         Self { stall_after: Some(limit), ..self }
     }
 
     /// Which alerts are wanted.
+    #[doc(hidden)]
     pub fn alerts(&self) -> &Alerts {
         &self.alerts
     }
 
     /// Whether it looks four times a second.
+    #[doc(hidden)]
     pub fn is_polling(&self) -> bool {
         self.is_polling
     }
 
     /// How long work may be silent, if not as the user's setting says.
+    #[doc(hidden)]
     pub fn stall_after(&self) -> Option<Duration> {
         self.stall_after
     }

@@ -65,6 +65,7 @@ impl Update {
     }
 
     /// Whether the cause of an alert from this watcher is still open. A finished turn is open until the person has seen it.
+    #[doc(hidden)]
     pub fn is_open(&self, alert: &Alert) -> bool {
         self.open.has(alert.id())
     }
@@ -75,11 +76,13 @@ impl Update {
     }
 
     /// The user's own settings as they stand.
+    #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }
 
     /// The fleet, to keep without a copy.
+    #[doc(hidden)]
     pub fn shared_fleet(&self) -> Arc<Fleet> {
         self.fleet.clone()
     }

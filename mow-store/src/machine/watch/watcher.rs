@@ -67,7 +67,7 @@ impl Stopper {
     }
 
     /// Whether it has been stopped.
-    pub fn is_stopped(&self) -> bool {
+    pub(crate) fn is_stopped(&self) -> bool {
         self.is_stopped.load(Ordering::SeqCst)
     }
 }
