@@ -125,7 +125,8 @@ test('a real ntfy server gets what it missed while it was down, as text, and the
   await once(probe.listen(0, '127.0.0.1'), 'listening');
   const address = `127.0.0.1:${probe.address().port}`;
   await once(probe.close(), 'close');
-  world.write('ntfy.yml', `listen-http: "${address}"\ncache-file: "${world.path('ntfy.db')}"\n`);
+  // The server allows a visitor 60 requests at once, and this test's own polling would use those up.
+  world.write('ntfy.yml', `visitor-request-limit-burst: 1000000\nlisten-http: "${address}"\ncache-file: "${world.path('ntfy.db')}"\n`);
   const messages = () => world.run('curl', '-sf', `http://${address}/agents/json?poll=1`).split('\n').filter(Boolean).map((line) => JSON.parse(line));
   const serve = async () => {
     const server = world.spawn(path.join(CHECKOUT, 'target/conda/ntfy/bin/ntfy'), 'serve', '--config', world.path('ntfy.yml'));

@@ -29,7 +29,9 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   const [blog, shop] = [await open('blog'), await open('shop')];
   await blog.setFocus(false);
   await shop.newTerminal(claude.launch.command.join(' '));
-  await shop.shows(claude.launch.ready);
+  // A low terminal does not show the footer. The session's first hook tells that the prompt is about to take keys.
+  await claude.is({ state: 'idle' });
+  await shop.shows(/❯/);
 
   // The terminal in front raises no alert, and its turn is seen.
   await shop.type(world.model.task({ text: 'Looked at it.' }));

@@ -147,7 +147,7 @@ export class World {
 
   /** Starts `mow watch --all` with no terminal, and gives a function that takes its alerts so far, as `NAME STATE DETAIL`. */
   watch() {
-    this.spawn(MOW, 'watch', '--all', '--exec', 'echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> alerts').stdout.resume();
+    this.spawn(MOW, 'watch', '--all', '--exec', 'echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> $([ "$MOW_AGENT_NAME" = marker ] && echo markers || echo alerts)').stdout.resume();
     let taken = 0;
     /** @param {number} count How many new ones to wait for. */
     return async (count) => {
@@ -162,6 +162,17 @@ export class World {
       taken = all.length;
       return fresh;
     };
+  }
+
+  /** Raises a marker alert and waits for it, so that every alert which was due before it has arrived too. A recording must not hold one. */
+  async passMarker() {
+    if (this.recording) return;
+    const before = this.lines('markers').length;
+    this.run(MOW, 'agents', 'report', '--id', 'marker', '--state', 'waiting');
+    await eventually(() => {
+      if (this.lines('markers').length === before) throw new Error('The marker alert has not arrived');
+    });
+    this.run(MOW, 'agents', 'report', '--id', 'marker', '--state', 'gone');
   }
 
   /**
@@ -181,6 +192,7 @@ export class World {
         throw new Error(`${error.message}, not ${JSON.stringify(wanted.map(String))}\n${world.explanations()}${world.screens()}`);
       });
       await sleep(SETTLE_MS);
+      await world.passMarker();
       found.push(...(await alerts(0)));
       const isWanted = found.length === wanted.length && wanted.every((it, index) => (typeof it === 'string' ? it === found[index] : it.test(found[index])));
       if (!isWanted) throw new Error(`The alerts were ${JSON.stringify(found)}, not ${JSON.stringify(wanted.map(String))}\n${world.explanations()}`);

@@ -124,9 +124,14 @@ async function check(t, setUp, isFar, seed) {
     for (const state of ['working', ...states]) await agents.mow('agents', 'report', '--id', name, '--state', state, '--detail', name);
   };
   const allHaveAlerted = () => eventually(() => assert.deepEqual(wanted.filter((name) => !near.told().includes(name)), []));
-  const eachHasAlertedOnce = async () => {
+  // One more cause follows the others by the same way, so any repeat of theirs has arrived by the time that it has.
+  const passMarker = async () => {
     await allHaveAlerted();
-    await sleep(1000);
+    await cause(['waiting']);
+    await allHaveAlerted();
+  };
+  const eachHasAlertedOnce = async () => {
+    await passMarker();
     assert.deepEqual(near.told().sort(), wanted.toSorted());
   };
 
@@ -154,8 +159,7 @@ async function check(t, setUp, isFar, seed) {
     await cause();
     watcher = start();
   }
-  await allHaveAlerted();
-  await sleep(1000);
+  await passMarker();
   // A kill between an alert's arrival and the note of it repeats that one alert.
   assert.ok(near.told().length <= wanted.length + KILLS, near.told().join());
 }

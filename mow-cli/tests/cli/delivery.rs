@@ -9,7 +9,7 @@ use proptest::{
 
 use crate::{
     jump::Tmux,
-    sandbox::{MOW, Sandbox, eventually, finish, settles_at},
+    sandbox::{MOW, Sandbox, eventually, finish, is_told_only, settles_at},
     server::Owned,
     terminal::Terminal,
 };
@@ -25,7 +25,7 @@ fn lines(sandbox: &Sandbox, file: &str) -> Vec<String> {
 
 #[track_caller]
 pub fn comes_to(sandbox: &Sandbox, file: &str, wanted: &[&str]) {
-    settles_at(|| lines(sandbox, file), wanted);
+    is_told_only(sandbox, || lines(sandbox, file), wanted);
 }
 
 pub fn ask(sandbox: &Sandbox, id: &str) {
@@ -140,24 +140,24 @@ fn a_command_is_tried_again_after_exit_code_75_or_a_closed_terminal_and_after_no
     sandbox.write("send", script);
     let first = board(&sandbox, "--exec sh~send");
     ask(&sandbox, "busy");
-    comes_to(&sandbox, "alerts", &["busy", "busy"]);
+    settles_at(|| lines(&sandbox, "alerts"), ["busy", "busy"]);
     ask(&sandbox, "broken");
     first.shows("--exec failed: exit status: 3");
 
     sandbox.write("gate", "");
     ask(&sandbox, "cut");
-    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut"]);
+    settles_at(|| lines(&sandbox, "alerts"), ["broken", "busy", "busy", "cut"]);
     drop(first);
     let mut second = sandbox.command("watch --all --exec sh~send");
     let second = Owned(second.stdout(Stdio::null()).spawn().unwrap());
-    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut", "cut"]);
+    settles_at(|| lines(&sandbox, "alerts"), ["broken", "busy", "busy", "cut", "cut"]);
 
     // With no terminal, the command outlives its watcher, and the next watcher leaves the alert to it.
     drop(second);
     let _third = board(&sandbox, "--exec sh~send");
     fs::remove_file(sandbox.path("gate")).unwrap();
-    comes_to(&sandbox, "finished", &["cut"]);
-    comes_to(&sandbox, "alerts", &["broken", "busy", "busy", "cut", "cut"]);
+    settles_at(|| lines(&sandbox, "finished"), ["cut"]);
+    settles_at(|| lines(&sandbox, "alerts"), ["broken", "busy", "busy", "cut", "cut"]);
 }
 
 pub fn stand_in(sandbox: &Sandbox, program: &str, script: &str) -> String {
@@ -200,7 +200,6 @@ fn a_watcher_that_is_stopped_in_the_middle_of_a_delivery_does_not_keep_it_from_a
     comes_to(&sandbox, "alerts", &["job"]);
     first.signal(rustix::process::Signal::CONT);
     first.shows("exit status: 75");
-    thread::sleep(Duration::from_secs(1));
     comes_to(&sandbox, "alerts", &["job"]);
 }
 
@@ -234,13 +233,13 @@ fn a_sound_is_off_by_default_and_tells_needs_you_from_done() {
     let board = board_with(&sandbox, &[("PATH", &path)]);
     ask(&sandbox, "unheard");
     board.shows("unheard");
-    comes_to(&sandbox, "played", &[]);
+    settles_at(|| lines(&sandbox, "played"), [""; 0]);
     sandbox.write("../.config/mow/config.json", r#"{"sound": true}"#);
     thread::sleep(Duration::from_millis(300));
     ask(&sandbox, "job");
-    comes_to(&sandbox, "played", &["Ping.aiff"]);
+    settles_at(|| lines(&sandbox, "played"), ["Ping.aiff"]);
     sandbox.run("agents report --id job --reply Done").ok();
-    comes_to(&sandbox, "played", &["Glass.aiff", "Ping.aiff"]);
+    settles_at(|| lines(&sandbox, "played"), ["Glass.aiff", "Ping.aiff"]);
 }
 
 #[test]
@@ -316,7 +315,7 @@ fn a_projects_watcher_has_the_librarys_alerts_of_its_own_agents_and_no_others() 
     }
     watchers.iter().for_each(|watcher| watcher.signal(rustix::process::Signal::CONT));
     comes_to(&sandbox, "usual", &["own waiting"]);
-    comes_to(&sandbox, "chosen", &["own"]);
+    settles_at(|| lines(&sandbox, "chosen"), ["own"]);
 }
 
 #[test]

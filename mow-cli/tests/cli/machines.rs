@@ -125,9 +125,9 @@ fn a_machine_that_is_added_twice_or_shares_the_home_gives_one_row_and_one_alert(
     let board = Terminal::start(&near.command("watch --all --exec echo~$MOW_AGENT_NAME>>alerts"), 100, 24);
     board.shows("q quit");
     far.run("agents report --id there --state waiting").ok();
-    settles_at(|| near.read("alerts"), "there\n");
+    crate::delivery::comes_to(&near, "alerts", &["there"]);
     near.run("agents report --id here --state failed").ok();
-    settles_at(|| near.read("alerts"), "there\nhere\n");
+    crate::delivery::comes_to(&near, "alerts", &["here", "there"]);
     assert_eq!(listed(&near, "name machine"), ["there box", "here null"]);
 }
 

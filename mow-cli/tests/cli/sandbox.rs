@@ -86,16 +86,43 @@ pub fn eventually(mut done: impl FnMut() -> Result<(), String>) {
     }
 }
 
-/// Waits until `found` gives exactly `wanted`, and checks that it still does once any further alert would be out of its hold.
+/// Waits until `found` gives exactly `wanted`.
 #[track_caller]
-pub fn settles_at<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(found: impl Fn() -> T, wanted: U) {
+pub fn reaches<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(found: impl Fn() -> T, wanted: U) {
     eventually(|| {
-        Some(found())
-            .filter(|found| *found != wanted)
-            .map_or(Ok(()), |found| Err(format!("{found:?} is not {wanted:?}")))
+        let found = found();
+        if found == wanted { Ok(()) } else { Err(format!("{found:?} is not {wanted:?}")) }
     });
-    thread::sleep(Duration::from_millis(600));
+}
+
+/// [`reaches`], and a second look a moment later. It is for where no marker can pass, as through a sound or a process list.
+#[track_caller]
+pub fn settles_at<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug + Clone>(found: impl Fn() -> T, wanted: U) {
+    reaches(&found, wanted.clone());
+    thread::sleep(HOLD + Duration::from_millis(100));
     assert_eq!(found(), wanted);
+}
+
+/// Longer than the hold on an ordinary alert.
+const HOLD: Duration = Duration::from_millis(500);
+
+/// Checks that `told` gives exactly the alerts that are `wanted`, and that no further one is on its way.
+///
+/// It raises a marker alert once any other would be out of its hold, and checks again when that marker has arrived
+/// by the same route. So a slow machine cannot make the check pass. Each line of `told` must name its agent.
+#[track_caller]
+pub fn is_told_only(sandbox: &Sandbox, told: impl Fn() -> Vec<String>, wanted: &[&str]) {
+    let is_a_marker = |line: &String| line.contains("marker");
+    let real = || Vec::from_iter(told().into_iter().filter(|line| !is_a_marker(line)));
+    let markers = || told().into_iter().filter(is_a_marker).count();
+    reaches(real, wanted);
+    thread::sleep(HOLD);
+
+    let before = markers();
+    sandbox.run("agents report --id marker --state waiting --detail marker").ok();
+    reaches(|| markers() > before, true);
+    sandbox.run("agents report --id marker --state gone").ok();
+    assert_eq!(real(), wanted);
 }
 
 /// `text` as editors save it, each with its name.

@@ -20,7 +20,9 @@ fn watch(sandbox: &Sandbox, flags: &str) -> Terminal {
 
 #[track_caller]
 fn alerted(sandbox: &Sandbox, wanted: &str) {
-    crate::sandbox::settles_at(|| std::fs::read_to_string(sandbox.path("alerts")).unwrap_or_default(), wanted);
+    let told =
+        || std::fs::read_to_string(sandbox.path("alerts")).unwrap_or_default().lines().map(str::to_owned).collect();
+    crate::sandbox::is_told_only(sandbox, told, &Vec::from_iter(wanted.lines()));
 }
 
 #[test]
@@ -39,7 +41,8 @@ fn outside_a_project_it_shows_the_machine_and_a_key_acts_on_one_agent() {
     assert!(
         terminal.text().contains("$(touch x)") && !terminal.text().contains("Second?") && !sandbox.path("x").exists()
     );
-    assert_eq!(terminal.bytes().matches('\x07').count(), 2);
+    // The marker has rung too.
+    assert_eq!(terminal.bytes().matches('\x07').count(), 3);
     terminal.press("q");
     assert_eq!(terminal.ends(), 0);
 }
@@ -106,5 +109,5 @@ fn the_projects_folder_is_cleaned_like_the_other_variables() {
     let _terminal = watch(&sandbox, "--all --exec basename~\"$MOW_PROJECT\">>alerts");
     sandbox.write("a\x1b[31mb/README", "");
     hook(&sandbox, "a\x1b[31mb", payload("StopFailure", "s", ""));
-    alerted(&sandbox, "ab\n");
+    crate::sandbox::settles_at(|| std::fs::read_to_string(sandbox.path("alerts")).unwrap_or_default(), "ab\n");
 }
