@@ -84,38 +84,38 @@ impl Config {
         (settings.config(), settings.problems)
     }
 
-    /// How many events the dashboard shows: `feedback.event_log_count`, 6 by default.
+    /// Returns how many events the dashboard shows: `feedback.event_log_count`, 6 by default.
     #[doc(hidden)]
     pub fn event_log_count(&self) -> usize {
         self.event_log_count
     }
 
-    /// How long a running phase may be silent: `feedback.stall_minutes`, 10 by default. `None` is forever.
+    /// Returns how long a running phase may be silent: `feedback.stall_minutes`, 10 by default. `None` is forever.
     #[doc(hidden)]
     pub fn stall_after(&self) -> Option<Duration> {
         Some(self.stall_after).filter(|limit| !limit.is_zero())
     }
 
-    /// Whether a pin rings the bell: `feedback.terminal_bell`, off by default.
+    /// Returns whether a pin rings the bell: `feedback.terminal_bell`, off by default.
     #[doc(hidden)]
     pub fn terminal_bell(&self) -> bool {
         self.terminal_bell
     }
 
-    /// Whether the terminal's title tells of pins: `feedback.terminal_title`, on by default.
+    /// Returns whether the terminal's title tells of pins: `feedback.terminal_title`, on by default.
     #[doc(hidden)]
     pub fn terminal_title(&self) -> bool {
         self.terminal_title
     }
 
-    /// Whether a turn alerts that an agent began by itself, and after which it is still scheduled:
+    /// Returns whether a turn alerts that an agent began by itself, and after which it is still scheduled:
     /// `feedback.alert_on_wakeups`, off by default.
     #[doc(hidden)]
     pub fn alert_on_wakeups(&self) -> bool {
         self.alert_on_wakeups
     }
 
-    /// Whether an alert plays a system sound: `feedback.sound`, off by default.
+    /// Returns whether an alert plays a system sound: `feedback.sound`, off by default.
     #[doc(hidden)]
     pub fn sound(&self) -> bool {
         self.sound
@@ -127,7 +127,7 @@ impl Config {
         self.desktop_notification
     }
 
-    /// Whether a render overwrites the one before: `feedback.dashboard_redraw`, off by default.
+    /// Returns whether a render overwrites the one before: `feedback.dashboard_redraw`, off by default.
     #[doc(hidden)]
     pub fn dashboard_redraw(&self) -> bool {
         self.dashboard_redraw
@@ -139,7 +139,7 @@ impl Config {
         if self.lenient_messages { Strictness::Lenient } else { Strictness::Standard }
     }
 
-    /// Whether the dashboard reports the milestone: `workflow.auto_advance`, off by default.
+    /// Returns whether the dashboard reports the milestone: `workflow.auto_advance`, off by default.
     pub(crate) fn auto_advance(&self) -> bool {
         self.auto_advance
     }

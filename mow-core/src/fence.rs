@@ -9,7 +9,7 @@ impl Fence {
         self.0.is_some()
     }
 
-    /// Whether the next line, without its indentation, is code or a fence itself.
+    /// Returns whether the next line, without its indentation, is code or a fence itself.
     pub(crate) fn covers(&mut self, line: &str) -> bool {
         let Some(mark @ (b'`' | b'~')) = line.bytes().next() else { return self.is_open() };
         let length = line.bytes().take_while(|byte| *byte == mark).count();

@@ -38,7 +38,7 @@ pub(crate) fn reveal(text: &str) -> Cow<'_, str> {
     reveal_where(text, is_invisible)
 }
 
-/// [`reveal`], for a shell command. There a character that only looks like a space gets a mark too.
+/// Works like [`reveal`], but for a shell command. There a character that only looks like a space gets a mark too.
 pub(crate) fn reveal_in_command(command: &str) -> Cow<'_, str> {
     reveal_where(command, |c| is_invisible(c) || is_a_false_space(c))
 }

@@ -22,7 +22,7 @@ impl Percent {
         Self(value.clamp(0.0, 100.0) as u8)
     }
 
-    /// How full a context is that holds `used` tokens of `most`, rounded.
+    /// Returns how full a context is that holds `used` tokens of `most`, rounded.
     pub(crate) fn of_tokens(used: f64, most: f64) -> Option<Self> {
         (most > 0.0).then(|| Self::clamped((used / most * 100.0).round()))
     }
@@ -36,7 +36,7 @@ impl Percent {
         }
     }
 
-    /// The number.
+    /// Returns the number.
     pub fn get(self) -> u8 {
         self.0
     }

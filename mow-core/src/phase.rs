@@ -74,24 +74,24 @@ pub struct PhaseColor {
 }
 
 impl PhaseColor {
-    /// The phase's own colour.
+    /// Returns the phase's own colour.
     pub fn bg(self) -> u8 {
         self.bg
     }
 
-    /// The text colour that reads well on [`bg`](Self::bg).
+    /// Returns the text colour that reads well on [`bg`](Self::bg).
     pub fn fg(self) -> u8 {
         self.fg
     }
 }
 
 impl PhaseId {
-    /// The id as it was written.
+    /// Returns the id as it was written.
     pub fn as_str(&self) -> &str {
         &self.spelling
     }
 
-    /// The id without a leading `Phase` or a trailing name: `07` for `phase-07-login`.
+    /// Returns the id without a leading `Phase` or a trailing name: `07` for `phase-07-login`.
     #[doc(hidden)]
     pub fn short(&self) -> &str {
         &self.spelling[self.id.clone()]
@@ -102,19 +102,19 @@ impl PhaseId {
         if self.is_numbered() { ["Phase ", self.short()].concat() } else { self.spelling.clone() }
     }
 
-    /// Whether the id has a number.
+    /// Returns whether the id has a number.
     #[doc(hidden)]
     pub fn is_numbered(&self) -> bool {
         matches!(self.key, Key::Numbered { .. })
     }
 
-    /// Whether this is `999` or `999.x`, which hold ideas for later.
+    /// Returns whether this is `999` or `999.x`, which hold ideas for later.
     #[doc(hidden)]
     pub fn is_backlog(&self) -> bool {
         matches!(self.key, Key::Numbered { number: BACKLOG, .. })
     }
 
-    /// The phase's colours: by its number, or else by a hash of its name that never changes.
+    /// Returns the phase's colours: by its number, or else by a hash of its name that never changes.
     pub fn color(&self) -> PhaseColor {
         let seed = match &self.key {
             Key::Numbered { number, .. } => *number,
@@ -124,7 +124,7 @@ impl PhaseId {
         PhaseColor { bg: BACKGROUNDS[entry], fg: FOREGROUNDS[entry] }
     }
 
-    /// The same phase in its plainest spelling: `7` for `phase-07`.
+    /// Returns the same phase in its plainest spelling: `7` for `phase-07`.
     pub(crate) fn plain(&self) -> Self {
         let Key::Numbered { milestone, number, letter, parts } = &self.key else { return self.clone() };
         let mut spelling = milestone.map_or_else(|| number.to_string(), |milestone| format!("{milestone}-{number:02}"));
@@ -133,13 +133,13 @@ impl PhaseId {
         Self { id: 0..spelling.len(), spelling, key: self.key.clone() }
     }
 
-    /// A phase with no number, whatever the name looks like.
+    /// Returns a phase with no number, whatever the name looks like.
     pub(crate) fn named(name: &str) -> Self {
         let spelling = name[..name.floor_char_boundary(limits::PHASE_ID_BYTES)].to_owned();
         Self { id: 0..spelling.len(), key: Key::Named(spelling.clone()), spelling }
     }
 
-    /// The project code in front of its number: `SHOP` of `SHOP-07`.
+    /// Returns the project code in front of its number: `SHOP` of `SHOP-07`.
     pub(crate) fn code(&self) -> Option<&str> {
         let short = self.short();
         short
@@ -148,7 +148,7 @@ impl PhaseId {
             .filter(|code| self.is_numbered() && code.starts_with(char::is_alphabetic))
     }
 
-    /// Whether a roadmap could make it a milestone's phase, as it can `2-01`.
+    /// Returns whether a roadmap could make it a milestone's phase, as it can `2-01`.
     #[doc(hidden)]
     pub fn may_name_a_milestone(&self) -> bool {
         let mut rest = self.spelling[self.id.end..].bytes();

@@ -14,24 +14,24 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// A problem with the text as a whole.
+    /// Returns a problem with the text as a whole.
     #[doc(hidden)]
     pub fn new(reason: impl Into<String>) -> Self {
         Self { line: None, reason: reason.into() }
     }
 
-    /// A problem on one line, counted from 1.
+    /// Returns a problem on one line, counted from 1.
     #[doc(hidden)]
     pub fn at(line: usize, reason: impl Into<String>) -> Self {
         Self { line: Some(line), reason: reason.into() }
     }
 
-    /// The line, counted from 1, if the problem has one.
+    /// Returns the line, counted from 1, if the problem has one.
     pub fn line(&self) -> Option<usize> {
         self.line
     }
 
-    /// What is wrong.
+    /// Returns what is wrong.
     pub fn reason(&self) -> &str {
         &self.reason
     }

@@ -89,13 +89,13 @@ pub(crate) fn to_millisecond(time: Timestamp) -> Timestamp {
     Timestamp::from_millisecond(time.as_millisecond()).unwrap_or(time)
 }
 
-/// How long ago `then` was; zero if it is still to come.
+/// Returns how long ago `then` was; zero if it is still to come.
 #[doc(hidden)]
 pub fn since(then: Timestamp, now: Timestamp) -> Duration {
     now.duration_since(then).try_into().unwrap_or_default()
 }
 
-/// The time `length` after `then`, or the last time there is.
+/// Returns the time `length` after `then`, or the last time there is.
 pub(crate) fn after(then: Timestamp, length: Duration) -> Timestamp {
     then.checked_add(length).unwrap_or(Timestamp::MAX)
 }

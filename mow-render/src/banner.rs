@@ -125,7 +125,7 @@ pub struct ProgressBar {
 }
 
 impl ProgressBar {
-    /// A bar of 10 cells in the terminal's own colour.
+    /// Returns a bar of 10 cells in the terminal's own colour.
     pub fn new(percent: Percent) -> Self {
         Self { percent, width: 10, blocked: false, color: None, may_round_to_full: false }
     }
@@ -166,7 +166,7 @@ impl ProgressBar {
         Self { color, ..self }
     }
 
-    /// The bar with its escape sequences.
+    /// Returns the bar with its escape sequences.
     pub fn paint(self, level: ColorLevel) -> String {
         let (cell, filled) = self.filling();
         let done = colorize(&cell.to_string().repeat(filled), self.color, None, level);

@@ -48,7 +48,7 @@ impl Ruler {
         })
     }
 
-    /// The length and width of the longest start of `text` that fits in `room`.
+    /// Returns the length and width of the longest start of `text` that fits in `room`.
     pub(crate) fn take(self, text: &str, room: usize) -> (usize, usize) {
         if text.is_ascii() {
             return (text.len().min(room), text.len().min(room));

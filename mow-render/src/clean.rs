@@ -17,7 +17,7 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     filter(text, ' ')
 }
 
-/// [`clean`], with `tab` for each tab.
+/// Works like [`clean`], but with `tab` for each tab.
 pub(crate) fn filter(text: &str, tab: char) -> Cow<'_, str> {
     if !is_suspect(text) {
         return text.into();

@@ -35,7 +35,7 @@ const CAPS_LOCK: u32 = 64;
 const NUM_LOCK: u32 = 128;
 
 impl Key {
-    /// The presses in a terminal's input, in the legacy encoding or the Kitty protocol. Releases and unknown keys are skipped.
+    /// Returns the presses in a terminal's input, in the legacy encoding or the Kitty protocol. Releases and unknown keys are skipped.
     ///
     /// ```
     /// use mow_render::Key;

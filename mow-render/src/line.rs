@@ -32,19 +32,19 @@ pub struct Span<'a> {
 }
 
 impl<'a> Span<'a> {
-    /// Its text, which is clean and never empty.
+    /// Returns the span's text, which is clean and never empty.
     pub fn text(&self) -> &'a str {
         self.text
     }
 
-    /// How it looks.
+    /// Returns how it looks.
     pub fn style(&self) -> Style {
         self.style
     }
 }
 
 impl Line {
-    /// An empty line.
+    /// Returns an empty line.
     pub fn new() -> Self {
         Self::default()
     }
@@ -79,12 +79,12 @@ impl Line {
         self
     }
 
-    /// How many terminal cells it takes.
+    /// Returns how many terminal cells it takes.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// Its parts from left to right, for drawing it with another library.
+    /// Returns the line's parts from left to right, for drawing it with another library.
     ///
     /// ```
     /// use mow_render::{Line, Style};
@@ -162,7 +162,7 @@ impl Line {
         self.fit(width).pad_end(width)
     }
 
-    /// The text with the escape sequences for its styles.
+    /// Returns the text with the escape sequences for its styles.
     pub fn paint(&self, level: ColorLevel) -> String {
         if level == ColorLevel::None {
             return self.text.clone();
@@ -178,7 +178,7 @@ impl Line {
         out
     }
 
-    /// The text for tmux's status bar: styles in tmux's own markup, and each `#` doubled so that it stays text.
+    /// Returns the text for tmux's status bar: styles in tmux's own markup, and each `#` doubled so that it stays text.
     ///
     /// ```
     /// use mow_render::{Line, Style};

@@ -18,7 +18,7 @@ pub(crate) fn rule(width: usize) -> Line {
     Line::new().repeat('─', width, Style::DIM)
 }
 
-/// A line of keys and what they do. Those before the last are dropped, from the right, until it fits.
+/// Returns a line of keys and what they do. Those before the last are dropped, from the right, until it fits.
 pub(crate) fn hints(keys: &[(&str, &str)], width: usize) -> Line {
     let hint = |(key, does): &(&str, &str)| {
         Line::new().styled(key, Style::BOLD).styled(" ", Style::DIM).styled(does, Style::DIM)
@@ -34,7 +34,7 @@ pub(crate) fn hints(keys: &[(&str, &str)], width: usize) -> Line {
     line.append(&last).fit(width)
 }
 
-/// Where a movement key takes the cursor, among `count` items.
+/// Returns where a movement key takes the cursor, among `count` items.
 pub(crate) fn moved(cursor: usize, count: usize, key: Key) -> Option<usize> {
     let wanted = match key {
         Key::Char('j') | Key::Down => cursor + 1,
@@ -46,14 +46,14 @@ pub(crate) fn moved(cursor: usize, count: usize, key: Key) -> Option<usize> {
     Some(wanted.min(count.saturating_sub(1)))
 }
 
-/// Which of `count` items to show in `room`, with the cursor among them.
+/// Returns which of `count` items to show in `room`, with the cursor among them.
 pub(crate) fn window(cursor: usize, count: usize, room: usize) -> Range<usize> {
     let room = room.min(count);
     let start = cursor.saturating_sub(room / 2).min(count - room);
     start..start + room
 }
 
-/// A length of time as the views write it: `45s`, `12m`, `1h05m`, `14h` or `3d`: never more than 5 cells.
+/// Returns a length of time as the views write it: `45s`, `12m`, `1h05m`, `14h` or `3d`: never more than 5 cells.
 #[doc(hidden)]
 pub fn duration(time: Duration) -> String {
     let minutes = time.as_secs() / 60;
@@ -66,7 +66,7 @@ pub fn duration(time: Duration) -> String {
     }
 }
 
-/// The local time of day.
+/// Returns the local time of day.
 pub(crate) fn clock(time: Option<Timestamp>, zone: &TimeZone) -> String {
     let local = time.map(|time| zone.to_datetime(time));
     local.map_or("--:--".to_owned(), |local| format!("{:02}:{:02}", local.hour(), local.minute()))

@@ -109,22 +109,22 @@ impl Style {
         Self { dim: true, ..self }
     }
 
-    /// The text's colour.
+    /// Returns the text's colour.
     pub const fn get_fg(self) -> Option<u8> {
         self.fg
     }
 
-    /// The background's colour.
+    /// Returns the background's colour.
     pub const fn get_bg(self) -> Option<u8> {
         self.bg
     }
 
-    /// Whether it is bold.
+    /// Returns whether the style is bold.
     pub const fn is_bold(self) -> bool {
         self.bold
     }
 
-    /// Whether it is faint.
+    /// Returns whether the style is faint.
     pub const fn is_dim(self) -> bool {
         self.dim
     }

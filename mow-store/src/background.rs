@@ -37,7 +37,7 @@ pub struct Background {
 pub struct BackgroundLock(OpenFile);
 
 impl BackgroundLock {
-    /// Whether the process has been asked to end.
+    /// Returns whether the process has been asked to end.
     pub fn is_withdrawn(&self) -> bool {
         !self.0.is_linked()
     }
@@ -58,7 +58,7 @@ impl Background {
         Self { machine: machine.clone(), lock: machine.state_folder().join("alerts.lock") }
     }
 
-    /// Whether the person has turned it on.
+    /// Returns whether the person has turned it on.
     pub fn is_on(&self) -> Result<bool, Error> {
         let setting = self.machine.all_settings()?.get(SETTING).map(|value| value.to_text().to_lowercase());
         Ok(setting.is_some_and(|text| switch(text.trim()) == Some(true)))
@@ -69,12 +69,12 @@ impl Background {
         self.machine.change_settings(|settings| settings.set(SETTING, Some(is_on)))
     }
 
-    /// Whether a process runs or is starting.
+    /// Returns whether a process runs or is starting.
     pub fn is_running(&self) -> bool {
         File::open(&self.lock).is_ok_and(|lock| is_held(&lock))
     }
 
-    /// The id of the process, once it watches the agents.
+    /// Returns the id of the process, once it watches the agents.
     pub fn pid(&self) -> Option<u32> {
         io::read_to_string(File::open(&self.lock).ok().filter(is_held)?).ok()?.trim().parse().ok()
     }
@@ -106,7 +106,7 @@ impl Background {
         Record::new(self.machine.state_folder().join("alerts.json"))
     }
 
-    /// How each of the routes with these names has last fared, in this process or an earlier one.
+    /// Returns how each of the routes with these names has last fared, in this process or an earlier one.
     pub fn statuses<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Vec<RouteStatus> {
         let stored: Vec<RouteStatus> = self.record().json().unwrap_or_default();
         let find = |name| stored.iter().find(|status| status.name() == name).cloned();

@@ -117,7 +117,7 @@ impl Changes {
         self.is_complete && !self.watched.is_empty()
     }
 
-    /// What has changed since the last call.
+    /// Returns what has changed since the last call.
     pub fn take(&mut self) -> Changed {
         let pending = std::mem::take(&mut *lock(&self.pending));
         let changed = if pending.is_everything || !self.is_told() || self.rechecked.elapsed() >= RECHECK {
@@ -142,7 +142,7 @@ impl Changes {
         given.map_or_else(|| path.clone(), |given| given.join(name))
     }
 
-    /// How long the caller may sleep. What a change began can take a moment to settle, so one more look comes soon after.
+    /// Returns how long the caller may sleep. What a change began can take a moment to settle, so one more look comes soon after.
     pub fn tick(&self) -> Duration {
         if self.is_told() && self.taken.elapsed() > POLL { TICK } else { POLL + Duration::from_millis(10) }
     }

@@ -39,12 +39,12 @@ impl Error {
         self
     }
 
-    /// The file.
+    /// Returns the file.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The kind of failure: `TimedOut` for a lock that stays held, and `FileTooLarge` for a limit.
+    /// Returns the kind of failure: `TimedOut` for a lock that stays held, and `FileTooLarge` for a limit.
     pub fn kind(&self) -> io::ErrorKind {
         self.cause.kind()
     }
@@ -74,19 +74,19 @@ impl Warning {
         Self { path: path.to_owned(), problem }
     }
 
-    /// A warning for each of a file's first few problems, and one that counts the others.
+    /// Returns a warning for each of a file's first few problems, and one that counts the others.
     pub(crate) fn all(path: &Path, problems: impl IntoIterator<Item = Problem>) -> impl Iterator<Item = Self> {
         let mut few = FewProblems::default();
         problems.into_iter().for_each(|problem| few.push(problem));
         few.into_warnings(path)
     }
 
-    /// The file.
+    /// Returns the file.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// What is wrong, and on which line.
+    /// Returns what is wrong, and on which line.
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
@@ -109,7 +109,7 @@ impl FewProblems {
         }
     }
 
-    /// The value of an entry that could be read.
+    /// Returns the value of an entry that could be read.
     pub(crate) fn sift<T>(&mut self, entry: Result<T, Problem>) -> Option<T> {
         entry.map_err(|problem| self.push(problem)).ok()
     }
@@ -122,7 +122,7 @@ impl FewProblems {
     }
 }
 
-/// What was read, or else nothing and a warning.
+/// Returns what was read, or else nothing and a warning.
 pub(crate) fn or_warn<T: Default>(result: Result<T, Error>, warnings: &mut Vec<Warning>) -> T {
     result.unwrap_or_else(|error| {
         warnings.push(error.into());

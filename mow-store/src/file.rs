@@ -43,7 +43,7 @@ pub(crate) fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-/// The size of a plain file. Anything else is refused, since opening a pipe would wait for ever.
+/// Returns the size of a plain file. Anything else is refused, since opening a pipe would wait for ever.
 pub(crate) fn plain_size(path: &Path) -> io::Result<u64> {
     let metadata = fs::metadata(path)?;
     if metadata.is_file() { Ok(metadata.len()) } else { Err(io::Error::other("it is not a plain file")) }
@@ -71,7 +71,7 @@ pub(crate) fn read_start(path: &Path, most: u64) -> Result<Option<(String, Optio
     optional(read()).map_err(Error::to("read", path))
 }
 
-/// A file's [text](text::decode); `None` if it does not exist.
+/// Returns a file's [text](text::decode); `None` if it does not exist.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -91,11 +91,11 @@ pub fn read(path: &Path) -> Result<Option<String>, Error> {
     read_checked(path, &mut Vec::new())
 }
 
-/// [`read`], with a warning if some bytes are malformed.
+/// Works like [`read`], but with a warning if some bytes are malformed.
 ///
 /// # Errors
 ///
-/// The same as [`read`].
+/// It fails in the same cases as [`read`].
 pub fn read_checked(path: &Path, warnings: &mut Vec<Warning>) -> Result<Option<String>, Error> {
     read_start_checked(path, u64::MAX, warnings)
 }
@@ -106,11 +106,11 @@ pub(crate) fn read_start_checked(path: &Path, most: u64, warnings: &mut Vec<Warn
     Ok(text)
 }
 
-/// A file's bytes; `None` if it does not exist.
+/// Returns a file's bytes; `None` if it does not exist.
 ///
 /// # Errors
 ///
-/// The same as [`read`].
+/// It fails in the same cases as [`read`].
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>, Error> {
     let read = || match plain_size(path)? {
         size if size > MAX_BYTES => Err(too_large("it", size, MAX_BYTES)),
@@ -171,7 +171,7 @@ pub(crate) fn append_line(path: &Path, line: &str, limit: u64, access: Access<'_
     Ok(())
 }
 
-/// When a file was last written.
+/// Returns when a file was last written.
 pub(crate) fn modified(path: &Path) -> Option<mow_core::Timestamp> {
     fs::metadata(path).ok()?.modified().ok()?.try_into().ok()
 }
@@ -184,7 +184,7 @@ pub(crate) fn read_end(path: &Path, most: u64) -> Option<String> {
     Some(text::decode(&bytes).into_owned())
 }
 
-/// The first line, up to [`MAX_BYTES`].
+/// Returns the first line, up to [`MAX_BYTES`].
 pub(crate) fn first_line(path: &Path) -> Option<String> {
     plain_size(path).ok()?;
     let mut bytes = Vec::new();
@@ -192,7 +192,7 @@ pub(crate) fn first_line(path: &Path) -> Option<String> {
     Some(text::decode(&bytes).into_owned())
 }
 
-/// The last line that holds `mark`, however far from the end it is, up to [`MAX_BYTES`].
+/// Returns the last line that holds `mark`, however far from the end it is, up to [`MAX_BYTES`].
 pub(crate) fn last_line_with(path: &Path, mark: &str) -> Option<String> {
     let size = plain_size(path).ok()?;
     let mut window = 64 * 1024;
@@ -221,7 +221,7 @@ pub(crate) fn remove_folder(folder: &Path) -> Result<bool, Error> {
     optional(fs::remove_dir_all(folder)).map(|removed| removed.is_some()).map_err(Error::to("remove", folder))
 }
 
-/// The names in a folder, sorted; none if it does not exist.
+/// Returns the names in a folder, sorted; none if it does not exist.
 pub(crate) fn list(folder: &Path) -> Result<Vec<String>, Error> {
     let entries = optional(fs::read_dir(folder)).map_err(Error::to("read", folder))?.into_iter().flatten();
     let mut names: Vec<_> = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();

@@ -25,7 +25,7 @@ pub(crate) struct Repository {
 }
 
 impl Repository {
-    /// The nearest checkout at or above `folder`.
+    /// Returns the nearest checkout at or above `folder`.
     pub(crate) fn around(folder: &Path) -> Option<Self> {
         folder.ancestors().find_map(Self::at)
     }
@@ -55,12 +55,12 @@ impl Repository {
         Some(Self { checkout: checkout.to_owned(), main, common, own })
     }
 
-    /// Whether the checkout is a worktree of a repository that has no main checkout.
+    /// Returns whether the checkout is a worktree of a repository that has no main checkout.
     pub(crate) fn is_bare(&self) -> bool {
         self.main == self.checkout && self.own != self.common
     }
 
-    /// The folder that stands for the repository in all its worktrees: `/src/shop` for `/src/shop/.bare` too.
+    /// Returns the folder that stands for the repository in all its worktrees: `/src/shop` for `/src/shop/.bare` too.
     pub(crate) fn home(&self) -> &Path {
         let is_hidden = self.common.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         match self.common.parent() {
@@ -70,12 +70,12 @@ impl Repository {
         }
     }
 
-    /// The name of the checkout, if it is a linked worktree.
+    /// Returns the name of the checkout, if it is a linked worktree.
     pub(crate) fn worktree_name(&self) -> Option<&str> {
         (self.checkout != self.main || self.is_bare()).then(|| self.checkout.file_name()?.to_str())?
     }
 
-    /// The URL of `origin`, else of the first remote.
+    /// Returns the URL of `origin`, else of the first remote.
     pub(crate) fn remote(&self) -> Option<String> {
         let (config, _) = file::read_start(&self.common.join("config"), 256 * 1024).ok()??;
         let section =
@@ -89,20 +89,20 @@ impl Repository {
     }
 }
 
-/// A repository's or folder's name for a person.
+/// Returns a repository's or folder's name for a person.
 pub(crate) fn name(folder: &Path) -> String {
     let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy();
     name.strip_suffix(".git").filter(|name| !name.is_empty()).unwrap_or(&name).to_owned()
 }
 
-/// The branch that a `HEAD` file names; none when it is detached.
+/// Returns the branch that a `HEAD` file names; none when it is detached.
 pub(crate) fn branch(head: &Path) -> Option<String> {
     let (text, _) = file::read_start(head, 1024).ok()??;
     // A repository with a reftable keeps only this placeholder there.
     text.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != ".invalid").map(str::to_owned)
 }
 
-/// When the checkout with this `HEAD` file last came to another commit.
+/// Returns when the checkout with this `HEAD` file last came to another commit.
 pub(crate) fn last_commit(head: &Path) -> Option<Timestamp> {
     let log = head.with_file_name("logs").join("HEAD");
     let Some(text) = file::read_end(&log, 8192) else { return file::modified(&head.with_file_name("COMMIT_EDITMSG")) };
@@ -114,7 +114,7 @@ pub(crate) fn last_commit(head: &Path) -> Option<Timestamp> {
     if from_the_end == 0 { file::modified(&log) } else { Timestamp::from_second(second).ok() }
 }
 
-/// The path that one of git's one-line files names, which may be relative to that file.
+/// Returns the path that one of git's one-line files names, which may be relative to that file.
 pub(crate) fn linked(file: &Path, prefix: &str) -> Option<PathBuf> {
     let (text, _) = file::read_start(file, 8192).ok()??;
     let mut path = file.parent()?.to_owned();

@@ -85,7 +85,7 @@ impl GrowingFile {
         &self.path
     }
 
-    /// What to tell the person, if any bytes so far were malformed.
+    /// Returns what to tell the person, if any bytes so far were malformed.
     pub fn problem(&self) -> Option<Problem> {
         self.decoder.problem()
     }

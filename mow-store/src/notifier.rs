@@ -18,7 +18,7 @@ pub(crate) const PROGRAM: Option<&str> = if cfg!(target_os = "macos") {
 /// The failure on a machine with no desktop at all, such as a server.
 pub const NO_DESKTOP: &str = "there is no desktop to notify here";
 
-/// Whether the notifier may have a desktop to reach. Every user can read its arguments, so with none it is never run.
+/// Returns whether the notifier may have a desktop to reach. Every user can read its arguments, so with none it is never run.
 ///
 /// `notify-send` uses the session bus that a variable names, else the usual one, and else starts one for the display.
 #[cfg(all(unix, not(target_os = "macos")))]

@@ -15,17 +15,17 @@ const STEP: Duration = Duration::from_millis(20);
 /// What a program prints past this is dropped.
 const MOST_BYTES: u64 = 16 * 1024 * 1024;
 
-/// Where `program` is on `PATH`.
+/// Returns where `program` is on `PATH`.
 pub fn on_path(program: &str) -> Option<PathBuf> {
     which::which(program).ok()
 }
 
-/// What a command prints, or why it failed. One that takes more than a few seconds is ended.
+/// Returns what a command prints, or why it failed. One that takes more than a few seconds is ended.
 pub fn output(command: &mut Command) -> Result<String, String> {
     output_for(command, "", TIMEOUT)
 }
 
-/// [`output`], with text on the command's standard input and a time limit of one's own.
+/// Works like [`output`], but with text on the command's standard input and a time limit of one's own.
 pub fn output_for(command: &mut Command, input: &str, timeout: Duration) -> Result<String, String> {
     let name = command.get_program().to_string_lossy().into_owned();
     // Files have no limit as pipes have, and nobody has to wait for a grandchild that keeps them open.

@@ -26,7 +26,7 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Error> {
     replace_if(path, text, || true).map(drop)
 }
 
-/// [`replace`], if `is_still_wanted` says so just before the rename. It returns that answer.
+/// Works like [`replace`], but if `is_still_wanted` says so just before the rename. It returns that answer.
 pub fn replace_if(path: &Path, text: &str, is_still_wanted: impl FnOnce() -> bool) -> Result<bool, Error> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let replace = || {

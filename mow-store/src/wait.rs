@@ -52,7 +52,7 @@ pub struct WaitOptions {
 }
 
 impl WaitOptions {
-    /// The default.
+    /// Returns the default.
     pub fn new() -> Self {
         Self::default()
     }
@@ -85,7 +85,7 @@ impl WaitOptions {
     ///
     /// # Errors
     ///
-    /// The same as [`Machine::watch`].
+    /// It fails in the same cases as [`Machine::watch`].
     pub fn wait(&self, machine: &Machine, wanted: impl Fn(&Agent) -> bool) -> Result<Waited, Error> {
         let (began, started) = (Timestamp::now(), Instant::now());
         let is_local = self.agent.as_ref().is_some_and(|agent| agent.machine().is_none());

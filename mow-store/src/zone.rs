@@ -1,6 +1,6 @@
 use mow_core::TimeZone;
 
-/// The machine's time zone, by `TZ` or else the system's setting; UTC if it cannot be found.
+/// Returns the machine's time zone, by `TZ` or else the system's setting; UTC if it cannot be found.
 ///
 /// This reads the one zone file. `jiff`'s own lookup first walks the whole database, which takes as long as a command.
 #[cfg(unix)]
@@ -21,7 +21,7 @@ pub fn system_zone() -> TimeZone {
         .unwrap_or(TimeZone::UTC)
 }
 
-/// The machine's time zone; UTC if it cannot be found.
+/// Returns the machine's time zone; UTC if it cannot be found.
 #[cfg(not(unix))]
 pub fn system_zone() -> TimeZone {
     TimeZone::system()

@@ -76,22 +76,22 @@ impl Entry {
         Self { name: name.to_owned(), ..self }
     }
 
-    /// When it happened.
+    /// Returns when the entry happened.
     pub fn at(&self) -> Timestamp {
         self.at
     }
 
-    /// The agent's name. For one that has left the board, it is the name that it had then.
+    /// Returns the agent's name. For one that has left the board, it is the name that it had then.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What happened.
+    /// Returns what happened.
     pub fn event(&self) -> Event {
         self.event
     }
 
-    /// What was prompted, asked or said, masked. It may be empty.
+    /// Returns what was prompted, asked or said, masked. It may be empty.
     pub fn detail(&self) -> &str {
         self.detail.as_deref().unwrap_or_default()
     }
@@ -134,7 +134,7 @@ impl Log {
         self
     }
 
-    /// The entries, oldest first.
+    /// Returns the entries, oldest first.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }

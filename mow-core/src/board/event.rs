@@ -90,7 +90,7 @@ impl Event {
     /// The type that says that one agent exited. It clears that agent's pins alone.
     pub(crate) const AGENT_GONE: &str = "agent_gone";
 
-    /// An event with no phase and no detail.
+    /// Returns an event with no phase and no detail.
     pub fn new(kind: &str, ts: Timestamp) -> Self {
         let ts = Some(time::to_millisecond(ts));
         let kind = kind.to_owned();
@@ -177,7 +177,7 @@ impl Event {
         })
     }
 
-    /// Reads one line of the log, as [`from_json`](Self::from_json) does.
+    /// Reads one line of the log as any writer logged it: the phase may be a number, the detail any JSON, the time unreadable.
     ///
     /// # Errors
     ///
@@ -211,39 +211,39 @@ impl Event {
         })
     }
 
-    /// The event as the log holds it.
+    /// Returns the event as the log holds it.
     #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
     }
 
-    /// The type, as written.
+    /// Returns the type, as written.
     pub fn kind(&self) -> &str {
         &self.kind
     }
 
-    /// The message type that has this event's name, in any letter case.
+    /// Returns the message type that has this event's name, in any letter case.
     #[doc(hidden)]
     pub fn message_type(&self) -> Option<MessageType> {
         MessageType::named(&self.kind).or_else(|| MessageType::named(&self.kind.trim().to_ascii_lowercase()))
     }
 
-    /// The phase.
+    /// Returns the phase.
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
     }
 
-    /// The detail, as written.
+    /// Returns the detail, as written.
     pub fn detail(&self) -> &str {
         &self.detail
     }
 
-    /// When it happened, if that can be read.
+    /// Returns when the event happened, if that can be read.
     pub fn ts(&self) -> Option<Timestamp> {
         self.ts
     }
 
-    /// The agent that it is about.
+    /// Returns the agent that the event is about.
     #[doc(hidden)]
     pub fn agent(&self) -> Option<&str> {
         self.agent.as_deref()
@@ -255,24 +255,24 @@ impl Event {
         self.pane.as_deref()
     }
 
-    /// What the worker does about its blocker, if the event says so.
+    /// Returns what the worker does about its blocker, if the event says so.
     pub(crate) fn action(&self) -> Option<&str> {
         self.action.as_deref()
     }
 
-    /// What kind of input is needed, if the event says so.
+    /// Returns what kind of input is needed, if the event says so.
     #[doc(hidden)]
     pub fn input_type(&self) -> Option<&str> {
         self.input_type.as_deref()
     }
 
-    /// The detail without a leading `Phase 7:` that repeats the event's own phase.
+    /// Returns the detail without a leading `Phase 7:` that repeats the event's own phase.
     #[doc(hidden)]
     pub fn short_detail(&self) -> &str {
         without_phase(&self.detail, self.phase())
     }
 
-    /// What happened, in words: `Committed (a1b2c3d)`.
+    /// Returns what happened, in words: `Committed (a1b2c3d)`.
     #[doc(hidden)]
     pub fn describe(&self) -> String {
         let detail = self.short_detail();
@@ -314,7 +314,7 @@ impl Event {
         }
     }
 
-    /// What the phase is doing after this event: the event's own `activity`, or one derived from its type.
+    /// Returns what the phase is doing after this event: the event's own `activity`, or one derived from its type.
     #[doc(hidden)]
     pub fn activity(&self) -> String {
         let detail = self.short_detail();

@@ -15,19 +15,19 @@ impl Message {
     ///
     /// # Errors
     ///
-    /// The same as [`parse_with`](Self::parse_with).
+    /// It fails in the same cases as [`parse_with`](Self::parse_with).
     #[doc(hidden)]
     pub fn ingest(text: &str, strictness: impl FnOnce() -> Strictness) -> Result<Self, MessageError> {
         let is_alert = PinKind::of(validate(text, Strictness::Lenient).kind()?).is_some();
         Self::parse_with(text, if is_alert { Strictness::Lenient } else { strictness() })
     }
 
-    /// What the worker is doing, in at most 40 characters: its own `activity`, or one derived from the type.
+    /// Returns what the worker is doing, in at most 40 characters: its own `activity`, or one derived from the type.
     pub fn activity(&self) -> String {
         self.bare_event(Timestamp::UNIX_EPOCH).activity()
     }
 
-    /// The event that logs this message, received at `now`.
+    /// Returns the event that logs this message, received at `now`.
     pub fn to_event(&self, now: Timestamp) -> Event {
         let event = self.bare_event(now);
         let activity = event.activity();

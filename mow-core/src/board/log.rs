@@ -25,7 +25,7 @@ impl<'a> Log<'a> {
         Self(text)
     }
 
-    /// The lines that are not blank.
+    /// Returns the lines that are not blank.
     pub fn lines(self) -> Vec<&'a str> {
         self.0.lines().filter(|line| !line.trim().is_empty()).collect()
     }
@@ -42,7 +42,7 @@ impl<'a> Log<'a> {
         (values, problems)
     }
 
-    /// [`read`](Self::read), a line at a time.
+    /// Works like [`read`](Self::read), but a line at a time.
     pub fn entries<T>(self, parse: impl Fn(&str) -> Result<T, Problem>) -> impl Iterator<Item = Result<T, Problem>> {
         let lines = self.0.split_inclusive('\n').zip(1..).filter(|(line, _)| !line.trim().is_empty());
         lines.filter_map(move |(line, number)| match parse(line.trim()) {

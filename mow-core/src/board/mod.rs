@@ -31,22 +31,22 @@ pub struct PhaseNews {
 }
 
 impl PhaseNews {
-    /// What its latest event, alerts aside, says that it is doing.
+    /// Returns what the phase's latest event, alerts aside, says that it is doing.
     pub(crate) fn activity(&self) -> &str {
         &self.activity
     }
 
-    /// The time of that event.
+    /// Returns the time of that event.
     pub(crate) fn latest(&self) -> Option<Timestamp> {
         self.latest
     }
 
-    /// Whether that event completed the phase.
+    /// Returns whether that event completed the phase.
     pub(crate) fn is_complete(&self) -> bool {
         self.complete
     }
 
-    /// How long a complete phase took.
+    /// Returns how long a complete phase took.
     pub(crate) fn duration(&self) -> Option<Duration> {
         let measured = || Some(time::since(self.first?, self.latest?)).filter(|took| took.as_secs() > 0);
         self.reported.or_else(measured).filter(|_| self.complete)
@@ -115,7 +115,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// An empty board.
+    /// Returns an empty board.
     pub fn new() -> Self {
         Self::default()
     }
@@ -173,7 +173,7 @@ impl Board {
         self.replay_each(events);
     }
 
-    /// [`replay`](Self::replay), for events that are made one at a time and need not all be kept.
+    /// Works like [`replay`](Self::replay), but for events that are made one at a time and need not all be kept.
     #[doc(hidden)]
     pub fn replay_each(&mut self, events: impl IntoIterator<Item = impl Borrow<Event>>) {
         let mut places = BTreeMap::new();
@@ -215,7 +215,7 @@ impl Board {
         self.requests.iter().filter(move |pin| pin.phase() == phase.as_ref()).chain(logged)
     }
 
-    /// What the events have said about `phase`.
+    /// Returns what the events have said about `phase`.
     #[doc(hidden)]
     pub fn news(&self, phase: &PhaseId) -> Option<&PhaseNews> {
         self.news.get(phase)

@@ -33,7 +33,7 @@ pub enum PinKind {
 }
 
 impl PinKind {
-    /// The type of the event that raises it.
+    /// Returns the type of the event that raises it.
     #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
@@ -43,7 +43,7 @@ impl PinKind {
         }
     }
 
-    /// The pin that a message of this type raises, if any.
+    /// Returns the pin that a message of this type raises, if any.
     pub(crate) fn of(kind: MessageType) -> Option<Self> {
         match kind {
             MessageType::InputNeeded => Some(Self::InputNeeded),
@@ -73,7 +73,7 @@ pub struct Pin {
 }
 
 impl Pin {
-    /// The pin that `event` raises, if any.
+    /// Returns the pin that `event` raises, if any.
     pub fn from_event(event: &Event) -> Option<Self> {
         let (kind, mut event) = (PinKind::of(event.message_type()?)?, event.clone());
         if kind == PinKind::InputNeeded {
@@ -99,7 +99,7 @@ impl Pin {
         Some(Self { skipped: pin.kind == PinKind::Blocker && value.get("skipped") == Some(&Json::Bool(true)), ..pin })
     }
 
-    /// The pin as an entry of `pinned`.
+    /// Returns the pin as an entry of `pinned`.
     #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
@@ -138,40 +138,40 @@ impl Pin {
         }
     }
 
-    /// Why it asks for attention.
+    /// Returns why the pin asks for attention.
     pub fn kind(&self) -> PinKind {
         self.kind
     }
 
-    /// Its phase.
+    /// Returns the pin's phase.
     pub fn phase(&self) -> Option<&PhaseId> {
         self.event.phase()
     }
 
-    /// What kind of input is needed; the detail when the event did not say. `None` for errors and blockers.
+    /// Returns what kind of input is needed; the detail when the event did not say. `None` for errors and blockers.
     #[doc(hidden)]
     pub fn input_type(&self) -> Option<&str> {
         let given = self.event.input_type().unwrap_or(self.detail());
         (self.kind == PinKind::InputNeeded && !given.is_empty()).then_some(given)
     }
 
-    /// When it was first raised.
+    /// Returns when the pin was first raised.
     pub fn ts(&self) -> Option<Timestamp> {
         self.event.ts()
     }
 
-    /// What is asked, or what went wrong.
+    /// Returns what is asked, or what went wrong.
     pub fn detail(&self) -> &str {
         self.event.detail()
     }
 
-    /// The detail without a leading `Phase 7:` that repeats the pin's own phase.
+    /// Returns the detail without a leading `Phase 7:` that repeats the pin's own phase.
     #[doc(hidden)]
     pub fn short_detail(&self) -> &str {
         without_phase(self.detail(), self.phase())
     }
 
-    /// The agent that raised it.
+    /// Returns the agent that raised it.
     #[doc(hidden)]
     pub fn agent(&self) -> Option<&str> {
         self.event.agent()
@@ -193,12 +193,12 @@ impl Pin {
         }
     }
 
-    /// Whether the worker is still held up. It is not once it has gone on past a blocker.
+    /// Returns whether the worker is still held up. It is not once it has gone on past a blocker.
     pub fn holds_up(&self) -> bool {
         !self.skipped
     }
 
-    /// Whether it is a blocker whose worker waits for an answer, and so cannot go on past it.
+    /// Returns whether the pin is a blocker whose worker waits for an answer, and so cannot go on past it.
     pub(super) fn pauses(&self) -> bool {
         self.kind == PinKind::Blocker && self.event.action().is_some_and(|it| it.trim().eq_ignore_ascii_case(PAUSE))
     }

@@ -24,11 +24,11 @@ impl Board {
         Self::from_json_with(value, |phase| phase)
     }
 
-    /// [`from_json`](Self::from_json), with each phase as `resolve` gives it. See [`Planning::resolve`](crate::planning::Planning::resolve).
+    /// Works like [`from_json`](Self::from_json), but with each phase as `resolve` gives it. See [`Planning::resolve`](crate::planning::Planning::resolve).
     ///
     /// # Errors
     ///
-    /// The same as [`from_json`](Self::from_json).
+    /// It fails in the same cases as [`from_json`](Self::from_json).
     #[doc(hidden)]
     pub fn from_json_with(value: &Json, resolve: impl Fn(PhaseId) -> PhaseId) -> Result<Self, Problem> {
         let Json::Object(members) = value else { return Err(Problem::new("not a JSON object")) };
@@ -58,13 +58,13 @@ impl Board {
         Ok(board)
     }
 
-    /// The board as `dashboard-state.json` holds it.
+    /// Returns the board as `dashboard-state.json` holds it.
     #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)
     }
 
-    /// How many lines the last frame had, and when it was drawn.
+    /// Returns how many lines the last frame had, and when it was drawn.
     #[doc(hidden)]
     pub fn last_render(&self) -> Option<(usize, Timestamp)> {
         Some((self.rest.get("last_line_count")?.to_f64()? as usize, Json::to_time(self.rest.get("last_render_ts")?)?))

@@ -71,7 +71,7 @@ impl Alerts {
         self.of_project(&dashboard.causes(), dashboard.now())
     }
 
-    /// Whether a dashboard passes on this alert from the fleet. Unless kinds are [chosen](Self::on), it leaves out
+    /// Returns whether a dashboard passes on this alert from the fleet. Unless kinds are [chosen](Self::on), it leaves out
     /// an agent's failures and finished turns, since an orchestrator sees to those.
     #[doc(hidden)]
     pub fn is_for_dashboard(&self, alert: &Alert) -> bool {

@@ -27,7 +27,7 @@ pub struct Attention {
 }
 
 impl Attention {
-    /// Its phase.
+    /// Returns the phase's phase.
     pub fn phase(&self) -> &PhaseId {
         &self.phase
     }
@@ -45,12 +45,12 @@ impl Attention {
         self.kind
     }
 
-    /// What is to be verified, or what the phase was last doing.
+    /// Returns what is to be verified, or what the phase was last doing.
     pub fn detail(&self) -> &str {
         &self.detail
     }
 
-    /// Since when it has waited or been silent.
+    /// Returns since when the phase has waited or been silent.
     pub fn since(&self) -> Option<Timestamp> {
         self.since
     }

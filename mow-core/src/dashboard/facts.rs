@@ -248,7 +248,7 @@ fn noted(word: &str, note: &Option<String>) -> String {
     note.as_ref().map_or(word.to_owned(), |note| format!("{word} ({note})"))
 }
 
-/// What a verification that waits for a person asks.
+/// Returns what a verification that waits for a person asks.
 pub(super) fn checks(items: usize) -> String {
     match items {
         0 => "Verify by hand".to_owned(),

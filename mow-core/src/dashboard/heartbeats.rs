@@ -64,7 +64,7 @@ impl Heartbeat {
     }
 }
 
-/// Whether `agent` is the id of `session` or of one of its subagents.
+/// Returns whether `agent` is the id of `session` or of one of its subagents.
 pub(super) fn is_in_session(agent: &str, session: &str) -> bool {
     agent.strip_prefix(session).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -32,7 +32,7 @@ impl Dashboard {
         agent.map_or(Destination::Row(pin.phase(), self.pane_of(pin)), Destination::Agent)
     }
 
-    /// Where a jump from the pane `from` should go, the best first: to those who wait for input, then to other pins and
+    /// Returns where a jump from the pane `from` should go, the best first: to those who wait for input, then to other pins and
     /// failures, then to the unread. It walks on as [`Fleet::jump_order`](crate::Fleet::jump_order) does.
     #[doc(hidden)]
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<Destination<'_>> {

@@ -81,7 +81,7 @@ impl Dashboard {
         Self { sources, rows, now }
     }
 
-    /// The moment that it shows.
+    /// Returns the moment that the dashboard shows.
     #[doc(hidden)]
     pub fn now(&self) -> Timestamp {
         self.now
@@ -92,19 +92,19 @@ impl Dashboard {
         &self.rows
     }
 
-    /// Every event in the log, oldest first.
+    /// Returns every event in the log, oldest first.
     #[doc(hidden)]
     pub fn events(&self) -> &[Event] {
         &self.sources.events
     }
 
-    /// The last `event_log_count` events.
+    /// Returns the last `event_log_count` events.
     #[doc(hidden)]
     pub fn recent_events(&self) -> &[Event] {
         prune(self.events(), self.config().event_log_count())
     }
 
-    /// The pins to show, oldest first. Those of one phase with the same detail are one, unless both are agents' requests.
+    /// Returns the pins to show, oldest first. Those of one phase with the same detail are one, unless both are agents' requests.
     pub fn alerts(&self) -> Vec<&Pin> {
         let logged = self.board().logged_pins().into_iter().map(|pin| (pin, PinOrigin::Log));
         let requested = self.board().request_pins().iter().map(|pin| (pin, PinOrigin::Request));
@@ -126,7 +126,7 @@ impl Dashboard {
         shown.into_iter().map(|(pin, _)| pin).collect()
     }
 
-    /// What needs a person beside the pins: verifications that wait, then stalled phases.
+    /// Returns what needs a person beside the pins: verifications that wait, then stalled phases.
     #[doc(hidden)]
     pub fn attention(&self) -> Vec<Attention> {
         let verification = |row: &Row| match self.sources.planning.verification(&row.phase)? {
@@ -147,35 +147,35 @@ impl Dashboard {
         self.rows.iter().filter_map(verification).chain(stalled).collect()
     }
 
-    /// The project's agents, the most urgent first.
+    /// Returns the project's agents, the most urgent first.
     pub(crate) fn agents(&self) -> &[Agent] {
         &self.sources.agents
     }
 
-    /// The agents at work outside the project, the most urgent first.
+    /// Returns the agents at work outside the project, the most urgent first.
     #[doc(hidden)]
     pub fn elsewhere(&self) -> &[Agent] {
         &self.sources.elsewhere
     }
 
-    /// The tmux pane in which to answer `pin`.
+    /// Returns the tmux pane in which to answer `pin`.
     pub(crate) fn pane_of<'a>(&'a self, pin: &'a Pin) -> Option<&'a str> {
         pin.pane().or_else(|| self.rows.iter().find(|row| Some(row.phase()) == pin.phase())?.pane())
     }
 
-    /// The milestone in progress, when `auto_advance` is on.
+    /// Returns the milestone in progress, when `auto_advance` is on.
     #[doc(hidden)]
     pub fn milestone(&self) -> Option<Milestone> {
         self.config().auto_advance().then(|| self.sources.planning.milestone())
     }
 
-    /// The board behind it.
+    /// Returns the board behind it.
     #[doc(hidden)]
     pub fn board(&self) -> &Board {
         &self.sources.board
     }
 
-    /// The settings that it follows.
+    /// Returns the settings that the dashboard follows.
     #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.sources.config

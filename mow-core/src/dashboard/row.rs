@@ -31,7 +31,7 @@ pub enum RowState {
 }
 
 impl RowState {
-    /// The state that a Status cell of `STATE.md`, such as `executing (planning)`, stands for.
+    /// Returns the state that a Status cell of `STATE.md`, such as `executing (planning)`, stands for.
     #[doc(hidden)]
     pub fn from_status(status: &str) -> Self {
         match Status::parse(status) {
@@ -43,7 +43,7 @@ impl RowState {
         }
     }
 
-    /// The state's name in JSON.
+    /// Returns the state's name in JSON.
     #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
@@ -85,27 +85,27 @@ pub struct Row {
 }
 
 impl Row {
-    /// Its id.
+    /// Returns the row's id.
     pub fn phase(&self) -> &PhaseId {
         &self.phase
     }
 
-    /// Its name, which may be empty.
+    /// Returns the row's name, which may be empty.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where it stands.
+    /// Returns where the row stands.
     pub fn state(&self) -> RowState {
         self.state
     }
 
-    /// What it is doing.
+    /// Returns what the row is doing.
     pub fn activity(&self) -> &str {
         &self.activity
     }
 
-    /// How long it has waited or been silent; for a complete phase, how long it took.
+    /// Returns how long the row has waited or been silent; for a complete phase, how long it took.
     #[doc(hidden)]
     pub fn elapsed(&self) -> Option<Duration> {
         self.elapsed
@@ -122,25 +122,25 @@ impl Row {
         if self.state == RowState::Complete { Percent::FULL } else { Percent::of(self.progress.0, self.progress.1) }
     }
 
-    /// Its plans, where its folder lists them.
+    /// Returns the row's plans, where its folder lists them.
     #[doc(hidden)]
     pub fn plans(&self) -> &[Plan] {
         &self.plans
     }
 
-    /// Its agents, the most urgent first.
+    /// Returns the row's agents, the most urgent first.
     #[doc(hidden)]
     pub fn agents(&self) -> &[Agent] {
         &self.agents
     }
 
-    /// Its worker, by `STATE.md`.
+    /// Returns the row's worker, by `STATE.md`.
     #[doc(hidden)]
     pub fn worker(&self) -> Option<&str> {
         self.worker.as_deref()
     }
 
-    /// The tmux pane of its waiting agent, or else of the one that reported last.
+    /// Returns the tmux pane of its waiting agent, or else of the one that reported last.
     #[doc(hidden)]
     pub fn pane(&self) -> Option<&str> {
         self.pane.as_deref()

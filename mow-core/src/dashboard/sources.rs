@@ -36,13 +36,13 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// A board, and the log's events, which must already be applied to it. An event alone makes no row.
+    /// Returns a board, and the log's events, which must already be applied to it. An event alone makes no row.
     #[doc(hidden)]
     pub fn new(board: Board, events: Vec<Event>) -> Self {
         Self { board, events, ..Self::default() }
     }
 
-    /// A program's own events, oldest first, with a row for each phase in them. No planning files are needed.
+    /// Returns a program's own events, oldest first, with a row for each phase in them. No planning files are needed.
     pub fn from_events(events: impl IntoIterator<Item = Event>) -> Self {
         let events: Vec<_> = events.into_iter().collect();
         let stated =

@@ -45,7 +45,7 @@ impl Answer {
         }
     }
 
-    /// An answer whose text is a discussion from its first line.
+    /// Returns an answer whose text is a discussion from its first line.
     pub(super) fn continuing(talk: Talk) -> Self {
         Self { talk, field: Some(Field::Discussion), has_sure_labels: true, ..Self::new() }
     }

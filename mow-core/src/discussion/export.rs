@@ -41,7 +41,7 @@ struct Reference<'a> {
 }
 
 impl Team {
-    /// The snapshot that `mow team --json` prints. It holds no times, so equal input gives an equal snapshot.
+    /// Returns the snapshot that `mow team --json` prints. It holds no times, so equal input gives an equal snapshot.
     #[doc(hidden)]
     pub fn to_json(&self) -> Json {
         Json::of(self)

@@ -36,7 +36,7 @@ fn queue(status: &Json) -> Result<Option<Queue>, Problem> {
 }
 
 impl Team {
-    /// A team from `{title, items: [{key, label, partners}]}`.
+    /// Returns a team from `{title, items: [{key, label, partners}]}`.
     ///
     /// # Errors
     ///

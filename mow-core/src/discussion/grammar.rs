@@ -117,14 +117,14 @@ pub(super) fn label(line: &str) -> Option<Label<'_>> {
     })
 }
 
-/// The heading or consensus that an unindented line without its list mark starts, and the text after it.
+/// Returns the heading or consensus that an unindented line without its list mark starts, and the text after it.
 pub(super) fn heading(line: &str) -> Option<(Mark, &str)> {
     let alone = || titled(line, &HEADINGS).filter(|(mark, ..)| mark.is_some_and(|mark| mark != Mark::Consensus));
     let (mark, value) = named(line, &HEADINGS).or_else(|| alone().map(|(mark, _, value)| (mark, value)))?;
     Some(mark.map_or((Mark::Consensus, ""), |mark| (mark, value)))
 }
 
-/// The last consensus that starts a sentence in mid-line, with the text before it.
+/// Returns the last consensus that starts a sentence in mid-line, with the text before it.
 pub(super) fn later_consensus(line: &str) -> Option<(&str, &str)> {
     // The last byte of `：`, or `:`. Few lines have either.
     let colon = memchr::memrchr2(b':', 0x9a, line.as_bytes())?;
@@ -149,7 +149,7 @@ pub(super) fn stance(value: &str) -> Stance {
     stated.filter(|_| !value.contains(['|', '/'])).unwrap_or(Stance::Neutral)
 }
 
-/// The text of a list item.
+/// Returns the text of a list item.
 pub(super) fn list_item(line: &str) -> Option<&str> {
     let unnumbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
     let item = if unnumbered.len() < line.len() {
@@ -161,7 +161,7 @@ pub(super) fn list_item(line: &str) -> Option<&str> {
     item.map(str::trim_start)
 }
 
-/// Whether a value's first sentence says that there is nothing, or it is the template left unfilled.
+/// Returns whether a value's first sentence says that there is nothing, or it is the template left unfilled.
 pub(super) fn is_nothing(value: &str) -> bool {
     let is_dress =
         |c: char| c.is_whitespace() || c.is_ascii_punctuation() || matches!(c, '。' | '（' | '）' | '—' | '…');

@@ -63,58 +63,58 @@ impl Member {
         }
     }
 
-    /// Its key, usually `team/member`.
+    /// Returns the member's key, usually `team/member`.
     pub(crate) fn key(&self) -> &str {
         &self.spec.key
     }
 
-    /// The part of its key by which its partners name it.
+    /// Returns the part of its key by which its partners name it.
     #[doc(hidden)]
     pub fn id(&self) -> &str {
         member_part(self.key())
     }
 
-    /// Its label, which is its id unless one was given.
+    /// Returns the member's label, which is its id unless one was given.
     pub fn label(&self) -> &str {
         self.spec.label.as_deref().unwrap_or(self.id())
     }
 
-    /// Its partners' ids.
+    /// Returns the member's partners' ids.
     #[doc(hidden)]
     pub fn partners(&self) -> &[String] {
         &self.partners.ids
     }
 
-    /// Its status.
+    /// Returns the member's status.
     pub fn status(&self) -> MemberStatus {
         self.status
     }
 
-    /// Its phase.
+    /// Returns the member's phase.
     #[doc(hidden)]
     pub fn phase(&self) -> MemberPhase {
         self.phase
     }
 
-    /// The last round that it entered.
+    /// Returns the last round that the member entered.
     #[doc(hidden)]
     pub fn round(&self) -> Option<u32> {
         self.round
     }
 
-    /// The time from its first start to its finish, or to `now`.
+    /// Returns the time from its first start to its finish, or to `now`.
     #[doc(hidden)]
     pub fn elapsed(&self, now: Timestamp) -> Option<Duration> {
         Some(time::since(self.started?, self.finished.unwrap_or(now)))
     }
 
-    /// Why it failed.
+    /// Returns why the member failed.
     #[doc(hidden)]
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
     }
 
-    /// Its last 100 events, oldest first.
+    /// Returns the member's last 100 events, oldest first.
     #[doc(hidden)]
     pub fn events(&self) -> impl DoubleEndedIterator<Item = (Timestamp, &str)> {
         self.events.iter().map(|(time, text)| (*time, text.as_str()))
@@ -126,7 +126,7 @@ impl Member {
         if stream == Stream::Stdout { &self.stdout } else { &self.stderr }
     }
 
-    /// What it has said so far, its unfinished line included.
+    /// Returns what the member has said so far, its unfinished line included.
     #[doc(hidden)]
     pub fn reading(&self) -> Reading<'_> {
         let mut answer = Cow::Borrowed(&self.answer);

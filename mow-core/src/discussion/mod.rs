@@ -67,17 +67,17 @@ impl Ruling {
         Some(Self { verdict, confidence: fact("confidence=").and_then(grammar::confidence), reason: String::new() })
     }
 
-    /// The verdict.
+    /// Returns the verdict.
     pub fn verdict(&self) -> &str {
         &self.verdict
     }
 
-    /// The confidence, from 0 to 1.
+    /// Returns the confidence, from 0 to 1.
     pub fn confidence(&self) -> Option<f64> {
         self.confidence
     }
 
-    /// The reason, which may be empty.
+    /// Returns the reason, which may be empty.
     pub fn reason(&self) -> &str {
         &self.reason
     }
@@ -117,7 +117,7 @@ impl Default for Team {
 }
 
 impl Team {
-    /// A team whose members have not started.
+    /// Returns a team whose members have not started.
     ///
     /// # Errors
     ///
@@ -192,42 +192,42 @@ impl Team {
         self.members.get_mut(self.latest)
     }
 
-    /// Its title.
+    /// Returns the team's title.
     #[doc(hidden)]
     pub fn title(&self) -> &str {
         &self.title
     }
 
-    /// Its members, in the order given.
+    /// Returns the team's members, in the order given.
     pub fn members(&self) -> &[Member] {
         &self.members
     }
 
-    /// The latest round that any member has entered.
+    /// Returns the latest round that any member has entered.
     #[doc(hidden)]
     pub fn round(&self) -> Option<u32> {
         self.round
     }
 
-    /// The judge's decision.
+    /// Returns the judge's decision.
     #[doc(hidden)]
     pub fn ruling(&self) -> Option<&Ruling> {
         self.ruling.as_ref()
     }
 
-    /// How it waits for room to run, if it does.
+    /// Returns how it waits for room to run, if it does.
     #[doc(hidden)]
     pub fn queue(&self) -> Option<Queue> {
         self.queue
     }
 
-    /// Whether any member runs.
+    /// Returns whether any member runs.
     #[doc(hidden)]
     pub fn is_running(&self) -> bool {
         !self.closed && self.members.iter().any(|member| member.status() == MemberStatus::Running)
     }
 
-    /// Whether it has been closed.
+    /// Returns whether the team has been closed.
     #[doc(hidden)]
     pub fn is_closed(&self) -> bool {
         self.closed

@@ -21,12 +21,12 @@ impl Output {
         Self { splitter: Splitter::new(clean), tail: Tail::new(Self::KEPT_LINES), bytes: 0, lines: 0 }
     }
 
-    /// How many bytes have come.
+    /// Returns how many bytes have come.
     pub fn bytes(&self) -> u64 {
         self.bytes
     }
 
-    /// How many lines have begun.
+    /// Returns how many lines have begun.
     pub fn lines(&self) -> u64 {
         let mut lines = self.lines;
         self.splitter.peek(|piece| lines += u64::from(piece.starts_line));

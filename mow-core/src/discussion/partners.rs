@@ -1,6 +1,6 @@
 //! Finds the partners that a line names.
 
-/// The part of a key such as `team/build` that prose uses.
+/// Returns the part of a key such as `team/build` that prose uses.
 pub(super) fn member_part(key: &str) -> &str {
     key.rsplit('/').next().unwrap_or(key)
 }
@@ -55,7 +55,7 @@ impl Partners {
         partners
     }
 
-    /// The index of each partner that stands in `text` as a word, in order.
+    /// Returns the index of each partner that stands in `text` as a word, in order.
     pub(super) fn named_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> + 'a {
         let may_start =
             |first: u8, second: u8| self.starts[0][usize::from(first)] & self.starts[1][usize::from(second)] != 0;

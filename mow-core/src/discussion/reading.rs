@@ -26,12 +26,12 @@ impl<'a> Reading<'a> {
         self.instead.unwrap_or(&self.answer.talk)
     }
 
-    /// Whose it is.
+    /// Returns whose it is.
     pub fn member(&self) -> &'a Member {
         self.member
     }
 
-    /// Whether its output has had any label. One without is plain output.
+    /// Returns whether the answer's output has had any label. One without is plain output.
     pub fn has_labels(&self) -> bool {
         self.answer.has_labels
     }
@@ -61,7 +61,7 @@ impl<'a> Reading<'a> {
         grammar::confidence(self.answer.value(Field::Confidence)?.lines().next()?)
     }
 
-    /// The last 100 lines of `RESULT`.
+    /// Returns the last 100 lines of `RESULT`.
     pub(crate) fn result(&self) -> Option<&str> {
         self.answer.value(Field::Result)
     }
@@ -71,7 +71,7 @@ impl<'a> Reading<'a> {
         self.answer.value(Field::NextStep)
     }
 
-    /// The last 100 lines of `DISCUSSION`.
+    /// Returns the last 100 lines of `DISCUSSION`.
     pub fn discussion(&self) -> Option<&str> {
         self.talk().lines.text()
     }
@@ -81,12 +81,12 @@ impl<'a> Reading<'a> {
         self.talk().lines.latest_first()
     }
 
-    /// The consensus that it states.
+    /// Returns the consensus that the answer states.
     pub fn consensus(&self) -> Option<&str> {
         self.talk().consensus.as_deref()
     }
 
-    /// The partners that it names, in order of first mention, each with its stance: by the discussion's marks,
+    /// Returns the partners that the answer names, in order of first mention, each with its stance: by the discussion's marks,
     /// else by `STANCE` for those in `CITED`.
     pub fn references(&self) -> impl Iterator<Item = (&'a str, Stance)> {
         let (partners, mut references) = (&self.member.partners, self.talk().references.clone());
@@ -101,12 +101,12 @@ impl<'a> Reading<'a> {
         references.into_iter().map(move |(partner, stance)| (partners.ids[partner].as_str(), stance))
     }
 
-    /// Its stances taken together; `None` until it names a partner.
+    /// Returns the answer's stances taken together; `None` until it names a partner.
     pub fn stance(&self) -> Option<Stance> {
         self.references().map(|(_, stance)| stance).reduce(Stance::and)
     }
 
-    /// The last 120 lines of a stream with their marks, the latest first.
+    /// Returns the last 120 lines of a stream with their marks, the latest first.
     pub fn output_lines(&self, stream: Stream) -> impl Iterator<Item = (&str, Mark)> {
         let unfinished =
             self.unfinished[usize::from(stream == Stream::Stderr)].iter().map(|(text, mark)| (text.as_str(), *mark));

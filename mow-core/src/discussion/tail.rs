@@ -69,7 +69,7 @@ impl Tail {
         self.lengths.is_empty()
     }
 
-    /// The lines, joined by newlines.
+    /// Returns the lines, joined by newlines.
     pub(super) fn text(&self) -> Option<&str> {
         self.text[self.dropped..].strip_suffix('\n')
     }

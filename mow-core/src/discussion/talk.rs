@@ -35,7 +35,7 @@ impl Stance {
         }
     }
 
-    /// Whether some point is disputed.
+    /// Returns whether some point is disputed.
     pub fn disputes(self) -> bool {
         matches!(self, Self::Disagree | Self::Partial)
     }

@@ -88,12 +88,12 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// A wait of this length, at this position in the queue, behind so many others.
+    /// Returns a wait of this length, at this position in the queue, behind so many others.
     pub(crate) fn new(waited: Option<Duration>, position: Option<u32>, ahead: Option<u32>) -> Self {
         Self { waited, position, ahead }
     }
 
-    /// How long it has waited.
+    /// Returns how long it has waited.
     pub fn waited(self) -> Option<Duration> {
         self.waited
     }
@@ -103,7 +103,7 @@ impl Queue {
         self.position
     }
 
-    /// How many are ahead of it.
+    /// Returns how many are ahead of it.
     pub fn ahead(self) -> Option<u32> {
         self.ahead
     }
@@ -119,7 +119,7 @@ pub struct MemberSpec {
 }
 
 impl MemberSpec {
-    /// A member whose partners are all the others.
+    /// Returns a member whose partners are all the others.
     pub fn new(key: &str) -> Self {
         Self { key: key.to_owned(), label: None, partners: None }
     }

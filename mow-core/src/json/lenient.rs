@@ -95,7 +95,7 @@ deserialize_leniently!(Text, Number, Flag, Nested<T>, List<T>);
 pub(crate) struct Text(String);
 
 impl Text {
-    /// The string, unless it is empty.
+    /// Returns the string, unless it is empty.
     pub(crate) fn get(&self) -> Option<&str> {
         Some(&*self.0).filter(|text| !text.is_empty())
     }

@@ -63,12 +63,12 @@ impl Json {
         serde_json::from_str(&repair(text)).map_err(|error| problem(&error, text))
     }
 
-    /// What `value` serializes to, with its keys in order.
+    /// Returns what `value` serializes to, with its keys in order.
     pub(crate) fn of(value: &impl Serialize) -> Self {
         serde_json::from_str(&to_string(value)).unwrap_or_default()
     }
 
-    /// A time in any spelling that [`time::parse`] reads, or as a count since 1970.
+    /// Returns a time in any spelling that [`time::parse`] reads, or as a count since 1970.
     pub(crate) fn to_time(&self) -> Option<jiff::Timestamp> {
         match self {
             Self::Number(count) => time::from_epoch(count.as_f64()?),
@@ -76,40 +76,40 @@ impl Json {
         }
     }
 
-    /// An object with these members.
+    /// Returns an object with these members.
     pub fn object<'a>(members: impl IntoIterator<Item = (&'a str, Json)>) -> Self {
         Self::Object(members.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
     }
 
-    /// An object's member, in any letter case, unless it is `null`.
+    /// Returns an object's member, in any letter case, unless it is `null`.
     pub fn get(&self, key: &str) -> Option<&Json> {
         let Self::Object(members) = self else { return None };
         let any_case = || members.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value);
         members.get(key).or_else(any_case).filter(|value| **value != Self::Null)
     }
 
-    /// The text of the string that these keys lead to, unless it is empty.
+    /// Returns the text of the string that these keys lead to, unless it is empty.
     pub(crate) fn str_at(&self, path: &[&str]) -> Option<&str> {
         self.at(path)?.as_str().filter(|text| !text.is_empty())
     }
 
-    /// The value that these keys lead to.
+    /// Returns the value that these keys lead to.
     pub(crate) fn at(&self, path: &[&str]) -> Option<&Json> {
         path.iter().try_fold(self, |value, key| value.get(key))
     }
 
-    /// The text of a string.
+    /// Returns the text of a string.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
-    /// The items of an array; none for any other value.
+    /// Returns the items of an array; none for any other value.
     #[doc(hidden)]
     pub fn items(&self) -> &[Json] {
         if let Self::Array(items) = self { items } else { &[] }
     }
 
-    /// A number, or a string that holds one.
+    /// Returns a number, or a string that holds one.
     #[doc(hidden)]
     pub fn to_f64(&self) -> Option<f64> {
         match self {
@@ -118,7 +118,7 @@ impl Json {
         }
     }
 
-    /// The value for a person: a string without quotes, nothing for `null`, and anything else as JSON.
+    /// Returns the value for a person: a string without quotes, nothing for `null`, and anything else as JSON.
     #[doc(hidden)]
     pub fn to_text(&self) -> Cow<'_, str> {
         match self {
@@ -128,7 +128,7 @@ impl Json {
         }
     }
 
-    /// A member as [text](Self::to_text), unless that is empty.
+    /// Returns a member as [text](Self::to_text), unless that is empty.
     pub fn text(&self, key: &str) -> Option<String> {
         self.get(key).map(|value| value.to_text().into_owned()).filter(|text| !text.is_empty())
     }
@@ -155,7 +155,7 @@ pub(crate) fn checked<'de, D: Deserializer<'de>, T, E: fmt::Display>(
     read(&Json::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
-/// What is wrong with `text`, naming the usual slips where `serde_json` says only that it expected something else.
+/// Returns what is wrong with `text`, naming the usual slips where `serde_json` says only that it expected something else.
 pub(crate) fn problem(error: &serde_json::Error, text: &str) -> Problem {
     let (message, line) = (error.to_string(), error.line().max(1));
     let found =

@@ -18,7 +18,7 @@ const LOGINS: [&str; 5] = ["auth", "login", "credential", "credentials", "authen
 /// How it ends when it takes an address, a user and then a password.
 const CONNECTIONS: [&str; 4] = ["pdo", "mysqli", "connect", "connection"];
 
-/// Whether the function with this name takes a name and then a value.
+/// Returns whether the function with this name takes a name and then a value.
 pub(super) fn is_a_setter(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     SETTERS.iter().any(|ending| name.ends_with(ending))

@@ -25,7 +25,7 @@ fn without_private_keys(text: &str) -> Cow<'_, str> {
     (masked + &text[copied..]).into()
 }
 
-/// The lines of the file at `path`, or of a part of it, with their secrets masked. There are as many as `text` has.
+/// Returns the lines of the file at `path`, or of a part of it, with their secrets masked. There are as many as `text` has.
 pub(crate) fn mask_file(path: &str, text: &str) -> Vec<String> {
     let (format, text) = (Format::of_path(path), without_private_keys(text));
     if format == Format::Shell {

@@ -29,7 +29,7 @@ const SHELL_ENDINGS: &str = "sh bash zsh ksh envrc bashrc zshrc profile bash_pro
 const SETTINGS_ENDINGS: &str = "ini cfg cnf conf properties npmrc pypirc gitconfig credentials s3cfg service";
 
 impl Format {
-    /// The format that a file's path shows.
+    /// Returns the format that a file's path shows.
     pub(super) fn of_path(path: &str) -> Self {
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_ascii_lowercase();
         let name = name.trim_end_matches(".example").trim_end_matches(".sample").trim_end_matches(".dist");
@@ -44,7 +44,7 @@ impl Format {
         }
     }
 
-    /// The format that a file's ending, or the language of a fenced block, shows.
+    /// Returns the format that a file's ending, or the language of a fenced block, shows.
     pub(super) fn of_ending(ending: &str) -> Self {
         match ending {
             "env" | "dotenv" => Self::Env,

@@ -43,7 +43,7 @@ pub(super) fn in_word(word: &Word, found: &mut Found) {
     }
 }
 
-/// The places of the runs of a name's characters in `range`.
+/// Returns the places of the runs of a name's characters in `range`.
 pub(super) fn names_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let mut at = range.start;
     std::iter::from_fn(move || {
@@ -69,7 +69,7 @@ fn known_keys(word: &Word, found: &mut Found) {
     }
 }
 
-/// The passwords and tokens in `scheme://user:password@host`, `https://token@host` and `user:password@host`.
+/// Returns the passwords and tokens in `scheme://user:password@host`, `https://token@host` and `user:password@host`.
 pub(super) fn credentials(word: &str) -> Vec<Range<usize>> {
     let mut starts: Vec<_> = word.match_indices("://").map(|(at, mark)| at + mark.len()).collect();
     let has_scheme = !starts.is_empty();
@@ -107,7 +107,7 @@ fn is_a_password(user: &str, password: &str, host: &str, has_scheme: bool) -> bo
     !is_a_port && (has_scheme || !is_a_package)
 }
 
-/// The body of each private key. Only long runs of base64, and the run before the end mark, count as that.
+/// Returns the body of each private key. Only long runs of base64, and the run before the end mark, count as that.
 pub(super) fn private_keys(text: &str) -> Vec<Range<usize>> {
     let is_blank = |c: char| c.is_whitespace() || shell::is_filler(c);
     let is_base64 = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '/' | '=');

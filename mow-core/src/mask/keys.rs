@@ -7,7 +7,7 @@ const PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ ghp_ gho_
 /// A shorter word is no key, whatever its start.
 pub(super) const SHORTEST_KEY: usize = 16;
 
-/// Whether `name` starts as a well-known key does, and is long enough for one.
+/// Returns whether `name` starts as a well-known key does, and is long enough for one.
 pub(super) fn has_a_known_start(name: &str) -> bool {
     name.len() >= SHORTEST_KEY
         && PREFIXES.as_bytes().split(|byte| *byte == b' ').any(|prefix| name.as_bytes().starts_with(prefix))

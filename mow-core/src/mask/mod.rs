@@ -53,7 +53,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     mask_as(text, Dialect::Prose)
 }
 
-/// [`mask`], for text that is known to be a shell command. There a backtick is never Markdown.
+/// Works like [`mask`], but for text that is known to be a shell command. There a backtick is never Markdown.
 pub(crate) fn mask_command(command: &str) -> Cow<'_, str> {
     mask_as(command, Dialect::Shell)
 }

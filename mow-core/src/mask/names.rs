@@ -42,7 +42,7 @@ pub(super) fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.')
 }
 
-/// A quick look at whether [`sign_of`] may find anything in `name`. It is never wrong when it says no.
+/// Returns a quick look at whether [`sign_of`] may find anything in `name`. It is never wrong when it says no.
 pub(super) fn may_announce(name: &str) -> bool {
     // Each of the words above ends in one of these pairs of letters.
     const ENDINGS: &str = "rd wd se ss en et ey pw at th al ls ig re li on ue od ev ex lt sk ta in ve";
@@ -54,7 +54,7 @@ pub(super) fn may_announce(name: &str) -> bool {
     is_a_candidate && sign_of(name).is_some()
 }
 
-/// How surely `name` announces a secret, if it may at all.
+/// Returns how surely `name` announces a secret, if it may at all.
 pub(super) fn sign_of(name: &str) -> Option<Sign> {
     if name.len() < 2 || name.len() > 100 {
         return None;

@@ -90,13 +90,13 @@ fn program_name<'a>(word: &Word, text: &'a str) -> &'a str {
     word.unquoted(text).rsplit('/').next().unwrap_or_default()
 }
 
-/// The program that a command runs, past `sudo` and its like. With an assignment before it, that is left to the other rules.
+/// Returns the program that a command runs, past `sudo` and its like. With an assignment before it, that is left to the other rules.
 pub(super) fn program<'a>(text: &'a str, command: &Command) -> &'a str {
     let mut names = command.words.iter().map(|word| program_name(word, text));
     names.find(|name| !is_listed("sudo doas time nohup xargs git Bash:", name)).unwrap_or_default()
 }
 
-/// The words of a command from its program on. Assignments, and programs such as `sudo` with their options, are left out.
+/// Returns the words of a command from its program on. Assignments, and programs such as `sudo` with their options, are left out.
 pub(super) fn invocation<'a>(text: &str, command: &'a Command) -> &'a [Word] {
     let comes_first = |word: &&Word| {
         let own = word.text(text);
@@ -115,14 +115,14 @@ pub(super) fn role(text: &str, invocation: &[Word]) -> Role {
     }
 }
 
-/// Whether a word is the name of a program that a hidden command would likely start with.
+/// Returns whether a word is the name of a program that a hidden command would likely start with.
 pub(super) fn is_well_known(name: &str) -> bool {
     [INTERPRETERS, EVALUATORS, FILE_PROGRAMS, NETWORK_PROGRAMS, "sudo git echo"]
         .iter()
         .any(|list| is_listed(list, name))
 }
 
-/// The arguments that a program with [`Role::Runs`] runs: all of an evaluator's, and an interpreter's first operand.
+/// Returns the arguments that a program with [`Role::Runs`] runs: all of an evaluator's, and an interpreter's first operand.
 pub(super) fn code_among<'a>(text: &str, invocation: &'a [Word]) -> &'a [Word] {
     let Some((program, arguments)) = invocation.split_first() else { return &[] };
     if is_listed(EVALUATORS, program_name(program, text)) {
@@ -132,7 +132,7 @@ pub(super) fn code_among<'a>(text: &str, invocation: &'a [Word]) -> &'a [Word] {
     first_operand.map_or(&[], std::slice::from_ref)
 }
 
-/// Whether a command is an interpreter with no script of its own.
+/// Returns whether a command is an interpreter with no script of its own.
 pub(super) fn runs_its_input(text: &str, command: &Command) -> bool {
     let invocation = invocation(text, command);
     let is_a_remote_shell = invocation.len() == 2 && program_name(&invocation[0], text) == "ssh";

@@ -39,7 +39,7 @@ fn is_telling(word: &str) -> bool {
     is_an_option || may_announce(word) || OTHER_WORDS.iter().any(ends_in) || has_a_known_start(word) || is_a_webhook()
 }
 
-/// Whether a rule may find a secret in `line`, which may be several. It is never wrong when it says no.
+/// Returns whether a rule may find a secret in `line`, which may be several. It is never wrong when it says no.
 pub(super) fn may_hold_a_secret(line: &str) -> bool {
     let bytes = line.as_bytes();
     // A colour code or a written line break may stand directly before a word.

@@ -127,7 +127,7 @@ impl<'a> RunVariables<'a> {
         self.in_script(text, region, Dialect::Shell, depth);
     }
 
-    /// Whether the text in `secret` is the value of one of these variables, and so must show.
+    /// Returns whether the text in `secret` is the value of one of these variables, and so must show.
     pub(super) fn hold(&self, text: &str, secret: &Range<usize>) -> bool {
         let value = &text[secret.clone()];
         if (self.run.is_empty() && self.spliced.is_empty()) || has_a_known_start(value) {

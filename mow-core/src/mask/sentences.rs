@@ -15,7 +15,7 @@ const REMARK_ENDINGS: [&str; 14] =
 /// A shorter word of letters alone is nearly always an ordinary one.
 const SHORTEST_SECRET: usize = 6;
 
-/// Whether `value` is a secret, in "`name` is `value`".
+/// Returns whether `value` is a secret, in "`name` is `value`".
 pub(super) fn states_a_secret(value: &str, sign: Sign) -> bool {
     let word = value.trim_end_matches(['.', ',', '!', '?', ':']);
     if sign == Sign::Weak || looks_random(word) {
@@ -24,7 +24,7 @@ pub(super) fn states_a_secret(value: &str, sign: Sign) -> bool {
     word.len() >= SHORTEST_SECRET && !is_a_remark(word)
 }
 
-/// Whether a word says something about a secret, as "expired", "read-only" and "256-bit" do.
+/// Returns whether a word says something about a secret, as "expired", "read-only" and "256-bit" do.
 pub(super) fn is_a_remark(word: &str) -> bool {
     let word = word.to_lowercase();
     let is_a_compound =
@@ -32,7 +32,7 @@ pub(super) fn is_a_remark(word: &str) -> bool {
     is_a_compound || is_listed(REMARKS, &word) || REMARK_ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
-/// Whether "`name` to `value`" gives a new name, and no new value. `before` is the text before `name`.
+/// Returns whether "`name` to `value`" gives a new name, and no new value. `before` is the text before `name`.
 pub(super) fn gives_a_new_name(before: &str, name: &str, value: &str) -> bool {
     let letters =
         |text: &str| text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();

@@ -33,7 +33,7 @@ fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_in_identifier)
 }
 
-/// Whether `value` can be a secret, when a name with this sign announces it.
+/// Returns whether `value` can be a secret, when a name with this sign announces it.
 pub(super) fn can_be_secret(value: &str, sign: Sign) -> bool {
     if !value.contains(char::is_alphanumeric) || is_code(value) {
         return false;
@@ -41,7 +41,7 @@ pub(super) fn can_be_secret(value: &str, sign: Sign) -> bool {
     can_be_secret_data(value, sign)
 }
 
-/// The same, for a value that the format of its file shows to be data. It may look like code.
+/// Returns whether a value can be a secret, where the format of its file shows it to be data. It may look like code.
 pub(super) fn can_be_secret_data(value: &str, sign: Sign) -> bool {
     let small = value.to_ascii_lowercase();
     let is_a_permission = value == "ALL" || (sign != Sign::Password && is_listed(PERMISSIONS, &small));
@@ -64,7 +64,7 @@ pub(super) fn can_be_secret_data(value: &str, sign: Sign) -> bool {
     }
 }
 
-/// Whether a value looks generated rather than like a word.
+/// Returns whether a value looks generated rather than like a word.
 pub(super) fn looks_random(value: &str) -> bool {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().skip(1).any(class);
     let is_mixed = (has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic))
@@ -188,7 +188,7 @@ fn is_code(value: &str) -> bool {
     })
 }
 
-/// Whether `value`, which stands after `name` with no quotes, only names a variable, a type or a stored secret.
+/// Returns whether `value`, which stands after `name` with no quotes, only names a variable, a type or a stored secret.
 ///
 /// `token=accessToken` passes a variable on, and `--secret=db-password` picks a secret from a store.
 /// After a name in capitals, as in `TOKEN=…`, a value is always literal.
@@ -208,13 +208,13 @@ pub(super) fn only_names_a_secret(name: &str, value: &str) -> bool {
     name.trim_start_matches('-') == "secret" && (sign_of(last).is_some() || is_listed("secrets creds tls cert", last))
 }
 
-/// Whether a word that stands in source code with no quotes is more likely a secret than a variable.
+/// Returns whether a word that stands in source code with no quotes is more likely a secret than a variable.
 pub(super) fn is_unlike_a_variable(value: &str) -> bool {
     let has_small_letter = value.contains(|c: char| c.is_ascii_lowercase());
     has_small_letter && value.contains(|c: char| c.is_ascii_digit()) && looks_random(value)
 }
 
-/// Whether a word is so plainly generated that a secret's name anywhere near it gives it away.
+/// Returns whether a word is so plainly generated that a secret's name anywhere near it gives it away.
 pub(super) fn is_plainly_generated(word: &str) -> bool {
     let has = |class: fn(&u8) -> bool| word.as_bytes().iter().any(class);
     let has_all_classes = has(u8::is_ascii_digit) && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase);

@@ -51,14 +51,14 @@ macro_rules! message_types {
             /// Every type.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// The value of the `type` field.
+            /// Returns the value of the `type` field.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => stringify!($name),)*
                 }
             }
 
-            /// The fields that a message of this type must have.
+            /// Returns the fields that a message of this type must have.
             pub fn required_fields(self) -> &'static [&'static str] {
                 match self {
                     $(Self::$variant => &[$(stringify!($field)),*],)*
@@ -95,7 +95,7 @@ macro_rules! message_types {
         )*}
 
         impl Message {
-            /// The required fields, typed. A count may be a string, as `mow message format` writes it.
+            /// Returns the required fields, typed. A count may be a string, as `mow message format` writes it.
             ///
             /// ```
             /// use mow_core::{Message, message::Body};

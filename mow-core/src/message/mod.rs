@@ -111,7 +111,7 @@ impl Message {
         }
     }
 
-    /// What the message reports.
+    /// Returns what the message reports.
     pub fn kind(&self) -> MessageType {
         self.kind
     }
@@ -121,17 +121,17 @@ impl Message {
         self.fields.get(name)
     }
 
-    /// The phase that it is about.
+    /// Returns the phase that the message is about.
     pub fn phase(&self) -> Option<PhaseId> {
         PhaseId::from_json(self.get("phase")?)
     }
 
-    /// When it was sent.
+    /// Returns when the message was sent.
     pub fn ts(&self) -> Option<Timestamp> {
         Json::to_time(self.get("ts")?)
     }
 
-    /// What is odd about the message, though it can be used.
+    /// Returns what is odd about the message, though it can be used.
     pub fn warnings(&self) -> Vec<MessageWarning> {
         validate(&self.to_string(), Strictness::Lenient).warnings().to_vec()
     }
@@ -164,7 +164,7 @@ struct Refusal {
     warnings: Json,
 }
 
-/// The reply of `mow message parse`: `valid` and the message's fields, or `valid`, `error` and `warnings`.
+/// Returns the reply of `mow message parse`: `valid` and the message's fields, or `valid`, `error` and `warnings`.
 ///
 /// A message's own `valid` and `warnings` are left out, so that they cannot pass for the verdict.
 #[doc(hidden)]

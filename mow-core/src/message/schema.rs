@@ -44,7 +44,7 @@ fn rule(kind: &MessageType) -> Rule {
     }
 }
 
-/// A JSON Schema (draft 7) that accepts what strict [`validate`](super::validate) accepts, size limits aside.
+/// Returns a JSON Schema (draft 7) that accepts what strict [`validate`](super::validate) accepts, size limits aside.
 ///
 /// ```
 /// // Any validator of JSON Schema can check a worker's messages with it, in any language.

@@ -130,7 +130,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// The type of a valid message.
+    /// Returns the type of a valid message.
     ///
     /// # Errors
     ///
@@ -139,7 +139,7 @@ impl Verdict {
         self.kind.clone()
     }
 
-    /// What is odd about it, valid or not.
+    /// Returns what is odd about it, valid or not.
     pub fn warnings(&self) -> &[MessageWarning] {
         &self.warnings
     }

@@ -65,12 +65,12 @@ fn only_in(own: &[SectionLine], others: &HashSet<&str>) -> Vec<DifferingLine> {
 }
 
 impl SectionDrift {
-    /// The reference's lines that the agent's copy lacks. A section that is missing lists none.
+    /// Returns the reference's lines that the agent's copy lacks. A section that is missing lists none.
     pub fn lacking_lines(&self) -> &[DifferingLine] {
         &self.lacking_lines
     }
 
-    /// The lines that only the agent's copy has.
+    /// Returns the lines that only the agent's copy has.
     pub fn added_lines(&self) -> &[DifferingLine] {
         &self.added_lines
     }
@@ -80,12 +80,12 @@ impl SectionDrift {
         &self.section
     }
 
-    /// How it stands.
+    /// Returns how it stands.
     pub fn status(&self) -> SectionStatus {
         self.status
     }
 
-    /// The lines that the two share, over the lines that either has.
+    /// Returns the lines that the two share, over the lines that either has.
     pub fn similarity(&self) -> Percent {
         self.similarity
     }
@@ -106,12 +106,12 @@ pub struct PairDrift {
 }
 
 impl PairDrift {
-    /// The agent's name.
+    /// Returns the agent's name.
     pub fn agent(&self) -> &str {
         &self.agent
     }
 
-    /// The reference's name.
+    /// Returns the reference's name.
     pub fn reference(&self) -> &str {
         &self.canonical
     }
@@ -121,7 +121,7 @@ impl PairDrift {
         self.drift_score
     }
 
-    /// The reference's sections, in its order.
+    /// Returns the reference's sections, in its order.
     pub fn sections(&self) -> &[SectionDrift] {
         &self.sections
     }
@@ -221,17 +221,17 @@ impl Drift {
         self
     }
 
-    /// What may make the comparison misleading, such as a heading that stands twice, or a reference with no agent or no section.
+    /// Returns what may make the comparison misleading, such as a heading that stands twice, or a reference with no agent or no section.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// The pairs, the worst first.
+    /// Returns the pairs, the worst first.
     pub fn pairs(&self) -> &[PairDrift] {
         &self.per_agent
     }
 
-    /// Whether any section has drifted or is missing.
+    /// Returns whether any section has drifted or is missing.
     pub fn is_behind(&self) -> bool {
         self.per_agent.iter().any(|pair| pair.drifted + pair.missing > 0)
     }

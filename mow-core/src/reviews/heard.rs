@@ -61,12 +61,12 @@ impl LastWords {
         })
     }
 
-    /// What is the same however often, and by whichever hook, this message is heard.
+    /// Returns what is the same however often, and by whichever hook, this message is heard.
     pub fn key(&self) -> String {
         format!("{:016x}", stable_hash([&*self.session, &self.agent, &self.message].join("\0").as_bytes()))
     }
 
-    /// Each event that it stands for, with its fields for [`new_record`](super::new_record): its last verdict, and its findings.
+    /// Returns each event that it stands for, with its fields for [`new_record`](super::new_record): its last verdict, and its findings.
     pub fn records(&self) -> Vec<(&'static str, Object)> {
         let fields = |fields: &[(&str, &str)]| {
             fields

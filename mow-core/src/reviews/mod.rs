@@ -54,7 +54,7 @@ pub struct Calendar {
 }
 
 impl Calendar {
-    /// The calendar at `now`.
+    /// Returns the calendar at `now`.
     pub fn new(now: Timestamp, zone: TimeZone) -> Self {
         Self { today: zone.to_datetime(now).date(), zone, windows: [7, 30, 90].into() }
     }
@@ -67,7 +67,7 @@ impl Calendar {
         self
     }
 
-    /// Whether a [`Tally`] made with `earlier` still serves. It does unless the zone changed, or a window now reaches further back.
+    /// Returns whether a [`Tally`] made with `earlier` still serves. It does unless the zone changed, or a window now reaches further back.
     #[doc(hidden)]
     pub fn follows(&self, earlier: &Self) -> bool {
         self.zone == earlier.zone && self.horizon() >= earlier.horizon()
@@ -86,7 +86,7 @@ impl Calendar {
     }
 }
 
-/// The project that a folder under the projects root belongs to: its name without a worktree's ending.
+/// Returns the project that a folder under the projects root belongs to: its name without a worktree's ending.
 ///
 /// ```
 /// assert_eq!(mow_core::reviews::project_folder("-src-shop--claude-worktrees-fix"), "-src-shop");
@@ -96,7 +96,7 @@ pub fn project_folder(folder: &str) -> &str {
     before_first(folder, &["--worktrees-", "-.worktrees-", "--claude-worktrees-", "-.claude-worktrees-"])
 }
 
-/// A path as a folder's name under the projects root, in the spelling of the writers that change the most.
+/// Returns a path as a folder's name under the projects root, in the spelling of the writers that change the most.
 #[doc(hidden)]
 pub fn hyphenated(path: &str) -> String {
     path.replace(['/', '\\', ':', '.', '_'], "-")

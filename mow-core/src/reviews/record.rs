@@ -39,7 +39,7 @@ pub(super) enum Fact<S> {
 }
 
 impl<S> Fact<S> {
-    /// The same fact with each name in another form. `name` is also told whether it is a reviewer's.
+    /// Returns the same fact with each name in another form. `name` is also told whether it is a reviewer's.
     pub(super) fn map<T>(self, mut name: impl FnMut(S, bool) -> T) -> Fact<T> {
         match self {
             Self::Verdict { reviewer, verdict } => Fact::Verdict { reviewer: name(reviewer, true), verdict },

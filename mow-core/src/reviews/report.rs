@@ -128,24 +128,24 @@ impl ProjectReport {
         }
     }
 
-    /// Its name: its repository's, or the one that most of its records give.
+    /// Returns the project's name: its repository's, or the one that most of its records give.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its name, with what tells it from another project of that name.
+    /// Returns the project's name, with what tells it from another project of that name.
     #[doc(hidden)]
     pub fn label(&self) -> &str {
         &self.label
     }
 
-    /// The folders that count here only by a guess, each by the last two parts of its path.
+    /// Returns the folders that count here only by a guess, each by the last two parts of its path.
     #[doc(hidden)]
     pub fn guessed_folders(&self) -> &[String] {
         &self.guessed_folders
     }
 
-    /// Its counts.
+    /// Returns the project's counts.
     pub fn trends(&self) -> &Trends {
         &self.trends
     }
@@ -248,29 +248,29 @@ impl Report {
         Self { settings_file, ..self }
     }
 
-    /// The file in which projects are joined and parted, if that is known.
+    /// Returns the file in which projects are joined and parted, if that is known.
     #[doc(hidden)]
     pub fn settings_file(&self) -> Option<&str> {
         self.settings_file.as_deref()
     }
 
-    /// The member whose records alone these are.
+    /// Returns the member whose records alone these are.
     #[doc(hidden)]
     pub fn member(&self) -> Option<&str> {
         self.member.as_deref()
     }
 
-    /// The projects that have records, by name.
+    /// Returns the projects that have records, by name.
     pub fn projects(&self) -> impl Iterator<Item = &ProjectReport> {
         self.projects.iter().map(|project| &**project).filter(|project| project.json.is_some())
     }
 
-    /// All projects together.
+    /// Returns all projects together.
     pub fn overall(&self) -> &Trends {
         &self.overall
     }
 
-    /// How many lines, files and roots could not be read.
+    /// Returns how many lines, files and roots could not be read.
     pub fn parse_warnings(&self) -> usize {
         self.projects.iter().map(|project| project.problem_count).sum()
     }
@@ -306,7 +306,7 @@ impl Report {
         }
     }
 
-    /// The reply of `GET /api/metrics`. This is much faster than serializing it, since each project's part is kept.
+    /// Returns the reply of `GET /api/metrics`. This is much faster than serializing it, since each project's part is kept.
     #[doc(hidden)]
     pub fn to_json_text(&self) -> String {
         let head = json::to_string(&self.reply(Vec::new()));

@@ -61,7 +61,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// An empty tally, good for `calendar`'s windows from its day on.
+    /// Returns an empty tally, good for `calendar`'s windows from its day on.
     pub fn new(calendar: &Calendar) -> Self {
         Self::empty(calendar.zone.clone(), calendar.horizon(), calendar.days_ago(-1))
     }
@@ -91,7 +91,7 @@ impl Tally {
         }
     }
 
-    /// An empty tally that still knows its project, so that a problem can be named by it.
+    /// Returns an empty tally that still knows its project, so that a problem can be named by it.
     #[must_use]
     pub fn emptied(&self, calendar: &Calendar) -> Self {
         Self {
@@ -168,7 +168,7 @@ impl Tally {
         self.add_problem(self.garbled_line.map_or(problem.clone(), |line| Problem::at(line, problem.reason())));
     }
 
-    /// The project's folder by its first record, without a worktree's part. It may be below the project's root.
+    /// Returns the project's folder by its first record, without a worktree's part. It may be below the project's root.
     pub(crate) fn project_path(&self) -> &str {
         project_path(&self.cwd)
     }
@@ -232,7 +232,7 @@ impl Tally {
         &mut self.others[index]
     }
 
-    /// The folders about which git should be asked: those that its records are from, and the repositories that they note.
+    /// Returns the folders about which git should be asked: those that its records are from, and the repositories that they note.
     #[doc(hidden)]
     pub fn folders(&self) -> impl Iterator<Item = &str> {
         let parts = std::iter::once(self).chain(&self.others);

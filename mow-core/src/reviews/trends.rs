@@ -44,12 +44,12 @@ impl Trends {
         self.weeks.values_mut().zip(other.weeks.values()).for_each(|(week, more)| *week += *more);
     }
 
-    /// The last `days` days, if the calendar has that window; with `None`, all time.
+    /// Returns the last `days` days, if the calendar has that window; with `None`, all time.
     pub fn window(&self, days: Option<u32>) -> Option<&Window> {
         self.windows.iter().find(|window| window.days == days)
     }
 
-    /// The last 8 ISO weeks by their Mondays, oldest first, empty ones included.
+    /// Returns the last 8 ISO weeks by their Mondays, oldest first, empty ones included.
     pub(crate) fn weeks(&self) -> impl Iterator<Item = (Date, Verdicts)> {
         self.weeks.iter().map(|(monday, verdicts)| (*monday, *verdicts))
     }

@@ -84,7 +84,7 @@ impl Verdicts {
         self.block
     }
 
-    /// All three.
+    /// Returns all three.
     pub fn total(self) -> u64 {
         self.approve + self.revise + self.block
     }

@@ -77,25 +77,25 @@ impl Window {
         self.verdicts
     }
 
-    /// The verdicts of as many days before it; none for all time.
+    /// Returns the verdicts of as many days before it; none for all time.
     #[doc(hidden)]
     pub fn previous(&self) -> Verdicts {
         self.previous
     }
 
-    /// How the REVISE rate compares with the span before, to the nearest percent. `None` if either has no verdicts.
+    /// Returns how the REVISE rate compares with the span before, to the nearest percent. `None` if either has no verdicts.
     #[doc(hidden)]
     pub fn change(&self) -> Option<Ordering> {
         Some(self.verdicts.revise_rate()?.cmp(&self.previous.revise_rate()?))
     }
 
-    /// Whether there are too few verdicts for the answer to be relied on.
+    /// Returns whether there are too few verdicts for the answer to be relied on.
     #[doc(hidden)]
     pub fn is_too_few(&self) -> bool {
         self.verdicts.total() < ENOUGH || (self.days.is_some() && self.previous.total() < ENOUGH)
     }
 
-    /// The answer as a sentence: `REVISE rate 18% (4 of 22) in the last 30 days, down from 35% (7 of 20)`.
+    /// Returns the answer as a sentence: `REVISE rate 18% (4 of 22) in the last 30 days, down from 35% (7 of 20)`.
     pub fn answer(&self) -> String {
         let span = match self.days {
             None => "over all time".to_owned(),

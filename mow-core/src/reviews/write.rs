@@ -13,7 +13,7 @@ use crate::{
     text::quote,
 };
 
-/// A valid v1 record of `event` in the folder `cwd`. Of `fields`, `session_id`, `project`, `command` and `ts` are
+/// Returns a valid v1 record of `event` in the folder `cwd`. Of `fields`, `session_id`, `project`, `command` and `ts` are
 /// the record's own, and the others are its `detail`.
 ///
 /// # Errors
@@ -23,11 +23,11 @@ pub fn new_record(event: &str, cwd: &str, now: Timestamp, fields: Object) -> Res
     new_record_in(event, cwd, None, now, fields)
 }
 
-/// [`new_record`], which also notes the folder's repository, so that the record counts for it after a worktree has gone.
+/// Works like [`new_record`], and also notes the folder's repository, so that the record counts for it after a worktree has gone.
 ///
 /// # Errors
 ///
-/// The same as [`new_record`].
+/// It fails in the same cases as [`new_record`].
 #[doc(hidden)]
 pub fn new_record_in(
     event: &str,

@@ -34,7 +34,7 @@ fn has_two_hooks_keys(text: &str) -> bool {
 }
 
 impl Host {
-    /// The obstacle of a host that is too old, from what its `--version` printed.
+    /// Returns the obstacle of a host that is too old, from what its `--version` printed.
     #[doc(hidden)]
     pub fn version_obstacle(self, printed: &str) -> Option<Obstacle> {
         let (version, oldest) = (version_in(printed)?, self.adapter()?.setup().oldest_version);
@@ -44,7 +44,7 @@ impl Host {
         is_too_old.then(|| Obstacle::new(problem(), &format!("update {}", self.title())))
     }
 
-    /// Why set-up must not change `text`, if mow's hooks might turn the person's own off. `printed` asks the host for its version.
+    /// Returns why set-up must not change `text`, if mow's hooks might turn the person's own off. `printed` asks the host for its version.
     #[doc(hidden)]
     pub fn risk_to_other_hooks(self, text: &str, printed: &dyn Fn() -> String) -> Option<Problem> {
         let setup = self.adapter().map(|adapter| adapter.setup()).filter(|setup| setup.refuses_unknown_events)?;

@@ -11,19 +11,19 @@ pub const LINK_FOLDER: &str = ".local/state/mow/bin";
 pub(super) const STATUS_LINE: &str = "mow statusline";
 pub(super) const REVIEW_FLAG: &str = " --reviews";
 
-/// The folders that are searched after `PATH` on Unix, apart by colons.
+/// Returns the folders that are searched after `PATH` on Unix, apart by colons.
 pub fn unix_folders() -> String {
     format!("$HOME/{LINK_FOLDER}:$HOME/.cargo/bin:$HOME/.local/bin:/opt/homebrew/bin:/usr/local/bin")
 }
 
-/// The folders that are searched after `PATH` here. Windows gives every program the user's whole `PATH`.
+/// Returns the folders that are searched after `PATH` here. Windows gives every program the user's whole `PATH`.
 pub fn usual_folders() -> String {
     if cfg!(windows) { String::new() } else { unix_folders() }
 }
 
 impl Shell {
     /// What stands before and after a hook so that it succeeds in silence, even where mow is missing.
-    /// Some hosts refuse a prompt or a tool whose hook fails, and others complain of each failure.
+    /// Claude Code refuses a prompt or a tool whose hook exits with 2, and shows the person any other failure.
     fn guard(self) -> (&'static str, &'static str) {
         match self {
             // `cat` takes the payload, since a host also complains of a hook that leaves it unread.
@@ -57,7 +57,7 @@ pub(super) fn with_folders(command: &str) -> String {
     }
 }
 
-/// The hook as a person would write it, and as earlier releases did.
+/// Returns the hook as a person would write it, and as earlier releases did.
 pub(super) fn plain_hook(host: Host) -> String {
     if host == Host::DEFAULT { "mow hook".to_owned() } else { format!("mow hook --host {host}") }
 }
@@ -75,7 +75,7 @@ pub(super) fn wrapped(own: &str) -> String {
     wrapper_start() + own + WRAPPER_END
 }
 
-/// The person's own command inside `command`, if that is a wrapped one.
+/// Returns the person's own command inside `command`, if that is a wrapped one.
 pub(super) fn unwrapped(command: &str) -> Option<&str> {
     command.strip_prefix(&wrapper_start())?.strip_suffix(WRAPPER_END)
 }

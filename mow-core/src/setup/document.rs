@@ -7,7 +7,7 @@ use jsonc_parser::{
 
 use crate::{Problem, json::Json, limits};
 
-/// The document, which must outlive its parts, and its top object.
+/// Returns the document, which must outlive its parts, and its top object.
 pub(super) fn parse(text: &str, has_comments: bool) -> Result<(CstRootNode, CstObject), Problem> {
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     if text.len() > 4 * limits::MESSAGE_BYTES {

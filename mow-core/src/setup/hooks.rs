@@ -67,7 +67,7 @@ pub struct Hooks {
 }
 
 impl Hooks {
-    /// The hooks alone.
+    /// Returns the hooks alone.
     pub fn new(host: Host) -> Self {
         Self { host, status_line: false, wraps_status_line: false, reviews: false }
     }
@@ -93,13 +93,13 @@ impl Hooks {
         Self { reviews: wanted && self.host.adapter().is_some_and(|it| it.setup().tells_reviews), ..self }
     }
 
-    /// The file, from the host's [settings folder](Host::settings_folder).
+    /// Returns the file, from the host's [settings folder](Host::settings_folder).
     #[doc(hidden)]
     pub fn file(self) -> &'static str {
         self.host.adapter().map_or("", |adapter| adapter.setup().file)
     }
 
-    /// What the person must do for the host to take the change.
+    /// Returns what the person must do for the host to take the change.
     #[doc(hidden)]
     pub fn next_step(self) -> &'static str {
         self.host.adapter().map_or("", |adapter| adapter.setup().next_step)
@@ -112,7 +112,7 @@ impl Hooks {
             .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
-    /// The shell command that set-up has the host run. A script of mow's finds the program in the same way.
+    /// Returns the shell command that set-up has the host run. A script of mow's finds the program in the same way.
     pub(crate) fn command(self) -> String {
         self.guarded(self.bare_command(false))
     }
@@ -247,7 +247,7 @@ impl Hooks {
         })
     }
 
-    /// Whether `text` has any call of mow's hook, though perhaps not all that [`add_to`](Self::add_to) would add.
+    /// Returns whether `text` has any call of mow's hook, though perhaps not all that [`add_to`](Self::add_to) would add.
     #[doc(hidden)]
     pub fn are_in(self, text: &str) -> bool {
         !self.commands_in(text).is_empty()
@@ -281,19 +281,19 @@ impl Hooks {
         commands
     }
 
-    /// How `text` compares with the script that this release writes, if it is one of mow's.
+    /// Returns how `text` compares with the script that this release writes, if it is one of mow's.
     #[doc(hidden)]
     pub fn script_age(self, text: &str) -> Option<ScriptAge> {
         (self.is_a_script() && script::is_own(text)).then(|| script::age(text))
     }
 
-    /// Whether the whole file is mow's own.
+    /// Returns whether the whole file is mow's own.
     #[doc(hidden)]
     pub fn is_a_script(self) -> bool {
         matches!(self.integration(), Ok(Integration::Script(_)))
     }
 
-    /// Whether Claude Code's settings have a status line that is not mow's.
+    /// Returns whether Claude Code's settings have a status line that is not mow's.
     ///
     /// # Errors
     ///

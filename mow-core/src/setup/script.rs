@@ -42,7 +42,7 @@ pub(super) fn age(text: &str) -> ScriptAge {
     }
 }
 
-/// A script with the module that it imports, as one file. A host would take a second export for a second plugin.
+/// Returns a script with the module that it imports, as one file. A host would take a second export for a second plugin.
 pub(super) fn bundle(script: &str, host: Host) -> String {
     let sender = SENDER
         .replace("export function", "function")

@@ -35,7 +35,7 @@ fn text_of<'a>(hook: &'a dyn TableLike, key: &str) -> &'a str {
     hook.get(key).and_then(Item::as_str).unwrap_or_default()
 }
 
-/// What each hook has under `key`.
+/// Returns what each hook has under `key`.
 pub(super) fn values(text: &str, key: &str) -> Vec<String> {
     let Ok(document) = parse(text) else { return Vec::new() };
     hooks(&document).into_iter().map(|hook| text_of(hook, key).to_owned()).collect()

@@ -24,7 +24,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// The text that `bytes` completes. The start of an unfinished character waits for the next call.
+    /// Returns the text that `bytes` completes. The start of an unfinished character waits for the next call.
     pub fn push(&mut self, bytes: &[u8]) -> String {
         self.held.extend_from_slice(bytes);
         if self.encoding.is_none() && matches!(self.held[..], [] | [0xef | 0xfe | 0xff] | [0xef, 0xbb]) {
@@ -33,12 +33,12 @@ impl Decoder {
         self.drain(false)
     }
 
-    /// The text still held at the end of the file.
+    /// Returns the text still held at the end of the file.
     pub fn finish(&mut self) -> String {
         self.drain(true)
     }
 
-    /// What to tell the person, if any bytes so far were malformed.
+    /// Returns what to tell the person, if any bytes so far were malformed.
     pub fn problem(&self) -> Option<Problem> {
         self.malformed.then(|| Problem::new(MALFORMED))
     }
@@ -68,13 +68,13 @@ impl Decoder {
 
 const MALFORMED: &str = "some bytes are not valid text; save it as UTF-8";
 
-/// Whether a file that starts with `bytes` is marked as UTF-16, so that UTF-8 cannot be appended to it.
+/// Returns whether a file that starts with `bytes` is marked as UTF-16, so that UTF-8 cannot be appended to it.
 #[doc(hidden)]
 pub fn is_utf16(bytes: &[u8]) -> bool {
     Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8)
 }
 
-/// How many of `bytes` come before an unfinished last character.
+/// Returns how many of `bytes` come before an unfinished last character.
 pub(crate) fn whole_utf8(bytes: &[u8]) -> usize {
     let tail = bytes.len().saturating_sub(3);
     let Some(start) = bytes[tail..].iter().rposition(|byte| *byte >= 0xc0).map(|at| tail + at) else {
@@ -86,7 +86,7 @@ pub(crate) fn whole_utf8(bytes: &[u8]) -> usize {
     }
 }
 
-/// A file's text, with every line ending in `\n`. It is UTF-8, unless a byte order mark says UTF-16.
+/// Returns a file's text, with every line ending in `\n`. It is UTF-8, unless a byte order mark says UTF-16.
 /// Malformed bytes become U+FFFD.
 ///
 /// ```
@@ -97,7 +97,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     decode_checked(bytes).0
 }
 
-/// [`decode`], with what to tell the person if any bytes were malformed.
+/// Works like [`decode`], but with what to tell the person if any bytes were malformed.
 #[doc(hidden)]
 pub fn decode_checked(bytes: &[u8]) -> (Cow<'_, str>, Option<Problem>) {
     let (mut text, _, malformed) = UTF_8.decode(bytes);

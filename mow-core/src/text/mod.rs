@@ -10,12 +10,12 @@ pub(crate) use decode::whole_utf8;
 #[cfg(feature = "files")]
 pub use decode::{Decoder, decode, decode_checked, is_utf16};
 
-/// The first `count` characters of `text`.
+/// Returns the first `count` characters of `text`.
 pub(crate) fn first_chars(text: &str, count: usize) -> &str {
     if text.len() <= count { text } else { text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end]) }
 }
 
-/// The last `count` characters of `text`.
+/// Returns the last `count` characters of `text`.
 pub(crate) fn last_chars(text: &str, count: usize) -> &str {
     let start = text.char_indices().rev().take(count).last().map_or(text.len(), |(start, _)| start);
     &text[start..]
@@ -82,7 +82,7 @@ pub fn stable_hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
-/// A setting that is on or off, as people spell it.
+/// Returns a setting that is on or off, as people spell it.
 #[doc(hidden)]
 pub fn switch(text: &str) -> Option<bool> {
     match text {

@@ -39,17 +39,17 @@ impl Notifier {
         Self { kind, in_tmux: has("TMUX") }
     }
 
-    /// The sequence that announces `pin`, which is empty if the terminal has none. `id` must be new each time.
+    /// Returns the sequence that announces `pin`, which is empty if the terminal has none. `id` must be new each time.
     pub fn announce(self, pin: &Pin, id: u64) -> String {
         self.say(&pin.headline(), pin.short_detail(), id)
     }
 
-    /// Whether the terminal has a sequence for it.
+    /// Returns whether the terminal has a sequence for it.
     pub fn has_sequence(self) -> bool {
         !matches!(self.kind, DesktopNotification::Auto | DesktopNotification::Off)
     }
 
-    /// [`announce`](Self::announce), for any headline and detail.
+    /// Works like [`announce`](Self::announce), but for any headline and detail.
     pub fn say(self, headline: &str, detail: &str, id: u64) -> String {
         // Starting with a letter, the text cannot be taken for one of OSC 9's numbered commands.
         let (title, body) = notification(headline, detail);
@@ -72,7 +72,7 @@ impl Notifier {
     }
 }
 
-/// A notification's title and body, clean and short, for a notifier that is no terminal.
+/// Returns a notification's title and body, clean and short, for a notifier that is no terminal.
 #[doc(hidden)]
 pub fn notification(headline: &str, detail: &str) -> (String, String) {
     (field(&format!("mow: {headline}")), field(detail))

@@ -4,7 +4,7 @@ use mow_core::alerts::Alert;
 
 use crate::{Line, Style};
 
-/// An alert as one line: `● fix-login needs input: Bash: npm test`.
+/// Returns an alert as one line: `● fix-login needs input: Bash: npm test`.
 #[doc(hidden)]
 pub fn alert_line(alert: &Alert, width: usize) -> Line {
     let (mark, style) = crate::agents::look(alert.state());

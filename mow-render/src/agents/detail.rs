@@ -35,7 +35,7 @@ fn labelled(label: &str, value: Line, width: usize) -> Vec<Line> {
     parts.map(|(index, part)| start(index).append(&part)).collect()
 }
 
-/// What an agent asks or says, and then its task, in at most `room` lines.
+/// Returns what an agent asks or says, and then its task, in at most `room` lines.
 pub(super) fn gist(agent: &Agent, now: Timestamp, width: usize, room: usize) -> Vec<Line> {
     let mut parts = Vec::new();
     for request in agent.requests() {
@@ -121,7 +121,7 @@ fn are_current(details: &Details, agent: &Agent) -> bool {
     has_same_requests && details.agent().state() == agent.state() && lines(details.agent()) == lines(agent)
 }
 
-/// The lines of the open agent. The first is its title. There are more than `room` only if its details need them.
+/// Returns the lines of the open agent. The first is its title. There are more than `room` only if its details need them.
 /// What it asks has the first claim on the room, then its pane, the other facts, and its log.
 pub(super) fn page(
     agent: &Agent,

@@ -11,7 +11,7 @@ use crate::{Line, MAX_WIDTH, Style, agents::look, pane};
 /// The cells of the longest event's name, and a gap.
 const EVENT_CELLS: usize = 10;
 
-/// The log, oldest first. Where it reaches back before the day of `now`, each day has a heading.
+/// Returns the log, oldest first. Where it reaches back before the day of `now`, each day has a heading.
 #[doc(hidden)]
 pub fn log(log: &Log, now: Timestamp, zone: &TimeZone, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
@@ -31,7 +31,7 @@ pub fn log(log: &Log, now: Timestamp, zone: &TimeZone, width: usize) -> Vec<Line
     lines
 }
 
-/// An entry's time, then `who`, then what happened, in at most `width` cells.
+/// Returns an entry's time, then `who`, then what happened, in at most `width` cells.
 pub(crate) fn entry_line(entry: &Entry, who: &Line, zone: &TimeZone, width: usize) -> Line {
     let style = match entry.event() {
         Event::Asked => look(State::Waiting).1,

@@ -24,7 +24,7 @@ fn line(status: &MachineStatus, fleet: &Fleet, name_cells: usize) -> Line {
     line.text(&silent.unwrap_or_default()).text(&status.detail().map(|cause| format!(": {cause}")).unwrap_or_default())
 }
 
-/// A line for each other machine, with its state and the whole cause of any trouble.
+/// Returns a line for each other machine, with its state and the whole cause of any trouble.
 #[doc(hidden)]
 pub fn machines(fleet: &Fleet) -> Vec<Line> {
     if fleet.machines().is_empty() {
@@ -34,7 +34,7 @@ pub fn machines(fleet: &Fleet) -> Vec<Line> {
     fleet.machines().iter().map(|status| line(status, fleet, name_cells)).collect()
 }
 
-/// The machines that are not connected, in at most `room` lines. Each is wrapped if all then fit.
+/// Returns the machines that are not connected, in at most `room` lines. Each is wrapped if all then fit.
 pub(super) fn troubles(fleet: &Fleet, width: usize, room: usize) -> Vec<Line> {
     let troubled = fleet.machines().iter().filter(|status| status.state() != LinkState::Connected);
     let lines: Vec<_> = troubled.map(|status| line(status, fleet, 0)).collect();

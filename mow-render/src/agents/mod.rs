@@ -33,7 +33,7 @@ pub use worded::WordedRow;
 
 use crate::{Line, MAX_WIDTH, Style};
 
-/// The whole board, printed once: the counts, the usage limits, one line for each agent, and what to do if it is empty or lacks detail.
+/// Returns the whole board, printed once: the counts, the usage limits, one line for each agent, and what to do if it is empty or lacks detail.
 ///
 /// ```
 /// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
@@ -64,7 +64,7 @@ pub fn details(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     detail::printed(details, fleet, width).into_iter().map(|line| line.fit(width)).collect()
 }
 
-/// What an agent's row says of it, at its whole length: `Asks: Which colour?`.
+/// Returns what an agent's row says of it, at its whole length: `Asks: Which colour?`.
 #[doc(hidden)]
 pub fn agent_line(agent: &Agent) -> Line {
     let flags = [(agent.is_stale(), "Stale · "), (agent.is_muted(), "Muted · "), (!agent.conflicts().is_empty(), "⚠ ")];

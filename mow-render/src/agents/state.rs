@@ -33,7 +33,7 @@ pub(super) fn badge(state: State) -> Line {
     Line::new().styled(mark, style).styled(" ", style).styled(state.name(), style)
 }
 
-/// [`explained`], with the time until a usage limit resets or the agent wakes.
+/// Works like [`explained`], but with the time until a usage limit resets or the agent wakes.
 pub(super) fn explained_at(agent: &Agent, now: Timestamp) -> Cow<'_, str> {
     let until = |time: Option<Timestamp>| time.filter(|at| *at > now).map(|at| pane::duration(time::since(now, at)));
     match (until(agent.resumes_at()), until(agent.wakes_at())) {
@@ -47,7 +47,7 @@ pub(super) fn explained_at(agent: &Agent, now: Timestamp) -> Cow<'_, str> {
     }
 }
 
-/// An agent's detail, after the reason for its state in words. The detail of a death gives its own reason.
+/// Returns an agent's detail, after the reason for its state in words. The detail of a death gives its own reason.
 pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
     let reason = match agent.reason() {
         Some(Reason::Question) => "Asks",

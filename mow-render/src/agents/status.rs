@@ -35,7 +35,7 @@ fn present(fleet: &Fleet) -> impl Iterator<Item = (State, usize)> {
     State::ALL.iter().map(|state| (*state, fleet.count(*state))).filter(|(_, count)| *count > 0)
 }
 
-/// The whole machine in one line: `2 waiting (fix-login, 12m), 1 idle, 3 working`.
+/// Returns the whole machine in one line: `2 waiting (fix-login, 12m), 1 idle, 3 working`.
 pub fn fleet_status_line(fleet: &Fleet) -> Line {
     summary(fleet, true)
 }
@@ -65,7 +65,7 @@ fn summary(fleet: &Fleet, names_the_first: bool) -> Line {
     })
 }
 
-/// How many are in each state. The least urgent lose their words first.
+/// Returns how many are in each state. The least urgent lose their words first.
 pub(super) fn counts(fleet: &Fleet, width: usize) -> Line {
     let line = |worded: usize| {
         present(fleet).enumerate().fold(Line::new(), |line, (index, (state, count))| {

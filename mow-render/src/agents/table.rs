@@ -190,7 +190,7 @@ impl<'a> Table<'a> {
         line.text(" ").append(&age.pad_start(AGE_CELLS)).fit(self.width)
     }
 
-    /// The columns' titles, if there is room for words.
+    /// Returns the columns' titles, if there is room for words.
     pub(super) fn titles(&self) -> Option<Line> {
         let title = |text: &str| Line::new().styled(text, Style::DIM);
         let name = title(if self.name_cells >= 5 { "AGENT" } else { "" });
@@ -249,7 +249,7 @@ impl<'a> Table<'a> {
         if is_done_with && !is_selected { row.restyle(Style::DIM) } else { row }
     }
 
-    /// A second line, with what the row had no room for.
+    /// Returns a second line, with what the row had no room for.
     pub(super) fn rest(&self, index: usize) -> Option<Line> {
         let is_left_out = |extra: &Extra| self.is_used[*extra as usize] && self.cells[*extra as usize] == 0;
         let left_out = Extra::BY_WORTH.into_iter().filter(|extra| *extra != Extra::Task).filter(is_left_out);

@@ -96,7 +96,7 @@ pub struct FleetView {
 }
 
 impl FleetView {
-    /// The view on its list.
+    /// Returns the view on its list.
     pub fn new() -> Self {
         Self::default()
     }
@@ -112,7 +112,7 @@ impl FleetView {
         self.notice = Some(text.into()).filter(|text| !text.is_empty());
     }
 
-    /// The agent whose detail is open.
+    /// Returns the agent whose detail is open.
     pub fn opened<'a>(&self, fleet: &'a Fleet) -> Option<&'a Agent> {
         fleet.agents().iter().find(|agent| self.page == Page::Detail && self.is_chosen(agent))
     }
@@ -257,7 +257,7 @@ impl FleetView {
         None
     }
 
-    /// The screen: at most `height` lines of at most `width` cells. When it is short, those who wait come first.
+    /// Returns the screen: at most `height` lines of at most `width` cells. When it is short, those who wait come first.
     pub fn lines(&mut self, fleet: &Fleet, zone: &TimeZone, width: usize, height: usize) -> Vec<Line> {
         let width = width.min(MAX_WIDTH);
         let (whole_fleet, fleet) = (fleet, &*self.visible(fleet));

@@ -23,7 +23,7 @@ fn length(time: Duration) -> String {
     }
 }
 
-/// The report of `mow waits`.
+/// Returns the report of `mow waits`.
 #[doc(hidden)]
 pub fn waits(summary: &Summary, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);

@@ -89,7 +89,7 @@ fn files(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     lines
 }
 
-/// What it asks, its reply, its tasks and its files. `fleet` names the agents that it is in conflict with.
+/// Returns what it asks, its reply, its tasks and its files. `fleet` names the agents that it is in conflict with.
 pub(super) fn sections(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     let mut lines = requests(details, fleet.now(), width);
     let reply = details

@@ -21,7 +21,7 @@ pub struct Waiting<'a> {
 }
 
 impl<'a> Waiting<'a> {
-    /// A recap that names only the phase.
+    /// Returns a recap that names only the phase.
     pub fn new(phase: &'a PhaseId) -> Self {
         Self { phase, plan: "", task: "", question: "" }
     }
@@ -44,7 +44,7 @@ impl<'a> Waiting<'a> {
         Self { question, ..self }
     }
 
-    /// The lines, each at most `width` cells wide.
+    /// Returns the lines, each at most `width` cells wide.
     pub fn lines(&self, width: usize) -> Vec<Line> {
         let width = width.min(MAX_WIDTH);
         let color = Style::of(self.phase);
@@ -65,7 +65,7 @@ fn place(phase: &PhaseId, parts: &[(&str, &str)]) -> String {
     named.fold(phase.label(), |place, (name, value)| format!("{place}, {name} {value}"))
 }
 
-/// A prompt that says where it comes from: `[Phase 7, Task 2] Bash: npm test`.
+/// Returns a prompt that says where it comes from: `[Phase 7, Task 2] Bash: npm test`.
 #[doc(hidden)]
 pub fn prompt_line(phase: &PhaseId, task: Option<&str>, text: &str, width: usize) -> Line {
     let place = place(phase, &[("Task", task.unwrap_or_default())]);

@@ -20,7 +20,7 @@ use crate::{Line, MAX_WIDTH, Style, agents::alert::title_of, board::tag, event_l
 const MOST_UNFOLDED: usize = 3;
 const WIDEST_RULE: usize = 80;
 
-/// The whole dashboard: the milestone, the rows, the latest events with their times in `zone`, and the pins.
+/// Returns the whole dashboard: the milestone, the rows, the latest events with their times in `zone`, and the pins.
 pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let mut lines = Vec::from_iter(milestone_line(dashboard, width));
@@ -93,7 +93,7 @@ fn attention_line(attention: &Attention, width: usize) -> Line {
     start.styled(heading, Style::BOLD).text(": ").text(attention.detail()).fit(width)
 }
 
-/// The sequence that makes the window's title say who has waited longest.
+/// Returns the sequence that makes the window's title say who has waited longest.
 #[doc(hidden)]
 pub fn dashboard_title(dashboard: &Dashboard) -> String {
     let verifications = dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification);

@@ -30,7 +30,7 @@ pub struct SummaryRow<'a> {
 }
 
 impl<'a> SummaryRow<'a> {
-    /// A running phase at 0%.
+    /// Returns a running phase at 0%.
     pub fn new(phase: &'a PhaseId) -> Self {
         Self {
             phase,
@@ -43,7 +43,7 @@ impl<'a> SummaryRow<'a> {
         }
     }
 
-    /// Sets its name.
+    /// Sets the row's name.
     #[must_use]
     pub fn name(self, name: &'a str) -> Self {
         Self { name, ..self }
@@ -56,7 +56,7 @@ impl<'a> SummaryRow<'a> {
         Self { state, ..self }
     }
 
-    /// Sets its progress.
+    /// Sets the row's progress.
     #[must_use]
     pub fn percent(self, percent: Percent) -> Self {
         Self { percent, ..self }
@@ -75,12 +75,12 @@ impl<'a> SummaryRow<'a> {
         Self { elapsed: elapsed.into(), ..self }
     }
 
-    /// The row, at most `width` cells wide.
+    /// Returns the row, at most `width` cells wide.
     pub fn line(&self, width: usize) -> Line {
         self.after(Line::new(), width.min(MAX_WIDTH))
     }
 
-    /// The row after `start`, which takes its room from the activity.
+    /// Returns the row after `start`, which takes its room from the activity.
     pub(super) fn after(&self, start: Line, width: usize) -> Line {
         let color = Style::of(self.phase);
         let indent = start.width();

@@ -6,7 +6,7 @@ use mow_core::{
 
 use crate::{Line, Style, pane};
 
-/// The dashboard in one line: `3 phases active, 1 awaiting input (Phase 10, 12m)`.
+/// Returns the dashboard in one line: `3 phases active, 1 awaiting input (Phase 10, 12m)`.
 #[doc(hidden)]
 pub fn status_line(dashboard: &Dashboard) -> Line {
     let rows = |state| dashboard.rows().iter().filter(|row| row.state() == state).count();

@@ -72,7 +72,7 @@ fn stops(dashboard: &Dashboard) -> Vec<Stop<'_>> {
 }
 
 impl WatchView {
-    /// The view on its first page.
+    /// Returns the view on its first page.
     pub fn new() -> Self {
         Self::default()
     }
@@ -88,7 +88,7 @@ impl WatchView {
         chosen.or_else(|| place(dashboard.alerts().first()?.phase())).unwrap_or(0)
     }
 
-    /// The most urgent agent of the row at the cursor.
+    /// Returns the most urgent agent of the row at the cursor.
     pub fn agent<'a>(&self, dashboard: &'a Dashboard) -> Option<&'a Agent> {
         let stops = stops(dashboard);
         row(dashboard, *stops.get(self.cursor(dashboard, &stops))?)?.agents().first()
@@ -130,7 +130,7 @@ impl WatchView {
         None
     }
 
-    /// The screen: at most `height` lines of at most `width` cells. When it is short, pins come first.
+    /// Returns the screen: at most `height` lines of at most `width` cells. When it is short, pins come first.
     pub fn lines(&self, dashboard: &Dashboard, zone: &TimeZone, width: usize, height: usize) -> Vec<Line> {
         let width = width.min(MAX_WIDTH);
         let stops = stops(dashboard);

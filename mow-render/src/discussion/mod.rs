@@ -60,7 +60,7 @@ pub struct TeamView {
 }
 
 impl TeamView {
-    /// The list, with the first member chosen.
+    /// Returns the list, with the first member chosen.
     pub fn new() -> Self {
         Self::default()
     }
@@ -100,7 +100,7 @@ impl TeamView {
         true
     }
 
-    /// The view: at most `height` lines, each at most `width` cells wide. It switches to the discussion when a round has begun.
+    /// Returns the view: at most `height` lines, each at most `width` cells wide. It switches to the discussion when a round has begun.
     pub fn lines(
         &mut self,
         team: &Team,
@@ -174,7 +174,7 @@ impl TeamView {
     }
 }
 
-/// The discussion view for printing: every member, with no cursor and no keys.
+/// Returns the discussion view for printing: every member, with no cursor and no keys.
 pub fn discussion(team: &Team, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let scroll = &Scroll { pages: 0, useful: Cell::new(0) };

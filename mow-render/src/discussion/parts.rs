@@ -26,7 +26,7 @@ pub(super) fn add_stance(line: Line, stance: Stance) -> Line {
     line.styled(mark, style).text(stance.name())
 }
 
-/// The member's colour, from the phases' palette by its place in the team.
+/// Returns the member's colour, from the phases' palette by its place in the team.
 pub(super) fn color(index: usize) -> Style {
     // Neighbours in the palette are alike, and seven shares no factor with its twelve entries.
     Style::of(&(index as u32 * 7).into())
@@ -53,7 +53,7 @@ pub(super) fn ruled(start: Line, width: usize) -> Line {
     if missing == 0 { start.fit(width) } else { start.text(" ").repeat('─', missing, Style::DIM) }
 }
 
-/// A line of a member's text, wrapped, with a heading marked in the margin.
+/// Returns a line of a member's text, wrapped, with a heading marked in the margin.
 pub(super) fn text_rows(text: &str, mark: Mark, width: usize) -> Vec<Line> {
     let (margin, color) = match mark {
         Mark::Agreement => stance_mark(Stance::Agree),
@@ -84,7 +84,7 @@ pub(super) struct Scroll {
 }
 
 impl Scroll {
-    /// The `room` rows that end so many pages before the last. `wrapped` gives each line's rows, the latest first,
+    /// Returns the `room` rows that end so many pages before the last. `wrapped` gives each line's rows, the latest first,
     /// and is drawn on only as far as is needed.
     pub(super) fn rows(&self, wrapped: impl Iterator<Item = Vec<Line>>, room: usize) -> Vec<Line> {
         let wanted = room.saturating_mul(self.pages + 1);

@@ -22,7 +22,7 @@ fn section_lines(section: &SectionDrift) -> Vec<Line> {
     lines
 }
 
-/// A line for each pair, the worst first, and below it each section that has drifted or is missing, with the lines that differ.
+/// Returns a line for each pair, the worst first, and below it each section that has drifted or is missing, with the lines that differ.
 #[doc(hidden)]
 pub fn drift(drift: &Drift, width: usize) -> Vec<Line> {
     let behind = drift.pairs().iter().filter(|pair| pair.score() > 0.0).count();

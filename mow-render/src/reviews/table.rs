@@ -12,7 +12,7 @@ const EXPENDABLE: [usize; 4] = [2, 0, 1, 4];
 const COLUMN_CELLS: usize = 8;
 const TREND_CELLS: usize = "  too few".len();
 
-/// The answer for the last `days` days, which must be one of the report's windows, and a table of the projects.
+/// Returns the answer for the last `days` days, which must be one of the report's windows, and a table of the projects.
 pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let Some(overall) = report.overall().window(Some(days)) else { return Vec::new() };

@@ -18,7 +18,7 @@ pub(super) struct Board {
     pub(super) config: Config,
 }
 
-/// Whether the alert is for a script's failure or finished turn. Nobody need have seen that for it to end.
+/// Returns whether the alert is for a script's failure or finished turn. Nobody need have seen that for it to end.
 pub(super) fn is_a_scripts_outcome(alert: &Alert) -> bool {
     matches!(alert.state(), State::Failed | State::Idle) && alert.agent().is_some_and(|it| it.host() == Host::Custom)
 }
@@ -28,13 +28,13 @@ impl Board {
         self.open.has(alert.id())
     }
 
-    /// Whether an alert that has been in a queue for `age`, and has failed `failures` times, is still worth a try.
+    /// Returns whether an alert that has been in a queue for `age`, and has failed `failures` times, is still worth a try.
     pub(super) fn is_worth_a_try(&self, alert: &Alert, failures: u32, age: Duration) -> bool {
         let is_news_all_the_same = failures == 0 || (is_a_scripts_outcome(alert) && age < SCRIPT_PATIENCE);
         self.is_open(alert) || (alert.state() != State::Waiting && is_news_all_the_same)
     }
 
-    /// Whether it has the current agents of this machine. `None` is its own.
+    /// Returns whether it has the current agents of this machine. `None` is its own.
     pub(super) fn knows(&self, machine: Option<&str>) -> bool {
         let is_connected = |name| {
             self.fleet.machines().iter().any(|status| status.name() == name && status.state() == LinkState::Connected)

@@ -57,7 +57,7 @@ impl Claim {
         Ok(Self { file: Some(file), is_done })
     }
 
-    /// The same open file, for a command to inherit.
+    /// Returns the same open file, for a command to inherit.
     pub(super) fn share(&self) -> Option<File> {
         self.file.as_ref()?.share().ok()
     }

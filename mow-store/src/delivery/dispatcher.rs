@@ -72,7 +72,7 @@ impl std::fmt::Debug for Dispatcher {
 }
 
 impl Dispatcher {
-    /// A dispatcher with no routes.
+    /// Returns a dispatcher with no routes.
     pub fn new(machine: &Machine) -> Self {
         Self { machine: machine.clone(), routes: Vec::new(), presence: None, on_failure: Arc::new(|_| {}) }
     }
@@ -105,11 +105,11 @@ impl Dispatcher {
         Ok(())
     }
 
-    /// A watcher that has every alert that a route may want, and those that were missed while none ran.
+    /// Returns a watcher that has every alert that a route may want, and those that were missed while none ran.
     ///
     /// # Errors
     ///
-    /// The same as [`Machine::watch`].
+    /// It fails in the same cases as [`Machine::watch`].
     pub fn watch(&self) -> Result<Watcher, Error> {
         let kinds = [State::Waiting, State::Failed, State::Idle, State::Stalled];
         self.machine.watch_with(WatchOptions::new().with_alerts(Alerts::new().on(kinds).catching_up().with_limits()))
@@ -140,13 +140,13 @@ impl Dispatcher {
         }
     }
 
-    /// How each route has fared, in the order in which they were added.
+    /// Returns how each route has fared, in the order in which they were added.
     #[doc(hidden)]
     pub fn statuses(&self) -> Vec<RouteStatus> {
         self.routes.iter().map(|route| route.status.lock().unwrap_or_else(PoisonError::into_inner).clone()).collect()
     }
 
-    /// [`Dispatcher::take`], for a board with alerts, causes and settings of its own. `alerts` stand in place of the update's.
+    /// Works like [`Dispatcher::take`], but for a board with alerts, causes and settings of its own. `alerts` stand in place of the update's.
     #[doc(hidden)]
     pub fn take_with(&self, update: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: Config) {
         self.hand_out(&Board { fleet: update.shared_fleet(), open: update.open.and(open), config }, alerts);

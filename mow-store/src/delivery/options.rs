@@ -55,7 +55,7 @@ pub struct RouteOptions {
 }
 
 impl RouteOptions {
-    /// A route for what waits, fails, loops or finishes a turn. Programs that use the same name send each alert once between them.
+    /// Returns a route for what waits, fails, loops or finishes a turn. Programs that use the same name send each alert once between them.
     pub fn new(name: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -69,7 +69,7 @@ impl RouteOptions {
         }
     }
 
-    /// Its name.
+    /// Returns the route's name.
     #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.name
@@ -111,19 +111,19 @@ impl RouteOptions {
         }
     }
 
-    /// The same route, which shares the record named `record` in this way.
+    /// Returns the same route, which shares the record named `record` in this way.
     #[doc(hidden)]
     pub fn shared_as(self, record: &str, sharing: Sharing) -> Self {
         Self { record: record.to_owned(), sharing, ..self }
     }
 
-    /// The same route, which keeps quiet for the pane in front and gets each other alert by itself.
+    /// Returns the same route, which keeps quiet for the pane in front and gets each other alert by itself.
     #[doc(hidden)]
     pub fn one_by_one(self) -> Self {
         Self { manner: Manner::Quiet, ..self }
     }
 
-    /// The same route, which owes what fell due from `time` on even if it has never run.
+    /// Returns the same route, which owes what fell due from `time` on even if it has never run.
     #[doc(hidden)]
     pub fn owing_since(self, time: Timestamp) -> Self {
         Self { owes_since: Some(time), ..self }

@@ -91,24 +91,24 @@ pub struct Notice {
 }
 
 impl Notice {
-    /// A notice of one alert, to try a route by hand.
+    /// Returns a notice of one alert, to try a route by hand.
     #[doc(hidden)]
     pub fn new(alert: Alert) -> Self {
         Self { alerts: vec![alert], replaces: None, config: Config::default(), claim: None }
     }
 
-    /// A notice of these alerts, if there are any.
+    /// Returns a notice of these alerts, if there are any.
     pub(super) fn of(mut alerts: Vec<Alert>) -> Option<Self> {
         alerts.sort_by_key(Alert::state);
         (!alerts.is_empty()).then(|| Self { alerts, replaces: None, config: Config::default(), claim: None })
     }
 
-    /// Its most urgent alert.
+    /// Returns the notice's most urgent alert.
     pub fn alert(&self) -> &Alert {
         &self.alerts[0]
     }
 
-    /// All its alerts, the most urgent first.
+    /// Returns all its alerts, the most urgent first.
     #[doc(hidden)]
     pub fn alerts(&self) -> &[Alert] {
         &self.alerts
@@ -119,7 +119,7 @@ impl Notice {
         self.words().0
     }
 
-    /// What is asked, what went wrong, or what was said.
+    /// Returns what is asked, what went wrong, or what was said.
     pub fn detail(&self) -> String {
         self.words().1
     }
@@ -128,13 +128,13 @@ impl Notice {
         summary(&self.alerts.iter().collect::<Vec<_>>())
     }
 
-    /// The receipt of the same agent's earlier notice, if that has not been withdrawn.
+    /// Returns the receipt of the same agent's earlier notice, if that has not been withdrawn.
     /// A route that shows this one in its place answers with the same receipt.
     pub(crate) fn replaces(&self) -> Option<&str> {
         self.replaces.as_deref()
     }
 
-    /// The settings as they stand.
+    /// Returns the settings as they stand.
     #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config

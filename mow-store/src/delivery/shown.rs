@@ -32,7 +32,7 @@ pub(super) struct Shown {
     pub(super) stays_until: Timestamp,
 }
 
-/// The agent whose earlier notice this one may replace.
+/// Returns the agent whose earlier notice this one may replace.
 pub(super) fn agent_of(notice: &Notice) -> Option<&str> {
     match notice.alerts() {
         [only] => only.agent().map(|agent| agent.id()),
@@ -67,7 +67,7 @@ impl Shown {
         all.drain(..all.len().saturating_sub(MOST_SHOWN));
     }
 
-    /// Whether its causes have ended. `is_own` says that this program was given one of its alerts.
+    /// Returns whether its causes have ended. `is_own` says that this program was given one of its alerts.
     /// Another program's notice is judged only by a later board that has all its agents' machines.
     pub(super) fn has_ended(&self, board: &Board, is_own: bool) -> bool {
         let can_judge = || {

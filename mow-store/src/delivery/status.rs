@@ -29,17 +29,17 @@ impl RouteStatus {
         Self { name: name.to_owned(), delivered: None, failure: None }
     }
 
-    /// The route's name.
+    /// Returns the route's name.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// When it last delivered.
+    /// Returns when the route last delivered.
     pub fn delivered(&self) -> Option<Timestamp> {
         self.delivered
     }
 
-    /// Why it has failed, unless it has delivered since.
+    /// Returns why the route has failed, unless it has delivered since.
     pub fn failure(&self) -> Option<&str> {
         self.failure.as_deref()
     }

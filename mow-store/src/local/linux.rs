@@ -34,7 +34,7 @@ pub fn look(pid: u32) -> Option<ProcessInfo> {
     Some(ProcessInfo { pid, parent, terminal, is_stopped: state == "T", started: fields.nth(14)?.parse().ok()? })
 }
 
-/// Whether a process exists that `/proc` does not show, as with `hidepid` for another user's.
+/// Returns whether a process exists that `/proc` does not show, as with `hidepid` for another user's.
 pub fn is_hidden(pid: u32) -> bool {
     let pid = i32::try_from(pid).ok().and_then(rustix::process::Pid::from_raw);
     pid.is_some_and(|pid| rustix::process::test_kill_process(pid) == Err(rustix::io::Errno::PERM))

@@ -33,7 +33,7 @@ impl Machine {
         )
     }
 
-    /// The one whose files are all in their usual places under `home`.
+    /// Returns the one whose files are all in their usual places under `home`.
     pub fn in_home(home: &Path) -> Self {
         Self::new(UserSettings { home: home.to_owned(), variable: |_| None }, &Local, &Local)
     }

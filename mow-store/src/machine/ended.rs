@@ -43,7 +43,7 @@ impl EndedSessions {
         self.0.text().lines().filter_map(entry).collect()
     }
 
-    /// A function that says when the session with an id ended. It reads the record once, when it is first asked.
+    /// Returns a function that says when the session with an id ended. It reads the record once, when it is first asked.
     pub(super) fn lookup(&self) -> impl Fn(&str) -> Option<Timestamp> {
         let all = OnceCell::new();
         move |id| all.get_or_init(|| self.read()).get(&stable_hash(id.as_bytes())).map(|(_, at)| *at)

@@ -59,31 +59,31 @@ impl Machine {
         Self { others: OtherMachines::new(settings, state.path.clone()), terminals, state }
     }
 
-    /// The private folder that holds the sessions and the records.
+    /// Returns the private folder that holds the sessions and the records.
     #[doc(hidden)]
     pub fn state_folder(&self) -> &Path {
         &self.state.path
     }
 
-    /// The folder of the user's own settings for `host`.
+    /// Returns the folder of the user's own settings for `host`.
     #[doc(hidden)]
     pub fn settings_folder(&self, host: Host) -> Option<PathBuf> {
         self.state.settings.host_folder(host)
     }
 
-    /// The user's own settings, `config.json`.
+    /// Returns the user's own settings, `config.json`.
     #[doc(hidden)]
     pub fn config_file(&self) -> PathBuf {
         self.state.settings.config_file()
     }
 
-    /// The user's own settings.
+    /// Returns the user's own settings.
     #[doc(hidden)]
     pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         self.state.settings.config(warnings)
     }
 
-    /// All of `config.json`, for the settings that are no part of [`Config`].
+    /// Returns all of `config.json`, for the settings that are no part of [`Config`].
     pub(crate) fn all_settings(&self) -> Result<Json, Error> {
         self.state.settings.json()
     }
@@ -122,13 +122,13 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// The same as [`report`](Self::report).
+    /// It fails in the same cases as [`report`](Self::report).
     #[doc(hidden)]
     pub fn hook(&self, report: Report) -> Result<(), Error> {
         self.state.writer_for(&report)?.hook(report)
     }
 
-    /// When `host`'s hooks last reported, as far as is still known.
+    /// Returns when `host`'s hooks last reported, as far as is still known.
     #[doc(hidden)]
     pub fn last_report(&self, host: Host) -> Option<Timestamp> {
         self.state.last_report(host)
@@ -137,12 +137,12 @@ impl Machine {
 
 /// Listing and following.
 impl Machine {
-    /// Every agent at `now`. It asks any [other machines](Self::connections) at once, and waits 3 seconds at most for them.
+    /// Every agent at `now`. It asks any other machines at once, and waits 3 seconds at most for them.
     pub fn fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         self.with_other_machines(self.own_fleet(now, warnings), warnings)
     }
 
-    /// [`fleet`](Self::fleet), which never connects: of other machines it has what a running watcher last heard.
+    /// Works like [`fleet`](Self::fleet), and never connects: of other machines it has what a running watcher last heard.
     #[doc(hidden)]
     pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let remotes = self.others.as_heard(warnings);
@@ -171,7 +171,7 @@ impl Machine {
         if Survey::has_read_a_death_too_early(&fleet, &self.state) { read_fleet(&mut Vec::new()) } else { fleet }
     }
 
-    /// The fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
+    /// Returns the fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
     #[doc(hidden)]
     pub fn fleet_for(&self, id: &str, warnings: &mut Vec<Warning>) -> Fleet {
         if let Some(fleet) = self.fleet_of_one(id) {
@@ -191,12 +191,12 @@ impl Machine {
         self.survey_where(|_| true, warnings)
     }
 
-    /// A survey that may leave out the sessions at other places than are `wanted`.
+    /// Returns a survey that may leave out the sessions at other places than are `wanted`.
     pub(crate) fn survey_where(&self, wanted: impl Fn(&Place) -> bool, warnings: &mut Vec<Warning>) -> Survey {
         Survey::read(&self.state, wanted, warnings)
     }
 
-    /// Follows every agent, those of [other machines](Self::connections) too, with the usual alerts. What is open at the start is no alert.
+    /// Follows every agent, those of other machines too, with the usual alerts. What is open at the start is no alert.
     ///
     /// # Errors
     ///
@@ -205,11 +205,11 @@ impl Machine {
         self.watch_with(WatchOptions::new())
     }
 
-    /// [`watch`](Self::watch), with options.
+    /// Works like [`watch`](Self::watch), but with options.
     ///
     /// # Errors
     ///
-    /// The same as [`watch`](Self::watch).
+    /// It fails in the same cases as [`watch`](Self::watch).
     pub fn watch_with(&self, options: WatchOptions) -> Result<Watcher, Error> {
         Watcher::new(self.state.clone(), self.others.clone(), options)
     }
@@ -226,7 +226,7 @@ impl Machine {
 
 /// What has happened.
 impl Machine {
-    /// What has happened on this machine since `since`, oldest first. It reaches back seven days at most.
+    /// Returns what has happened on this machine since `since`, oldest first. It reaches back seven days at most.
     ///
     /// ```
     /// use mow_core::{Timestamp, fleet::{Report, State}, log::Event};
@@ -275,7 +275,7 @@ impl Machine {
         Ok(details.with_lines(lines))
     }
 
-    /// Why an agent's row is as it is now. An agent of another machine is explained there.
+    /// Returns why an agent's row is as it is now. An agent of another machine is explained there.
     ///
     /// ```
     /// use mow_core::{Timestamp, fleet::{Report, State}};
@@ -349,7 +349,7 @@ impl Machine {
         self.state.log.clear()
     }
 
-    /// What waiting cost in the last `days` days of `zone`, today included.
+    /// Returns what waiting cost in the last `days` days of `zone`, today included.
     #[doc(hidden)]
     pub fn waits(&self, days: u32, now: Timestamp, zone: &TimeZone, warnings: &mut Vec<Warning>) -> Summary {
         self.state.waits.summary(days, now, zone, warnings)
@@ -389,7 +389,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// The same as [`report`](Self::report).
+    /// It fails in the same cases as [`report`](Self::report).
     pub fn dismiss(&self, agent: &Agent) -> Result<(), Error> {
         if agent.machine().is_some() {
             return self.act_remotely(agent, &Act::Dismiss(agent.on_own_clock(agent.since())));
@@ -401,7 +401,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// The same as [`report`](Self::report).
+    /// It fails in the same cases as [`report`](Self::report).
     #[doc(hidden)]
     pub fn mark_seen(&self, agent: &Agent) -> Result<(), Error> {
         match agent.machine() {
@@ -440,7 +440,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// The same as [`mute`](Self::mute).
+    /// It fails in the same cases as [`mute`](Self::mute).
     pub fn unmute(&self, agent: &Agent) -> Result<(), Error> {
         if agent.machine().is_some() {
             return self.act_remotely(agent, &Act::Unmute);
@@ -502,11 +502,11 @@ impl Machine {
         Ok(arrival)
     }
 
-    /// The text of an agent's pane, masked. It is `None` if the agent has no pane.
+    /// Returns the text of an agent's pane, masked. It is `None` if the agent has no pane.
     ///
     /// # Errors
     ///
-    /// The same as [`jump`](Self::jump).
+    /// It fails in the same cases as [`jump`](Self::jump).
     pub fn peek(&self, agent: &Agent) -> Result<Option<String>, PaneError> {
         if agent.machine().is_none() {
             return self.terminals.peek(agent);
@@ -515,13 +515,13 @@ impl Machine {
         Ok(text.map(|text| mask(&text).into_owned()))
     }
 
-    /// An agent's pane with its server, which a status file does not name but its living process does.
+    /// Returns an agent's pane with its server, which a status file does not name but its living process does.
     /// An agent of another machine has none here.
     pub(crate) fn pane_of(&self, agent: &Agent) -> Option<Pane> {
         self.terminals.pane_of(agent)
     }
 
-    /// A look at which panes are in front now.
+    /// Returns a look at which panes are in front now.
     #[doc(hidden)]
     pub fn focus(&self) -> Focus {
         Focus::new(self.terminals.clone())
@@ -530,7 +530,7 @@ impl Machine {
 
 /// Other machines.
 impl Machine {
-    /// The same machine, with no others on its board.
+    /// Returns the same machine, with no others on its board.
     #[must_use]
     #[doc(hidden)]
     pub fn local(mut self) -> Self {
@@ -559,7 +559,7 @@ impl Machine {
     ///
     /// # Errors
     ///
-    /// The same as [`add_connection`](Self::add_connection).
+    /// It fails in the same cases as [`add_connection`](Self::add_connection).
     #[doc(hidden)]
     pub fn remove_connection(&self, name: &str) -> Result<bool, Error> {
         self.others.remove(name)
@@ -573,7 +573,7 @@ impl Machine {
 
 /// What the commands and the page need beside the documented methods.
 impl Machine {
-    /// Whether the session with this id runs in a daemon, and its client has yet to be found.
+    /// Returns whether the session with this id runs in a daemon, and its client has yet to be found.
     #[doc(hidden)]
     pub fn lacks_client(&self, id: &str) -> bool {
         self.state.writer().lacks_client(id)
@@ -585,7 +585,7 @@ impl Machine {
         self.state.writer().find_client(id)
     }
 
-    /// [`Machine::show`], at once. Only an agent of another machine comes with git's counts.
+    /// Works like [`Machine::show`], but at once. Only an agent of another machine comes with git's counts.
     #[doc(hidden)]
     pub fn show_without_git(&self, agent: &Agent) -> Result<Details, Error> {
         let details = if agent.machine().is_some() {
@@ -597,7 +597,7 @@ impl Machine {
         details.map_err(std::io::Error::other).map_err(Error::to("show", agent.id().as_ref()))
     }
 
-    /// [`Machine::log_of`], which says why another machine has not answered.
+    /// Works like [`Machine::log_of`], and says why another machine has not answered.
     #[doc(hidden)]
     pub fn try_log_of(&self, agent: &Agent, since: Timestamp) -> Result<Log, String> {
         if agent.machine().is_some() {
@@ -621,7 +621,7 @@ impl Machine {
         self.terminals.editors.join(answer)
     }
 
-    /// Why a terminal that the settings describe cannot be used, for each such.
+    /// Returns why a terminal that the settings describe cannot be used, for each such.
     #[doc(hidden)]
     pub fn terminal_problems(&self) -> Vec<String> {
         self.terminals.problems()

@@ -51,7 +51,7 @@ impl LogFiles {
         private::append(&path, entries.iter().map(file::json)).map_err(Error::to("write", &path))
     }
 
-    /// What has happened since `since`. `agents` tell of the failures and finished turns that no hook has.
+    /// Returns what has happened since `since`. `agents` tell of the failures and finished turns that no hook has.
     pub(super) fn read(&self, agents: &[Agent], since: Timestamp, warnings: &mut Vec<Warning>) -> Log {
         let since = since.max(first_kept(Timestamp::now()));
         let first = self.folder.join(name(since));

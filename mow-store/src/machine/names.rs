@@ -56,7 +56,7 @@ impl Names {
         Self { folder: state.join("names"), sessions: Sessions::new(state), system }
     }
 
-    /// The number of a session among the agents called `name`: that of its process, else its own, else one that is free.
+    /// Returns the number of a session among the agents called `name`: that of its process, else its own, else one that is free.
     pub(super) fn claim(&self, name: &str, process: Option<Process>, id: &str, now: Timestamp) -> Result<usize, Error> {
         let mut file = self.record(name).lock(LOCK_TIMEOUT)?.file;
         let holder = Holder { process, session: stable_hash(id.as_bytes()) };

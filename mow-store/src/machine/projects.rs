@@ -10,7 +10,7 @@ use crate::Error;
 pub(crate) trait Projects: std::fmt::Debug + Send + Sync + RefUnwindSafe {
     /// The planning files of the project at `root`.
     fn planning(&self, root: &Path) -> Planning;
-    /// The same, with the progress in the worktrees where these agents work on their phases.
+    /// Returns the planning files too, with the progress in the worktrees where these agents work on their phases.
     fn planning_with_worktrees(&self, root: &Path, agents: &[(&Place, Option<&PhaseId>)]) -> Planning;
     /// Removes what release 0.1 noted of a session in its project.
     fn hand_over(&self, root: &Path, session: &str) -> Result<(), Error>;

@@ -106,11 +106,11 @@ impl Route {
         self.send_together(std::slice::from_ref(alert), |_| send())
     }
 
-    /// [`send`](Self::send), for one message about several alerts. `send` gets those that the route still owes.
+    /// Works like [`send`](Self::send), but for one message about several alerts. `send` gets those that the route still owes.
     ///
     /// # Errors
     ///
-    /// The same as [`send`](Self::send).
+    /// It fails in the same cases as [`send`](Self::send).
     pub(crate) fn send_together(&self, alerts: &[Alert], send: impl FnOnce(&[&Alert]) -> bool) -> Result<bool, Error> {
         let mut record = match self.lock() {
             Ok(record) => record,
@@ -140,7 +140,7 @@ impl Route {
         Ok(true)
     }
 
-    /// Whether the route has yet to send `alert`. Another program may send it the next moment.
+    /// Returns whether the route has yet to send `alert`. Another program may send it the next moment.
     pub(crate) fn owes(&self, alert: &Alert) -> bool {
         let Ok(Some(mut record)) = self.record.open() else { return alert.overdue_since().is_none() };
         let mut sent = self.sent();

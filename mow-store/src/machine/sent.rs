@@ -37,7 +37,7 @@ fn key_in(line: &str) -> Option<u64> {
     u64::from_str_radix(line.split_once(' ')?.0, 16).ok()
 }
 
-/// The line that says that the alert with this id was sent at `now`.
+/// Returns the line that says that the alert with this id was sent at `now`.
 pub(super) fn line_for(id: AlertId, now: Timestamp) -> String {
     format!("\n{id} {}", now.as_millisecond())
 }
@@ -79,7 +79,7 @@ impl Sent {
     }
 }
 
-/// The newer half of a record that is full. The route then owes nothing from before that half, so nothing is sent twice.
+/// Returns the newer half of a record that is full. The route then owes nothing from before that half, so nothing is sent twice.
 pub(super) fn newer_half(record: &str) -> String {
     let kept: Vec<_> = record.lines().skip(MOST_ALERTS / 2).collect();
     let began = kept.iter().find_map(|line| time_in(line)).unwrap_or_default();

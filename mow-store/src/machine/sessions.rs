@@ -48,7 +48,7 @@ impl Sessions {
         self.folder.join(format!("{hash:016x}.json"))
     }
 
-    /// The path of each session's file.
+    /// Returns the path of each session's file.
     pub(super) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         private::files(&self.folder, ".json")
     }

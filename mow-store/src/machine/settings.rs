@@ -53,7 +53,7 @@ impl UserSettings {
         Ok(result)
     }
 
-    /// All of `config.json`.
+    /// Returns all of `config.json`.
     pub(crate) fn json(&self) -> Result<Json, Error> {
         let path = self.config_file();
         let text = file::read(&path)?.filter(|text| !text.trim().is_empty());

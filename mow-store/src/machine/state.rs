@@ -80,7 +80,7 @@ impl StateFolder {
         Writer { store: self, system: self.system }
     }
 
-    /// The writer, for a report that passes its check.
+    /// Returns the writer, for a report that passes its check.
     pub(super) fn writer_for(&self, report: &Report) -> Result<Writer<'_, Self>, Error> {
         let refused = |problem| io::Error::new(io::ErrorKind::InvalidInput, problem);
         report.check().map_err(refused).map_err(Error::to("add a report to", &self.sessions.folder))?;

@@ -30,7 +30,7 @@ impl StatusFolder {
         Some(Self { host, settings: settings.to_owned(), path: settings.join(status_folder_of(host)?) })
     }
 
-    /// The folders of this user's own settings, and those of any other account that a session's hook has named.
+    /// Returns the folders of this user's own settings, and those of any other account that a session's hook has named.
     pub(super) fn all<'a>(user: &UserSettings, sessions: impl IntoIterator<Item = &'a Session>) -> Vec<Self> {
         let mut folders: Vec<_> =
             Host::HOOKABLE.iter().filter_map(|host| Self::new(*host, &user.host_folder(*host)?)).collect();
@@ -49,7 +49,7 @@ impl StatusFolder {
         folders
     }
 
-    /// The status file of one session's process.
+    /// Returns the status file of one session's process.
     pub(super) fn file_of(session: &Session, user: &UserSettings, system: &'static dyn System) -> Option<StatusFile> {
         let settings = settings_folder_of(session).map(Path::to_owned).or_else(|| user.host_folder(session.host()))?;
         let folder = Self::new(session.host(), &settings)?;

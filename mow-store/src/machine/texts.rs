@@ -10,7 +10,7 @@ use mow_core::Timestamp;
 use super::records::{LOCK_TIMEOUT, OpenFile};
 use crate::{Error, file};
 
-/// The folder that goes with the session's file at `session`.
+/// Returns the folder that goes with the session's file at `session`.
 pub(super) fn folder_of(session: &Path) -> PathBuf {
     let state = session.ancestors().nth(2).unwrap_or(session);
     state.join("texts").join(session.file_stem().unwrap_or_default())

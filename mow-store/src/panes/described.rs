@@ -46,7 +46,7 @@ pub(super) struct DescribedPane {
 }
 
 impl DescribedPane {
-    /// The pane that the process `pid` runs in.
+    /// Returns the pane that the process `pid` runs in.
     pub(super) fn of(system: &'static dyn System, settings: &Path, pid: u32) -> Option<Self> {
         read(settings).into_iter().find_map(|(name, description)| {
             let description = description.ok().filter(|it| is_set_by_its_terminal(system, pid, &it.pane))?;

@@ -35,7 +35,7 @@ impl Focus {
         Self { terminals, servers: HashMap::new(), windows: None }
     }
 
-    /// Whether the agent's pane is in front, in a terminal that has the focus. Where that cannot be known, it is not.
+    /// Returns whether the agent's pane is in front, in a terminal that has the focus. Where that cannot be known, it is not.
     pub fn is_on(&mut self, agent: &Agent) -> bool {
         let windows = self.windows.get_or_insert_with(|| self.terminals.editors.windows());
         let viewer = if windows.is_empty() { None } else { self.terminals.viewer_of(agent) };

@@ -24,7 +24,7 @@ pub(super) fn peek(pane: &Pane) -> Result<String, String> {
     on_window(pane, "get-text")
 }
 
-/// The focused window of the focused tab of the system's focused window.
+/// Returns the focused window of the focused tab of the system's focused window.
 pub(super) fn in_front(server: &str) -> Vec<Pane> {
     fn focused(list: &Json) -> Option<&Json> {
         list.items().iter().find(|item| item.get("is_focused") == Some(&Json::Bool(true)))

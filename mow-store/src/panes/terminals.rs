@@ -17,7 +17,7 @@ use super::{
     window,
 };
 
-/// The pane that this process runs in, which is where the person is when they run a command.
+/// Returns the pane that this process runs in, which is where the person is when they run a command.
 #[doc(hidden)]
 pub fn current_pane() -> Option<Pane> {
     tmux::current().or_else(|| Pane::from_env(variable))
@@ -36,7 +36,7 @@ impl Terminals {
         pane_of_agent(self.system, agent)
     }
 
-    /// The terminal device of a living process.
+    /// Returns the terminal device of a living process.
     pub(crate) fn device(&self, process: Process) -> Option<PathBuf> {
         self.system.terminal(self.system.find(process)?.pid)
     }
@@ -45,13 +45,13 @@ impl Terminals {
         self.device(agent.process_in_terminal()?)
     }
 
-    /// The living process that shows an agent of this machine in a terminal.
+    /// Returns the living process that shows an agent of this machine in a terminal.
     pub(super) fn viewer_of(&self, agent: &Agent) -> Option<u32> {
         let process = self.system.find(agent.process_in_terminal().filter(|_| agent.machine().is_none())?)?;
         self.system.has_terminal(process).then_some(process.pid)
     }
 
-    /// Why a terminal that the settings describe cannot be used, for each such.
+    /// Returns why a terminal that the settings describe cannot be used, for each such.
     pub(crate) fn problems(&self) -> Vec<String> {
         described::read(&self.settings).into_values().filter_map(Result::err).collect()
     }

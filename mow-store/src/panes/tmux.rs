@@ -20,7 +20,7 @@ fn command(server: Option<&str>, arguments: &[&str]) -> Command {
     command
 }
 
-/// The pane that the person is in, when this runs in tmux.
+/// Returns the pane that the person is in, when this runs in tmux.
 pub(super) fn current() -> Option<Pane> {
     let server = variable("TMUX")?;
     let id = variable("TMUX_PANE").or_else(|| tmux(None, &["display-message", "-p", "#{pane_id}"]).ok())?;
@@ -61,7 +61,7 @@ pub(super) fn show(pane: &Pane, terminal: Option<&Path>) -> Result<Arrival, Stri
     Ok(Arrival::ByHand(format!("{outside}tmux -S {} attach -t {}", quoted(&socket), pane.id())))
 }
 
-/// The process of the client that was used last, of those that show this pane's session.
+/// Returns the process of the client that was used last, of those that show this pane's session.
 pub(super) fn client_of(pane: &Pane) -> Option<u32> {
     let listed =
         tmux(pane.server(), &["list-clients", "-t", pane.id(), "-F", "#{client_activity} #{client_pid}"]).ok()?;
@@ -130,19 +130,19 @@ pub(super) fn clients(server: &str) -> Vec<Client> {
     listed.lines().filter_map(client).collect()
 }
 
-/// The title that a pane's program has set. Other terminals are not asked.
+/// Returns the title that a pane's program has set. Other terminals are not asked.
 pub(crate) fn title(pane: &Pane) -> Option<String> {
     let server = pane.server().filter(|_| pane.multiplexer() == Multiplexer::Tmux)?;
     output_for(&mut command(Some(server), &["display-message", "-p", "-t", pane.id(), "#{pane_title}"]), "", IN_PASSING)
         .ok()
 }
 
-/// An option of the server that this runs in.
+/// Returns an option of the server that this runs in.
 pub fn option(name: &str) -> Option<String> {
     tmux(None, &["display-message", "-p", &format!("#{{{name}}}")]).ok().map(|value| value.trim().to_owned())
 }
 
-/// Whether the tmux here has `allow-passthrough all`, which came with 3.4.
+/// Returns whether the tmux here has `allow-passthrough all`, which came with 3.4.
 pub fn knows_passthrough_for_all() -> bool {
     let version = crate::program::output(std::process::Command::new("tmux").arg("-V")).unwrap_or_default();
     let mut numbers = version.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());

@@ -12,7 +12,7 @@ impl Project {
         self.machine.clone().unwrap_or_else(Machine::from_env)
     }
 
-    /// Whether an agent at `place` works in this project.
+    /// Returns whether an agent at `place` works in this project.
     #[doc(hidden)]
     pub fn holds(&self, place: &Place) -> bool {
         let bare = self.repository.as_ref().filter(|repository| repository.is_bare());
@@ -32,7 +32,7 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// The same as [`add_event`](Self::add_event).
+    /// It fails in the same cases as [`add_event`](Self::add_event).
     #[doc(hidden)]
     pub fn dismiss(&self, phase: Option<PhaseId>, warnings: &mut Vec<Warning>) -> Result<usize, Error> {
         let phase = phase.map(|phase| self.resolver()(phase));

@@ -99,18 +99,18 @@ pub(crate) struct Writer<'a> {
 }
 
 impl Project {
-    /// The event log, `dashboard-events.ndjson`.
+    /// Returns the event log, `dashboard-events.ndjson`.
     #[doc(hidden)]
     pub fn events_file(&self) -> PathBuf {
         self.planning().join("dashboard-events.ndjson")
     }
 
-    /// The saved board, `dashboard-state.json`.
+    /// Returns the saved board, `dashboard-state.json`.
     pub(crate) fn state_file(&self) -> PathBuf {
         self.planning().join("dashboard-state.json")
     }
 
-    /// The board, with a pin for each open request of the project's agents, and the log's events.
+    /// Returns the board, with a pin for each open request of the project's agents, and the log's events.
     /// This never waits for a writer, and works in a read-only folder.
     #[doc(hidden)]
     pub fn board(&self, warnings: &mut Vec<Warning>) -> (Board, Vec<Event>) {
@@ -181,7 +181,7 @@ impl Project {
     ///
     /// # Errors
     ///
-    /// The same as [`add_event`](Self::add_event).
+    /// It fails in the same cases as [`add_event`](Self::add_event).
     #[doc(hidden)]
     pub fn prune_events(&self, keep: usize, warnings: &mut Vec<Warning>) -> Result<Option<Pruned>, Error> {
         let prune = || match self.writer(TIMEOUT, warnings) {

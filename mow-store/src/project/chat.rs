@@ -64,7 +64,7 @@ fn escape(name: &str) -> String {
 }
 
 impl Project {
-    /// The chat log of two workers, who may have any names.
+    /// Returns the chat log of two workers, who may have any names.
     #[doc(hidden)]
     pub fn chat_log<'a>(&'a self, from: &'a str, to: &'a str) -> ChatLog<'a> {
         // JavaScript's order, so that `mow-tools.cjs` finds the same file.
@@ -112,7 +112,7 @@ impl ChatLog<'_> {
         Ok(Appended { bytes: line.len() + 1 })
     }
 
-    /// The pair's entries, oldest first: `{from, to, ts, msg}` each.
+    /// Returns the pair's entries, oldest first: `{from, to, ts, msg}` each.
     ///
     /// # Errors
     ///
@@ -133,7 +133,7 @@ impl ChatLog<'_> {
     ///
     /// # Errors
     ///
-    /// The same as [`append`](Self::append).
+    /// It fails in the same cases as [`append`](Self::append).
     pub fn prune(&self, keep: usize) -> Result<Option<Pruned>, Error> {
         if !self.path.exists() {
             return Ok(None);

@@ -44,7 +44,7 @@ impl Project {
 }
 
 impl EventFollower {
-    /// The events logged since the last call.
+    /// Returns the events logged since the last call.
     pub fn poll(&mut self) -> Vec<Event> {
         let current = file::plain_size(&self.path).and_then(|_| File::open(&self.path)).ok();
         let mut lines = self.catch_up();

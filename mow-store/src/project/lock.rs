@@ -25,7 +25,7 @@ pub(crate) struct Lock {
 }
 
 impl Project {
-    /// A file in `.planning/.mow/`, which ignores itself in git.
+    /// Returns a file in `.planning/.mow/`, which ignores itself in git.
     pub(crate) fn private(&self, name: &str) -> PathBuf {
         self.planning().join(".mow").join(name)
     }

@@ -78,7 +78,7 @@ impl Project {
         Self { machine: Some(machine), ..self }
     }
 
-    /// The place of an agent that starts where the search did.
+    /// Returns the place of an agent that starts where the search did.
     pub(crate) fn place(&self) -> Place {
         let Some(repository) = &self.repository else { return Place::new(&git::name(&self.root), &self.root) };
         Place::new(&git::name(repository.home()), &repository.checkout)
@@ -87,37 +87,37 @@ impl Project {
             .with_head(Some(&repository.head()))
     }
 
-    /// The folder that holds `.planning/`.
+    /// Returns the folder that holds `.planning/`.
     #[doc(hidden)]
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The `.planning/` folder.
+    /// Returns the `.planning/` folder.
     #[doc(hidden)]
     pub fn planning(&self) -> &Path {
         &self.planning
     }
 
-    /// Whether `.planning/` exists yet.
+    /// Returns whether `.planning/` exists yet.
     #[doc(hidden)]
     pub fn exists(&self) -> bool {
         self.planning.is_dir()
     }
 
-    /// The root of the repository's main checkout.
+    /// Returns the root of the repository's main checkout.
     #[doc(hidden)]
     pub fn main_checkout(&self) -> Option<&Path> {
         self.repository.as_ref().map(|repository| &*repository.main)
     }
 
-    /// The git folder that all the repository's worktrees share.
+    /// Returns the git folder that all the repository's worktrees share.
     #[doc(hidden)]
     pub fn git_folder(&self) -> Option<&Path> {
         self.repository.as_ref().map(|repository| &*repository.common).filter(|folder| folder.is_dir())
     }
 
-    /// Each linked worktree's name, and its own `.planning/`.
+    /// Returns each linked worktree's name, and its own `.planning/`.
     pub(crate) fn worktrees(&self) -> Vec<(String, PathBuf)> {
         let children =
             |folder: PathBuf| file::list(&folder).unwrap_or_default().into_iter().map(move |name| folder.join(name));

@@ -28,17 +28,17 @@ pub struct ProjectFiles {
 }
 
 impl ProjectFiles {
-    /// The dashboard at `now`, with the project's own agents and those at work elsewhere.
+    /// Returns the dashboard at `now`, with the project's own agents and those at work elsewhere.
     pub fn dashboard(self, own: Vec<Agent>, elsewhere: Vec<Agent>, now: Timestamp) -> Dashboard {
         Dashboard::new(self.sources.with_agents(own, elsewhere), now)
     }
 
-    /// The project's settings.
+    /// Returns the project's settings.
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    /// The folders in which a change could change the dashboard. Some may not exist.
+    /// Returns the folders in which a change could change the dashboard. Some may not exist.
     pub fn folders(&self) -> &[PathBuf] {
         &self.folders
     }
@@ -184,13 +184,13 @@ impl Project {
         (stream.unwrap_or(root), config.unwrap_or_default())
     }
 
-    /// The project's settings.
+    /// Returns the project's settings.
     #[doc(hidden)]
     pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         self.active_folder(&RefCell::default(), warnings).1
     }
 
-    /// What the main checkout's planning files say.
+    /// Returns what the main checkout's planning files say.
     #[doc(hidden)]
     pub fn read_planning(&self, warnings: &mut Vec<Warning>) -> Planning {
         self.active_folder(&RefCell::default(), warnings).0.planning(warnings)
@@ -267,7 +267,7 @@ impl Project {
         planning
     }
 
-    /// The planning files as the agents at these places, which report these phases, see them.
+    /// Returns the planning files as the agents at these places, which report these phases, see them.
     pub(crate) fn planning_for(root: &Path, places_and_phases: &[(&Place, Option<&PhaseId>)]) -> Planning {
         if fs::metadata(root).is_err() {
             return Planning::new();

@@ -15,7 +15,7 @@ const SHARED: &str = "_shared";
 /// An agent's file is a prompt, so a larger one is refused.
 const MOST_BYTES: u64 = 4 * 1024 * 1024;
 
-/// The folder that is meant when none is named: `agents` in `cwd` if that has a `_shared`, else the one in Claude Code's folder.
+/// Returns the folder that is meant when none is named: `agents` in `cwd` if that has a `_shared`, else the one in Claude Code's folder.
 #[doc(hidden)]
 pub fn agents_folder(cwd: &Path) -> PathBuf {
     Some(cwd.join("agents")).filter(|own| own.join(SHARED).is_dir()).unwrap_or_else(|| claude_folder().join("agents"))
@@ -31,7 +31,7 @@ fn documents(folder: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     Ok(file::list(folder)?.into_iter().filter_map(named).collect())
 }
 
-/// What tells whether any of a squad's files has changed.
+/// Returns what tells whether any of a squad's files has changed.
 pub(super) fn stamps(folder: &Path) -> Vec<(PathBuf, Stamp)> {
     let files =
         [folder.to_owned(), folder.join(SHARED)].into_iter().flat_map(|folder| documents(&folder).unwrap_or_default());
@@ -39,7 +39,7 @@ pub(super) fn stamps(folder: &Path) -> Vec<(PathBuf, Stamp)> {
     paths.filter_map(|path| Some((path.clone(), Stamp::of(&fs::metadata(path).ok()?)))).collect()
 }
 
-/// The drift of the squad in `folder`. An agent's file that cannot be read gets a note, and counts as empty. The drift's notes are warnings too.
+/// Returns the drift of the squad in `folder`. An agent's file that cannot be read gets a note, and counts as empty. The drift's notes are warnings too.
 ///
 /// # Errors
 ///
@@ -68,7 +68,7 @@ pub fn read_drift(folder: &Path, threshold: u8, warnings: &mut Vec<Warning>) -> 
     Ok(drift)
 }
 
-/// Why a squad could not be read, without the path to its folder. `None` if there is no squad.
+/// Returns why a squad could not be read, without the path to its folder. `None` if there is no squad.
 pub(super) fn cause(folder: &Path, error: &Error) -> Option<String> {
     let file = error.path().strip_prefix(folder).ok().filter(|_| folder.join(SHARED).is_dir())?;
     Some(format!("{} cannot be read: {}", file.display(), error.cause))

@@ -34,7 +34,7 @@ fn default_root() -> PathBuf {
     claude_folder().join("projects")
 }
 
-/// The repository that a folder is in, if the folder exists. One that is the whole home folder holds no projects together.
+/// Returns the repository that a folder is in, if the folder exists. One that is the whole home folder holds no projects together.
 #[doc(hidden)]
 pub fn repository_of(folder: &Path) -> Option<Repository> {
     let found = git::Repository::around(&fs::canonicalize(Some(folder).filter(|folder| folder.is_absolute())?).ok()?)?;
@@ -144,12 +144,12 @@ impl Reviews {
         }
     }
 
-    /// The report for `calendar`'s day. While nothing has changed, it is the same `Arc`.
+    /// Returns the report for `calendar`'s day. While nothing has changed, it is the same `Arc`.
     pub fn refresh(&mut self, calendar: &Calendar) -> Arc<Report> {
         self.report(None, calendar)
     }
 
-    /// [`refresh`](Self::refresh), for one member's records alone. `None` if there is no such member.
+    /// Works like [`refresh`](Self::refresh), but for one member's records alone. `None` if there is no such member.
     #[doc(hidden)]
     pub fn refresh_member(&mut self, member: &str, calendar: &Calendar) -> Option<Arc<Report>> {
         self.roots
@@ -158,7 +158,7 @@ impl Reviews {
             .then(|| self.report(Some(member), calendar))
     }
 
-    /// The first few problems of each file and root at the last refresh, with their paths, which a report never holds.
+    /// Returns the first few problems of each file and root at the last refresh, with their paths, which a report never holds.
     #[doc(hidden)]
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
         self.roots.iter().flat_map(|root| {

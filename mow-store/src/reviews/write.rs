@@ -56,7 +56,7 @@ pub fn append_review(root: Option<&Path>, record: &Json) -> Result<PathBuf, Erro
 ///
 /// # Errors
 ///
-/// The same as [`append_review`].
+/// It fails in the same cases as [`append_review`].
 #[doc(hidden)]
 pub fn append_last_words(root: Option<&Path>, cwd: &str, words: &LastWords) -> Result<usize, Error> {
     let heard = words.records();

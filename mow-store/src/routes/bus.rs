@@ -12,7 +12,7 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const NEVER_EXPIRES: i32 = 0;
 const SERVICES_OWN_TIMEOUT: i32 = -1;
 
-/// The address of the person's session bus. One is never started.
+/// Returns the address of the person's session bus. One is never started.
 pub(super) fn address() -> Option<String> {
     let usual = || {
         let socket = PathBuf::from(std::env::var_os("XDG_RUNTIME_DIR")?).join("bus");

@@ -32,7 +32,7 @@ pub struct Exec {
 }
 
 impl Exec {
-    /// The route for `script`, on the board of the project at `root`, if any.
+    /// Returns the route for `script`, on the board of the project at `root`, if any.
     pub fn new(script: String, root: Option<&Path>) -> Self {
         Self { script, root: root.map(Path::to_owned) }
     }

@@ -30,18 +30,18 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// The route. It connects to nothing before its first alert.
+    /// Returns the route. It connects to nothing before its first alert.
     pub fn new(machine: &Machine) -> Self {
         Self { service: service::Service::new(machine) }
     }
 
-    /// The options under which it shares the desktop with mow's own boards, so that each alert shows once.
+    /// Returns the options under which it shares the desktop with mow's own boards, so that each alert shows once.
     pub fn options() -> RouteOptions {
         RouteOptions::new("desktop").at_the_desk()
     }
 }
 
-/// What the desktop is reached through, if anything.
+/// Returns what the desktop is reached through, if anything.
 pub fn notifier_name() -> Option<&'static str> {
     match Notifier::find() {
         Notifier::Plain if service::is_there() => Some("the session bus"),

@@ -39,7 +39,7 @@ pub(super) enum Notifier {
 }
 
 impl Notifier {
-    /// The best one here.
+    /// Returns the best one here.
     pub(super) fn find() -> Self {
         if std::env::var_os("WSL_DISTRO_NAME").is_some() && on_path("powershell.exe").is_some() {
             Self::Toast

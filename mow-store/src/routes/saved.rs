@@ -58,7 +58,7 @@ impl std::fmt::Debug for SavedRoute {
 }
 
 impl SavedRoute {
-    /// Whether it sends what an agent asks or says. An ntfy topic with no token is open to whoever knows its name.
+    /// Returns whether it sends what an agent asks or says. An ntfy topic with no token is open to whoever knows its name.
     pub fn sends_text(&self) -> bool {
         let is_open = self.service == Service::Ntfy && self.token.is_none();
         !self.is_brief && (self.is_full || !is_open)
@@ -87,7 +87,7 @@ impl SavedRoute {
         Err(Problem::new(problem))
     }
 
-    /// How a dispatcher treats it. Its record goes with its URL too, so a new address is sent nothing old.
+    /// Returns how a dispatcher treats it. Its record goes with its URL too, so a new address is sent nothing old.
     pub fn options(&self) -> RouteOptions {
         let options = RouteOptions::new(&self.name).on(self.on.iter().copied());
         options.after(Duration::from_millis(self.after_ms)).shared_as(&self.record(), Sharing::Once)

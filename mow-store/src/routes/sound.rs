@@ -38,7 +38,7 @@ const PLAYERS: [Player; 4] = [
 pub struct Sound;
 
 impl Sound {
-    /// The options that all of mow's programs give it.
+    /// Returns the options that all of mow's programs give it.
     pub fn options() -> RouteOptions {
         RouteOptions::new("sound").at_the_desk()
     }

@@ -28,7 +28,7 @@ pub struct AlertId {
 }
 
 impl AlertId {
-    /// Whether the same id may stand for another alert a minute later, as for a phase's verification.
+    /// Returns whether the same id may stand for another alert a minute later, as for a phase's verification.
     #[doc(hidden)]
     pub fn is_reused(self) -> bool {
         self.is_reused
@@ -87,7 +87,7 @@ impl serde::Serialize for Alert {
 }
 
 impl Alert {
-    /// An alert that only tries the routes. Each moment gives another.
+    /// Returns an alert that only tries the routes. Each moment gives another.
     #[doc(hidden)]
     pub fn trial(now: Timestamp) -> Self {
         let id = AlertId { hash: now.as_nanosecond() as u64, is_reused: false };
@@ -106,30 +106,30 @@ impl Alert {
         }
     }
 
-    /// Its id.
+    /// Returns the alert's id.
     pub fn id(&self) -> AlertId {
         self.id
     }
 
-    /// Its id on the desktop. The agents that one usage limit stopped share one, and so one notification.
+    /// Returns the alert's id on the desktop. The agents that one usage limit stopped share one, and so one notification.
     #[doc(hidden)]
     pub fn desktop_id(&self) -> AlertId {
         self.desktop_id
     }
 
-    /// The usage limit that it warns of, which is nearly full. Such an alert is for the desktop alone.
+    /// Returns the usage limit that the alert warns of, which is nearly full. Such an alert is for the desktop alone.
     #[doc(hidden)]
     pub fn limit(&self) -> Option<&Limit> {
         self.limit.as_ref()
     }
 
-    /// When it fell due, if that was before the first board. Only [`Alerts::catching_up`](super::Alerts::catching_up) gives such alerts.
+    /// Returns when the alert fell due, if that was before the first board. Only [`Alerts::catching_up`](super::Alerts::catching_up) gives such alerts.
     #[doc(hidden)]
     pub fn overdue_since(&self) -> Option<Timestamp> {
         self.overdue_since
     }
 
-    /// The alert of a route that waits for `after`, and how long that route must still wait at `now`.
+    /// Returns the alert of a route that waits for `after`, and how long that route must still wait at `now`.
     #[doc(hidden)]
     pub fn delayed(mut self, after: Duration, now: Timestamp) -> (Self, Duration) {
         let Some(since) = self.since.filter(|_| self.overdue_since.is_some()) else { return (self, after) };
@@ -138,7 +138,7 @@ impl Alert {
         (self, crate::time::since(now, due))
     }
 
-    /// Whether its agent is among `agents`, not muted, and still in the same request or state. One with no agent always is.
+    /// Returns whether its agent is among `agents`, not muted, and still in the same request or state. One with no agent always is.
     pub(crate) fn is_still_open(&self, agents: &[Agent]) -> bool {
         let Some(then) = &self.agent else { return true };
         let Some(now) = agents.iter().find(|agent| {
@@ -153,7 +153,7 @@ impl Alert {
         }
     }
 
-    /// Its kind. A verification is `Waiting`, and a pinned error or blocker `Failed`.
+    /// Returns the alert's kind. A verification is `Waiting`, and a pinned error or blocker `Failed`.
     pub fn state(&self) -> State {
         self.state
     }
@@ -163,29 +163,29 @@ impl Alert {
         &self.headline
     }
 
-    /// What is asked, what went wrong, or what was said.
+    /// Returns what is asked, what went wrong, or what was said.
     pub fn detail(&self) -> &str {
         &self.detail
     }
 
-    /// When its cause arose.
+    /// Returns when the alert's cause arose.
     pub fn since(&self) -> Option<Timestamp> {
         self.since
     }
 
-    /// The dashboard's row that it is about.
+    /// Returns the dashboard's row that it is about.
     #[doc(hidden)]
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
     }
 
-    /// The pin or request that raised it.
+    /// Returns the pin or request that raised it.
     #[doc(hidden)]
     pub fn pin(&self) -> Option<&Pin> {
         self.pin.as_ref()
     }
 
-    /// The agent that it is about.
+    /// Returns the agent that the alert is about.
     pub fn agent(&self) -> Option<&Agent> {
         self.agent.as_ref()
     }

@@ -163,7 +163,7 @@ impl<'a> Cause<'a> {
         fleet.machines().iter().filter(matters).map(Self::Unreachable)
     }
 
-    /// The other machine whose agent it is about.
+    /// Returns the other machine whose agent it is about.
     pub(super) fn machine(self) -> Option<&'a str> {
         match self {
             Self::Request(agent, _) | Self::Turn(agent) | Self::Outcome(agent) => agent.machine(),
@@ -196,7 +196,7 @@ impl<'a> Cause<'a> {
         }
     }
 
-    /// The kind of alert that it raises.
+    /// Returns the kind of alert that it raises.
     pub(super) fn state(self) -> State {
         match self {
             Self::Project(cause) => cause.state,
@@ -217,7 +217,7 @@ impl<'a> Cause<'a> {
         }
     }
 
-    /// Whether the person does not know of it already.
+    /// Returns whether the person does not know of it already.
     pub(super) fn is_news(self) -> bool {
         match self {
             Self::Project(cause) => cause.is_news,
@@ -226,7 +226,7 @@ impl<'a> Cause<'a> {
         }
     }
 
-    /// When the hold on its alert ends.
+    /// Returns when the hold on its alert ends.
     pub(super) fn alert_from(self) -> Option<Timestamp> {
         match self {
             Self::Request(_, request) => Some(request.alert_from),
@@ -235,7 +235,7 @@ impl<'a> Cause<'a> {
         }
     }
 
-    /// Whether it is a finished turn that the person has seen.
+    /// Returns whether it is a finished turn that the person has seen.
     pub(super) fn is_read(self) -> bool {
         matches!(self, Self::Turn(agent) | Self::Outcome(agent) if agent.state() == State::Idle && agent.alerting.is_read)
     }

@@ -50,7 +50,7 @@ pub struct Desk {
 }
 
 impl Desk {
-    /// A desktop that has been told nothing.
+    /// Returns a desktop that has been told nothing.
     pub fn new() -> Self {
         Self::default()
     }
@@ -102,13 +102,13 @@ impl Desk {
         }
     }
 
-    /// When something that is held or postponed falls due.
+    /// Returns when something that is held or postponed falls due.
     pub fn next_due(&self) -> Option<Duration> {
         self.postponed.iter().map(|(due, _)| *due).chain(self.burst_ends.filter(|_| !self.held.is_empty())).min()
     }
 }
 
-/// The headline and the detail of one notification for these alerts.
+/// Returns the headline and the detail of one notification for these alerts.
 ///
 /// ```
 /// use mow_core::{Fleet, Timestamp, alerts::{Alerts, summary}, fleet::{Report, State}};

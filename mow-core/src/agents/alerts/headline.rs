@@ -3,7 +3,7 @@
 use crate::agents::fleet::{Agent, Reason, State};
 
 impl Agent {
-    /// The agent in a few words: `fix-login needs input`.
+    /// Returns the agent in a few words: `fix-login needs input`.
     pub fn headline(&self) -> String {
         let name = &self.machine().map_or(self.name().to_owned(), |machine| format!("{} on {machine}", self.name()));
         match (self.state(), self.reason()) {

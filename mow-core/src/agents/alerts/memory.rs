@@ -85,7 +85,7 @@ impl Memory {
         }
     }
 
-    /// What was noted on this board of an earlier cause with the same key.
+    /// Returns what was noted on this board of an earlier cause with the same key.
     pub(super) fn noted(&self, key: &Key) -> Option<Known> {
         self.present.get(key).copied()
     }

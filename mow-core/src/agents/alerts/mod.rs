@@ -137,17 +137,17 @@ impl Alerts {
         Self { tells_of_limits: true, ..self }
     }
 
-    /// Whether the kinds were chosen with [`on`](Self::on).
+    /// Returns whether the kinds were chosen with [`on`](Self::on).
     pub(crate) fn has_chosen_kinds(&self) -> bool {
         self.kinds.is_some()
     }
 
-    /// When the next alert that is held back or delayed falls due, if its cause lasts until then.
+    /// Returns when the next alert that is held back or delayed falls due, if its cause lasts until then.
     pub fn next_due(&self) -> Option<Timestamp> {
         self.next_due
     }
 
-    /// The alerts that are due at this fleet's moment.
+    /// Returns the alerts that are due at this fleet's moment.
     pub fn of_fleet(&mut self, fleet: &Fleet) -> Vec<Alert> {
         self.of_fleet_and_outcomes(fleet, &[])
     }
@@ -159,13 +159,13 @@ impl Alerts {
         std::mem::take(&mut self.for_routes)
     }
 
-    /// The causes on the last board.
+    /// Returns the causes on the last board.
     #[doc(hidden)]
     pub fn open(&self) -> &OpenAlerts {
         &self.open
     }
 
-    /// [`of_fleet`](Self::of_fleet), with the agents as they were in each outcome that fell due since the last board.
+    /// Works like [`of_fleet`](Self::of_fleet), but with the agents as they were in each outcome that fell due since the last board.
     #[doc(hidden)]
     pub fn of_fleet_and_outcomes(&mut self, fleet: &Fleet, outcomes: &[Agent]) -> Vec<Alert> {
         // A delayed alert is only for what lasts.

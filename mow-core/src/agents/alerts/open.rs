@@ -13,17 +13,17 @@ impl OpenAlerts {
         Self(Arc::new(hashes))
     }
 
-    /// Whether the cause of this alert is open.
+    /// Returns whether the cause of this alert is open.
     pub fn has(&self, id: AlertId) -> bool {
         self.0.contains(&id.hash)
     }
 
-    /// [`has`](Self::has), for an id that has been written down.
+    /// Works like [`has`](Self::has), but for an id that has been written down.
     pub fn has_written(&self, id: &str) -> bool {
         u64::from_str_radix(id, 16).is_ok_and(|hash| self.0.contains(&hash))
     }
 
-    /// The causes of both boards.
+    /// Returns the causes of both boards.
     pub fn and(&self, other: &Self) -> Self {
         Self::new(self.0.union(&other.0).copied().collect())
     }

@@ -27,12 +27,12 @@ pub(crate) use process::{ProcessLookup, Processes, is_launcher_of, read_launch};
 pub use registry::claude::StatusLine;
 
 impl Host {
-    /// The arguments after the program's name, if this command line runs the host.
+    /// Returns the arguments after the program's name, if this command line runs the host.
     pub(crate) fn arguments_of(self, command_line: &[String]) -> Option<&[String]> {
         process::arguments_of(self.name(), command_line)
     }
 
-    /// Whether a process that is called so runs the host.
+    /// Returns whether a process that is called so runs the host.
     pub(crate) fn is_called(self, name: &str) -> bool {
         process::is_program(self.name(), name)
     }
@@ -76,12 +76,12 @@ impl Host {
         (self.adapter()?.transcript()?.read_status)(tail)
     }
 
-    /// Its name for a person: `Claude Code`.
+    /// Returns the host's name for a person: `Claude Code`.
     pub fn title(self) -> &'static str {
         self.adapter().map_or("Custom", |adapter| adapter.title())
     }
 
-    /// The folder of the user's own settings for it.
+    /// Returns the folder of the user's own settings for it.
     #[doc(hidden)]
     pub fn settings_folder(self, home: &Path, env: impl Fn(&str) -> Option<PathBuf>) -> Option<PathBuf> {
         let folder = self.adapter()?.folder();
@@ -89,13 +89,13 @@ impl Host {
         Some(moved.unwrap_or_else(|| home.join(folder.in_home)))
     }
 
-    /// The variable that moves the settings of the host.
+    /// Returns the variable that moves the settings of the host.
     #[doc(hidden)]
     pub fn folder_variable(self) -> Option<&'static str> {
         self.adapter().map(|adapter| adapter.folder().variable)
     }
 
-    /// How the host is made to report. A custom host has no set-up.
+    /// Returns how the host is made to report. A custom host has no set-up.
     #[cfg(feature = "setup")]
     #[doc(hidden)]
     pub fn setup(self) -> Option<&'static setup::Setup> {

@@ -24,7 +24,7 @@ impl Obstacle {
         Self { problem: problem.to_owned(), fix: None, is_next_step: false }
     }
 
-    /// A switch that turns hooks off.
+    /// Returns a switch that turns hooks off.
     pub(crate) fn setting(key: &str, value: &str, file: &Path) -> Self {
         Self::new(
             format!("{key} is {value} in {}, so no hook runs", file.display()),
@@ -71,7 +71,7 @@ impl Settings<'_> {
         toml_edit::de::from_str(&self.text(path)).unwrap_or_default()
     }
 
-    /// The obstacle of `disableAllHooks`, by the first file that has that key: of these in the project, and then of these in the host's folder.
+    /// Returns the obstacle of `disableAllHooks`, by the first file that has that key: of these in the project, and then of these in the host's folder.
     pub(crate) fn disable_all_hooks(&self, in_project: &[&str], in_folder: &[&str]) -> Vec<Obstacle> {
         let of_project = in_project.iter().filter_map(|name| self.in_project(name));
         let mut files = of_project.chain(in_folder.iter().map(|name| self.in_folder(name)));
@@ -82,7 +82,7 @@ impl Settings<'_> {
     }
 }
 
-/// The value of `text`, or `null` if it cannot be parsed. Of two keys that are alike, the last counts, as for the hosts.
+/// Returns the value of `text`, or `null` if it cannot be parsed. Of two keys that are alike, the last counts, as for the hosts.
 pub(crate) fn settings_value(text: &str) -> Json {
     if crate::json::check_size(text).is_err() {
         return Json::Null;

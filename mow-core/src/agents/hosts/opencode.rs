@@ -185,7 +185,7 @@ struct ToolState {
     exit: Number,
 }
 
-/// The report of `host`, which is this one or a fork of it.
+/// Returns the report of `host`, which is this one or a fork of it.
 pub(super) fn report_as(host: Host, payload: &Payload) -> Result<Option<Report>, Problem> {
     if payload.plugin_event()? == "usage" {
         let note = payload.report(host, Signal::FactsOnly).with_process(payload.plugins_process());

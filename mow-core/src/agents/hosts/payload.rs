@@ -86,12 +86,12 @@ impl<'a> Payload<'a> {
         read(&self.text)
     }
 
-    /// The name of a hook's event, which every payload must have.
+    /// Returns the name of a hook's event, which every payload must have.
     pub(super) fn event(&self) -> Result<&str, Problem> {
         self.common.event.get().ok_or_else(|| lacks("hook_event_name"))
     }
 
-    /// The name of the event that one of mow's plugins forwards.
+    /// Returns the name of the event that one of mow's plugins forwards.
     pub(super) fn plugin_event(&self) -> Result<&str, Problem> {
         self.common.plugin_event.get().ok_or_else(|| lacks("type"))
     }
@@ -104,18 +104,18 @@ impl<'a> Payload<'a> {
         self.common.agent_id.get().is_some()
     }
 
-    /// The call that `tool_name`, `tool_input` and `tool_use_id` tell of.
+    /// Returns the call that `tool_name`, `tool_input` and `tool_use_id` tell of.
     pub(super) fn call(&self) -> Call {
         tool_call(&self.common.tool_name, &self.common.tool_input, self.cwd()).with_id(self.common.tool_use_id.get())
     }
 
-    /// The end of `call`, with the time that `duration_ms` gives.
+    /// Returns the end of `call`, with the time that `duration_ms` gives.
     pub(super) fn finished(&self, call: Call, has_failed: bool) -> Signal {
         let ran_for = self.common.duration_ms.0.and_then(|count| Duration::try_from_secs_f64(count / 1000.0).ok());
         Signal::ToolFinished(Finished { call, ran_for, has_failed })
     }
 
-    /// The process that one of mow's plugins runs in.
+    /// Returns the process that one of mow's plugins runs in.
     pub(super) fn plugins_process(&self) -> Option<Process> {
         self.common.pid.0.map(|pid| Process::new(pid as u32, None))
     }
@@ -124,11 +124,11 @@ impl<'a> Payload<'a> {
         self.report_of(host, &self.common.session_id, signal)
     }
 
-    /// [`report`](Self::report), for a host that names its session under another key.
+    /// Works like [`report`](Self::report), but for a host that names its session under another key.
     pub(super) fn report_of(&self, host: Host, session: &str, signal: Signal) -> Report {
         let common = &self.common;
         let path = |text: &Text| text.get().filter(|path| path.len() <= PATH_BYTES).map(str::to_owned);
-        // Some hosts repeat the prompt when the turn ends.
+        // Gemini CLI repeats the prompt in `AfterAgent`, which ends the turn.
         let prompt = if matches!(signal, Signal::Prompted | Signal::Working) { &common.prompt } else { "" };
         let hook = HookFacts {
             subagent: subagent(&common.agent_id, &common.agent_type),
@@ -161,7 +161,7 @@ pub(super) fn subagent(id: &Text, kind: &Text) -> Option<Subagent> {
     })
 }
 
-/// A call, known by what a person would want to read of its input.
+/// Returns a call, known by what a person would want to read of its input.
 pub(super) fn tool_call(tool: &str, input: &Json, cwd: Option<&str>) -> Call {
     let tool = if SHELLS.contains(&tool) { SHELL } else { tool };
     let Json::Object(members) = input else { return Call::new(tool, None) };
@@ -184,7 +184,7 @@ pub(super) fn tool_call(tool: &str, input: &Json, cwd: Option<&str>) -> Call {
     }
 }
 
-/// The message in an API's error, which hosts often pass on as JSON inside other text.
+/// Returns the message in an API's error, which hosts often pass on as JSON inside other text.
 pub(super) fn cause(error: &str) -> String {
     let inner = || {
         let value = Json::parse(error.get(error.find('{')?..=error.rfind('}')?)?).ok()?;
@@ -193,7 +193,7 @@ pub(super) fn cause(error: &str) -> String {
     excerpt::detail(&inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()))
 }
 
-/// The lines of a transcript's end that hold any of `marks`, the last first. A line that is torn comes out empty.
+/// Returns the lines of a transcript's end that hold any of `marks`, the last first. A line that is torn comes out empty.
 pub(super) fn last_lines<'a, T: DeserializeOwned + Default>(
     tail: &'a str,
     marks: &'a [&str],

@@ -87,7 +87,7 @@ impl std::fmt::Debug for Launch<'_> {
 }
 
 impl Launch<'_> {
-    /// Whether any of these words or options is there, alone or as `--option=value`.
+    /// Returns whether any of these words or options is there, alone or as `--option=value`.
     pub(super) fn has(&self, words: &[&str]) -> bool {
         let name = |argument: &'_ String| match argument.split_once('=') {
             Some((option, _)) if option.starts_with("--") => words.contains(&option),
@@ -96,12 +96,12 @@ impl Launch<'_> {
         self.arguments.iter().any(name)
     }
 
-    /// The argument that follows this option.
+    /// Returns the argument that follows this option.
     pub(super) fn value(&self, option: &str) -> Option<&str> {
         self.arguments.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str())
     }
 
-    /// Whether the first argument that is no option is one of these.
+    /// Returns whether the first argument that is no option is one of these.
     pub(super) fn starts_with(&self, commands: &[&str]) -> bool {
         self.arguments.iter().find(|word| !word.starts_with('-')).is_some_and(|word| commands.contains(&word.as_str()))
     }
@@ -110,7 +110,7 @@ impl Launch<'_> {
 /// The programs that run a host which is a script.
 const RUNTIMES: &[&str] = &["node", "nodejs", "bun"];
 
-/// The arguments after the program's name, if this command line runs the program `name`, by itself or through Node.
+/// Returns the arguments after the program's name, if this command line runs the program `name`, by itself or through Node.
 pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option<&'a [String]> {
     let stem = |word: &'a String| Path::new(word).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
     let mut program = 0;
@@ -123,7 +123,7 @@ pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option
     (is_its_script || is_program(name, stem(&command_line[program]))).then(|| &command_line[program + 1..])
 }
 
-/// Whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
+/// Returns whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
 /// a host may call itself `NAME-code`, and Linux keeps only the first 15 bytes of a process's name.
 pub(super) fn is_program(name: &str, called: &str) -> bool {
     let after_name = called.trim_start_matches('.').strip_prefix(name);
@@ -132,7 +132,7 @@ pub(super) fn is_program(name: &str, called: &str) -> bool {
     })
 }
 
-/// What `read` makes of the way that a process of `host` was started.
+/// Returns what `read` makes of the way that a process of `host` was started.
 pub(crate) fn read_launch<T>(
     system: &dyn System,
     host: Host,

@@ -19,12 +19,12 @@ const NEW_TEXTS: &[&str] = &["new_string", "newString", "new_str", "newText", "n
 const CONTENTS: &[&str] = &["content", "file_text"];
 const FILE_MARKS: [&str; 4] = ["*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: "];
 
-/// A path from the agent's folder on, so that a tight line keeps the part that tells most.
+/// Returns a path from the agent's folder on, so that a tight line keeps the part that tells most.
 pub(super) fn inside<'a>(cwd: Option<&str>, path: &'a str) -> &'a str {
     cwd.and_then(|cwd| path.strip_prefix(cwd)?.strip_prefix(['/', '\\'])).unwrap_or(path)
 }
 
-/// The files that a patch in the form of `*** Begin Patch` names.
+/// Returns the files that a patch in the form of `*** Begin Patch` names.
 pub(super) fn files_of_patch(patch: &str) -> impl Iterator<Item = &str> {
     patch.lines().filter_map(|line| FILE_MARKS.iter().find_map(|mark| line.strip_prefix(mark))).map(str::trim)
 }
@@ -184,7 +184,7 @@ impl<'a> ToolUse<'a> {
     }
 }
 
-/// A line for each field of a form that has this JSON Schema, with its choices.
+/// Returns a line for each field of a form that has this JSON Schema, with its choices.
 pub(super) fn fields_of_form(schema: &Json) -> String {
     let Some(Json::Object(fields)) = schema.get("properties") else { return String::new() };
     let line = |(name, field): (&String, &Json)| {

@@ -40,7 +40,7 @@ pub(crate) fn viewers_of(system: &dyn System, host: Host) -> Vec<ProcessInfo> {
     found
 }
 
-/// Whether a process was started for the session or the job with this id.
+/// Returns whether a process was started for the session or the job with this id.
 pub(crate) fn was_started_for(system: &dyn System, process: ProcessInfo, id: &str) -> bool {
     system.arguments(process.pid).iter().any(|word| word.rsplit('=').next() == Some(id))
 }
@@ -49,7 +49,7 @@ pub(crate) fn attached(system: &dyn System, viewer: ProcessInfo) -> Viewer {
     Viewer::Attached(system.identity_of(viewer), pane_of(system, viewer))
 }
 
-/// The viewer that has attached to `session`, as its command line tells.
+/// Returns the viewer that has attached to `session`, as its command line tells.
 pub(crate) fn viewer_started_for(system: &dyn System, session: &Session) -> Viewer {
     let mut viewers = viewers_of(system, session.host()).into_iter();
     let own = viewers.rfind(|viewer| was_started_for(system, *viewer, session.identity.native_id()));

@@ -25,7 +25,7 @@ impl Clients {
         Self(viewers_of(system, host).iter().filter_map(with_place).collect())
     }
 
-    /// The note that gives `session` its client's process, pane and phase, if only one client can be showing it.
+    /// Returns the note that gives `session` its client's process, pane and phase, if only one client can be showing it.
     pub(crate) fn note_for<'a>(
         &self,
         system: &dyn System,

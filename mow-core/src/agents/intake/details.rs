@@ -7,12 +7,12 @@ use crate::agents::{
     sessions::Work,
 };
 
-/// The stored work of the agent with this id.
+/// Returns the stored work of the agent with this id.
 pub fn read_work(store: &impl Store, id: &str) -> Work {
     Work::from_stored(store.kept(id, Work::NAME).as_deref())
 }
 
-/// The details of an agent of this machine, from its row as a survey has just made it.
+/// Returns the details of an agent of this machine, from its row as a survey has just made it.
 pub fn read_details(store: &impl Store, agent: Agent) -> Details {
     let read = |session: &str, key| WholeText::from_stored(&store.kept(session, &text_name(key))?);
     let reply = store.get(agent.id()).and_then(|session| read(agent.id(), session.work.reply?));

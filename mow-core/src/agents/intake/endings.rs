@@ -12,7 +12,7 @@ use crate::agents::{
     system::System,
 };
 
-/// The entry for a session that `report` has just ended. It `was_unread` before.
+/// Returns the entry for a session that `report` has just ended. It `was_unread` before.
 pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool, now: Timestamp) -> Option<EndedAgent> {
     let was_quit = report.signal == Signal::Closed || report.found.ending != Ending::Unattended;
     let left_over = if session.turn.was(Circumstance::Closed) {
@@ -25,7 +25,7 @@ pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool,
     EndedAgent::new(session, now, left_over)
 }
 
-/// The entry for a session that is over, unless a hook has told of its end. A death and a restart of the machine send none.
+/// Returns the entry for a session that is over, unless a hook has told of its end. A death and a restart of the machine send none.
 pub fn unreported_end(system: &dyn System, session: &Session, now: Timestamp) -> Option<EndedAgent> {
     let reported = session.last_report().filter(|_| !session.is_over())?;
     let probe = probe_session(system, session, None, &TranscriptCache::default(), now).with_alive(Some(false));
@@ -37,7 +37,7 @@ pub fn unreported_end(system: &dyn System, session: &Session, now: Timestamp) ->
     EndedAgent::new(session, reported, left_over)
 }
 
-/// The `recorded` ends, and those of the `sessions` that no longer run by `fleet`. One that runs again is left out.
+/// Returns the `recorded` ends, and those of the `sessions` that no longer run by `fleet`. One that runs again is left out.
 pub fn ended_agents(
     system: &dyn System,
     mut recorded: Vec<EndedAgent>,
@@ -54,7 +54,7 @@ pub fn ended_agents(
             recorded.extend(unreported_end(system, session, fleet.now()));
         }
     }
-    // Some hosts tell of a resumed session only with its next prompt. Until then, a client with no session names it.
+    // Codex tells of a resumed session only with its next prompt. Until then, a client with no session names it.
     let with_sessions = fleet.agents().iter().filter_map(|agent| system.find(agent.process()?));
     // A launcher has the same arguments as its client.
     let with_sessions: HashSet<_> = with_sessions.flat_map(|client| [client.pid, client.parent]).collect();

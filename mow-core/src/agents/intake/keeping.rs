@@ -19,7 +19,7 @@ const OVERWRITTEN_BYTES: u64 = 1024 * 1024;
 /// A longer path is no real one.
 const PATH_BYTES: usize = 4096;
 
-/// The name under which the whole text with this key is kept.
+/// Returns the name under which the whole text with this key is kept.
 pub(crate) fn text_name(key: u64) -> String {
     format!("{key:016x}")
 }

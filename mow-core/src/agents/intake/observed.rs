@@ -95,7 +95,7 @@ impl Observed {
         all.into_iter().map(Self::new).collect()
     }
 
-    /// The same session from its files as they are now. It is `None` if they no longer hold that session alone.
+    /// Returns the same session from its files as they are now. It is `None` if they no longer hold that session alone.
     pub fn renewed(
         &self,
         system: &dyn System,
@@ -109,7 +109,7 @@ impl Observed {
         (is_the_same && !merged.is_replaced).then(|| Self { name: self.name.clone(), ..Self::new(merged) })
     }
 
-    /// The session, with what its status file adds.
+    /// Returns the session, with what its status file adds.
     pub fn session(&self) -> &Session {
         &self.merged.session
     }
@@ -119,7 +119,7 @@ impl Observed {
         self.session().place().zip(self.checkout.phase.as_ref().or(self.session().phase()))
     }
 
-    /// Whether its files say the same as those of `other`.
+    /// Returns whether its files say the same as those of `other`.
     pub fn is_like(&self, other: &Self) -> bool {
         self.merged == other.merged && self.checkout == other.checkout
     }
@@ -129,7 +129,7 @@ impl Observed {
         self.look(system, silence, now).map(|(agent, _)| agent)
     }
 
-    /// Why it has the row `agent`.
+    /// Returns why it has the row `agent`.
     pub fn explain(&self, system: &dyn System, agent: &Agent, now: Timestamp) -> Option<Explanation> {
         let (_, probe) = self.look(system, Silence { stall_after: None, sleep: None }, now)?;
         Some(Explanation::new(agent, self.session(), &probe))
@@ -166,7 +166,7 @@ impl Observed {
     }
 }
 
-/// Whether the change from `before` to `after` bears on no other session, since it has kept its client.
+/// Returns whether the change from `before` to `after` bears on no other session, since it has kept its client.
 pub fn has_same_client(before: &Session, after: &Session) -> bool {
     before.process() == after.process() && before.client.origin() == after.client.origin() && !after.client.is_missing()
 }

@@ -43,7 +43,7 @@ impl<'a> HostProcess<'a> {
         Self { system, host, told, entry, role }
     }
 
-    /// Whether another host has run this hook, as Grok Build and Copilot CLI do with those in Claude Code's settings.
+    /// Returns whether another host has run this hook, as Grok Build and Copilot CLI do with those in Claude Code's settings.
     /// Such a host may also have inherited the variable that names this one's process.
     pub(crate) fn is_another_hosts_hook(&self) -> bool {
         let system = self.system;
@@ -114,7 +114,7 @@ fn is_a_shell(command_line: &[String]) -> bool {
     program.is_some_and(|name| ["sh", "bash", "dash", "zsh", "fish", "pwsh", "powershell", "cmd"].contains(&name))
 }
 
-/// What a process of `host` was started as. `variable` gives the variables that it passes on.
+/// Returns what a process of `host` was started as. `variable` gives the variables that it passes on.
 pub(crate) fn role_of(
     system: &dyn System,
     host: Host,
@@ -152,7 +152,7 @@ fn agent_above(system: &dyn System, host: Host, entry: ProcessInfo) -> Option<Pr
     })
 }
 
-/// An agent's pane with its server, which a status file does not name but its living process does.
+/// Returns an agent's pane with its server, which a status file does not name but its living process does.
 /// An agent of another machine has none here.
 pub fn pane_of_agent(system: &dyn System, agent: &Agent) -> Option<Pane> {
     let noted = agent.pane().filter(|_| agent.machine().is_none())?;

@@ -48,7 +48,7 @@ pub(crate) fn probe_session(
     probe
 }
 
-/// Whether the session lives, and whether it still has its viewer.
+/// Returns whether the session lives, and whether it still has its viewer.
 pub(super) fn probe_processes(system: &dyn System, session: &Session) -> Probe {
     let client = &session.client;
     let liveness = session.process().map_or(Liveness::Unknown, |it| system.liveness(it));

@@ -14,12 +14,12 @@ use crate::agents::{
 /// Says when the session with an id ended, if that was lately.
 pub type Ended<'a> = &'a dyn Fn(&str) -> Option<Timestamp>;
 
-/// The folder of a host's status files, from its settings folder, if it keeps any.
+/// Returns the folder of a host's status files, from its settings folder, if it keeps any.
 pub fn status_folder_of(host: Host) -> Option<&'static str> {
     Some(host.adapter()?.status_files()?.folder)
 }
 
-/// The settings folder that a session's hook has named. A second account has its own.
+/// Returns the settings folder that a session's hook has named. A second account has its own.
 pub fn settings_folder_of(session: &Session) -> Option<&Path> {
     session.client.origin()?.settings_folder.as_deref()
 }
@@ -34,7 +34,7 @@ pub fn parse_status_file(system: &dyn System, host: Host, settings: &Path, text:
     Some(file.with_transcript(transcript.as_deref().and_then(Path::to_str)))
 }
 
-/// The stored sessions, each with its status file, and after them a session for each status file that belongs to none.
+/// Returns the stored sessions, each with its status file, and after them a session for each status file that belongs to none.
 pub(super) fn merge_files(
     system: &dyn System,
     stored: Vec<Session>,

@@ -50,7 +50,7 @@ pub(super) fn read_turn_before(system: &dyn System, session: &Session) -> Option
     session.host().adapter()?.status_before_turn(&read_tail(system, session.transcript()?)?)
 }
 
-/// When a session's transcript last grew, which is a sign of life.
+/// Returns when a session's transcript last grew, which is a sign of life.
 pub(super) fn transcript_time(system: &dyn System, session: &Session) -> Option<Timestamp> {
     system.size_and_time(Path::new(session.client.transcript()?))?.1
 }

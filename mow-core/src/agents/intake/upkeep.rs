@@ -35,7 +35,7 @@ fn may_be_removed(merged: &Merged, probe: &Probe, now: Timestamp) -> bool {
     !(is_on_the_board || hides_status_file || may_yet_report || session.has_unseen_outcome(now))
 }
 
-/// Whether the file of `session` may be removed. `status_file` is that of its process.
+/// Returns whether the file of `session` may be removed. `status_file` is that of its process.
 pub fn is_over(
     system: &dyn System,
     session: Session,
@@ -51,7 +51,7 @@ pub fn is_over(
         && may_be_removed(&merged, &probe.with_status(read_transcript(system, &merged.session)), now)
 }
 
-/// The log's entry for a failure or a finished turn that no hook told of, such as a death.
+/// Returns the log's entry for a failure or a finished turn that no hook told of, such as a death.
 /// It must be written before the session changes or goes.
 pub fn unreported_outcome(system: &dyn System, session: &Session, now: Timestamp) -> Option<Entry> {
     let reported = session.last_report()?;

@@ -100,7 +100,7 @@ impl<S: Store> Writer<'_, S> {
         old_lock.remove().and(passed_on)
     }
 
-    /// Whether the session with this id runs in a daemon, and no client of it is known.
+    /// Returns whether the session with this id runs in a daemon, and no client of it is known.
     pub fn lacks_client(&self, id: &str) -> bool {
         self.store.get(id).is_some_and(|session| session.client.is_missing() || session.client.is_detached())
     }

@@ -32,12 +32,12 @@ pub struct Conflict {
 }
 
 impl Conflict {
-    /// The file, from the checkout on.
+    /// Returns the file, from the checkout on.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// The id of the other agent.
+    /// Returns the id of the other agent.
     pub fn with(&self) -> &str {
         &self.with
     }
@@ -94,47 +94,47 @@ pub struct Agent {
 }
 
 impl Agent {
-    /// The host, a colon, and the host's id for the session. A second client of one session has a suffix too.
+    /// Returns the host, a colon, and the host's id for the session. A second client of one session has a suffix too.
     /// On another machine, that machine's name and a slash come first.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// The host's id for the session.
+    /// Returns the host's id for the session.
     #[doc(hidden)]
     pub fn host_id(&self) -> &str {
         self.id.split_once(':').map_or("", |(_, own)| own)
     }
 
-    /// Its host's name. For a [host of a program's own](crate::fleet::OwnAgent), or one that a later release knows,
+    /// Returns the agent's host's name. For a [host of a program's own](crate::fleet::OwnAgent), or one that a later release knows,
     /// [`host`](Self::host) is `Custom`, and this tells which it is.
     pub fn host_name(&self) -> &str {
         self.local_id().split_once(':').map_or("", |(host, _)| host)
     }
 
-    /// The other machine that it runs on. It is `None` for this one.
+    /// Returns the other machine that the agent runs on. It is `None` for this one.
     pub fn machine(&self) -> Option<&str> {
         self.machine.as_deref()
     }
 
-    /// Its id on its own machine.
+    /// Returns the agent's id on its own machine.
     #[doc(hidden)]
     pub fn local_id(&self) -> &str {
         self.machine().and_then(|name| self.id.strip_prefix(name)?.strip_prefix('/')).unwrap_or(&self.id)
     }
 
-    /// Its name, after that of any other machine that it runs on: `server/shop`. In a fleet no two are the same.
+    /// Returns the agent's name, after that of any other machine that it runs on: `server/shop`. In a fleet no two are the same.
     pub fn label(&self) -> Cow<'_, str> {
         self.machine().map_or(self.name().into(), |machine| format!("{machine}/{}", self.name).into())
     }
 
-    /// Whether its machine is out of reach, so that this is only how it was last heard of.
+    /// Returns whether the agent's machine is out of reach, so that this is only how it was last heard of.
     #[doc(hidden)]
     pub fn is_stale(&self) -> bool {
         self.is_stale
     }
 
-    /// A hash that stands for it in alerts. It is the same whichever link has told of the agent.
+    /// Returns a hash that stands for it in alerts. It is the same whichever link has told of the agent.
     ///
     /// The ids of alerts are stored, so a session of an earlier release keeps the hash that it had.
     pub(crate) fn alert_key(&self) -> u64 {
@@ -152,7 +152,7 @@ impl Agent {
         shifted(time, -self.alerting.clock_offset)
     }
 
-    /// A time of its own machine's on this one's clock.
+    /// Returns a time of its own machine's on this one's clock.
     pub(crate) fn on_this_clock(&self, time: Timestamp) -> Timestamp {
         shifted(time, self.alerting.clock_offset)
     }
@@ -163,27 +163,27 @@ impl Agent {
         format!("{:04x}", stable_hash(self.id.as_bytes()) % 0xfff1)
     }
 
-    /// Its host.
+    /// Returns the agent's host.
     pub fn host(&self) -> Host {
         self.host
     }
 
-    /// The name that the person gave it, else its worktree's or project's. On a machine no two are the same.
+    /// Returns the name that the person gave it, else its worktree's or project's. On a machine no two are the same.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Its project and folder.
+    /// Returns the agent's project and folder.
     pub fn place(&self) -> &Place {
         &self.place
     }
 
-    /// Its checkout's branch.
+    /// Returns the agent's checkout's branch.
     pub fn branch(&self) -> Option<&str> {
         self.branch.as_deref()
     }
 
-    /// The phase that it works on.
+    /// Returns the phase that the agent works on.
     #[doc(hidden)]
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
@@ -195,7 +195,7 @@ impl Agent {
         self.progress
     }
 
-    /// Sets its [`progress`](Self::progress). More complete plans than there are count as all.
+    /// Sets the agent's [`progress`](Self::progress). More complete plans than there are count as all.
     #[must_use]
     pub(crate) fn with_progress(mut self, progress: Option<(usize, usize)>) -> Self {
         self.set_progress(progress);
@@ -206,7 +206,7 @@ impl Agent {
         self.progress = progress.filter(|(_, total)| *total > 0).map(|(done, total)| (done.min(total), total));
     }
 
-    /// The dashboard's row that it belongs to: its phase's, else one of its own name.
+    /// Returns the dashboard's row that it belongs to: its phase's, else one of its own name.
     #[doc(hidden)]
     pub fn row(&self) -> PhaseId {
         self.phase.clone().unwrap_or_else(|| PhaseId::named(&self.name))
@@ -220,79 +220,79 @@ impl Agent {
         self.pane().filter(|pane| pane.multiplexer() == Multiplexer::Tmux).map(Pane::id)
     }
 
-    /// Where it stands.
+    /// Returns where the agent stands.
     pub fn state(&self) -> State {
         self.state
     }
 
-    /// Why it is in that state, where the state alone does not say.
+    /// Returns why the agent is in that state, where the state alone does not say.
     pub fn reason(&self) -> Option<Reason> {
         self.reason
     }
 
-    /// Whether it cannot go on without the person: it waits, has failed, or is in a loop.
+    /// Returns whether the agent cannot go on without the person: it waits, has failed, or is in a loop.
     #[doc(hidden)]
     pub fn is_stuck(&self) -> bool {
         matches!(self.state, State::Waiting | State::Failed) || self.reason == Some(Reason::Looping)
     }
 
-    /// Whether the person should go to it: it is [stuck](Self::is_stuck) or [unread](Self::is_unread), and not muted.
+    /// Returns whether the person should go to it: it is [stuck](Self::is_stuck) or [unread](Self::is_unread), and not muted.
     pub fn needs_person(&self) -> bool {
         (self.is_stuck() || self.is_unread) && !self.is_muted
     }
 
-    /// Whether it has finished a turn that the person has not seen.
+    /// Returns whether the agent has finished a turn that the person has not seen.
     pub fn is_unread(&self) -> bool {
         self.is_unread
     }
 
-    /// Whether the person has muted it. It then raises no alert, is not counted, and is not jumped to.
+    /// Returns whether the person has muted it. It then raises no alert, is not counted, and is not jumped to.
     pub fn is_muted(&self) -> bool {
         self.is_muted
     }
 
-    /// What it was asked to do: the host's title for the session, else the start of its latest prompt.
+    /// Returns what the agent was asked to do: the host's title for the session, else the start of its latest prompt.
     pub fn task(&self) -> Option<&str> {
         self.task.as_deref()
     }
 
-    /// When the usage limit that stopped it resets.
+    /// Returns when the usage limit that stopped it resets.
     #[doc(hidden)]
     pub fn resumes_at(&self) -> Option<Timestamp> {
         self.resumes_at
     }
 
-    /// When it will go on by itself, if it is idle and a cron job or a wake-up is pending.
+    /// Returns when the agent will go on by itself, if it is idle and a cron job or a wake-up is pending.
     #[doc(hidden)]
     pub fn wakes_at(&self) -> Option<Timestamp> {
         self.wakes_at
     }
 
-    /// The shell command that attaches to it or resumes it, in its folder and on its own machine.
+    /// Returns the shell command that attaches to it or resumes it, in its folder and on its own machine.
     /// It is never one that would start a fresh session.
     pub fn resume(&self) -> Option<&str> {
         self.resume.as_deref()
     }
 
-    /// The id of the agent that it works for, if it is a teammate.
+    /// Returns the id of the agent that the agent works for, if it is a teammate.
     #[doc(hidden)]
     pub fn lead(&self) -> Option<&str> {
         self.lead.as_deref()
     }
 
-    /// How many items of its host's task list are done, and how many that has.
+    /// Returns how many items of its host's task list are done, and how many that has.
     #[doc(hidden)]
     pub fn todo_progress(&self) -> Option<(usize, usize)> {
         self.todo_progress
     }
 
-    /// The files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
+    /// Returns the files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
     #[doc(hidden)]
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
     }
 
-    /// Whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
+    /// Returns whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
     #[doc(hidden)]
     pub fn matches(&self, filter: &str) -> bool {
         let text = self.filter_text();
@@ -306,45 +306,45 @@ impl Agent {
         [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase()
     }
 
-    /// Whether it is `earlier` still, which may have had another id before a `/clear`.
+    /// Returns whether it is `earlier` still, which may have had another id before a `/clear`.
     #[doc(hidden)]
     pub fn continues(&self, earlier: &Self) -> bool {
         let is_its_client = self.client_process().is_some() && self.client_process() == earlier.client_process();
         self.id == earlier.id || (is_its_client && self.machine == earlier.machine)
     }
 
-    /// Whether nothing shows that its session is over.
+    /// Returns whether nothing shows that its session is over.
     pub(crate) fn is_running(&self) -> bool {
         self.session.is_running
     }
 
-    /// The process that is its client alone. A server's sessions have none, and a script may give one process several rows.
+    /// Returns the process that is its client alone. A server's sessions have none, and a script may give one process several rows.
     pub(super) fn client_process(&self) -> Option<Process> {
         self.process.filter(|_| !self.host.is_custom())
     }
 
-    /// Where it comes in the list: by state, the unread questions and then the other unread first, and the muted last.
+    /// Returns where the agent comes in the list: by state, the unread questions and then the other unread first, and the muted last.
     pub(super) fn rank(&self) -> impl Ord + '_ {
         let is_an_unread_question = self.is_unread && self.reason == Some(Reason::Question);
         (self.is_muted, self.state, !self.needs_person(), !is_an_unread_question, self.since, &self.id)
     }
 
-    /// Since when.
+    /// Returns the time at which the agent entered its current state.
     pub fn since(&self) -> Timestamp {
         self.since
     }
 
-    /// What it asks, what went wrong, what it last said, or what it does. It may be empty.
+    /// Returns what the agent asks, what went wrong, what it last said, or what it does. It may be empty.
     pub fn detail(&self) -> &str {
         &self.detail
     }
 
-    /// Its open requests, oldest first.
+    /// Returns the agent's open requests, oldest first.
     pub fn requests(&self) -> &[Request] {
         &self.requests
     }
 
-    /// A text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
+    /// Returns a text for each of its open requests, which no earlier or later request of this agent has, even one with the same line.
     #[doc(hidden)]
     pub fn request_keys(&self) -> Vec<String> {
         let session = self.alerting.mark.unwrap_or_default();
@@ -355,61 +355,61 @@ impl Agent {
         self.requests.iter().map(key).collect()
     }
 
-    /// When there was last any news of it.
+    /// Returns when there was last any news of it.
     #[doc(hidden)]
     pub fn heard(&self) -> Timestamp {
         self.heard
     }
 
-    /// Whether hooks report on it. Without them only its state is known.
+    /// Returns whether hooks report on it. Without them only its state is known.
     #[doc(hidden)]
     pub fn is_hooked(&self) -> bool {
         self.is_hooked
     }
 
-    /// Its terminal.
+    /// Returns the agent's terminal.
     #[doc(hidden)]
     pub fn pane(&self) -> Option<&Pane> {
         self.pane.as_ref()
     }
 
-    /// Its process.
+    /// Returns the agent's process.
     #[doc(hidden)]
     pub fn process(&self) -> Option<Process> {
         self.process
     }
 
-    /// Whether it runs in the background with no terminal attached. [`resume`](Self::resume) attaches one.
+    /// Returns whether the agent runs in the background with no terminal attached. [`resume`](Self::resume) attaches one.
     #[doc(hidden)]
     pub fn is_detached(&self) -> bool {
         self.is_detached
     }
 
-    /// How full its context is.
+    /// Returns how full the agent's context is.
     #[doc(hidden)]
     pub fn context_percent(&self) -> Option<Percent> {
         self.context
     }
 
-    /// What it has cost, in US dollars.
+    /// Returns what the agent has cost, in US dollars.
     #[doc(hidden)]
     pub fn cost_usd(&self) -> Option<f64> {
         self.cost
     }
 
-    /// The process that is in the agent's terminal.
+    /// Returns the process that is in the agent's terminal.
     #[doc(hidden)]
     pub fn process_in_terminal(&self) -> Option<Process> {
         self.viewer.or(self.process()).filter(|_| !self.is_detached())
     }
 
-    /// When the hold on the agent's state ends, in which it may prove that nobody is needed.
+    /// Returns when the hold on the agent's state ends, in which it may prove that nobody is needed.
     #[doc(hidden)]
     pub fn held_until(&self) -> Option<Timestamp> {
         self.requests().iter().map(|request| request.alert_from).min().or(self.alerting.due)
     }
 
-    /// Whether the agent has claimed its name, so that no namesake can take that from it.
+    /// Returns whether the agent has claimed its name, so that no namesake can take that from it.
     #[doc(hidden)]
     pub fn holds_name(&self) -> bool {
         self.session.holds_name

@@ -11,13 +11,13 @@ use crate::agents::{
     system::Process,
 };
 
-/// The rows for these settled sessions.
+/// Returns the rows for these settled sessions.
 pub(super) fn rows(mut sessions: Vec<Agent>) -> Vec<Agent> {
     drop_sessions_that_were_left(&mut sessions);
     fold_nested_runs(sessions)
 }
 
-/// Some hosts never end a session when the person starts a new one in the same client. The old one keeps its row
+/// Codex and OpenCode never end a session when the person starts a new one in the same client. The old one keeps its row
 /// while it works or waits, and for a result that came after the person had moved on.
 fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
     let client_of = Agent::client_process;

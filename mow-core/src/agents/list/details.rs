@@ -50,18 +50,18 @@ impl WholeRequest {
         Self { kind: request.kind, text: command.unwrap_or(&request.detail).to_owned(), format }
     }
 
-    /// What it asks for.
+    /// Returns what the request asks for.
     #[doc(hidden)]
     pub fn kind(&self) -> RequestKind {
         self.kind
     }
 
-    /// The command, the diff, the plan, the questions or the arguments. It is masked, and has 64 KiB at most.
+    /// Returns the command, the diff, the plan, the questions or the arguments. It is masked, and has 64 KiB at most.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// How the text is best shown.
+    /// Returns how the text is best shown.
     #[doc(hidden)]
     pub fn format(&self) -> TextFormat {
         self.format
@@ -84,22 +84,22 @@ pub struct LineCount {
 }
 
 impl LineCount {
-    /// The count for one file.
+    /// Returns the count for one file.
     pub fn new(file: &str, added: usize, removed: usize) -> Self {
         Self { file: file.to_owned(), added, removed }
     }
 
-    /// The file, from the checkout on.
+    /// Returns the file, from the checkout on.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    /// How many lines it has gained.
+    /// Returns how many lines it has gained.
     pub fn added(&self) -> usize {
         self.added
     }
 
-    /// How many lines it has lost.
+    /// Returns how many lines it has lost.
     pub fn removed(&self) -> usize {
         self.removed
     }
@@ -151,7 +151,7 @@ impl Details {
         }
     }
 
-    /// The same, masked and bounded as this machine would have. `known` is the row that was asked about.
+    /// Returns another machine's details, masked and bounded as this machine would have. `known` is the row that was asked about.
     #[doc(hidden)]
     pub fn of_remote(mut self, known: &Agent) -> Self {
         self.agent = self.agent.cleaned().on_machine(known.machine().unwrap_or_default(), known.alerting.clock_offset);
@@ -181,22 +181,22 @@ impl Details {
         Self { lines, ..self }
     }
 
-    /// Its row.
+    /// Returns the agent's row.
     pub fn agent(&self) -> &Agent {
         &self.agent
     }
 
-    /// Its open requests, in the order of [the row's](Agent::requests).
+    /// Returns the agent's open requests, in the order of [the row's](Agent::requests).
     pub fn requests(&self) -> &[WholeRequest] {
         &self.requests
     }
 
-    /// Its whole last message.
+    /// Returns the agent's whole last message.
     pub fn reply(&self) -> Option<&str> {
         self.reply.as_deref()
     }
 
-    /// The files that its own tools have edited in this session, from its checkout on.
+    /// Returns the files that its own tools have edited in this session, from its checkout on.
     pub fn files(&self) -> &[String] {
         &self.files
     }
@@ -207,7 +207,7 @@ impl Details {
         &self.lines
     }
 
-    /// Its host's task list.
+    /// Returns the agent's host's task list.
     #[doc(hidden)]
     pub fn todos(&self) -> &[Todo] {
         &self.todos

@@ -46,7 +46,7 @@ pub(crate) enum LeftOver {
 }
 
 impl EndedAgent {
-    /// The entry for a session, if it can be resumed.
+    /// Returns the entry for a session, if it can be resumed.
     pub(crate) fn new(session: &Session, ended: Timestamp, left_over: LeftOver) -> Option<Self> {
         Some(Self {
             resume: session.resume_command(false).filter(|_| session.client.parent().is_none())?,
@@ -61,42 +61,42 @@ impl EndedAgent {
         })
     }
 
-    /// The id that it had on the board.
+    /// Returns the id that the session had on the board.
     #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// The name that it had on the board.
+    /// Returns the name that the session had on the board.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it was last asked to do.
+    /// Returns what the session was last asked to do.
     #[doc(hidden)]
     pub fn task(&self) -> Option<&str> {
         self.task.as_deref()
     }
 
-    /// When it ended. For one that died, that is its last news.
+    /// Returns when the session ended. For one that died, that is its last news.
     #[doc(hidden)]
     pub fn ended(&self) -> Timestamp {
         self.ended
     }
 
-    /// Whether it ended in the middle of a turn.
+    /// Returns whether the session ended in the middle of a turn.
     #[doc(hidden)]
     pub fn was_cut_short(&self) -> bool {
         self.cut_short
     }
 
-    /// Whether it had finished a turn that the person had not seen.
+    /// Returns whether the session had finished a turn that the person had not seen.
     #[doc(hidden)]
     pub fn is_unread(&self) -> bool {
         self.unread
     }
 
-    /// The shell command that resumes it in its folder.
+    /// Returns the shell command that resumes it in its folder.
     pub fn resume(&self) -> &str {
         &self.resume
     }
@@ -134,7 +134,7 @@ impl EndedAgents {
         Self(agents)
     }
 
-    /// The sessions, in order.
+    /// Returns the sessions, in order.
     pub fn agents(&self) -> &[EndedAgent] {
         &self.0
     }

@@ -54,29 +54,29 @@ impl Explanation {
         }
     }
 
-    /// The agent's id on its own machine.
+    /// Returns the agent's id on its own machine.
     #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// The row's state, with its reason if it has one.
+    /// Returns the row's state, with its reason if it has one.
     #[doc(hidden)]
     pub fn state(&self) -> &str {
         &self.state
     }
 
-    /// The name of the rule that decided it.
+    /// Returns the name of the rule that decided it.
     pub fn rule(&self) -> &str {
         &self.rule
     }
 
-    /// What the rules had to go by, a sentence each.
+    /// Returns what the rules had to go by, a sentence each.
     pub fn evidence(&self) -> &[String] {
         &self.evidence
     }
 
-    /// The last things that it reported, oldest first.
+    /// Returns the last things that the explanation reported, oldest first.
     #[doc(hidden)]
     pub fn signals(&self) -> impl Iterator<Item = (Timestamp, &str)> {
         self.signals.iter().map(|past| (past.at, past.signal.as_str()))

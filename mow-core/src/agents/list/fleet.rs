@@ -66,7 +66,7 @@ impl Fleet {
         }
     }
 
-    /// The fleet of these [settled](Session::resolve) sessions. A session that its client has left gets no row,
+    /// Returns the fleet of these [settled](Session::resolve) sessions. A session that its client has left gets no row,
     /// and a run that an agent started as a tool counts for that agent.
     #[doc(hidden)]
     pub fn of_sessions(sessions: impl IntoIterator<Item = Agent>, now: Timestamp) -> Self {
@@ -103,7 +103,7 @@ impl Fleet {
         self
     }
 
-    /// The fleet that these reports, each with its time, add up to with no look at the machine.
+    /// Returns the fleet that these reports, each with its time, add up to with no look at the machine.
     /// One that fails its [check](Report::check) is left out.
     pub fn from_reports<'a>(reports: impl IntoIterator<Item = (&'a Report, Timestamp)>, now: Timestamp) -> Self {
         let mut sessions = BTreeMap::<_, Session>::new();
@@ -125,7 +125,7 @@ impl Fleet {
         self
     }
 
-    /// The same agents at a later moment, for a view whose ages go on while nothing changes.
+    /// Returns the same agents at a later moment, for a view whose ages go on while nothing changes.
     #[must_use]
     #[doc(hidden)]
     pub fn at(self, now: Timestamp) -> Self {
@@ -148,47 +148,47 @@ impl Fleet {
         }
     }
 
-    /// The other machines on the board, each with its link's state.
+    /// Returns the other machines on the board, each with its link's state.
     #[doc(hidden)]
     pub fn machines(&self) -> &[MachineStatus] {
         &self.machines
     }
 
-    /// The moment that it shows.
+    /// Returns the moment that the fleet shows.
     pub fn now(&self) -> Timestamp {
         self.now
     }
 
-    /// The agents by state. Within a state the unread come first, and then the one that has been in it longest.
+    /// Returns the agents by state. Within a state the unread come first, and then the one that has been in it longest.
     /// The muted come last.
     pub fn agents(&self) -> &[Agent] {
         &self.agents
     }
 
-    /// The [agents](Self::agents), owned.
+    /// Returns the [agents](Self::agents), owned.
     #[doc(hidden)]
     pub fn into_agents(self) -> Vec<Agent> {
         self.agents
     }
 
-    /// The hosts' usage limits, each window once. One that has reset is left out.
+    /// Returns the hosts' usage limits, each window once. One that has reset is left out.
     #[doc(hidden)]
     pub fn limits(&self) -> &[Limit] {
         &self.limits
     }
 
-    /// How many agents have a finished turn that the person has not seen, leaving out the muted.
+    /// Returns how many agents have a finished turn that the person has not seen, leaving out the muted.
     #[doc(hidden)]
     pub fn count_unread(&self) -> usize {
         self.agents.iter().filter(|agent| agent.is_unread && !agent.is_muted).count()
     }
 
-    /// How many agents are in `state`, leaving out the muted.
+    /// Returns how many agents are in `state`, leaving out the muted.
     pub fn count(&self, state: State) -> usize {
         self.agents.iter().filter(|agent| agent.state == state && !agent.is_muted).count()
     }
 
-    /// The agent with this id or name, or the only one whose id starts so, with or without its host.
+    /// Returns the agent with this id or name, or the only one whose id starts so, with or without its host.
     /// Failing that, it is the only one whose name starts so. A name may start with its machine, as in `server/shop`; without one, this machine's agent comes first.
     ///
     /// # Errors
@@ -221,14 +221,14 @@ impl Fleet {
         }
     }
 
-    /// Where a jump from the pane `from` should go, the best first: to each agent that needs the person.
+    /// Returns where a jump from the pane `from` should go, the best first: to each agent that needs the person.
     /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
     #[doc(hidden)]
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
         self.jump_order_from(|agent| agent.is_in(from))
     }
 
-    /// [`jump_order`](Self::jump_order), where `is_here` says whether the person is with an agent.
+    /// Works like [`jump_order`](Self::jump_order), but where `is_here` says whether the person is with an agent.
     #[doc(hidden)]
     pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
         let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));

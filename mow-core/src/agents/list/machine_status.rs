@@ -65,22 +65,22 @@ pub struct MachineStatus {
 }
 
 impl MachineStatus {
-    /// The name that the person gave it.
+    /// Returns the name that the person gave it.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// Where the link stands.
+    /// Returns where the link stands.
     pub fn state(&self) -> LinkState {
         self.state
     }
 
-    /// Why it is unreachable, and what to do about that.
+    /// Returns why the machine is unreachable, and what to do about that.
     pub fn detail(&self) -> Option<&str> {
         self.detail.as_deref()
     }
 
-    /// When its last list arrived.
+    /// Returns when the machine's last list arrived.
     pub fn heard(&self) -> Option<Timestamp> {
         self.heard
     }

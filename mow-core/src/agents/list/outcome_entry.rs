@@ -11,12 +11,12 @@ use crate::{
 };
 
 impl Entry {
-    /// The entry for an agent's failure, if it has failed. No hook tells of a death, or of some hosts' failures.
+    /// Returns the entry for an agent's failure, if it has failed. No hook tells of a death, or of a failure in Codex or Gemini CLI.
     pub(crate) fn of_failure(agent: &Agent) -> Option<Self> {
         (agent.state() == State::Failed).then(|| Self::of_row(agent, Event::Failed))
     }
 
-    /// [`of_failure`](Self::of_failure), or the entry for a finished turn that no hook has told of.
+    /// Works like [`of_failure`](Self::of_failure), and also returns the entry for a finished turn that no hook has told of.
     #[doc(hidden)]
     pub fn of_outcome(agent: &Agent) -> Option<Self> {
         Self::of_failure(agent)

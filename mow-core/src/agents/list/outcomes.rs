@@ -34,7 +34,7 @@ impl Cursor {
 }
 
 impl Session {
-    /// The agent as it was in each outcome after `cursor` that its `row` does not show. It moves the cursor on.
+    /// Returns the agent as it was in each outcome after `cursor` that its `row` does not show. It moves the cursor on.
     pub(crate) fn missed_outcomes(&self, cursor: &mut Cursor, row: Option<&Agent>, now: Timestamp) -> Vec<Agent> {
         let passed = self.outcomes.passed();
         let unread = passed.iter().filter(|outcome| cursor.has_yet_to_read(outcome, now));

@@ -16,7 +16,7 @@ use crate::agents::{
 };
 
 impl Session {
-    /// Where the agent stands at `now`; `None` if it is off the board. Work with no news for `stall_after` is stalled.
+    /// Returns where the agent stands at `now`; `None` if it is off the board. Work with no news for `stall_after` is stalled.
     pub fn resolve(&self, probe: &Probe, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
         let files = probe.status.iter().chain(&probe.transcript).map(Status::at);
         let heard = self.last_report().into_iter().chain(files).chain(probe.news).max()?;
@@ -101,7 +101,7 @@ impl Session {
         })
     }
 
-    /// Whether no other session can change `row`, which is this session's, in anything but its name.
+    /// Returns whether no other session can change `row`, which is this session's, in anything but its name.
     /// A team, a daemon's viewer, a run that it started as a tool, and a conflict over a file all could.
     pub fn row_stands_alone(&self, row: &Agent, system: &dyn System) -> bool {
         let has_children = row.session.runner.is_some_and(|runner| !system.children(runner.pid()).is_empty());

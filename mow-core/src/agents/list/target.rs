@@ -28,7 +28,7 @@ impl Target {
         }
     }
 
-    /// The process with which the agent ends.
+    /// Returns the process with which the agent ends.
     pub(super) fn process(&self) -> Option<Process> {
         self.daemon.or(self.client)
     }

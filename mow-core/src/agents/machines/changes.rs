@@ -48,7 +48,7 @@ pub struct ChangeWriter {
 }
 
 impl ChangeWriter {
-    /// The line that brings the reader up to `fleet`.
+    /// Returns the line that brings the reader up to `fleet`.
     pub fn line(&mut self, fleet: &Fleet, outcomes: &[&Agent], warnings: Vec<String>, now: Timestamp) -> String {
         let mut before = std::mem::take(&mut self.rows);
         let mut changed = Vec::new();

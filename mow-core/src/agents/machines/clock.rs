@@ -42,7 +42,7 @@ impl Clock {
     }
 }
 
-/// When the next line of a queue has come, if there is one at `now`.
+/// Returns when the next line of a queue has come, if there is one at `now`.
 pub(super) fn queue_is_read_by(now: Timestamp) -> Timestamp {
     time::after(now, QUEUE_GAP)
 }

@@ -3,7 +3,7 @@
 use crate::agents::{list::Agent, log::Log, reports::excerpt};
 
 impl Log {
-    /// What another machine has sent of `agent`'s log, under this machine's id and clock.
+    /// Returns what another machine has sent of `agent`'s log, under this machine's id and clock.
     #[must_use]
     #[doc(hidden)]
     pub fn of_remote(mut self, agent: &Agent) -> Self {

@@ -79,7 +79,7 @@ fn checked<'a>(limits: impl IntoIterator<Item = &'a Limit>) -> Vec<Limit> {
 }
 
 impl Remote {
-    /// A machine that has not answered yet.
+    /// Returns a machine that has not answered yet.
     pub fn new(name: &str) -> Self {
         let status = MachineStatus {
             name: name.to_owned(),
@@ -92,7 +92,7 @@ impl Remote {
         Self { status, agents: Vec::new(), limits: Vec::new(), stream: Stream::default() }
     }
 
-    /// What an earlier watcher wrote down, for one that starts at `now`. The earlier one last ran at `renewed`.
+    /// Returns what an earlier watcher wrote down, for one that starts at `now`. The earlier one last ran at `renewed`.
     pub fn restored(mut self, renewed: Timestamp, now: Timestamp) -> Self {
         if self.status.state == LinkState::Connected {
             self.status.heard = self.status.heard.max(Some(time::to_millisecond(renewed)));
@@ -110,17 +110,17 @@ impl Remote {
         &self.status
     }
 
-    /// How many agents it has.
+    /// Returns how many agents it has.
     pub fn agent_count(&self) -> usize {
         self.agents.len()
     }
 
-    /// What mow over there cannot read or write.
+    /// Returns what mow over there cannot read or write.
     pub fn warnings(&self) -> &[String] {
         &self.stream.warnings
     }
 
-    /// The rows of the failures and finished turns that have come since the last call.
+    /// Returns the rows of the failures and finished turns that have come since the last call.
     pub fn take_outcomes(&mut self) -> Vec<Agent> {
         std::mem::take(&mut self.stream.outcomes)
     }

@@ -47,7 +47,7 @@ impl Call {
         Self { id: id.filter(|id| !id.is_empty()).map(excerpt::id), ..self }
     }
 
-    /// Whether nothing shows that `other` is another call.
+    /// Returns whether nothing shows that `other` is another call.
     pub(crate) fn may_be(&self, other: &Self) -> bool {
         if let (Some(own), Some(others)) = (&self.id, &other.id) {
             return own == others;
@@ -56,12 +56,12 @@ impl Call {
         !tools_differ && self.input_hash.zip(other.input_hash).is_none_or(|(own, others)| own == others)
     }
 
-    /// Whether `other` does exactly the same again.
+    /// Returns whether `other` does exactly the same again.
     pub(crate) fn is_repeated_by(&self, other: &Self) -> bool {
         self.tool == other.tool && self.input_hash == other.input_hash && self.content_hash == other.content_hash
     }
 
-    /// The call in a line, such as `Bash: npm test`.
+    /// Returns the call in a line, such as `Bash: npm test`.
     pub(crate) fn describe(&self) -> String {
         match (&*self.tool, self.summary.as_deref().unwrap_or(&self.subject)) {
             (only, "") | ("", only) => only.to_owned(),

@@ -20,7 +20,7 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// A change to the file at `path`, with no lines yet.
+    /// Returns a change to the file at `path`, with no lines yet.
     pub(crate) fn of_file(path: &str) -> Self {
         Self { path: path.to_owned(), text: String::new(), added: 0, removed: 0 }
     }
@@ -70,7 +70,7 @@ impl Change {
         }
     }
 
-    /// A change that the host has made a patch of: a unified diff, or the `*** Begin Patch` of OpenAI's models.
+    /// Returns a change that the host has made a patch of: a unified diff, or the `*** Begin Patch` of OpenAI's models.
     /// The second kind names its own files, in place of `path`.
     pub(crate) fn of_patch(path: &str, patch: &str) -> Self {
         let is_unified = !patch.trim_start().starts_with("***");
@@ -80,7 +80,7 @@ impl Change {
         Self::of_lines(path, lines.filter(|line| !is_noise(line)))
     }
 
-    /// A change that another machine has made with this type.
+    /// Returns a change that another machine has made with this type.
     pub(crate) fn of_relayed(path: &str, diff: &str) -> Self {
         Self::of_lines(path, diff.lines())
     }
@@ -119,7 +119,7 @@ impl Change {
         let _ = writeln!(self.text, "{}", format!("@@ {}", text.trim()).trim_end());
     }
 
-    /// The lines added and removed: `+3 -1`.
+    /// Returns the lines added and removed: `+3 -1`.
     pub(crate) fn counts(&self) -> String {
         format!("+{} -{}", self.added, self.removed)
     }

@@ -17,7 +17,7 @@ const END_CHARS: usize = 110;
 /// A request is masked whole up to this size, since what announces a secret near its end may stand far before that.
 const MASKED_BYTES: usize = 32 * 1024;
 
-/// The start of a reply, a prompt or a cause.
+/// Returns the start of a reply, a prompt or a cause.
 pub(crate) fn detail(text: &str) -> String {
     // More is masked than is kept, so that the cut cannot leave half of a secret unrecognized.
     let text = text.trim();
@@ -29,23 +29,23 @@ pub(crate) fn detail(text: &str) -> String {
     shorten(&line, DETAIL_CHARS).into_owned()
 }
 
-/// The start and the end of what an agent asks for, since either may be what the person must not allow.
+/// Returns the start and the end of what an agent asks for, since either may be what the person must not allow.
 /// Each character that would not show gets a mark.
 pub(crate) fn request(text: &str) -> String {
     start_and_end(one_line(&reveal(&mask(&both_ends(text, MASKED_BYTES)))), DETAIL_CHARS)
 }
 
-/// The start and the end of what a program says of itself, when it asks for nothing.
+/// Returns the start and the end of what a program says of itself, when it asks for nothing.
 pub(crate) fn statement(text: &str) -> String {
     start_and_end(one_line(&mask(&both_ends(text, MASKED_BYTES))), DETAIL_CHARS)
 }
 
-/// [`request`], for a shell command. A line break still shows, since it ends a command.
+/// Works like [`request`], but for a shell command. A line break still shows, since it ends a command.
 pub(crate) fn command(text: &str) -> String {
     start_and_end(whole_command(text), DETAIL_CHARS)
 }
 
-/// [`command`], before its cut.
+/// Works like [`command`], but before its cut.
 pub(crate) fn whole_command(text: &str) -> String {
     let masked = mask_command(&both_ends(trim_blanks(text), MASKED_BYTES)).into_owned();
     let mut shown = String::with_capacity(masked.len());
@@ -78,7 +78,7 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The words of `text` without Markdown's marks. Its lines stay apart, and so does code.
+/// Returns the words of `text` without Markdown's marks. Its lines stay apart, and so does code.
 pub(crate) fn without_markdown(text: &str) -> String {
     use pulldown_cmark::{Event, Options, Parser, TagEnd};
 
@@ -99,7 +99,7 @@ pub(crate) fn without_markdown(text: &str) -> String {
     words.trim().to_owned()
 }
 
-/// [`detail`], for a reply. It is masked before its marks go, since those may announce a secret, and afterwards too.
+/// Works like [`detail`], but for a reply. It is masked before its marks go, since those may announce a secret, and afterwards too.
 pub(crate) fn reply(text: &str) -> String {
     // Two masks would read as emphasis, so a character for private use stands in for each.
     const STAND_IN: &str = "\u{e000}";
@@ -110,12 +110,12 @@ pub(crate) fn reply(text: &str) -> String {
     detail(&(without_markdown(&masked).replace(STAND_IN, "***") + cut))
 }
 
-/// A name, a title or a task.
+/// Returns a name, a title or a task.
 pub(crate) fn name(text: &str) -> String {
     shorten(text.trim(), NAME_CHARS).into_owned()
 }
 
-/// An id. Stored files are named after it, so its cut must stay as it is, with no mark.
+/// Returns an id. Stored files are named after it, so its cut must stay as it is, with no mark.
 pub(crate) fn id(text: &str) -> String {
     first_chars(text.trim(), NAME_CHARS).to_owned()
 }

@@ -61,7 +61,7 @@ impl Host {
     #[doc(hidden)]
     pub const DEFAULT: Self = Self::HOOKABLE[0];
 
-    /// Whether it stands for a program that reports by itself, and not through hooks.
+    /// Returns whether the host stands for a program that reports by itself, and not through hooks.
     pub(crate) fn is_custom(self) -> bool {
         self == Self::Custom
     }

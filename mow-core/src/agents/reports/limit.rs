@@ -32,7 +32,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// The window of `host` that is named so, such as `five_hour` or `seven_day`.
+    /// Returns the window of `host` that is named so, such as `five_hour` or `seven_day`.
     pub fn new(host: Host, window: &str, used: Percent, resets_at: Timestamp) -> Self {
         Self { host, window: excerpt::name(window), used_percent: used, resets_at }
     }
@@ -42,40 +42,40 @@ impl Limit {
         Some(Self::new(host, window, Percent::clamped(used?), time::from_epoch(resets_at?)?))
     }
 
-    /// Whose limit it is.
+    /// Returns whose limit it is.
     pub fn host(&self) -> Host {
         self.host
     }
 
-    /// The window's name.
+    /// Returns the window's name.
     pub(crate) fn window(&self) -> &str {
         &self.window
     }
 
-    /// The window for a person: `5-hour`, `weekly`.
+    /// Returns the window for a person: `5-hour`, `weekly`.
     pub fn title(&self) -> String {
         self.window.replace("five_hour", "5-hour").replace("seven_day", "weekly").replace('_', "-")
     }
 
-    /// How full it is.
+    /// Returns how full the limit is.
     pub fn used_percent(&self) -> Percent {
         self.used_percent
     }
 
-    /// When it starts again from nothing.
+    /// Returns when the limit starts again from nothing.
     pub fn resets_at(&self) -> Timestamp {
         self.resets_at
     }
 }
 
-/// The `newer` limits, and those of the `older` whose windows they leave out.
+/// Returns the `newer` limits, and those of the `older` whose windows they leave out.
 pub(crate) fn latest_limits(newer: &[Limit], older: &[Limit]) -> Vec<Limit> {
     const MOST: usize = 8;
     let is_left_out = |old: &&Limit| !newer.iter().any(|new| (new.host, &new.window) == (old.host, &old.window));
     newer.iter().chain(older.iter().filter(is_left_out)).take(MOST).cloned().collect()
 }
 
-/// When the last of the windows that were full at `then` resets.
+/// Returns when the last of the windows that were full at `then` resets.
 pub(crate) fn reset_after<'a>(limits: impl IntoIterator<Item = &'a Limit>, then: Timestamp) -> Option<Timestamp> {
     let full = limits.into_iter().filter(|limit| limit.used_percent.get() >= 100 && limit.resets_at > then);
     full.map(Limit::resets_at).max()

@@ -41,7 +41,7 @@ pub struct OwnAgent {
 }
 
 impl OwnAgent {
-    /// The agent that `host` knows by `id`. The host `custom` is that of [`Report::custom`].
+    /// Returns the agent that `host` knows by `id`. The host `custom` is that of [`Report::custom`].
     ///
     /// # Errors
     ///

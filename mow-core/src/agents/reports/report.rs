@@ -153,7 +153,7 @@ impl Report {
         Self { description: Some(description), ..self }
     }
 
-    /// The whole reply with which it ends a turn.
+    /// Returns the whole reply with which it ends a turn.
     pub(crate) fn whole_reply(&self) -> Option<&WholeText> {
         match &self.signal {
             Signal::TurnEnded(reply, _) | Signal::WentIdle(reply) => reply.whole.as_ref(),
@@ -162,7 +162,7 @@ impl Report {
         }
     }
 
-    /// Its whole texts, which a store keeps beside the session for as long as that names them.
+    /// Returns the report's whole texts, which a store keeps beside the session for as long as that names them.
     pub(crate) fn whole_texts(&self) -> impl Iterator<Item = &WholeText> {
         self.description.iter().map(|description| &description.whole).chain(self.whole_reply())
     }
@@ -213,7 +213,7 @@ impl Report {
         Self { phase, ..self }
     }
 
-    /// Names its process, so that it leaves the board when that ends.
+    /// Names the report's process, so that it leaves the board when that ends.
     #[must_use]
     pub fn with_process(self, process: Option<Process>) -> Self {
         Self { process, found: Findings { is_shared: false, ..self.found }, ..self }
@@ -225,7 +225,7 @@ impl Report {
         Self { process: Some(process), pane: None, found: Findings { is_shared: true, ..self.found }, ..self }
     }
 
-    /// Names its terminal.
+    /// Names the report's terminal.
     #[must_use]
     pub fn with_pane(self, pane: Option<Pane>) -> Self {
         Self { pane, ..self }
@@ -256,12 +256,12 @@ impl Report {
         Self { found: Findings { origin: Some(origin), ..self.found }, ..self }
     }
 
-    /// What its process was started as, if the payload tells.
+    /// Returns what the report's process was started as, if the payload tells.
     pub(crate) fn role(&self) -> Option<Role> {
         self.found.origin.as_ref().map(|origin| origin.role)
     }
 
-    /// The failure that the transcript ended with, when the report was made.
+    /// Returns the failure that the transcript ended with, when the report was made.
     pub(crate) fn last_failure(&self) -> Option<&Status> {
         self.found
             .last_status
@@ -269,7 +269,7 @@ impl Report {
             .filter(|status| matches!(status.seen, ShownState::Failed(_) | ShownState::Limited(_)))
     }
 
-    /// Whether it ends a turn, and has no reply.
+    /// Returns whether the report ends a turn, and has no reply.
     pub(crate) fn lacks_reply(&self) -> bool {
         matches!(&self.signal, Signal::TurnEnded(reply, _) if reply.detail.is_empty())
     }
@@ -283,14 +283,14 @@ impl Report {
         self
     }
 
-    /// The same news, for a second client that has this session open. Its id gets a suffix from its process.
+    /// Returns the same news, for a second client that has this session open. Its id gets a suffix from its process.
     #[must_use]
     pub(crate) fn of_second_client(self) -> Self {
         let key = self.process.map_or(0, Process::short_key);
         Self { session: format!("{}{SUFFIX_MARK}{:04x}", self.session, key & 0xffff), ..self }
     }
 
-    /// The same news for the session with this id, of which its own is only a side chat.
+    /// Returns the same news for the session with this id, of which its own is only a side chat.
     #[must_use]
     pub(crate) fn of_side_chat(self, session: String) -> Self {
         let side_chat = Subagent { id: self.session.clone(), name: "side chat".to_owned(), is_apart: true };
@@ -298,7 +298,7 @@ impl Report {
         Self { session, prompt: None, hook, ..self }
     }
 
-    /// The same report, for the session with this id of its host's.
+    /// Returns the same report, for the session with this id of its host's.
     #[must_use]
     pub(crate) fn of_session(self, session: &str) -> Self {
         Self { session: session.to_owned(), ..self }
@@ -313,18 +313,18 @@ impl Report {
         }
     }
 
-    /// The transcript that it names, if it asks for a permission.
+    /// Returns the transcript that the report names, if it asks for a permission.
     pub(crate) fn transcript_of_permission(&self) -> Option<&str> {
         self.hook.transcript.as_deref().filter(|_| matches!(&self.signal, Signal::Asked(ask) if ask.is_permission()))
     }
 
-    /// Whether it tells of a failure, or ends its session with no sign that the person did that.
+    /// Returns whether the report tells of a failure, or ends its session with no sign that the person did that.
     pub(crate) fn may_follow_a_failure(&self) -> bool {
         self.hook.subagent.is_none()
             && matches!(self.signal, Signal::Ended | Signal::RunCompleted | Signal::Failed(_) | Signal::Limited(..))
     }
 
-    /// Whether it closes whatever came before it in the session: it starts a turn, ends the session or dismisses it.
+    /// Returns whether the report closes whatever came before it in the session: it starts a turn, ends the session or dismisses it.
     pub(crate) fn supersedes_current_state(&self) -> bool {
         let closes = matches!(
             self.signal,
@@ -333,45 +333,45 @@ impl Report {
         self.hook.subagent.is_none() && (closes || matches!(self.signal, Signal::Stated(..)))
     }
 
-    /// The id that its subagent would have as an agent, if it ends that subagent's own session.
+    /// Returns the id that its subagent would have as an agent, if it ends that subagent's own session.
     pub(crate) fn ended_child_id(&self) -> Option<String> {
         let child = self.hook.subagent.as_ref().filter(|_| matches!(self.signal, Signal::Ended | Signal::Closed))?;
         Some([self.host.name(), ":", &child.id].concat())
     }
 
-    /// Its host.
+    /// Returns the report's host.
     pub(crate) fn host(&self) -> Host {
         self.host
     }
 
-    /// The agent's id: the host, a colon, and the host's id for the session.
+    /// Returns the agent's id: the host, a colon, and the host's id for the session.
     pub fn id(&self) -> String {
         [self.own_host.as_deref().unwrap_or(self.host.name()), ":", &self.session].concat()
     }
 
-    /// The host's id for the session.
+    /// Returns the host's id for the session.
     pub(crate) fn host_id(&self) -> &str {
         &self.session
     }
 
-    /// The folder that the payload names.
+    /// Returns the folder that the payload names.
     #[doc(hidden)]
     pub fn cwd(&self) -> Option<&str> {
         self.cwd.as_deref()
     }
 
-    /// The place that it names.
+    /// Returns the place that the report names.
     pub(crate) fn place(&self) -> Option<&Place> {
         self.place.as_ref()
     }
 
-    /// The process that it names.
+    /// Returns the process that the report names.
     #[doc(hidden)]
     pub fn process(&self) -> Option<Process> {
         self.process
     }
 
-    /// Whether it opens a session or a turn. Any other report about a session that has just ended is only late.
+    /// Returns whether the report opens a session or a turn. Any other report about a session that has just ended is only late.
     #[doc(hidden)]
     pub fn is_a_start(&self) -> bool {
         match self.signal {
@@ -382,13 +382,13 @@ impl Report {
         }
     }
 
-    /// Whether the report begins or ends a turn. A daemon's session may have another client by then.
+    /// Returns whether the report begins or ends a turn. A daemon's session may have another client by then.
     #[doc(hidden)]
     pub fn begins_or_ends_a_turn(&self) -> bool {
         self.is_a_start() || matches!(self.signal, Signal::TurnEnded(..) | Signal::WentIdle(_) | Signal::Interrupted(_))
     }
 
-    /// Whether the report is no mere step of a turn: it opens a session, a turn or a request, or ends a turn.
+    /// Returns whether the report is no mere step of a turn: it opens a session, a turn or a request, or ends a turn.
     #[doc(hidden)]
     pub fn is_a_turning_point(&self) -> bool {
         let needs_person =

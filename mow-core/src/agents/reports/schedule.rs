@@ -28,7 +28,7 @@ impl Schedule {
         }
     }
 
-    /// Whether a job has sent this prompt, which is given as a report has it.
+    /// Returns whether a job has sent this prompt, which is given as a report has it.
     pub(crate) fn has_sent(&self, prompt: &str, now: Timestamp) -> bool {
         let is_due = self.wakes_at.is_none_or(|at| time::since(now, at) <= EARLY);
         is_due && self.prompts.contains(&stable_hash(prompt.as_bytes()))

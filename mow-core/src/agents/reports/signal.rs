@@ -20,7 +20,7 @@ pub(crate) struct Subagent {
     pub(crate) is_apart: bool,
 }
 
-/// Whether two calls or requests come from the same agent. `None` is the session's own.
+/// Returns whether two calls or requests come from the same agent. `None` is the session's own.
 pub(crate) fn is_same_agent(one: Option<&Subagent>, other: Option<&Subagent>) -> bool {
     one.map(|subagent| &subagent.id) == other.map(|subagent| &subagent.id)
 }
@@ -120,7 +120,7 @@ pub(crate) enum Ending {
     Unattended,
     /// The person has just typed in its terminal, which is still open.
     Quit,
-    /// The same, and its client may go on with no session.
+    /// The person has just typed in its terminal to quit or to clear, so its client may go on with no session.
     QuitOrCleared,
 }
 
@@ -146,7 +146,7 @@ pub(crate) enum Signal {
         id: Option<String>,
         answer: Answer,
     },
-    /// The turn is over. Some hosts tell what still runs.
+    /// The turn is over. Claude Code also tells which of its tasks still run.
     TurnEnded(Reply, Option<Background>),
     /// The turn is over, and the transcript may yet show that it failed.
     TurnEndedOrFailed,
@@ -157,7 +157,7 @@ pub(crate) enum Signal {
     /// The person stopped the turn. The answer is what that means for its requests.
     Interrupted(Answer),
     Failed(String),
-    /// A usage limit stopped the turn, with this message. Some hosts tell when it resets.
+    /// A usage limit stopped the turn, with this message. OpenCode and Kilo CLI also tell when the limit resets.
     Limited(String, Option<Timestamp>),
     SubagentStarted,
     SubagentEnded,
@@ -176,7 +176,7 @@ pub(crate) enum Signal {
     Stated(State, String),
 }
 
-/// A detail with the name of the subagent that it is about.
+/// Returns a detail with the name of the subagent that it is about.
 pub(crate) fn named(by: Option<&Subagent>, detail: &str) -> String {
     match by {
         Some(subagent) => format!("{detail} ({})", subagent.name),

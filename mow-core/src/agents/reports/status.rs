@@ -68,7 +68,7 @@ impl Status {
         Self { seen, at, source: Source::Transcript, prompted: None }
     }
 
-    /// Since when it says so.
+    /// Returns the time from which the host's file shows this status.
     pub(crate) fn at(&self) -> Timestamp {
         self.at
     }

@@ -49,12 +49,12 @@ pub(crate) enum StartTime {
 }
 
 impl StatusFile {
-    /// The session's id, name, folder, process and pane.
+    /// Returns the session's id, name, folder, process and pane.
     pub fn report(&self) -> &Report {
         &self.report
     }
 
-    /// Whether it works or waits.
+    /// Returns whether it works or waits.
     pub fn status(&self) -> Option<&Status> {
         self.status.as_ref()
     }
@@ -87,7 +87,7 @@ impl StatusFile {
         self
     }
 
-    /// Whether its process may be a headless run, or a tool of another agent.
+    /// Returns whether its process may be a headless run, or a tool of another agent.
     pub(crate) fn may_be_headless(&self) -> bool {
         self.may_be_headless
     }

@@ -132,7 +132,7 @@ impl State {
 }
 
 impl RequestKind {
-    /// The `input_type` of the pin that stands for such a request.
+    /// Returns the `input_type` of the pin that stands for such a request.
     pub(crate) fn input_type(self) -> &'static str {
         match self {
             Self::Permission => "permission_prompt",

@@ -89,12 +89,12 @@ impl WholeText {
         Self { format, text: bounded(&text[blank_lines..end], mask) }
     }
 
-    /// A request in sentences, such as a plan or a question.
+    /// Returns a request in sentences, such as a plan or a question.
     pub(crate) fn prose(text: &str) -> Self {
         Self::new(TextFormat::Text, text, |text| reveal(&mask(text)).into_owned())
     }
 
-    /// What an agent has said. Nobody decides on it, so its colour codes get no marks.
+    /// Returns what an agent has said. Nobody decides on it, so its colour codes get no marks.
     pub(crate) fn reply(text: &str) -> Self {
         Self::new(TextFormat::Text, text.trim_start_matches(['\r', '\n']).trim_end(), |text| mask(text).into_owned())
     }
@@ -107,12 +107,12 @@ impl WholeText {
         Self { format: TextFormat::Code, ..Self::prose(text) }
     }
 
-    /// A diff whose lines are masked already.
+    /// Returns a diff whose lines are masked already.
     pub(crate) fn diff(masked: &str) -> Self {
         Self::new(TextFormat::Diff, masked, |text| reveal(text).into_owned())
     }
 
-    /// The name under which it is kept beside its session.
+    /// Returns the name under which it is kept beside its session.
     pub(crate) fn key(&self) -> u64 {
         stable_hash(self.text.as_bytes())
     }

@@ -63,7 +63,7 @@ pub(crate) enum WorkNews {
     SomeTodos(Vec<TodoNews>),
 }
 
-/// Whether a tool only keeps the task list, so that its name tells a person nothing.
+/// Returns whether a tool only keeps the task list, so that its name tells a person nothing.
 pub(crate) fn keeps_todos(tool: &str) -> bool {
     const TOOLS: [&str; 8] =
         ["TaskCreate", "TaskUpdate", "TodoWrite", "todowrite", "todo_write", "write_todos", "update_plan", "TodoList"];

@@ -37,7 +37,7 @@ const RULES: &[LifetimeRule] = rules![
     the_work_has_gone_silent,
 ];
 
-/// The decision that shows, or `None` if the agent is off the board.
+/// Returns the decision that shows, or `None` if the agent is off the board.
 pub(super) fn apply(evidence: &Evidence, decision: Decision) -> Option<Decision> {
     match RULES.iter().find_map(|rule| Some((rule.name, (rule.apply)(evidence, &decision)?))) {
         Some((rule, Change::OffTheBoard)) => {
@@ -128,7 +128,7 @@ mod tests {
     use crate::agents::{
         reports::{Ask, Call, Signal},
         rules::Probe,
-        system::Role,
+        system::{Role, Viewer},
     };
 
     const DAY: u64 = 24 * 3600;
@@ -179,5 +179,14 @@ mod tests {
         let session = session([(0, Signal::Prompted)]);
         assert_eq!([600, 601].map(|now| row(&session, &alive(true), now)), ["working: ", "stalled, silent: "]);
         assert_eq!(row(&session, &alive(true).with_news(Some(second(500))), 601), "working: ");
+    }
+
+    #[test]
+    fn an_idle_session_in_a_daemon_goes_with_its_viewer() {
+        let idle = session_as(Role::Daemon, [(1, Signal::Opened)]);
+        let mut probe = Probe::new();
+        assert_eq!(row(&idle, &probe, 5), "idle: ");
+        probe.viewer = Viewer::Detached;
+        assert_eq!(row(&idle, &probe, 60), "gone");
     }
 }

@@ -109,37 +109,37 @@ impl Probe {
 
 /// A getter for each builder.
 impl Probe {
-    /// Whether the process lives, if that is known.
+    /// Returns whether the process lives, if that is known.
     pub fn alive(&self) -> Option<bool> {
         self.alive
     }
 
-    /// Whether the process is stopped.
+    /// Returns whether the process is stopped.
     pub fn is_suspended(&self) -> bool {
         self.is_suspended
     }
 
-    /// What the status file says, else the transcript.
+    /// Returns what the status file says, else the transcript.
     pub fn status(&self) -> Option<&Status> {
         self.status.as_ref().or(self.transcript.as_ref())
     }
 
-    /// The other sign of life.
+    /// Returns the other sign of life.
     pub fn news(&self) -> Option<Timestamp> {
         self.news
     }
 
-    /// The process's children.
+    /// Returns the process's children.
     pub fn commands(&self) -> &[(Timestamp, String)] {
         &self.commands
     }
 
-    /// The checkout's branch.
+    /// Returns the checkout's branch.
     pub fn branch(&self) -> Option<&str> {
         self.branch.as_deref()
     }
 
-    /// The phase as the planning files have it.
+    /// Returns the phase as the planning files have it.
     pub fn phase(&self) -> Option<&PhaseId> {
         self.phase.as_ref()
     }

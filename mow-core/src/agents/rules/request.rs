@@ -44,17 +44,17 @@ impl Request {
         }
     }
 
-    /// What it asks for.
+    /// Returns what the request asks for.
     pub fn kind(&self) -> RequestKind {
         self.kind
     }
 
-    /// What is asked, and by which subagent.
+    /// Returns what is asked, and by which subagent.
     pub fn detail(&self) -> &str {
         &self.detail
     }
 
-    /// When it was first asked.
+    /// Returns when the request was first asked.
     pub fn since(&self) -> Timestamp {
         self.since
     }

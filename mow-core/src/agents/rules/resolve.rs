@@ -16,7 +16,7 @@ use crate::{
     time,
 };
 
-/// The agent's state and its requests, or `None` if it is off the board.
+/// Returns the agent's state and its requests, or `None` if it is off the board.
 pub(crate) fn resolve(evidence: &Evidence) -> Option<(Decision, Vec<Request>)> {
     let mut requests = waiting::requests(evidence);
     requests.iter_mut().for_each(Request::reveal_detail);

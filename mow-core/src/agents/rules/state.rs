@@ -21,7 +21,8 @@ use crate::{
 
 /// How long a turn that is ending may still go on, or turn out to have failed.
 const ENDING: Duration = Duration::from_millis(1500);
-/// The hooks of one event start within this time of each other.
+/// A host starts all the hooks of one event within this time of each other. A child process that starts this close
+/// to mow's own hook is therefore a hook of the person's, as with a slow `Stop` hook in Claude Code.
 const SAME_EVENT: Duration = Duration::from_millis(500);
 
 /// The detail of a lead whose own turn is over.
@@ -65,7 +66,7 @@ impl Evidence<'_> {
         self.probe.status.iter().filter(tells).chain(&self.probe.transcript)
     }
 
-    /// Since when one of the host's files shows it idle.
+    /// Returns the time from which one of the host's files shows the agent as idle.
     fn seen_idle(&self) -> Option<Timestamp> {
         self.files().filter(|file| matches!(file.seen, ShownState::Idle | ShownState::Shells)).map(Status::at).max()
     }
@@ -76,7 +77,7 @@ fn the_client_has_no_session(evidence: &Evidence) -> Option<Decision> {
     evidence.session.has_ended().then(|| Decision::resting(evidence.session.turn.since()))
 }
 
-/// Some hosts send no hook for a failure.
+/// Codex and Gemini CLI send no hook when a turn fails, and Claude Code's may come after its transcript shows the failure.
 fn the_transcript_shows_a_failure(evidence: &Evidence) -> Option<Decision> {
     let Status { seen, at, .. } =
         evidence.probe.transcript.as_ref().filter(|status| status.at >= evidence.session.times.worked)?;
@@ -104,7 +105,7 @@ fn hold_of_unreported_failure(evidence: &Evidence) -> Duration {
     }
 }
 
-/// Some turns end with no hook.
+/// A turn can end with no hook, as Codex's `/review` does.
 fn only_the_transcript_shows_the_result(evidence: &Evidence) -> Option<Decision> {
     let Some(Status { seen: ShownState::Finished(reply), at, .. }) = &evidence.probe.transcript else { return None };
     (*at >= evidence.session.times.worked)
@@ -293,7 +294,7 @@ fn finished(evidence: &Evidence, at: Timestamp, detail: &str) -> Decision {
 mod tests {
     use super::{super::testing::*, *};
     use crate::agents::{
-        reports::{Call, Finished, Reply, SHELL, Signal},
+        reports::{Background, Call, Finished, Host, Reply, Report, SHELL, Signal, TeamNews},
         rules::Probe,
     };
 
@@ -441,5 +442,40 @@ mod tests {
     #[test]
     fn a_headless_runs_finished_turn_is_no_news() {
         assert_eq!(agent(&session_as(Role::Headless, [(1, done())]), &Probe::new(), 9).alerting.due, None);
+    }
+
+    #[test]
+    fn a_cleared_session_rests_while_its_client_lives() {
+        let mut cleared = session([(1, Signal::Prompted), (3, done())]);
+        let mut end = Report::new(Host::Claude, "s", Signal::Ended);
+        end.found.ending = crate::agents::reports::Ending::QuitOrCleared;
+        cleared.apply(&end, second(5));
+        assert_eq!(row(&cleared, &Probe::new().with_alive(Some(true)), 6), "idle: ");
+        assert_eq!(row(&cleared, &Probe::new().with_alive(Some(false)), 6), "gone");
+    }
+
+    #[test]
+    fn a_result_that_only_the_transcript_shows_is_a_finished_turn_for_the_log() {
+        let working = session([(5, Signal::Prompted)]);
+        let finished_at = |at| transcript(ShownState::Finished("No findings.".to_owned()), at);
+        assert_eq!(row(&working, &finished_at(4), 9), "working: ");
+        let finished = agent(&working, &finished_at(6), 9);
+        assert_eq!((finished.detail(), finished.is_unread()), ("No findings.", true));
+        assert!(crate::log::Entry::of_outcome(&finished).is_some());
+    }
+
+    #[test]
+    fn a_lead_is_at_work_only_while_its_team_is_awaited() {
+        let mut lead = session([(1, Signal::Prompted)]);
+        let mut spawned = Report::new(Host::Claude, "s", Signal::FactsOnly);
+        spawned.hook.team = Some(TeamNews::Spawned("tester".to_owned()));
+        lead.apply(&spawned, second(2));
+        let background = Background { has_team: true, ..Background::default() };
+        lead.apply(
+            &Report::new(Host::Claude, "s", Signal::TurnEnded(Reply::new("Started."), Some(background))),
+            second(3),
+        );
+        assert_eq!(row(&lead, &Probe::new(), 4), "working: Its team is at work");
+        assert!(row(&lead, &Probe::new(), 500).starts_with("idle"));
     }
 }

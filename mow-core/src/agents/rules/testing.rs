@@ -46,7 +46,7 @@ pub(crate) fn agent(session: &Session, probe: &Probe, now: u64) -> Agent {
     session.resolve(probe, None, second(now)).unwrap()
 }
 
-/// The state, its reason and its detail, with a stall time of ten minutes.
+/// Returns the state, its reason and its detail, with a stall time of ten minutes.
 pub(crate) fn row(session: &Session, probe: &Probe, now: u64) -> String {
     let Some(agent) = session.resolve(probe, Some(Duration::from_secs(600)), second(now)) else { return "gone".into() };
     let reason = agent.reason().map(|reason| format!(", {reason}")).unwrap_or_default();

@@ -42,7 +42,7 @@ const NOT_WAITING: &[RequestRule] = rules![
     the_title_shows_work,
 ];
 
-/// The requests that wait for the person, oldest first.
+/// Returns the requests that wait for the person, oldest first.
 pub(super) fn requests(evidence: &Evidence) -> Vec<Request> {
     let waiting: Vec<_> = evidence.session.requests.open.iter().filter(|open| is_waiting(evidence, open)).collect();
     match (&waiting[..], status_files_request(evidence).or_else(|| titles_request(evidence))) {
@@ -287,5 +287,14 @@ mod tests {
     #[test]
     fn a_headless_run_never_waits() {
         assert!(shown(&session_as(Role::Headless, [(1, asks("ls"))]), &waits(1), 9).is_empty());
+    }
+
+    #[test]
+    fn a_title_that_shows_work_ends_a_request_that_is_not_brand_new() {
+        let asking = session([(5, asks("ls"))]);
+        let mut probe = Probe::new();
+        probe.title = Some(TitleSign::Works);
+        assert_eq!(agent(&asking, &probe, 5).requests().len(), 1);
+        assert!(agent(&asking, &probe, 20).requests().is_empty());
     }
 }

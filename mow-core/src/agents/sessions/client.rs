@@ -93,12 +93,12 @@ impl Client {
         self.pane = None;
     }
 
-    /// The server or the daemon that runs it.
+    /// Returns the server or the daemon that runs it.
     pub(crate) fn server(&self) -> Option<Process> {
         self.origin.as_ref()?.server
     }
 
-    /// The terminal client that shows it, if a daemon runs it.
+    /// Returns the terminal client that shows it, if a daemon runs it.
     pub(crate) fn viewer(&self) -> Option<Process> {
         self.server().and(self.own_process())
     }
@@ -116,17 +116,17 @@ impl Client {
         self.pane = None;
     }
 
-    /// The process, unless that serves other sessions too.
+    /// Returns the process, unless that serves other sessions too.
     pub(crate) fn own_process(&self) -> Option<Process> {
         self.process.filter(|_| !self.is_shared)
     }
 
-    /// The process whose children are the session's commands and hooks.
+    /// Returns the process whose children are the session's commands and hooks.
     pub(crate) fn runner(&self) -> Option<Process> {
         self.server().or(self.process)
     }
 
-    /// How it was started, if a hook has looked.
+    /// Returns how it was started, if a hook has looked.
     pub(crate) fn origin(&self) -> Option<&Origin> {
         self.origin.as_ref()
     }
@@ -139,17 +139,17 @@ impl Client {
         self.origin.as_ref().is_some_and(|origin| origin.has_terminal)
     }
 
-    /// The host's id for the session that it is a teammate of.
+    /// Returns the host's id for the session that it is a teammate of.
     pub(crate) fn lead(&self) -> Option<&str> {
         self.origin.as_ref()?.lead.as_deref()
     }
 
-    /// The process of the agent that runs it as a tool.
+    /// Returns the process of the agent that runs it as a tool.
     pub(crate) fn parent(&self) -> Option<Process> {
         self.origin.as_ref()?.parent
     }
 
-    /// Whether the session runs in a daemon, and the client in its terminal has not been found.
+    /// Returns whether the session runs in a daemon, and the client in its terminal has not been found.
     pub(crate) fn is_missing(&self) -> bool {
         self.is_shared && !self.is_detached && self.origin.as_ref().is_none_or(|origin| origin.role == Role::Daemon)
     }

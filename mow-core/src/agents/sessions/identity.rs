@@ -80,17 +80,17 @@ impl Identity {
         [self.own_host.as_deref().unwrap_or(self.host.name()), ":", &self.host_id].concat()
     }
 
-    /// The folder that it started in.
+    /// Returns the folder that it started in.
     pub(crate) fn start_folder(&self) -> Option<&str> {
         self.cwd.as_deref().or_else(|| self.place.as_ref()?.folder().to_str()).filter(|folder| !folder.is_empty())
     }
 
-    /// The host's id for the session, without the suffix of a second client.
+    /// Returns the host's id for the session, without the suffix of a second client.
     pub(crate) fn native_id(&self) -> &str {
         self.host_id.rsplit_once(SUFFIX_MARK).map_or(&self.host_id, |(native, _)| native)
     }
 
-    /// The name that the person gave it, else its worktree's or its project's.
+    /// Returns the name that the person gave it, else its worktree's or its project's.
     pub(crate) fn plain_name(&self) -> &str {
         let own_id = self.host.is_custom().then_some(&*self.host_id);
         let place = self.place.as_ref();

@@ -47,7 +47,7 @@ impl Merged {
     }
 }
 
-/// The stored sessions in their order, and after them a session for each status file that belongs to none.
+/// Returns the stored sessions in their order, and after them a session for each status file that belongs to none.
 pub(crate) fn merge(stored: Vec<Session>, files: &[&StatusFile], surroundings: &impl Surroundings) -> Vec<Merged> {
     let mut all: Vec<_> = stored.into_iter().map(Merged::new).collect();
     if files.is_empty() {

@@ -28,7 +28,7 @@ impl Outcome {
     }
 }
 
-/// The least serial of an outcome that began at this time.
+/// Returns the least serial of an outcome that began at this time.
 ///
 /// Serials skip ahead with the clock and never go back with it. So they also rise when a session's file is made anew,
 /// and when an earlier release, which keeps no serial, writes to it.
@@ -50,7 +50,7 @@ impl Outcomes {
         self.serial = self.serial.saturating_add(1).max(least_serial(since));
     }
 
-    /// The serial of the latest, which began at `since`.
+    /// Returns the serial of the latest, which began at `since`.
     pub(super) fn serial_of_latest(&self, since: Timestamp) -> u64 {
         self.serial.max(least_serial(since))
     }

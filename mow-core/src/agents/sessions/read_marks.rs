@@ -18,12 +18,12 @@ impl ReadMarks {
         self.dismissed = Some(now);
     }
 
-    /// Whether the person has dismissed what began at this time.
+    /// Returns whether the person has dismissed what began at this time.
     pub(crate) fn has_dismissed(self, began: Timestamp) -> bool {
         self.dismissed >= Some(began)
     }
 
-    /// Whether the person has seen or dismissed what began at this time.
+    /// Returns whether the person has seen or dismissed what began at this time.
     pub(crate) fn has_seen(self, began: Timestamp) -> bool {
         self.read.max(self.dismissed) >= Some(began)
     }

@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::agents::system::Role;
 
 impl Session {
-    /// The command that resumes it in its folder, or attaches to it if its `worker_lives` in the background.
+    /// Returns the command that resumes it in its folder, or attaches to it if its `worker_lives` in the background.
     /// There is none where that could start a fresh session.
     pub(crate) fn resume_command(&self, worker_lives: bool) -> Option<String> {
         let adapter = self.host().adapter()?;

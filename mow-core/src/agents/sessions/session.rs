@@ -50,7 +50,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// The session that `report` is about, before that is applied.
+    /// Returns the session that `report` is about, before that is applied.
     pub fn new(report: &Report, now: Timestamp) -> Self {
         let identity = Identity::new(report, now);
         let now = time::to_millisecond(now);
@@ -71,52 +71,52 @@ impl Session {
         }
     }
 
-    /// Its host.
+    /// Returns the session's host.
     pub fn host(&self) -> Host {
         self.identity.host
     }
 
-    /// The agent's id: the host, a colon, and the host's id for the session.
+    /// Returns the agent's id: the host, a colon, and the host's id for the session.
     pub fn id(&self) -> String {
         self.identity.id()
     }
 
-    /// The host's id for it.
+    /// Returns the host's id for it.
     pub fn host_id(&self) -> &str {
         &self.identity.host_id
     }
 
-    /// Whether it has ended.
+    /// Returns whether the session has ended.
     pub fn has_ended(&self) -> bool {
         self.turn.is(TurnState::Gone)
     }
 
-    /// When a hook last reported, if any has.
+    /// Returns when a hook last reported, if any has.
     pub fn last_report(&self) -> Option<Timestamp> {
         (!self.turn.is(TurnState::Unknown)).then_some(self.times.reported)
     }
 
-    /// When it was first heard of.
+    /// Returns when the session was first heard of.
     pub fn opened(&self) -> Timestamp {
         self.times.opened
     }
 
-    /// Where it started.
+    /// Returns where the session started.
     pub fn place(&self) -> Option<&Place> {
         self.identity.place.as_ref()
     }
 
-    /// The phase that it reported.
+    /// Returns the phase that the session reported.
     pub fn phase(&self) -> Option<&PhaseId> {
         self.identity.phase.as_ref()
     }
 
-    /// Its process.
+    /// Returns the session's process.
     pub fn process(&self) -> Option<Process> {
         self.client.process
     }
 
-    /// Whether that process serves other sessions too.
+    /// Returns whether that process serves other sessions too.
     pub fn has_shared_process(&self) -> bool {
         self.client.is_shared
     }
@@ -126,14 +126,14 @@ impl Session {
         self.client.forget_process();
     }
 
-    /// Its transcript, while that may tell something that no report has.
+    /// Returns the session's transcript, while that may tell something that no report has.
     pub fn transcript(&self) -> Option<&str> {
         self.client
             .transcript()
             .filter(|_| matches!(self.turn.state(), TurnState::Working | TurnState::Ending | TurnState::Finished))
     }
 
-    /// Whether any report left a request open.
+    /// Returns whether any report left a request open.
     pub fn has_requests(&self) -> bool {
         !self.requests.open.is_empty()
     }
@@ -141,36 +141,36 @@ impl Session {
 
 /// The questions that take more than one part to answer.
 impl Session {
-    /// What it was asked to do.
+    /// Returns what the session was asked to do.
     pub(crate) fn task_text(&self) -> Option<&str> {
         self.task.text(self.identity.name.as_deref())
     }
 
-    /// The keys of the whole texts that it still needs.
+    /// Returns the keys of the whole texts that the session still needs.
     pub(crate) fn text_keys(&self) -> Vec<u64> {
         let asked = self.requests.open.iter().map(|open| &open.ask.call);
         let calls = asked.chain(self.requests.running.iter().map(|running| &running.call));
         calls.filter_map(|call| call.text_key).chain(self.work.reply).collect()
     }
 
-    /// Whether a report has ended it, even if it stays on the board.
+    /// Returns whether a report has ended it, even if it stays on the board.
     pub(crate) fn is_over(&self) -> bool {
         self.has_ended() || self.turn.outlasts_end()
     }
 
-    /// Whether its own agent has stopped.
+    /// Returns whether the session's own agent has stopped.
     pub(crate) fn has_stopped(&self) -> bool {
         !matches!(self.turn.state(), TurnState::Unknown | TurnState::Working)
     }
 
-    /// Whether this is the host's id for the session, or for one of its subagents.
+    /// Returns whether this is the host's id for the session, or for one of its subagents.
     pub(crate) fn has_thread(&self, id: &str) -> bool {
         self.identity.native_id() == id
             || self.subagents.listed.iter().any(|subagent| subagent.id == id)
             || self.is_asked_by(id)
     }
 
-    /// The name that it wants a number for. Runs with no row of their own, and programs that name themselves, want none.
+    /// Returns the name that it wants a number for. Runs with no row of their own, and programs that name themselves, want none.
     pub(crate) fn name_to_claim(&self, now: Timestamp) -> Option<&str> {
         let client = &self.client;
         let awaits_viewer = client.is_missing() && time::since(self.times.opened, now) < VIEWER_SEARCH;
@@ -180,7 +180,7 @@ impl Session {
         (wants_number && self.identity.claimed_number().is_none()).then(|| self.identity.plain_name())
     }
 
-    /// The failure or the finished turn that it shows, as its reports alone have it.
+    /// Returns the failure or the finished turn that the session shows, as its reports alone have it.
     pub(crate) fn outcome(&self) -> Option<Outcome> {
         // A turn that ended on an open question shows as that question, which has its own alert.
         let has_question = self.requests.open.iter().any(|open| open.ask.outlasts_turn);
@@ -197,18 +197,18 @@ impl Session {
         })
     }
 
-    /// The serial of its failure or its finished turn, if it is in one.
+    /// Returns the serial of its failure or its finished turn, if it is in one.
     pub(crate) fn outcome_serial(&self) -> Option<u64> {
         let has_outcome = matches!(self.turn.state(), TurnState::Failed | TurnState::Finished);
         has_outcome.then(|| self.outcomes.serial_of_latest(self.turn.since()))
     }
 
-    /// Whether its file holds a recent outcome that nobody can have seen, and that a reader may yet look for.
+    /// Returns whether its file holds a recent outcome that nobody can have seen, and that a reader may yet look for.
     pub(crate) fn has_unseen_outcome(&self, now: Timestamp) -> bool {
         self.outcomes.passed().iter().chain(&self.outcome()).any(|outcome| outcome.is_unseen && outcome.is_recent(now))
     }
 
-    /// The session as it was in an outcome, without anything that followed.
+    /// Returns the session as it was in an outcome, without anything that followed.
     pub(crate) fn as_it_was_in(&self, outcome: &Outcome) -> Self {
         let mut turn = Turn::new(outcome.since);
         turn.enter(
@@ -234,24 +234,24 @@ impl Session {
         }
     }
 
-    /// Whether its result waits for a subagent. A lead's question does not wait for its teammates.
+    /// Returns whether the session's result waits for a subagent. A lead's question does not wait for its teammates.
     pub(crate) fn awaits_subagents(&self) -> bool {
         let asks = self.turn.is(TurnState::Finished) && self.turn.is_question();
         let is_a_teammate = |subagent| self.team.as_ref().is_some_and(|team| team.has(subagent));
         self.subagents.are_at_work() && !(asks && self.subagents.listed.iter().all(is_a_teammate))
     }
 
-    /// Whether this subagent, teammate or side chat has a request open here.
+    /// Returns whether this subagent, teammate or side chat has a request open here.
     pub(crate) fn is_asked_by(&self, id: &str) -> bool {
         self.requests.open.iter().any(|open| open.by.as_ref().is_some_and(|by| by.id == id))
     }
 
-    /// Whether it has finished a turn that the person has not seen.
+    /// Returns whether the session has finished a turn that the person has not seen.
     pub(crate) fn has_unread_turn(&self) -> bool {
         self.turn.finished().is_some_and(|at| !self.read_marks.has_seen(at))
     }
 
-    /// Whether it has ended, and its file has nothing more to tell a watcher.
+    /// Returns whether the session has ended, and its file has nothing more to tell a watcher.
     pub(crate) fn has_left_nothing(&self) -> bool {
         self.has_ended() && self.outcomes.passed().is_empty() && !self.turn.was(Circumstance::Cleared)
     }

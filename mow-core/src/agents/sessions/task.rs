@@ -29,7 +29,7 @@ impl Task {
         }
     }
 
-    /// Whether the prompt in `report` would be a new task.
+    /// Returns whether the prompt in `report` would be a new task.
     pub(super) fn is_changed_by(&self, report: &Report) -> bool {
         self.prompt_in(report).is_some_and(|prompt| Some(prompt) != self.prompt)
     }
@@ -41,12 +41,12 @@ impl Task {
         (self.prompt.is_none() || !is_a_reply(prompt)).then(|| excerpt::name(prompt))
     }
 
-    /// Whether the session has had a prompt. Hosts keep no other.
+    /// Returns whether the session has had a prompt. Hosts keep no other.
     pub(super) fn has_begun(&self) -> bool {
         self.prompt.is_some() || self.was_resumed
     }
 
-    /// The host's title, else the prompt. An earlier release stored the `name` that the person gave as the title too.
+    /// Returns the host's title, else the prompt. An earlier release stored the `name` that the person gave as the title too.
     pub(crate) fn text(&self, name: Option<&str>) -> Option<&str> {
         self.title.as_deref().filter(|title| Some(*title) != name).or(self.prompt.as_deref())
     }

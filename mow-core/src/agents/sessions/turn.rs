@@ -177,12 +177,12 @@ impl Turn {
         self.outlasts_end
     }
 
-    /// When it ended, if no other has begun.
+    /// Returns when it ended, if no other has begun.
     pub(crate) fn finished(&self) -> Option<Timestamp> {
         self.is(TurnState::Finished).then_some(self.since)
     }
 
-    /// Whether it ended so lately that the hooks of that end may still run.
+    /// Returns whether it ended so lately that the hooks of that end may still run.
     pub(crate) fn may_be_closing(&self, now: Timestamp) -> bool {
         self.finished().is_some_and(|at| time::since(at, now) < LONGEST_HOOK)
     }

@@ -26,12 +26,12 @@ pub struct Wait {
 }
 
 impl Wait {
-    /// What was asked, as waits are grouped: the tool, and a command's first two words.
+    /// Returns what was asked, as waits are grouped: the tool, and a command's first two words.
     pub fn request(&self) -> &str {
         &self.request
     }
 
-    /// How it ended.
+    /// Returns how it ended.
     pub fn answer(&self) -> Answer {
         self.answer
     }

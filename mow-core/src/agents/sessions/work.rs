@@ -45,12 +45,12 @@ pub struct Todo {
 }
 
 impl Todo {
-    /// What is to be done.
+    /// Returns what is to be done.
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// How far it is.
+    /// Returns how far it is.
     pub fn state(&self) -> TodoState {
         self.state
     }

@@ -21,7 +21,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
-    /// Whether the process runs the sessions of several agents.
+    /// Returns whether the process runs the sessions of several agents.
     pub fn is_shared(self) -> bool {
         matches!(self, Self::Server | Self::Daemon)
     }

@@ -44,7 +44,7 @@ fn is_number(text: &str) -> bool {
 }
 
 impl Pane {
-    /// Whether its id is one that its multiplexer could have given. An id goes into commands.
+    /// Returns whether the pane's id is one that its multiplexer could have given. An id goes into commands.
     pub(crate) fn is_well_formed(&self) -> bool {
         match self.multiplexer {
             Multiplexer::Tmux => self.id.strip_prefix('%').is_some_and(is_number),
@@ -53,7 +53,7 @@ impl Pane {
         }
     }
 
-    /// The tmux pane with an id such as `%3`. `server` is the value of `TMUX` there.
+    /// Returns the tmux pane with an id such as `%3`. `server` is the value of `TMUX` there.
     pub fn tmux(id: &str, server: Option<&str>) -> Option<Self> {
         // The socket's path may have commas of its own.
         let parts: Vec<_> = server.into_iter().flat_map(|server| server.rsplitn(3, ',')).collect();
@@ -65,7 +65,7 @@ impl Pane {
         })
     }
 
-    /// The pane that a process with these variables runs in. tmux wins, since it runs inside other terminals.
+    /// Returns the pane that a process with these variables runs in. tmux wins, since it runs inside other terminals.
     #[doc(hidden)]
     pub fn from_env(env: impl Fn(&str) -> Option<String>) -> Option<Self> {
         if let Some(id) = env("TMUX_PANE") {
@@ -86,31 +86,31 @@ impl Pane {
         Some(Self { multiplexer: Multiplexer::Kitty, id, server: Some(server), server_pid: None })
     }
 
-    /// What holds it.
+    /// Returns what holds it.
     #[doc(hidden)]
     pub fn multiplexer(&self) -> Multiplexer {
         self.multiplexer
     }
 
-    /// Its id on its server.
+    /// Returns the pane's id on its server.
     #[doc(hidden)]
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Its server's socket.
+    /// Returns the pane's server's socket.
     #[doc(hidden)]
     pub fn server(&self) -> Option<&str> {
         self.server.as_deref()
     }
 
-    /// Its server's process id.
+    /// Returns the pane's server's process id.
     #[doc(hidden)]
     pub fn server_pid(&self) -> Option<u32> {
         self.server_pid
     }
 
-    /// Whether nothing shows that `other` is another pane.
+    /// Returns whether nothing shows that `other` is another pane.
     pub(crate) fn may_be(&self, other: &Self) -> bool {
         (self.multiplexer, &self.id) == (other.multiplexer, &other.id)
             && self.server().zip(other.server()).is_none_or(|(own, others)| own == others)

@@ -14,7 +14,7 @@ pub(crate) fn may_be_in(system: &dyn System, entry: ProcessInfo, pane: &Pane) ->
     }
 }
 
-/// The pane that a living process is in, by its own variables.
+/// Returns the pane that a living process is in, by its own variables.
 pub(crate) fn pane_of(system: &dyn System, entry: ProcessInfo) -> Option<Pane> {
     Pane::from_env(|name| system.variable(entry.pid, name)).filter(|pane| may_be_in(system, entry, pane))
 }

@@ -36,7 +36,7 @@ fn lossy(path: &Path) -> PathBuf {
 }
 
 impl Place {
-    /// A folder of the project with this name.
+    /// Returns a folder of the project with this name.
     pub fn new(project: &str, folder: &Path) -> Self {
         Self { project: project.to_owned(), folder: lossy(folder), ..Self::default() }
     }
@@ -62,23 +62,23 @@ impl Place {
         Self { head: head.map(lossy), ..self }
     }
 
-    /// The repository's name, which is the same for all its worktrees.
+    /// Returns the repository's name, which is the same for all its worktrees.
     pub fn project(&self) -> &str {
         &self.project
     }
 
-    /// The checkout; outside any repository, the folder.
+    /// Returns the checkout; outside any repository, the folder.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    /// The name of the linked worktree.
+    /// Returns the name of the linked worktree.
     #[doc(hidden)]
     pub fn worktree(&self) -> Option<&str> {
         self.worktree.as_deref()
     }
 
-    /// The folder that has, or would have, the project's `.planning/`.
+    /// Returns the folder that has, or would have, the project's `.planning/`.
     #[doc(hidden)]
     pub fn root(&self) -> &Path {
         self.root.as_deref().unwrap_or(&self.folder)

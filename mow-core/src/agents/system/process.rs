@@ -19,19 +19,19 @@ impl Process {
         Self { pid, started, domain: None }
     }
 
-    /// Its id.
+    /// Returns the process's id.
     #[doc(hidden)]
     pub fn pid(self) -> u32 {
         self.pid
     }
 
-    /// Its start time, in the system's own unit.
+    /// Returns the process's start time, in the system's own unit.
     #[doc(hidden)]
     pub fn started(self) -> Option<u64> {
         self.started
     }
 
-    /// Whether nothing shows that `other` is another process.
+    /// Returns whether nothing shows that `other` is another process.
     pub(crate) fn may_be(self, other: Self) -> bool {
         let starts_differ = self.started.zip(other.started).is_some_and(|(own, others)| own != others);
         self.pid == other.pid && !starts_differ && other.domain.is_none_or(|domain| self.may_be_in(domain))
@@ -43,12 +43,12 @@ impl Process {
         Self { domain, ..self }
     }
 
-    /// Whether its id can be looked up in `domain`. Older files name no domain, and were only ever read in their own.
+    /// Returns whether its id can be looked up in `domain`. Older files name no domain, and were only ever read in their own.
     pub(crate) fn may_be_in(self, domain: Domain) -> bool {
         self.domain.is_none_or(|own| own.may_be(domain))
     }
 
-    /// A hash that tells it from other processes. It leaves out the start time, which not every source gives.
+    /// Returns a hash that tells it from other processes. It leaves out the start time, which not every source gives.
     pub(crate) fn short_key(self) -> u64 {
         let namespace = self.domain.map_or(0, |domain| domain.namespace);
         stable_hash(format!("{} {namespace}", self.pid).as_bytes())

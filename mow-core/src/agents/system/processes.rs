@@ -19,7 +19,7 @@ pub enum Liveness {
 }
 
 impl Liveness {
-    /// Whether a session lives, by its process. A process that `is_shared` outlives its sessions, so only its death tells.
+    /// Returns whether a session lives, by its process. A process that `is_shared` outlives its sessions, so only its death tells.
     pub(crate) fn is_alive(self, is_shared: bool) -> Option<bool> {
         match self {
             Self::Dead => Some(false),
@@ -30,12 +30,12 @@ impl Liveness {
 }
 
 impl dyn System + '_ {
-    /// The process with this id here, if the table can be trusted.
+    /// Returns the process with this id here, if the table can be trusted.
     pub fn look(&self, pid: u32) -> Option<ProcessInfo> {
         self.domain().and_then(|_| self.process(pid))
     }
 
-    /// A living process as a session names it: by its id, its start and its domain.
+    /// Returns a living process as a session names it: by its id, its start and its domain.
     pub fn identity_of(&self, process: ProcessInfo) -> Process {
         Process::new(process.pid, Some(process.started)).in_domain(self.domain())
     }
@@ -52,7 +52,7 @@ impl dyn System + '_ {
         self.look(process.pid()).filter(|found| self.identity_of(*found).may_be(process))
     }
 
-    /// Whether `process` lives, as far as that can be known from here.
+    /// Returns whether `process` lives, as far as that can be known from here.
     pub fn liveness(&self, process: Process) -> Liveness {
         if !self.can_look_up(process) {
             return Liveness::Unknown;
@@ -66,12 +66,12 @@ impl dyn System + '_ {
         }
     }
 
-    /// Whether `process` is known to have ended.
+    /// Returns whether `process` is known to have ended.
     pub fn is_dead(&self, process: Process) -> bool {
         self.liveness(process) == Liveness::Dead
     }
 
-    /// A process that a caller has named, with its start time and its domain.
+    /// Returns a process that a caller has named, with its start time and its domain.
     pub fn identify(&self, process: Process) -> Process {
         match self.find(process) {
             Some(found) => self.identity_of(found),
@@ -80,7 +80,7 @@ impl dyn System + '_ {
         }
     }
 
-    /// The processes above `pid`, the nearest first.
+    /// Returns the processes above `pid`, the nearest first.
     pub fn ancestors(&self, pid: u32) -> impl Iterator<Item = ProcessInfo> {
         std::iter::successors(self.look(pid), |process| self.look(process.parent)).skip(1).take(64)
     }

@@ -56,7 +56,7 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// An empty ledger of the last `days` days in `zone`, today included: at least 1, and at most [`KEPT_DAYS`].
+    /// Returns an empty ledger of the last `days` days in `zone`, today included: at least 1, and at most [`KEPT_DAYS`].
     pub fn new(days: u32, now: Timestamp, zone: &TimeZone) -> Self {
         let day = |ago: u32| {
             let date = zone.to_datetime(now).date().saturating_sub(Span::new().days(i64::from(ago)));
@@ -69,7 +69,7 @@ impl Ledger {
         }
     }
 
-    /// When its first day began.
+    /// Returns when its first day began.
     pub fn start(&self) -> Timestamp {
         Timestamp::from_millisecond(self.days[0].1).unwrap_or(Timestamp::MIN)
     }
@@ -86,7 +86,7 @@ impl Ledger {
         }
     }
 
-    /// What the waits cost. One that was written twice counts once.
+    /// Returns what the waits cost. One that was written twice counts once.
     pub fn summary(mut self) -> Summary {
         self.entries.sort_unstable_by_key(|entry| (entry.agent, entry.since, entry.serial));
         self.entries.dedup_by_key(|entry| (entry.agent, entry.since, entry.serial));

@@ -69,7 +69,7 @@ const OPTIONS: &str = "-- -A -D -a -e -j -k -l -n -p -q -s -v -vv -w -x -count -
 /// Each word of a task's name must be one of these, so `test:unit` is known and `test:reset-db` is not.
 const TASK_WORDS: &str = "all build check checks clippy compile coverage docs e2e integration lint test tests type typecheck types unit verify vet";
 
-/// The host's setting that allows exactly this command and nothing else, if one may be suggested.
+/// Returns the host's setting that allows exactly this command and nothing else, if one may be suggested.
 pub(super) fn allow_rule(host: Host, command: &str) -> Option<String> {
     // The record is a file that anything may have written to.
     let is_plain = command.chars().all(|c| c.is_alphanumeric() || "-_./:@+=, ".contains(c));

@@ -24,12 +24,12 @@ impl ProjectWaits {
         &self.project
     }
 
-    /// How many waits it had.
+    /// Returns how many waits it had.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// How long they took. One agent's overlapping waits count once.
+    /// Returns how long they took. One agent's overlapping waits count once.
     pub fn total(&self) -> Duration {
         self.total
     }
@@ -50,27 +50,27 @@ pub struct RequestWaits {
 }
 
 impl RequestWaits {
-    /// The group: `Bash: npm test`.
+    /// Returns the group: `Bash: npm test`.
     pub fn request(&self) -> &str {
         &self.request
     }
 
-    /// How many waits it had.
+    /// Returns how many waits it had.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// How long they took.
+    /// Returns how long they took.
     pub fn total(&self) -> Duration {
         self.total
     }
 
-    /// How many ended in a yes.
+    /// Returns how many ended in a yes.
     pub fn approved(&self) -> usize {
         self.approved
     }
 
-    /// How many ended in a no.
+    /// Returns how many ended in a no.
     pub fn refused(&self) -> usize {
         self.refused
     }
@@ -99,22 +99,22 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// How many days it covers, today included.
+    /// Returns how many days it covers, today included.
     pub fn days(&self) -> u32 {
         self.days
     }
 
-    /// How many waits there were.
+    /// Returns how many waits there were.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// How long they took. One agent's overlapping waits count once.
+    /// Returns how long they took. One agent's overlapping waits count once.
     pub fn total(&self) -> Duration {
         self.total
     }
 
-    /// The middle wait; zero with none.
+    /// Returns the middle wait; zero with none.
     pub fn median(&self) -> Duration {
         self.median
     }

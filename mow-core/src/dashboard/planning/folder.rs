@@ -27,22 +27,22 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Its number, such as `07-01`.
+    /// Returns the plan's number, such as `07-01`.
     pub fn id(&self) -> &str {
         &self.id
     }
 
-    /// Its status in lower case: `complete`, `in progress`, `not started`, or whatever `STATUS.md` says.
+    /// Returns the plan's status in lower case: `complete`, `in progress`, `not started`, or whatever `STATUS.md` says.
     pub fn status(&self) -> &str {
         &self.status
     }
 
-    /// Whether it is complete.
+    /// Returns whether the plan is complete.
     pub fn is_complete(&self) -> bool {
         self.status == "complete"
     }
 
-    /// How long it took.
+    /// Returns how long the plan took.
     pub fn duration(&self) -> Option<Duration> {
         self.duration
     }
@@ -141,13 +141,13 @@ impl PhaseFolder {
         (self.done(), self.plans.len())
     }
 
-    /// [`progress`](Self::progress), where the roadmap says that the phase has `planned` plans.
+    /// Works like [`progress`](Self::progress), but where the roadmap says that the phase has `planned` plans.
     pub(crate) fn progress_towards(&self, planned: Option<usize>) -> (usize, usize) {
         let (done, total) = self.progress();
         (done, planned.filter(|_| self.has_only_summaries && total > 0).map_or(total, |planned| planned.max(total)))
     }
 
-    /// Whether every plan is complete, and no verification says otherwise.
+    /// Returns whether every plan is complete, and no verification says otherwise.
     pub(crate) fn is_finished(&self, planned: Option<usize>) -> bool {
         let (done, total) = self.progress_towards(planned);
         self.verification.map_or(total > 0 && done == total, |it| it == Verification::Approved)
@@ -158,7 +158,7 @@ impl PhaseFolder {
         &self.plans
     }
 
-    /// What could not be read, each with its file's name.
+    /// Returns what could not be read, each with its file's name.
     pub fn problems(&self) -> &[(String, Problem)] {
         &self.problems
     }

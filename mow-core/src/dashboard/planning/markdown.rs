@@ -14,7 +14,7 @@ const MOST_COLUMNS: usize = 256;
 const MOST_LINES: usize = 100_000;
 const MOST_CELLS: usize = 1_000_000;
 
-/// The lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
+/// Returns the lines that can be structure, trimmed and numbered from 1: none from fenced code or a comment.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut fence = Fence::default();
     let mut in_comment = false;
@@ -28,7 +28,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// The lines whose meaning a control character hides, as in text pasted from a terminal, and those past the limit.
+/// Returns the lines whose meaning a control character hides, as in text pasted from a terminal, and those past the limit.
 pub(super) fn garbled(text: &str) -> Vec<Problem> {
     let hidden = lines(text).filter(|(_, line)| line.starts_with(char::is_control));
     let too_long = (text.len() > MOST_LINES && text.lines().nth(MOST_LINES).is_some())
@@ -38,7 +38,7 @@ pub(super) fn garbled(text: &str) -> Vec<Problem> {
     too_long.into_iter().chain(hidden).collect()
 }
 
-/// A heading's level and text.
+/// Returns a heading's level and text.
 pub(super) fn heading(line: &str) -> Option<(usize, &str)> {
     let title = line.trim_start_matches('#');
     let level = line.len() - title.len();
@@ -54,7 +54,7 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
     text.replace("**", "").replace('`', "").trim().trim_matches(['*', '_']).trim().to_owned().into()
 }
 
-/// The value of a line such as `status: done` or `**Status:** Done`.
+/// Returns the value of a line such as `status: done` or `**Status:** Done`.
 pub(super) fn field(line: &str, name: &str) -> Option<String> {
     let rest = strip_prefix_ci(line.trim_start_matches(['*', '_', '-', ' ']), name)?;
     let value = rest.trim_start_matches(['*', '_', ' ']).strip_prefix(':')?;
@@ -67,7 +67,7 @@ fn front_matter_lines(text: &str) -> impl Iterator<Item = &str> {
     lines.take_while(move |line| opens && line.trim() != "---")
 }
 
-/// How many items a top-level list of the YAML front matter has.
+/// Returns how many items a top-level list of the YAML front matter has.
 pub(super) fn front_matter_items(text: &str, name: &str) -> usize {
     let is_key = |line: &&str| line.starts_with(char::is_alphabetic);
     let mut lines = front_matter_lines(text).skip_while(|line| !(is_key(line) && field(line, name).is_some()));
@@ -78,14 +78,14 @@ pub(super) fn front_matter_items(text: &str, name: &str) -> usize {
         + indents.iter().filter(|indent| Some(*indent) == indents.first()).count()
 }
 
-/// A top-level field of the YAML front matter.
+/// Returns a top-level field of the YAML front matter.
 pub(super) fn front_matter(text: &str, name: &str) -> Option<String> {
     front_matter_lines(text)
         .filter(|line| line.starts_with(char::is_alphabetic))
         .find_map(|line| field(line.split(" #").next()?, name))
 }
 
-/// Whether a cell holds nothing, or a placeholder such as `--`.
+/// Returns whether a cell holds nothing, or a placeholder such as `--`.
 pub(super) fn is_blank(cell: &str) -> bool {
     !cell.starts_with(|c: char| c.is_ascii_digit())
         && matches!(words(cell).as_str(), "" | "none" | "n a" | "tbd" | "none yet" | "no active phases")
@@ -163,7 +163,7 @@ impl<'a> Table<'a> {
         self.stray.map(|line| lacks(line, key)).or_else(|| has_no_status.then(|| lacks(self.header_line, "Status")))
     }
 
-    /// A row's cell in the first column with one of these names; empty if there is none.
+    /// Returns a row's cell in the first column with one of these names; empty if there is none.
     pub(super) fn cell<'r>(&self, row: &'r Cells<'_>, names: &[&str]) -> &'r str {
         let column = self.columns.iter().position(|column| names.contains(&column.as_str()));
         column.and_then(|column| row.get(column)).map_or("", |cell| cell)

@@ -44,7 +44,7 @@ pub struct Planning {
 }
 
 impl Planning {
-    /// A project with no planning files.
+    /// Returns a project with no planning files.
     pub fn new() -> Self {
         Self::default()
     }
@@ -88,12 +88,12 @@ impl Planning {
         found.filter(|found| self.roadmap.lists(found)).unwrap_or(phase)
     }
 
-    /// [`PhaseFolder::phase_of`], by the roadmap that has been read.
+    /// Returns the phase that a folder's name stands for, by the roadmap that has been read.
     pub fn phase_of(&self, folder: &str) -> Option<PhaseId> {
         self.leading(folder).map(|(phase, _)| phase)
     }
 
-    /// [`PhaseFolder::scan`], by the roadmap that has been read.
+    /// Works like [`PhaseFolder::scan`], but by the roadmap that has been read.
     pub fn scan(
         &self,
         folder: &str,
@@ -104,14 +104,14 @@ impl Planning {
         Some(PhaseFolder::scan_as(phase, slug, files, read))
     }
 
-    /// Whether a folder of `milestones/`, such as `v2.0-phases`, holds the current milestone's phases and is no archive.
+    /// Returns whether a folder of `milestones/`, such as `v2.0-phases`, holds the current milestone's phases and is no archive.
     pub fn is_live(&self, folder: &str) -> bool {
         folder
             .strip_suffix("-phases")
             .is_some_and(|version| self.roadmap.is_live(version, self.named_milestone.as_deref()))
     }
 
-    /// The phase that a worktree's name stands for: one of the form `phase-07`, or one that these files have.
+    /// Returns the phase that a worktree's name stands for: one of the form `phase-07`, or one that these files have.
     /// So `JIRA-12-login` is none, unless the project's own folders have the code `JIRA`.
     pub fn phase_of_worktree(&self, name: &str) -> Option<PhaseId> {
         let phase = self.resolve(name.parse().ok().filter(PhaseId::is_numbered)?);
@@ -125,7 +125,7 @@ impl Planning {
         (!phase.is_backlog() && (is_known || strip_prefix_ci(name, "phase").is_some())).then_some(phase)
     }
 
-    /// A phase's name: by `STATE.md`, else the roadmap, else its folder.
+    /// Returns a phase's name: by `STATE.md`, else the roadmap, else its folder.
     pub fn name_of(&self, phase: &PhaseId) -> Option<&str> {
         let names = [
             self.table.get(phase).map(|row| &row.name),
@@ -135,7 +135,7 @@ impl Planning {
         names.into_iter().flatten().map(String::as_str).find(|name| !name.is_empty())
     }
 
-    /// A phase's complete plans and all its plans: by its folder, else `STATE.md`, else the roadmap's progress table.
+    /// Returns a phase's complete plans and all its plans: by its folder, else `STATE.md`, else the roadmap's progress table.
     pub fn progress_of(&self, phase: &PhaseId) -> Option<(usize, usize)> {
         let found = self.progress_in_folder(phase).filter(|(_, total)| *total > 0);
         let written = || self.table.get(phase).and_then(|row| row.plans).or_else(|| self.roadmap_entry(phase)?.plans);
@@ -147,7 +147,7 @@ impl Planning {
         Some(self.folders.get(phase)?.progress_towards(self.roadmap_entry(phase).and_then(Entry::open_plans)))
     }
 
-    /// What its verification says. The roadmap's tick, or the archive, is the person's approval.
+    /// Returns what its verification says. The roadmap's tick, or the archive, is the person's approval.
     pub(crate) fn verification(&self, phase: &PhaseId) -> Option<Verification> {
         let written = self.folders.get(phase)?.verification?;
         let is_closed = self.roadmap_entry(phase).is_some_and(|entry| entry.complete || entry.archived);
@@ -184,7 +184,7 @@ impl Planning {
         self.archived.insert(phase);
     }
 
-    /// How far the milestone in progress has come.
+    /// Returns how far the milestone in progress has come.
     pub fn milestone(&self) -> Milestone {
         self.roadmap.milestone(self.current_milestone, |phase| self.is_archived(phase), &self.folders)
     }

@@ -26,12 +26,12 @@ impl Milestone {
         self.current.as_ref()
     }
 
-    /// How many of its phases are complete.
+    /// Returns how many of its phases are complete.
     pub fn completed_phases(&self) -> usize {
         self.done
     }
 
-    /// How many phases it has.
+    /// Returns how many phases it has.
     pub fn total_phases(&self) -> usize {
         self.total
     }
@@ -163,12 +163,12 @@ impl Roadmap {
         }
     }
 
-    /// Whether `phase` is listed.
+    /// Returns whether `phase` is listed.
     pub(super) fn lists(&self, phase: &PhaseId) -> bool {
         self.listed_in.contains_key(phase)
     }
 
-    /// Whether the milestone of this version is the one in progress. `named` is the one that `STATE.md` names.
+    /// Returns whether the milestone of this version is the one in progress. `named` is the one that `STATE.md` names.
     pub(super) fn is_live(&self, milestone: &str, named: Option<&str>) -> bool {
         let read = |name: &str| version(&format!("milestone {name}"));
         let current = named
@@ -201,7 +201,7 @@ impl Roadmap {
         home
     }
 
-    /// The milestone in progress, as an index: the one that `named` names, else the one marked so.
+    /// Returns the milestone in progress, as an index: the one that `named` names, else the one marked so.
     /// `STATE.md` often lags, so one that has shipped gives way to the next, if the roadmap has that.
     pub(super) fn current(&self, named: Option<&str>) -> Option<usize> {
         let find = |is_it: &dyn Fn(&Section) -> bool| {

@@ -31,18 +31,18 @@ impl Entry {
         Self { phase, name, complete, struck: false, is_superseded: false, archived: false, plans: None, planned: None }
     }
 
-    /// How many plans it has by the roadmap, unless that calls it complete.
+    /// Returns how many plans it has by the roadmap, unless that calls it complete.
     pub(super) fn open_plans(&self) -> Option<usize> {
         self.plans.map(|(_, total)| total).max(self.planned).filter(|_| !self.complete && !self.archived)
     }
 
-    /// Whether it was given up, and so is in no total.
+    /// Returns whether the entry was given up, and so is in no total.
     pub(crate) fn is_dropped(&self) -> bool {
         (self.struck || self.is_superseded) && !self.complete
     }
 }
 
-/// The total in `3 plans` or `1/3 plans executed`.
+/// Returns the total in `3 plans` or `1/3 plans executed`.
 pub(super) fn planned(text: &str) -> Option<usize> {
     let count = text.split_whitespace().next()?;
     count.rsplit('/').next()?.parse().ok()
@@ -50,7 +50,7 @@ pub(super) fn planned(text: &str) -> Option<usize> {
 
 const TICKS: [char; 3] = ['✅', '✓', '✔'];
 
-/// Whether a note says that a phase was given up for another.
+/// Returns whether a note says that a phase was given up for another.
 pub(super) fn says_superseded(text: &str) -> bool {
     let spoken = words(text);
     spoken == "superseded" || spoken.starts_with("superseded by ")
@@ -162,7 +162,7 @@ pub(super) fn progress_row(line: &str, is_milestone: impl Fn(&PhaseId) -> bool) 
     Some((entry, others.iter().filter(|cell| cell.starts_with(['v', 'V'])).find_map(|cell| version(cell))))
 }
 
-/// The text of `- [x] text`, and whether it is ticked.
+/// Returns the text of `- [x] text`, and whether it is ticked.
 pub(super) fn checklist(line: &str) -> Option<(&str, bool)> {
     let unnumbered = || line.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('.');
     let item = line.strip_prefix(['-', '*', '+']).or_else(unnumbered)?.trim_start().strip_prefix('[')?;
@@ -175,7 +175,7 @@ pub(super) fn summary(line: &str) -> Option<&str> {
     strip_prefix_ci(line.trim_start(), "<summary")
 }
 
-/// The version in a milestone's title, without its `v` or a trailing `.0`.
+/// Returns the version in a milestone's title, without its `v` or a trailing `.0`.
 pub(super) fn version(title: &str) -> Option<String> {
     let title = title.to_ascii_lowercase();
     let words = title.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').filter(|word| !word.is_empty());

@@ -70,7 +70,7 @@ impl LastUpdate {
         }
     }
 
-    /// How long ago it was, and how much of that may be only the cell's want of precision.
+    /// Returns how long ago it was, and how much of that may be only the cell's want of precision.
     pub(crate) fn age(self, now: Timestamp) -> (Duration, Duration) {
         match self {
             Self::At(then) => (time::since(then, now), Duration::ZERO),

@@ -18,7 +18,7 @@ pub(crate) enum Verification {
 }
 
 impl Verification {
-    /// What `UAT.md` says, if its tests still await the person.
+    /// Returns what `UAT.md` says, if its tests still await the person.
     pub(super) fn of_trial(text: &str) -> Option<Self> {
         let status = words(&front_matter(text, "status")?);
         let is_pending = |line: &&str| matches!(&*words(line), "result pending");

@@ -23,7 +23,7 @@ pub struct RecordsFile<'a> {
 }
 
 impl<'a> RecordsFile<'a> {
-    /// The file in the folder of this name under a projects root.
+    /// Returns the file in the folder of this name under a projects root.
     pub fn new(folder: &'a str, tally: &'a Tally) -> Self {
         Self { folder, tally, root: "", member: None, on_disk: None, number: 0, part: 0, found: None }
     }
@@ -50,12 +50,12 @@ impl<'a> RecordsFile<'a> {
         })
     }
 
-    /// The member or the root whose file it is.
+    /// Returns the member or the root whose file it is.
     pub(super) fn owner(&self) -> &'a str {
         self.member.unwrap_or(self.root)
     }
 
-    /// The repository that its records note.
+    /// Returns the repository that its records note.
     pub(super) fn noted(&self) -> Option<&'a Repository> {
         self.tally.repository.as_ref()
     }
@@ -64,12 +64,12 @@ impl<'a> RecordsFile<'a> {
         self.noted().or(self.on_disk)
     }
 
-    /// The name that its records give their project, unless that is only the name of their folder.
+    /// Returns the name that its records give their project, unless that is only the name of their folder.
     pub(super) fn telling_name(&self) -> Option<&'a str> {
         self.tally.project_names.first().filter(|given| !given.is_folders).map(|given| &*given.name)
     }
 
-    /// The last two parts of its folder's path, after its member's name. A reply holds no more of a path.
+    /// Returns the last two parts of its folder's path, after its member's name. A reply holds no more of a path.
     pub(in crate::reviews) fn short_path(&self) -> String {
         let path = self.noted().map_or(self.tally.project_path(), Repository::path);
         let mut parts: Vec<_> = path.rsplit(['/', '\\']).filter(|part| !part.is_empty()).take(2).collect();
@@ -78,7 +78,7 @@ impl<'a> RecordsFile<'a> {
         self.member.map_or(short.clone(), |member| format!("{member}: {short}"))
     }
 
-    /// Whether the two stand for parts of one file.
+    /// Returns whether the two stand for parts of one file.
     pub(in crate::reviews) fn is_in_file_of(&self, other: &Self) -> bool {
         (self.root, self.folder) == (other.root, other.folder)
     }
@@ -94,14 +94,14 @@ impl<'a> RecordsFile<'a> {
         self.number
     }
 
-    /// The path of its project as a folder's name spells it, and the path itself if the records show it.
+    /// Returns the path of its project as a folder's name spells it, and the path itself if the records show it.
     pub(super) fn spelled_path(&self) -> (String, Option<&'a str>) {
         let key = hyphenated(project_folder(self.folder));
         let path = self.tally.project_path().get(..key.len()).filter(|path| hyphenated(path) == key);
         (key, path)
     }
 
-    /// The path from its checkout's top to the folder that it is from, unless that is the top.
+    /// Returns the path from its checkout's top to the folder that it is from, unless that is the top.
     pub(in crate::reviews) fn subfolder(&self) -> Option<String> {
         let (cwd, top) = (&*self.tally.cwd, self.repository()?.path());
         let inner = match cwd.split_once("worktrees/") {
@@ -111,7 +111,7 @@ impl<'a> RecordsFile<'a> {
         Some(inner.to_owned())
     }
 
-    /// Which of its project's worktrees it is from, unless that is the main one.
+    /// Returns which of its project's worktrees it is from, unless that is the main one.
     pub(in crate::reviews) fn worktree(&self) -> Option<String> {
         let (own, cwd) = (project_folder(self.folder), &*self.tally.cwd);
         if let Some((_, name)) = self.folder[own.len()..].split_once("worktrees-") {

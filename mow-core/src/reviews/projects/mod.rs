@@ -54,22 +54,22 @@ impl<'a> Project<'a> {
         }
     }
 
-    /// An opaque id, which stays the same from run to run and when its repository moves.
+    /// Returns an opaque id, which stays the same from run to run and when its repository moves.
     pub(crate) fn id(&self) -> &str {
         &self.id
     }
 
-    /// Its name, with what tells it from another of that name.
+    /// Returns the project's name, with what tells it from another of that name.
     pub fn label(&self) -> &str {
         &self.label
     }
 
-    /// Its files.
+    /// Returns the project's files.
     pub(crate) fn files(&self) -> &[RecordsFile<'a>] {
         &self.files
     }
 
-    /// The folders that count here only by a guess, each by the last two parts of its path.
+    /// Returns the folders that count here only by a guess, each by the last two parts of its path.
     pub(crate) fn guessed_folders(&self) -> Vec<String> {
         let mut folders: Vec<_> = self.guessed.iter().map(RecordsFile::short_path).collect();
         folders.sort();
@@ -77,14 +77,14 @@ impl<'a> Project<'a> {
         folders
     }
 
-    /// The project with one member's files alone, if they have any.
+    /// Returns the project with one member's files alone, if they have any.
     pub fn of_member(mut self, member: &str) -> Option<Self> {
         self.files.retain(|file| file.member == Some(member));
         self.guessed.retain(|file| file.member == Some(member));
         (!self.files.is_empty()).then_some(self)
     }
 
-    /// A text that changes whenever its report would, for as long as each file's [number](RecordsFile::number) follows its reads.
+    /// Returns a text that changes whenever its report would, for as long as each file's [number](RecordsFile::number) follows its reads.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
         let parts: Vec<_> = self.files.iter().map(|file| (file.number(), file.part, file.on_disk)).collect();
@@ -168,7 +168,7 @@ impl ProjectSettings {
     }
 }
 
-/// [`projects_with`], where the person has said nothing.
+/// Works like [`projects_with`], but where the person has said nothing.
 #[doc(hidden)]
 pub fn projects<'a>(files: impl IntoIterator<Item = RecordsFile<'a>>) -> Vec<Project<'a>> {
     projects_with(files, &ProjectSettings::default())

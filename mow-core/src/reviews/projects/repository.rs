@@ -11,7 +11,7 @@ pub struct Repository {
 }
 
 impl Repository {
-    /// The one whose main checkout, or bare folder, is at `path`. `url` is that of its remote, of which only a hash is kept.
+    /// Returns the one whose main checkout, or bare folder, is at `path`. `url` is that of its remote, of which only a hash is kept.
     pub fn new(path: &str, url: Option<&str>) -> Self {
         // Every spelling of one remote: with any scheme and user, or as `user@host:path`.
         let plain = |url: &str| {

@@ -90,12 +90,12 @@ impl OpenFile {
         self.file.set_len(0).map_err(Error::to("write", &self.path))
     }
 
-    /// The same open file. Whoever has it holds the lock too.
+    /// Returns the same open file. Whoever has it holds the lock too.
     pub(crate) fn share(&self) -> io::Result<File> {
         self.file.try_clone()
     }
 
-    /// Whether it has been neither removed nor replaced.
+    /// Returns whether it has been neither removed nor replaced.
     pub(crate) fn is_linked(&self) -> bool {
         is_linked(&self.file).unwrap_or(true) && self.path.exists()
     }

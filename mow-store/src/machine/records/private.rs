@@ -41,7 +41,7 @@ pub(crate) fn read<'a>(mut file: &File, buffer: &'a mut Vec<u8>) -> io::Result<&
     Ok(&buffer[..length])
 }
 
-/// The plain files in a folder whose names end so.
+/// Returns the plain files in a folder whose names end so.
 pub(crate) fn files(folder: &Path, ending: &str) -> impl Iterator<Item = std::path::PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let plain = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())).map(|entry| entry.path());
@@ -55,7 +55,7 @@ pub(crate) fn remove_before(first: &Path, ending: &str) {
         .for_each(|path| drop(fs::remove_file(path)));
 }
 
-/// A few of the files in a folder, from a place that changes with the time.
+/// Returns a few of the files in a folder, from a place that changes with the time.
 pub(crate) fn some_files(folder: &Path, count: usize, now: Timestamp) -> Vec<PathBuf> {
     let names: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
     let start = now.subsec_microsecond() as usize % names.len().max(1);

@@ -49,7 +49,7 @@ pub(super) struct Call {
 }
 
 impl Connection {
-    /// The command that reaches it for this purpose.
+    /// Returns the command that reaches it for this purpose.
     pub(super) fn command_for(&self, purpose: Purpose) -> Vec<String> {
         let mut words = self.command();
         if ssh::is_ssh(words[0]) {
@@ -188,7 +188,7 @@ impl Call {
         }
     }
 
-    /// The first line that `read` accepts. Others, such as a shell's greeting, are skipped.
+    /// Returns the first line that `read` accepts. Others, such as a shell's greeting, are skipped.
     pub(super) fn answer<T>(
         mut self,
         timeout: Duration,

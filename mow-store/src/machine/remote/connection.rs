@@ -14,7 +14,7 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// The machine that `ssh NAME` reaches.
+    /// Returns the machine that `ssh NAME` reaches.
     ///
     /// # Errors
     ///
@@ -40,12 +40,12 @@ impl Connection {
         Self { mow: path.map(str::to_owned), ..self }
     }
 
-    /// Its name on the board.
+    /// Returns the machine's name on the board.
     pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
-    /// The command that reaches it.
+    /// Returns the command that reaches it.
     pub(crate) fn command(&self) -> Vec<&str> {
         if self.command.is_empty() {
             vec!["ssh", &self.name]
@@ -54,7 +54,7 @@ impl Connection {
         }
     }
 
-    /// The path of mow over there, if one was given.
+    /// Returns the path of mow over there, if one was given.
     pub(crate) fn mow(&self) -> Option<&str> {
         self.mow.as_deref()
     }

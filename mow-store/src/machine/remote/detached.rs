@@ -4,7 +4,7 @@ use std::process::Command;
 
 use crate::program::on_path;
 
-/// The command for these words. It leads a process group, and where the system allows that it has no terminal.
+/// Returns the command for these words. It leads a process group, and where the system allows that it has no terminal.
 pub(super) fn command(words: &[impl AsRef<str>]) -> Command {
     let has_setsid = cfg!(target_os = "linux") && on_path("setsid").is_some();
     let mut words = has_setsid.then_some("setsid").into_iter().chain(words.iter().map(AsRef::as_ref));

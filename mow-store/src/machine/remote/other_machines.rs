@@ -155,12 +155,12 @@ impl OtherMachines {
         })
     }
 
-    /// What a running watcher last heard of each.
+    /// Returns what a running watcher last heard of each.
     pub(crate) fn as_heard(&self, warnings: &mut Vec<Warning>) -> Vec<Remote> {
         self.connections(warnings).iter().filter_map(|connection| self.heard_of(connection, WATCHED)).collect()
     }
 
-    /// The agent of another machine, to act on there.
+    /// Returns the agent of another machine, to act on there.
     pub(crate) fn far_agent<'a>(&self, agent: &'a Agent) -> Result<FarAgent<'a>, LinkError> {
         let own = self.connections(&mut Vec::new()).into_iter().find(|it| Some(it.name()) == agent.machine());
         Ok(FarAgent { connection: own.ok_or(LinkError::NotInSettings)?, agent })

@@ -51,7 +51,7 @@ pub(super) fn is_ssh(program: &str) -> bool {
     Path::new(program).file_stem().is_some_and(|name| name == "ssh")
 }
 
-/// The person's `command`, which runs `ssh`, with mow's options.
+/// Returns the person's `command`, which runs `ssh`, with mow's options.
 pub(super) fn command(command: &[&str], purpose: Purpose) -> Vec<String> {
     let mut words = with_options(command, purpose, MOST_HOPS);
     words.insert(1, if purpose == Purpose::Terminal { "-t" } else { "-T" }.to_owned());

@@ -48,7 +48,7 @@ impl Survey {
         survey
     }
 
-    /// The survey of files that have been read, with nobody muted.
+    /// Returns the survey of files that have been read, with nobody muted.
     pub(super) fn of(
         state: &StateFolder,
         stored: Vec<Session>,
@@ -73,12 +73,12 @@ impl Survey {
         }
     }
 
-    /// Whether it found no session.
+    /// Returns whether it found no session.
     pub(crate) fn is_empty(&self) -> bool {
         self.sessions.is_empty()
     }
 
-    /// The folders that it read: [the machine's](crate::Machine::folders), and those of any second account.
+    /// Returns the folders that it read: [the machine's](crate::Machine::folders), and those of any second account.
     pub(crate) fn folders(&self) -> &[PathBuf] {
         &self.folders
     }
@@ -93,12 +93,12 @@ impl Survey {
         self.works = None;
     }
 
-    /// The agents at `now`.
+    /// Returns the agents at `now`.
     pub(crate) fn fleet(&self, stall_after: Option<Duration>, now: Timestamp) -> Fleet {
         self.fleet_of(self.sessions.iter().filter_map(|session| self.row(session, stall_after, now)).collect(), now)
     }
 
-    /// The agents at the places that are `wanted`.
+    /// Returns the agents at the places that are `wanted`.
     pub(crate) fn fleet_where(
         &self,
         wanted: impl Fn(&Place) -> bool,
@@ -108,7 +108,7 @@ impl Survey {
         self.fleet(stall_after, now).filtered(|agent| wanted(agent.place()))
     }
 
-    /// Whether an agent that `fleet` shows as dead has reported since its file was read, as when it ends its turn and exits.
+    /// Returns whether an agent that `fleet` shows as dead has reported since its file was read, as when it ends its turn and exits.
     pub(crate) fn has_read_a_death_too_early(fleet: &Fleet, state: &StateFolder) -> bool {
         let mut dead = fleet.agents().iter().filter(|agent| agent.is_hooked() && agent.reason() == Some(Reason::Died));
         dead.any(|agent| {
@@ -116,13 +116,13 @@ impl Survey {
         })
     }
 
-    /// Why the agent with this id has its row at `now`.
+    /// Returns why the agent with this id has its row at `now`.
     pub(crate) fn explain(&self, id: &str, stall_after: Option<Duration>, now: Timestamp) -> Option<Explanation> {
         let agent = self.fleet(stall_after, now).into_agents().into_iter().find(|agent| agent.id() == id)?;
         self.sessions.iter().find(|observed| observed.session().id() == id)?.explain(self.system, &agent, now)
     }
 
-    /// The `recorded` ends, with those of its own sessions that are over.
+    /// Returns the `recorded` ends, with those of its own sessions that are over.
     pub(crate) fn ended(&self, recorded: Vec<EndedAgent>, now: Timestamp) -> EndedAgents {
         ended_agents(self.system, recorded, &self.sessions, &self.fleet(None, now))
     }

@@ -225,7 +225,7 @@ impl LiveSurvey {
         }
     }
 
-    /// The agents at `now`, after a fresh look at the sessions whose files have changed since `changed_since`, or at all.
+    /// Returns the agents at `now`, after a fresh look at the sessions whose files have changed since `changed_since`, or at all.
     pub(crate) fn fleet(
         &mut self,
         changed_since: Option<Instant>,
@@ -267,7 +267,7 @@ impl LiveSurvey {
         newly_dead
     }
 
-    /// The agents as they were in each failure or finished turn that is new since the last call, and that no row shows.
+    /// Returns the agents as they were in each failure or finished turn that is new since the last call, and that no row shows.
     pub(crate) fn missed_outcomes(&mut self, now: Timestamp) -> Vec<Agent> {
         self.new_cursor = Cursor::START;
         let mut outcomes = Vec::new();

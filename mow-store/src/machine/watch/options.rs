@@ -22,7 +22,7 @@ pub struct WatchOptions {
 }
 
 impl WatchOptions {
-    /// The usual alerts, with the user's own settings.
+    /// Returns the usual alerts, with the user's own settings.
     pub fn new() -> Self {
         Self::default()
     }
@@ -47,19 +47,19 @@ impl WatchOptions {
         Self { stall_after: Some(limit), ..self }
     }
 
-    /// Which alerts are wanted.
+    /// Returns which alerts are wanted.
     #[doc(hidden)]
     pub fn alerts(&self) -> &Alerts {
         &self.alerts
     }
 
-    /// Whether it looks four times a second.
+    /// Returns whether it looks four times a second.
     #[doc(hidden)]
     pub fn is_polling(&self) -> bool {
         self.is_polling
     }
 
-    /// How long work may be silent, if not as the user's setting says.
+    /// Returns how long work may be silent, if not as the user's setting says.
     #[doc(hidden)]
     pub fn stall_after(&self) -> Option<Duration> {
         self.stall_after

@@ -31,7 +31,7 @@ impl Pace {
         self.spent_until = (self.spent_until.max(now) + self.gap).min(now + self.gap * (BURST + 1));
     }
 
-    /// How long the next change should wait.
+    /// Returns how long the next change should wait.
     pub(super) fn pause(&self, now: Instant) -> Duration {
         self.spent_until.saturating_duration_since(now).saturating_sub(self.gap * BURST)
     }

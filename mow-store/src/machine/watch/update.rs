@@ -54,34 +54,34 @@ impl serde::Serialize for Update {
 }
 
 impl Update {
-    /// Every agent, the most urgent first.
+    /// Returns every agent, the most urgent first.
     pub fn fleet(&self) -> &Fleet {
         &self.fleet
     }
 
-    /// The alerts that have fallen due since the last update. Each comes once.
+    /// Returns the alerts that have fallen due since the last update. Each comes once.
     pub fn alerts(&self) -> &[Alert] {
         &self.alerts
     }
 
-    /// Whether the cause of an alert from this watcher is still open. A finished turn is open until the person has seen it.
+    /// Returns whether the cause of an alert from this watcher is still open. A finished turn is open until the person has seen it.
     #[doc(hidden)]
     pub fn is_open(&self, alert: &Alert) -> bool {
         self.open.has(alert.id())
     }
 
-    /// What cannot be read or written at present.
+    /// Returns what cannot be read or written at present.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
-    /// The user's own settings as they stand.
+    /// Returns the user's own settings as they stand.
     #[doc(hidden)]
     pub fn config(&self) -> &Config {
         &self.config
     }
 
-    /// The fleet, to keep without a copy.
+    /// Returns the fleet, to keep without a copy.
     #[doc(hidden)]
     pub fn shared_fleet(&self) -> Arc<Fleet> {
         self.fleet.clone()
@@ -99,7 +99,7 @@ impl Update {
         }
     }
 
-    /// Whether it tells anything that `last` did not.
+    /// Returns whether it tells anything that `last` did not.
     pub(super) fn is_news_after(&self, last: &Self) -> bool {
         // A machine's mere heartbeat is news only now and then.
         let outline = |it: &MachineStatus| (it.name().to_owned(), it.state(), it.detail().map(str::to_owned));

@@ -66,7 +66,7 @@ impl Stopper {
         let _ = self.wake.try_send(());
     }
 
-    /// Whether it has been stopped.
+    /// Returns whether it has been stopped.
     pub(crate) fn is_stopped(&self) -> bool {
         self.is_stopped.load(Ordering::SeqCst)
     }
@@ -164,12 +164,12 @@ impl Iterator for Watcher {
 }
 
 impl Watcher {
-    /// The next update, or `None` if there is none within `timeout` or the watcher has been [stopped](Stopper::is_stopped).
+    /// Returns the next update, or `None` if there is none within `timeout` or the watcher has been [stopped](Stopper::stop).
     pub fn next_timeout(&mut self, timeout: Duration) -> Option<Update> {
         self.next_until(Instant::now().checked_add(timeout))
     }
 
-    /// A handle that ends it from another thread.
+    /// Returns a handle that ends it from another thread.
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
     }

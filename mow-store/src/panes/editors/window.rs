@@ -43,7 +43,7 @@ pub enum EditorQuestion {
 }
 
 impl EditorQuestion {
-    /// How long its answer is waited for. An alert waits behind the first two.
+    /// Returns how long its answer is waited for. An alert waits behind the first two.
     pub fn timeout(self) -> Duration {
         Duration::from_millis(match self {
             Self::Recall => 200,

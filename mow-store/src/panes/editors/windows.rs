@@ -42,7 +42,7 @@ impl Editors {
         EditorListener::start(&self.folder, self.system, answer)
     }
 
-    /// The windows that are open now.
+    /// Returns the windows that are open now.
     pub(in super::super) fn windows(&self) -> Windows {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut sockets: Vec<_> = entries.map(|entry| entry.path()).collect();
@@ -105,7 +105,7 @@ impl Windows {
         self.system.terminal(pid) == self.system.terminal(shell)
     }
 
-    /// Whether the person is looking at `pid`. It is `None` unless that runs right in an editor's terminal.
+    /// Returns whether the person is looking at `pid`. It is `None` unless that runs right in an editor's terminal.
     pub(in super::super) fn is_in_front(&mut self, pid: u32) -> Option<bool> {
         let (shell, (told, path)) = self.terminal_of(pid).filter(|(shell, _)| self.share_a_device(pid, *shell))?;
         let system = self.system;

@@ -13,7 +13,7 @@ use crate::agents::{
 const TRIES: u32 = 6;
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// The id of the session whose transcript says that it goes on as that of `report`.
+/// Returns the id of the session whose transcript says that it goes on as that of `report`.
 pub(super) fn predecessor(outside: Outside, report: &Report) -> Option<String> {
     if !report.hook.is_fork {
         return None;

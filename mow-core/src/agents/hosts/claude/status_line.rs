@@ -69,12 +69,12 @@ impl StatusLine {
         if fields.is_present { Ok(Self(fields.into_inner())) } else { Err(Problem::new("not a JSON object")) }
     }
 
-    /// The folder that the agent is in.
+    /// Returns the folder that the agent is in.
     pub fn folder(&self) -> Option<&str> {
         self.0.workspace.current_dir.get().or(self.0.cwd.get())
     }
 
-    /// The session's name, context use, cost and usage limits.
+    /// Returns the session's name, context use, cost and usage limits.
     pub fn report(&self) -> Option<Report> {
         let fields = &self.0;
         let context = fields.context_window.used_percentage.0.map(|percent| Percent::clamped(percent.round()));

@@ -41,7 +41,7 @@ pub(super) fn with_assignment(system: &dyn System, report: Report, session: &Ses
     }
 }
 
-/// The report for the lead, if a teammate's `report` may end a request that it has open there.
+/// Returns the report for the lead, if a teammate's `report` may end a request that it has open there.
 pub(super) fn news_for_lead(store: &dyn StoredSessions, report: &Report, teammate: &Session) -> Option<Report> {
     let may_end_a_request = !matches!(
         report.signal,

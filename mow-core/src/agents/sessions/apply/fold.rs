@@ -33,7 +33,7 @@ impl Session {
         self.apply_and_log(report, now).0
     }
 
-    /// [`apply`](Self::apply), which also gives what the report adds to the [log](crate::log).
+    /// Works like [`apply`](Self::apply), and also gives what the report adds to the [log](crate::log).
     pub fn apply_and_log(&mut self, report: &Report, now: Timestamp) -> (Vec<Wait>, Vec<Entry>) {
         if self.is_only_late(report) {
             return (Vec::new(), Vec::new());

@@ -66,7 +66,7 @@ impl Session {
     fn finish_call(&mut self, finished: &Finished, by: Option<&Subagent>, now: Timestamp) -> Option<Closed> {
         let announced = self.requests.take_running(&finished.call, by);
         let request = self.requests.take_request_for(&finished.call, by);
-        // Some hosts give a call's input only when it starts.
+        // Copilot CLI, Gemini CLI, Grok Build, OpenCode and Kilo CLI give a call's input only when the call starts.
         let call = announced.as_ref().filter(|_| finished.call.input_hash.is_none()).unwrap_or(&finished.call);
 
         // The end of a call that an interrupt cut short is only late.

@@ -74,7 +74,7 @@ impl Session {
         self.times.worked = now;
     }
 
-    /// Whether `report` only tells again of the prompt that has just begun this turn.
+    /// Returns whether `report` only tells again of the prompt that has just begun this turn.
     pub(super) fn is_repeated_prompt(&self, report: &Report, now: Timestamp) -> bool {
         if report.signal != Signal::Prompted || !self.turn.is(TurnState::Working) || self.host().is_custom() {
             return false;
