@@ -3,13 +3,13 @@
 
 export declare class AgentWatch {
   /** Calls `take` with each update as JSON. The process stays alive until `stop`. */
-  constructor(take: ((arg: Reply) => void))
+  constructor(home: string | undefined | null, take: ((arg: Reply) => void))
   stop(): void
 }
 
 export declare class AlertDelivery {
   /** Calls `take` with each thing to do, as JSON. The process stays alive until `stop`. */
-  constructor(name: string, kinds: Array<string> | undefined | null, afterMs: number, take: ((arg: string) => void))
+  constructor(home: string | undefined | null, name: string, kinds: Array<string> | undefined | null, afterMs: number, take: ((arg: string) => void))
   /** Answers the call that is under way. `text` is the receipt, or the cause of a failure. */
   answer(outcome: string, text: string): void
   stop(): void
@@ -41,26 +41,31 @@ export declare function cautionBanner(text: string, width?: number | undefined |
 
 export declare function colorize(text: string, fg?: number | undefined | null, bg?: number | undefined | null): string
 
-export declare function dismissAgent(id: string): void
+export declare function dismissAgent(home: string | undefined | null, id: string): void
 
 export declare function eventLine(json: string, width?: number | undefined | null): string
 
-export declare function explainAgent(id: string): string
+export declare function explainAgent(home: string | undefined | null, id: string): string
 
-export declare function foldEvents(input: string): string
+export declare function foldEvents(events: string, phases: string): string
 
 export declare function formatMessage(kind: string, fields: string, lenient: boolean, strict: boolean): Reply
 
 export declare function handles(argv: Array<string>): boolean
 
 /** Returns how to get there by hand, unless the person is there now. */
-export declare function jumpToAgent(id: string): string | null
+export declare function jumpToAgent(home: string | undefined | null, id: string): string | null
 
-export declare function listAgents(): Reply
+/** Returns the places of the events that a prune keeps if it keeps what is open. */
+export declare function keptPlaces(array: string, keep?: number | undefined | null): Array<number>
 
-export declare function listEndedAgents(): Reply
+export declare function listAgents(home?: string | undefined | null): Reply
 
-export declare function muteAgent(id: string, forMs?: number | undefined | null): void
+export declare function listEndedAgents(home?: string | undefined | null): Reply
+
+export declare function messageBody(text: string): string
+
+export declare function muteAgent(home: string | undefined | null, id: string, forMs?: number | undefined | null): void
 
 export declare function parseMessage(text: string, lenient: boolean, strict: boolean): string
 
@@ -78,17 +83,17 @@ export declare function progressBar(percent: number, width: number | undefined |
 /** How many of `count` events a prune drops. */
 export declare function prunedCount(count: number, keep?: number | undefined | null): number
 
-export declare function readLog(sinceMs: number, agent?: string | undefined | null): Reply
+export declare function readLog(home: string | undefined | null, sinceMs: number, agent?: string | undefined | null): Reply
 
-export declare function readWaits(days: number): Reply
+export declare function readWaits(home: string | undefined | null, days: number): Reply
 
 export declare function recordReview(cwd: string, event: string, fields: string, root?: string | undefined | null): string
 
-export declare function renameAgent(id: string, name: string): void
+export declare function renameAgent(home: string | undefined | null, id: string, name: string): void
 
 export declare function renderDashboard(dir: string, width?: number | undefined | null): Reply
 
-export declare function renderEvents(input: string, width?: number | undefined | null): string
+export declare function renderEvents(events: string, phases: string, width?: number | undefined | null): string
 
 /** A result as JSON or text, with what was odd on the way. */
 export interface Reply {
@@ -96,9 +101,9 @@ export interface Reply {
   warnings: Array<string>
 }
 
-export declare function reportAgent(statement: string, pid: number | undefined | null, cwd: string): void
+export declare function reportAgent(home: string | undefined | null, statement: string, pid: number | undefined | null, cwd: string): void
 
-export declare function reportPayload(host: string, payload: string): void
+export declare function reportPayload(home: string | undefined | null, host: string, payload: string): void
 
 export declare function reviewDrift(agents?: string | undefined | null, threshold?: number | undefined | null): Reply
 
@@ -106,10 +111,10 @@ export declare function reviewMetrics(roots: Array<string>, members: Array<[stri
 
 export declare function run(argv: Array<string>): number
 
-export declare function showAgent(id: string): string
+export declare function showAgent(home: string | undefined | null, id: string): string
 
 export declare function summaryRow(phase: string, name: string, status: string, percent: number, blocked: boolean, activity: string, elapsed: string, width?: number | undefined | null): string
 
 export declare function supportsColor(): 'none' | '16' | '256'
 
-export declare function unmuteAgent(id: string): void
+export declare function unmuteAgent(home: string | undefined | null, id: string): void
