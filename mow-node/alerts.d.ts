@@ -17,7 +17,7 @@ export type AlertRoute = {
     /**
      * By default what waits, fails, loops or finishes a turn.
      */
-    on?: ('waiting' | 'failed' | 'idle' | 'stalled')[];
+    on?: ('waiting' | 'question' | 'failed' | 'idle' | 'stalled')[];
     /**
      * Gives the route only what is still open after this long.
      */

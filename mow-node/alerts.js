@@ -12,7 +12,7 @@ const { refuse, text, texts, number, object, unwrap, homeOf } = require('./conve
  * @property {(alert: Alert) => unknown} deliver Tells the person. It may return a promise. If that gives `'retry'`, or if it
  *   throws, the alert is tried again while its cause is open. `'give-up'` drops the alert, and anything else means that it has arrived.
  * @property {(id: string) => unknown} [withdraw] Takes back the alert with this id, since its cause has ended.
- * @property {('waiting' | 'failed' | 'idle' | 'stalled')[]} [on] By default what waits, fails, loops or finishes a turn.
+ * @property {('waiting' | 'question' | 'failed' | 'idle' | 'stalled')[]} [on] By default what waits, fails, loops or finishes a turn.
  * @property {number} [afterMs] Gives the route only what is still open after this long.
  */
 

@@ -14,6 +14,10 @@ const { TeamMonitor } = require('./team-monitor.js');
 /** @typedef {import('./list.js').Limit} Limit */
 /** @typedef {import('./list.js').LinkState} LinkState */
 /** @typedef {import('./list.js').MachineStatus} MachineStatus */
+/** @typedef {import('./list.js').Pause} Pause */
+/** @typedef {import('./list.js').Trouble} Trouble */
+/** @typedef {import('./list.js').Percent} Percent */
+/** @typedef {import('./list.js').TodoProgress} TodoProgress */
 /** @typedef {import('./list.js').Reason} Reason */
 /** @typedef {import('./list.js').Request} Request */
 /** @typedef {import('./list.js').RequestKind} RequestKind */

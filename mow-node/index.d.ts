@@ -49,6 +49,10 @@ export type Fleet = import('./list.js').Fleet;
 export type Limit = import('./list.js').Limit;
 export type LinkState = import('./list.js').LinkState;
 export type MachineStatus = import('./list.js').MachineStatus;
+export type Pause = import('./list.js').Pause;
+export type Trouble = import('./list.js').Trouble;
+export type Percent = import('./list.js').Percent;
+export type TodoProgress = import('./list.js').TodoProgress;
 export type Reason = import('./list.js').Reason;
 export type Request = import('./list.js').Request;
 export type RequestKind = import('./list.js').RequestKind;
@@ -174,6 +178,10 @@ export type EventOrMessage = DashboardEvent | Message | string;
 /** @typedef {import('./list.js').Limit} Limit */
 /** @typedef {import('./list.js').LinkState} LinkState */
 /** @typedef {import('./list.js').MachineStatus} MachineStatus */
+/** @typedef {import('./list.js').Pause} Pause */
+/** @typedef {import('./list.js').Trouble} Trouble */
+/** @typedef {import('./list.js').Percent} Percent */
+/** @typedef {import('./list.js').TodoProgress} TodoProgress */
 /** @typedef {import('./list.js').Reason} Reason */
 /** @typedef {import('./list.js').Request} Request */
 /** @typedef {import('./list.js').RequestKind} RequestKind */

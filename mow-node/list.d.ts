@@ -30,6 +30,14 @@ export interface Fleet {
   limits: Limit[];
   machines: MachineStatus[];
   now: string;
+  /**
+   * It is `null` unless the person has paused the alerts.
+   */
+  paused: Pause | null;
+  /**
+   * What may keep mow from telling the person.
+   */
+  problems: Trouble[];
   version: 1;
 }
 /**
@@ -163,4 +171,34 @@ export interface MachineStatus {
   heard: string | null;
   name: string;
   state: LinkState;
+}
+/**
+ * The person has paused the alerts.
+ */
+export interface Pause {
+  /**
+   * When the alerts go on by themselves. With `null`, only `mow alerts resume` ends the pause.
+   */
+  until: string | null;
+}
+/**
+ * Something that may keep mow from telling the person.
+ */
+export interface Trouble {
+  /**
+   * What the person can do about it.
+   */
+  fix: string;
+  /**
+   * It stays the same for as long as the problem does, such as `settings` or `route:ntfy`.
+   */
+  id: string;
+  /**
+   * When it arose, which tells it from an earlier problem with the same id.
+   */
+  since: string;
+  /**
+   * What is wrong. The part before the first colon holds nothing private.
+   */
+  text: string;
 }

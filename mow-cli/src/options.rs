@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use mow_core::{
     Fleet,
+    alerts::AlertKind,
     fleet::{Agent, Host, State},
 };
 use mow_render::MAX_WIDTH;
@@ -78,8 +79,8 @@ pub(crate) fn length(text: &str) -> Result<Duration, &'static str> {
 
 /// A state that can raise an alert.
 #[cfg_attr(not(feature = "screen"), allow(dead_code))]
-pub(crate) fn alert_kind(text: &str) -> Result<State, &'static str> {
-    text.parse().ok().filter(|state| *state != State::Working).ok_or("it must be waiting, failed, idle or stalled")
+pub(crate) fn alert_kind(text: &str) -> Result<AlertKind, &'static str> {
+    text.parse().map_err(|_| "it must be waiting, question, failed, idle or stalled")
 }
 
 /// The hosts that can be hooked, for a line of help.

@@ -58,24 +58,18 @@ impl Config {
     /// Reads the file's text. What cannot be read keeps its default, and is reported.
     #[doc(hidden)]
     pub fn parse(text: &str) -> (Self, Vec<Problem>) {
-        Self::parse_as(text, |root| root)
+        match Json::parse(text) {
+            Ok(root) => Self::read(&root),
+            Err(_) if text.trim().is_empty() => (Self::default(), Vec::new()),
+            Err(problem) => (Self::default(), vec![problem]),
+        }
     }
 
     /// Reads the user's own settings, where the keys of `feedback` may also stand at the top.
     #[doc(hidden)]
-    pub fn parse_user(text: &str) -> (Self, Vec<Problem>) {
-        Self::parse_as(text, |root| match root {
-            Json::Object(_) if root.get("feedback").is_none() => Json::object([("feedback", root)]),
-            _ => root,
-        })
-    }
-
-    fn parse_as(text: &str, shape: fn(Json) -> Json) -> (Self, Vec<Problem>) {
-        match Json::parse(text) {
-            Ok(root) => Self::read(&shape(root)),
-            Err(_) if text.trim().is_empty() => (Self::default(), Vec::new()),
-            Err(problem) => (Self::default(), vec![problem]),
-        }
+    pub fn of_user(root: Json) -> (Self, Vec<Problem>) {
+        let has_section = root.get("feedback").is_some();
+        Self::read(&if has_section { root } else { Json::object([("feedback", root)]) })
     }
 
     fn read(root: &Json) -> (Self, Vec<Problem>) {

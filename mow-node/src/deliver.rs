@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use mow_core::{alerts::Alert, fleet::State};
+use mow_core::alerts::Alert;
 use mow_store::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, Stopper};
 use napi::{
     Result, Status,
@@ -142,6 +142,7 @@ impl Drop for AlertDelivery {
 fn options(name: &str, kinds: Option<Vec<String>>, after: Duration) -> Result<RouteOptions, Code> {
     let options = RouteOptions::new(name).after(after);
     let Some(kinds) = kinds else { return Ok(options) };
-    let kinds: std::result::Result<Vec<State>, _> = kinds.iter().map(|kind| kind.parse()).collect();
+    let kinds: std::result::Result<Vec<mow_core::alerts::AlertKind>, _> =
+        kinds.iter().map(|kind| kind.parse()).collect();
     Ok(options.on(kinds.map_err(|problem| invalid("on", problem))?))
 }

@@ -70,7 +70,7 @@ mod reviews;
 mod wait;
 mod zone;
 
-pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteStatus};
+pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteStatus, Standing};
 pub use error::{Error, Warning};
 pub use growing::{GrowingFile, Growth};
 pub use machine::{Connection, Machine, Route, Stopper, Update, WatchOptions, Watcher};

@@ -30,7 +30,7 @@ pub fn output_for(command: &mut Command, input: &str, timeout: Duration) -> Resu
     let name = command.get_program().to_string_lossy().into_owned();
     // Files have no limit as pipes have, and nobody has to wait for a grandchild that keeps them open.
     let mut run = || -> io::Result<_> {
-        let [mut given, printed, complained] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        let [mut given, printed, complained] = [scratch_file()?, scratch_file()?, scratch_file()?];
         given.write_all(input.as_bytes())?;
         given.rewind()?;
         let mut child =
@@ -51,6 +51,18 @@ pub fn output_for(command: &mut Command, input: &str, timeout: Duration) -> Resu
         (Some(_), _, complaint) => Err(format!("{name}: {}", complaint.trim())),
         (None, ..) => Err(format!("{name} does not answer")),
     }
+}
+
+/// Returns a file that lives in memory, so that neither a full disk nor a `TMPDIR` that was removed stops an alert.
+#[cfg(target_os = "linux")]
+fn scratch_file() -> io::Result<std::fs::File> {
+    Ok(rustix::fs::memfd_create("mow", rustix::fs::MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Returns a file with no name. The folder in `TMPDIR` may have been removed since the process started.
+#[cfg(not(target_os = "linux"))]
+fn scratch_file() -> io::Result<std::fs::File> {
+    tempfile::tempfile().or_else(|_| tempfile::tempfile_in("/tmp"))
 }
 
 fn text_of(mut file: std::fs::File) -> io::Result<String> {

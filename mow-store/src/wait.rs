@@ -6,6 +6,7 @@ use mow_core::{
     Fleet, Timestamp,
     alerts::Alerts,
     fleet::{Agent, LinkState, Reason, State},
+    log::Event,
 };
 
 use crate::{
@@ -92,14 +93,22 @@ impl WaitOptions {
         let machine = if is_local { machine.clone().local() } else { machine.clone() };
         let mut watcher = machine.watch_with(WatchOptions::new().with_alerts(Alerts::new()))?;
         let Some(mut update) = watcher.next() else { return Ok(Waited::TimedOut) };
-        let mut missing_since = None;
+        let (mut missing_since, mut last_seen) = (None, self.agent.clone());
         loop {
             if let Some(agent) = candidates(&update).find(|agent| wanted(agent) && self.is_reached_by(agent, began)) {
                 return Ok(Waited::Reached(Box::new(agent.clone())));
             }
+            let current = update
+                .fleet()
+                .agents()
+                .iter()
+                .find(|agent| self.agent.as_ref().is_some_and(|meant| agent.continues(meant)));
+            last_seen = current.cloned().or(last_seen);
             missing_since = self.has_ended(update.fleet()).then(|| missing_since.unwrap_or_else(Instant::now));
             if missing_since.is_some_and(|since: Instant| since.elapsed() >= GRACE) {
-                return Ok(Waited::Ended);
+                let finished = last_seen.and_then(|agent| last_turn(&machine, agent, began));
+                let reached = finished.filter(|agent| wanted(agent) && self.is_reached_by(agent, began));
+                return Ok(reached.map_or(Waited::Ended, |agent| Waited::Reached(Box::new(agent))));
             }
             if self.timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
                 return Ok(Waited::TimedOut);
@@ -130,4 +139,13 @@ impl WaitOptions {
 /// The agents as they were in each failure or finished turn that has just passed, and as they are.
 fn candidates(update: &Update) -> impl Iterator<Item = &Agent> {
     update.alerts().iter().filter_map(|alert| alert.agent()).chain(update.fleet().agents())
+}
+
+/// Returns an agent that has gone as it was in its last turn, if it finished that turn and then only ended.
+/// A session may end within the hold on its turn, so that no row ever shows it, but the log has it.
+fn last_turn(machine: &Machine, agent: Agent, began: Timestamp) -> Option<Agent> {
+    let log = machine.log_of(&agent, began - GRACE);
+    let last = log.entries().iter().rfind(|entry| entry.event() != Event::Ended)?;
+    let is_its_last_turn = last.event() == Event::Finished && last.at() >= agent.since();
+    is_its_last_turn.then(|| agent.as_finished(last.at(), last.detail()))
 }

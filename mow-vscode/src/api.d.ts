@@ -20,6 +20,7 @@ export interface Board {
   type: 'board';
   summary: string;
   agents: Row[];
+  problems?: string[];
   warnings: string[];
 }
 

@@ -32,6 +32,9 @@ function agentItem(row) {
   });
 }
 
+/** @type {(id: string) => Promise<unknown>} If this fails the turn stays unread, which the row shows. */
+const markRead = (id) => run('agents', 'read', '--', id).catch(() => {});
+
 exports.Board = class Board {
   /** @type {import('./api.js').Row[]} */
   rows = [];
@@ -43,12 +46,16 @@ exports.Board = class Board {
   view = vscode.window.createTreeView('mow.agents', { treeDataProvider: this });
   status = Object.assign(vscode.window.createStatusBarItem('mow', vscode.StatusBarAlignment.Left), { name: 'mow' });
 
+  /** Opening an agent reads its turn. One that was left open does not read the next. */
+  opening = this.view.onDidExpandElement(({ element }) => element.row && markRead(element.row.id));
+
   /** @param {import('./api.js').Board} board */
-  show({ summary, agents, warnings }) {
+  show({ summary, agents, warnings, problems = [] }) {
     const needy = agents.filter((row) => row.needs_person);
-    this.setStatus(summary, agents.some((row) => row.stuck), 'mow.jump', needy.map((row) => `${row.label}: ${row.line}`).join('\n') || 'No agent needs you');
+    const tooltip = [...problems, ...needy.map((row) => `${row.label}: ${row.line}`)].join('\n') || 'No agent needs you';
+    this.setStatus(summary, problems.length > 0 || agents.some((row) => row.stuck), 'mow.jump', tooltip);
     this.view.badge = { value: needy.length, tooltip: summary };
-    this.setRows(agents, warnings.join('\n') || (agents.length === 0 ? 'No agents. If one runs, "mow doctor" says why it is missing.' : ''));
+    this.setRows(agents, [...problems, ...warnings].join('\n') || (agents.length === 0 ? 'No agents. If one runs, "mow doctor" says why it is missing.' : ''));
   }
 
   /** @param {string} advice What the person can do. */
@@ -109,6 +116,6 @@ exports.Board = class Board {
   }
 
   dispose() {
-    [this.view, this.status, this.changed].forEach((part) => part.dispose());
+    [this.opening, this.view, this.status, this.changed].forEach((part) => part.dispose());
   }
 };

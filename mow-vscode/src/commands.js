@@ -31,7 +31,7 @@ exports.registerCommands = (texts) => {
     unmute: ({ row }) => run('agents', 'unmute', '--', row.id),
     dismiss: ({ row }) => run('agents', 'dismiss', '--', row.id),
     rename,
-    read: ({ row }) => texts.open(row.id),
+    read: ({ row }) => Promise.all([texts.open(row.id), run('agents', 'read', '--', row.id)]),
   };
   return Object.entries(commands).map(([name, command]) =>
     vscode.commands.registerCommand(`mow.${name}`, (chosen) => command(chosen).catch((error) => vscode.window.showErrorMessage(plain(error.message)))),

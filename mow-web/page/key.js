@@ -13,17 +13,20 @@ export function takeKey() {
   history.replaceState(null, '', location.pathname + location.search);
 }
 
-/** @type {(path: string, key: string, signal?: AbortSignal, headers?: Record<string, string>) => Promise<Response>} */
-const askWith = (path, key, signal, headers) => fetch(path, { headers: { ...headers, authorization: `Bearer ${key}` }, signal });
+/** @type {(path: string, key: string, request: RequestInit) => Promise<Response>} */
+const askWith = (path, key, request) => fetch(path, { ...request, headers: { ...request.headers, authorization: `Bearer ${key}` } });
 
 /** @type {(path: string, signal?: AbortSignal, headers?: Record<string, string>) => Promise<Response>} */
-export const ask = (path, signal, headers) => askWith(path, localStorage.getItem(STORED) ?? '', signal, headers);
+export const ask = (path, signal, headers) => askWith(path, localStorage.getItem(STORED) ?? '', { signal, headers });
+
+/** @type {(path: string, signal: AbortSignal) => Promise<Response>} */
+export const post = (path, signal) => askWith(path, localStorage.getItem(STORED) ?? '', { signal, method: 'POST' });
 
 /** Asks the server about the link's key, if there is one. A server that is out of reach is asked again at the next call. */
 export async function tryOfferedKey() {
   const key = offered;
   if (key === null) return;
-  const response = await askWith('/api/agents/key', key, AbortSignal.timeout(5000)).catch(() => null);
+  const response = await askWith('/api/agents/key', key, { signal: AbortSignal.timeout(5000) }).catch(() => null);
   if (response?.ok) localStorage.setItem(STORED, key);
   if ((response?.ok || response?.status === 401) && offered === key) offered = null;
 }

@@ -49,7 +49,7 @@ pub(crate) async fn guard(State(addresses): State<Addresses>, request: Request, 
         (StatusCode::BAD_REQUEST, format!("Host must be 127.0.0.1:{port} or localhost:{port}\n")).into_response()
     } else if is_forwarded_past_the_agents(&request) {
         (StatusCode::FORBIDDEN, "A request that came through a proxy reaches only /agents\n").into_response()
-    } else if request.method() != Method::GET {
+    } else if request.method() != Method::GET && !crate::agents::is_an_action(request.method(), request.uri().path()) {
         (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "GET")], "Only GET is served\n").into_response()
     } else {
         next.run(request).await

@@ -2,7 +2,11 @@
 
 use mow_core::{Config, DesktopNotification, Timestamp};
 use mow_render::alert::Notifier;
-use mow_store::{Deliver, Delivery, Desktop, Notice, routes::notifier_name};
+use mow_store::{
+    Deliver, Delivery, Desktop, Notice,
+    panes::{notify_in, tmux},
+    routes::{NO_DESKTOP, OSASCRIPT, notifier_name},
+};
 
 use crate::context::env;
 
@@ -11,6 +15,8 @@ use crate::context::env;
 pub(crate) enum Way {
     /// The terminal's own escape sequence.
     Terminal(Notifier),
+    /// That sequence, written to the terminal of a client of tmux. tmux itself would drop it.
+    TmuxClient,
     /// The system's notifier.
     System,
 }
@@ -19,6 +25,7 @@ pub(crate) enum Way {
 #[derive(Clone, Debug)]
 pub(crate) struct Ways {
     ways: Vec<Way>,
+    setting: DesktopNotification,
     is_over_ssh: bool,
 }
 
@@ -26,24 +33,25 @@ impl Ways {
     /// `has_terminal` says whether what is printed reaches a terminal.
     pub(crate) fn new(config: &Config, has_terminal: bool) -> Self {
         let has_any = |names: &[&str]| names.iter().any(|name| env(name).is_some());
-        let setting = config.desktop_notification();
-        let terminal = Some(Notifier::new(setting, env)).filter(|terminal| has_terminal && terminal.has_sequence());
+        let (setting, notifier) = (config.desktop_notification(), notifier_name());
         let is_over_ssh = has_any(&["SSH_CONNECTION", "SSH_TTY"]);
-        let notifier = notifier_name();
-        let has_desktop = cfg!(target_os = "macos") || has_any(&["DISPLAY", "WAYLAND_DISPLAY"]);
-        // A click on a notification of `osascript` opens Script Editor, and one on the terminal's own opens the terminal.
-        let prefers_system = setting == DesktopNotification::Auto && notifier.is_some_and(|name| name != "osascript");
-        let is_multiplexed = has_any(&["TMUX", "ZELLIJ"]);
-        let mut ways = match terminal.map(Way::Terminal) {
-            _ if setting == DesktopNotification::Off => Vec::new(),
-            None => vec![Way::System],
-            Some(terminal) if is_over_ssh || !(is_multiplexed || prefers_system) => vec![terminal],
-            // A multiplexer drops the sequence, unless it is told otherwise.
-            Some(_) if is_multiplexed && has_desktop && notifier.is_some() => vec![Way::System],
-            Some(terminal) => vec![Way::System, terminal],
+        let terminal = match Notifier::new(setting, env) {
+            _ if !has_terminal => None,
+            _ if has_any(&["TMUX"]) => Some(Way::TmuxClient),
+            // Zellij drops the sequence, and has no way past itself.
+            _ if has_any(&["ZELLIJ"]) => None,
+            own => own.has_sequence().then_some(Way::Terminal(own)),
         };
-        ways.retain(|way| notifier.is_some() || *way != Way::System);
-        Self { ways, is_over_ssh }
+        let system = notifier.map(|_| Way::System);
+        // Over SSH the person is not at this machine's desktop, and `osascript` may show nothing.
+        let prefers_terminal = is_over_ssh || setting != DesktopNotification::Auto || notifier == Some(OSASCRIPT);
+        let ways = match terminal {
+            _ if setting == DesktopNotification::Off => [None, None],
+            Some(_) if is_over_ssh => [terminal, None],
+            _ if prefers_terminal => [terminal, system],
+            _ => [system, terminal],
+        };
+        Self { ways: ways.into_iter().flatten().collect(), setting, is_over_ssh }
     }
 
     /// The ways in the order in which they are tried. The first that succeeds is enough.
@@ -55,7 +63,7 @@ impl Ways {
     #[cfg_attr(not(feature = "screen"), allow(dead_code))]
     pub(crate) fn record_name(&self) -> &'static str {
         match self.ways[..] {
-            [Way::Terminal(_)] if self.is_over_ssh => "desktop over ssh",
+            [Way::Terminal(_) | Way::TmuxClient] if self.is_over_ssh => "desktop over ssh",
             _ => "desktop",
         }
     }
@@ -67,17 +75,21 @@ impl Ways {
         notice: &Notice,
         mut print: impl FnMut(String),
     ) -> Result<(Way, Delivery), String> {
-        let mut failure = "there is no way to the desktop from here".to_owned();
+        let mut failure = NO_DESKTOP.to_owned();
+        let (headline, detail) = (notice.headline(), notice.detail());
         for way in self.ways.iter().copied() {
             match way {
                 Way::System => match desktop.deliver(notice) {
                     Delivery::Retry(cause) => failure = cause,
                     delivery => return Ok((way, delivery)),
                 },
+                Way::TmuxClient if notify_in(&tmux::client_terminals(None), self.setting, &env, &headline, &detail) => {
+                    return Ok((way, Delivery::Delivered));
+                }
+                Way::TmuxClient => {}
                 Way::Terminal(terminal) => {
                     // kitty replaces a notification that has the id of an earlier one, from any run.
-                    let id = Timestamp::now().as_microsecond().unsigned_abs();
-                    print(terminal.say(&notice.headline(), &notice.detail(), id));
+                    print(terminal.say(&headline, &detail, Timestamp::now().as_microsecond().unsigned_abs()));
                     return Ok((way, Delivery::Delivered));
                 }
             }

@@ -9,7 +9,7 @@ use mow_core::{
 };
 use mow_render::alert::BELL;
 use mow_store::{
-    Deliver, Delivery, Desktop, Dispatcher, Machine, Notice, RouteOptions, Update,
+    Deliver, Delivery, Desktop, Dispatcher, Machine, Notice, RouteOptions, Standing, Update,
     routes::{Exec, NO_DESKTOP, Sharing, Sound},
 };
 
@@ -62,6 +62,10 @@ impl Deliver for BoardDesktop {
 
     fn withdraw(&self, receipt: &str) -> Result<(), String> {
         self.desktop.withdraw(receipt)
+    }
+
+    fn standing(&self, receipt: &str) -> Standing {
+        self.desktop.standing(receipt)
     }
 
     /// A board with no way to the desktop leaves each alert to one that has a way.
@@ -119,7 +123,7 @@ impl Routes {
 
         let record = Ways::new(&machine.config(&mut Vec::new()), has_screen()).record_name();
         let desktop = BoardDesktop { desktop: Desktop::new(machine), outbox: outbox.clone() };
-        dispatcher.add(for_all(Desktop::options().shared_as(record, Sharing::Once)), desktop)?;
+        dispatcher.add(for_all(Desktop::options().shared_as(record, Sharing::Once).expecting(NO_DESKTOP)), desktop)?;
         dispatcher.add(for_all(Sound::options()), Sound)?;
         if has_screen() {
             dispatcher.add(own("bell").one_by_one(), Bell(outbox))?;

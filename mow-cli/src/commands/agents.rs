@@ -70,6 +70,11 @@ enum Action {
         /// Its name or its id, or the start of either [default: all]
         id: Option<String>,
     },
+    /// Mark an agent's finished turn as read
+    Read {
+        /// Its name or its id, or the start of either
+        id: String,
+    },
     /// Keep an agent's row, but let it raise no alert
     Mute {
         /// Its name or its id, or the start of either
@@ -112,9 +117,9 @@ impl Agents {
         let machine = self.local.machine();
         match self.action {
             Some(Action::Report(statement)) => {
-                machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?)?;
+                let reported = machine.report(statement.report(&context.cwd.to_string_lossy()).map_err(Failure::new)?);
                 super::start_alerts_if_missing(&machine);
-                Ok(())
+                Ok(reported?)
             }
             Some(Action::Show { id, json, width }) => {
                 let fleet = context.fleet(&machine, Some(&id));
@@ -143,6 +148,7 @@ impl Agents {
                 notes.extend(notes.is_empty().then(|| "Nothing to dismiss".to_owned()));
                 context.print_notes(&notes)
             }
+            Some(Action::Read { id }) => Ok(machine.mark_seen(context.fleet(&machine, Some(&id)).find(&id)?)?),
             Some(Action::Mute { id, length }) => {
                 let fleet = context.fleet(&machine, Some(&id));
                 let agent = fleet.find(&id)?;

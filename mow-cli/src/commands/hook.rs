@@ -75,10 +75,12 @@ impl Hook {
 fn take(machine: &Machine, report: Report) -> Outcome {
     let turned = report.begins_or_ends_a_turn().then(|| report.id());
     let is_a_turning_point = report.is_a_turning_point();
-    machine.hook(report)?;
-    if is_a_turning_point {
+    let taken = machine.hook(report);
+    // A report that cannot be written is a problem, which only a running process can tell the person of.
+    if is_a_turning_point || taken.is_err() {
         super::start_alerts_if_missing(machine);
     }
+    taken?;
     // Finding a daemon's client takes a scan of every process, which the host should not wait for.
     if let Some(id) = turned.filter(|id| machine.lacks_client(id)) {
         let mut finder = Command::new(std::env::current_exe()?);

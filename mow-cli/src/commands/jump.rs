@@ -40,7 +40,7 @@ impl Jump {
             // An editor's key runs this in no pane, so the person is wherever they look.
             None => {
                 let mut focus = Machine::from_env().focus();
-                fleet.jump_order_from(|agent| focus.is_on(agent))
+                fleet.jump_order_from(|agent| focus.is_on(agent, fleet.agents()))
             }
         };
         go(agents.into_iter().map(Destination::Agent).collect(), context)

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use clap::Args;
-use mow_core::{Timestamp, intake::StatusLine};
+use mow_core::{Fleet, Timestamp, intake::StatusLine};
 use mow_render::Line;
 use mow_store::{Machine, Project};
 
@@ -17,7 +17,7 @@ const PAYLOAD_WITHIN: Duration = Duration::from_millis(200);
 #[derive(Args)]
 #[command(after_help = "\
 The folder is workspace.current_dir or cwd of the JSON on standard input, else the current one.
-Outside a project it prints nothing. From Claude Code's JSON it also notes the session's context use and cost.
+Outside a project it prints only mow's own problems, and a pause. From Claude Code's JSON it also notes the session's context use and cost.
 
 Examples:
   mow statusline </dev/null
@@ -61,8 +61,11 @@ impl Statusline {
         } else {
             let project =
                 Project::find(&context.cwd.join(input.as_ref().and_then(StatusLine::folder).unwrap_or_default()));
+            let now = Timestamp::now();
+            let mark = mow_render::health_mark(&Fleet::new([], now).with_health(machine.health(now)));
             match project_line(&project) {
-                Some(line) => line,
+                Some(line) => mark.append(&line),
+                None if mark.width() > 0 => mark.text("`mow alerts` says more"),
                 None => return Ok(()),
             }
         };

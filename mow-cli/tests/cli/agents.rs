@@ -5,7 +5,7 @@ use std::{fs, os::unix::fs::PermissionsExt, process::Command, thread};
 use serde_json::{Value, json};
 
 use crate::{
-    sandbox::{EVENTS, MOW, Sandbox, finish},
+    sandbox::{EVENTS, MOW, Sandbox, eventually, finish},
     server::Owned,
 };
 
@@ -218,6 +218,7 @@ fn each_view_of_a_long_command_shows_its_end_and_marks_the_cut() {
 
     let mut board = crate::terminal::Terminal::start(&sandbox.command("watch --all"), 40, 10);
     board.shows("shop");
-    board.press("\r").shows("Asks");
-    board.shows("--force");
+    board.press("\r").shows("more lines");
+    board.shows("echo one more step");
+    eventually(|| Some(board.press("\x1b[B").text()).filter(|text| !text.contains("--force")).map_or(Ok(()), Err));
 }

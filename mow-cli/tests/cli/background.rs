@@ -19,7 +19,7 @@ pub fn pid(sandbox: &Sandbox) -> Option<i32> {
     status["pid"].as_i64().map(|pid| pid as i32)
 }
 
-fn kill(sandbox: &Sandbox) {
+pub fn kill(sandbox: &Sandbox) {
     kill_process(Pid::from_raw(pid(sandbox).unwrap()).unwrap(), Signal::KILL).unwrap();
     settles_at(|| pid(sandbox), None);
 }
@@ -31,7 +31,10 @@ fn alerts_are_off_until_they_are_turned_on_and_end_when_they_are_turned_off() {
     sandbox.write("../.config/mow/config.json", r#"{"terminal_bell": true}"#);
     ask(&sandbox, "before");
     let never = json!({"name": "desktop", "delivered": null, "failure": null});
-    assert_eq!(sandbox.run("alerts --json").json(), json!({"version": 1, "on": false, "pid": null, "routes": [never]}));
+    assert_eq!(
+        sandbox.run("alerts --json").json(),
+        json!({"version": 1, "on": false, "pid": null, "routes": [never], "problems": [], "paused": null})
+    );
     assert!(sandbox.run("doctor").ok().contains("`mow alerts on` runs them"));
 
     let said = finish(sandbox.command("alerts on").envs(desktop.clone()), "").ok();
@@ -56,7 +59,7 @@ fn hooks_that_race_start_one_process_which_holds_nothing_of_theirs_and_sends_wha
     let desktop = &notifier(sandbox);
     sandbox.run("alerts on").ok();
     kill(sandbox);
-    assert!(sandbox.run("doctor").ok().contains("Fix: mow alerts on"));
+    assert!(sandbox.run("doctor").ok().contains("Fix: Run `mow alerts on`"));
     finish(&mut sandbox.command("hook"), payload("PreToolUse", "s0", "ls").to_string()).ok();
     settles_at(|| pid(sandbox), None);
 
@@ -100,7 +103,7 @@ fn the_process_takes_up_a_new_binary_outlasts_broken_settings_and_ends_when_they
     sandbox.write("../.config/mow/config.json", "{broken");
     thread::sleep(std::time::Duration::from_millis(1200));
     ask(&sandbox, "job");
-    comes_to(&sandbox, "notes", &["mow: job needs input"]);
+    comes_to(&sandbox, "notes", &["mow: The settings cannot be read", "mow: job needs input"]);
     sandbox.write("../.config/mow/config.json", r#"{"alerts": "Off"}"#);
     settles_at(|| pid(&sandbox), None);
 }

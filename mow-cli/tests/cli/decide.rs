@@ -218,3 +218,18 @@ fn another_machines_agent_is_shown_and_named_and_its_texts_are_bounded_and_maske
     assert!(text.len() <= 64 * 1024 && text.contains("bytes are missing here") && !text.contains("hunter22"));
     assert!(!near.run("agents show deploy").ok().contains('\x1b'));
 }
+
+#[test]
+fn a_wait_is_reached_by_a_turn_that_the_sessions_end_follows_at_once() {
+    let sandbox = &Sandbox::bare();
+    let send =
+        |event: &str| finish(&mut sandbox.command("hook"), crate::agents::payload(event, "s", "ls").to_string()).ok();
+    send("UserPromptSubmit");
+    thread::scope(|scope| {
+        let waiting = scope.spawn(|| sandbox.run("agents wait shop --for idle --timeout 20s"));
+        thread::sleep(Duration::from_millis(700));
+        send("Stop");
+        send("SessionEnd");
+        assert_eq!(waiting.join().unwrap().json()["state"], "idle");
+    });
+}

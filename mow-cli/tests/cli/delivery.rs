@@ -257,7 +257,7 @@ fn commands_that_hang_are_at_most_64_and_the_rest_wait_their_turn() {
 }
 
 #[test]
-fn in_tmux_the_systems_notifier_tells_of_all_but_the_pane_in_front() {
+fn in_tmux_the_pane_in_front_is_read_only_by_a_key_and_the_others_alert_at_once() {
     let sandbox = Sandbox::bare();
     let (tmux, [(_, path), _]) = (Tmux::start(&sandbox, "one"), notifier(&sandbox));
     tmux.run("set -g focus-events on");
@@ -280,7 +280,9 @@ fn in_tmux_the_systems_notifier_tells_of_all_but_the_pane_in_front() {
     report("front", "working");
     report("front", "idle");
     comes_to(&sandbox, "alerts", &["front"]);
+    settles_at(unread, ["front true"]);
     eventually(|| {
+        client.press(" ");
         Some(unread()).filter(|found| found != &["front false"]).map_or(Ok(()), |found| Err(found.join("|")))
     });
     tmux.agent("behind");

@@ -114,10 +114,14 @@ fn a_jump_reaches_the_right_window_and_one_key_walks_the_queue() {
     }
     let (one, other) = (Window::open(&sandbox, &[a, b, c], true), Window::open(&sandbox, &[d], false));
     assert_eq!(one.1.lock().unwrap().summary, "3 waiting, 1 working");
-    for line in ["jump --all", "jump --all", "jump --all", "jump --all", "jump d"] {
+    for line in ["jump --all", "jump --all", "jump --all", "jump --all"] {
         assert_eq!(sandbox.run(line).ok(), "");
     }
     one.has(&[a, b, c, a].map(|shell| format!("show {shell}")).each_ref().map(String::as_str));
+    sandbox.run("agents report --id d --state idle").ok();
+    assert!(sandbox.run("jump d").ok().contains("which mow cannot raise"));
+    assert!(crate::agents::listed(&sandbox, "name unread").contains(&"d true".to_owned()));
+    one.has(&["d has ended its turn"]);
     other.has(&[&format!("show {d}")]);
 
     let folder = sandbox.home.join(".local/state/mow/editors");
@@ -130,9 +134,9 @@ fn a_jump_reaches_the_right_window_and_one_key_walks_the_queue() {
 }
 
 #[test]
-fn an_alert_shows_once_where_the_focus_is_and_never_for_the_terminal_in_front() {
+fn an_alert_shows_once_where_the_focus_is_and_only_typing_reads_the_terminal_in_front() {
     let sandbox = Sandbox::bare();
-    let (_terminal, shell) = terminal(&sandbox, "a");
+    let (mut terminal, shell) = terminal(&sandbox, "a");
     let (one, other) = (Window::open(&sandbox, &[shell], true), Window::open(&sandbox, &[], false));
     let turn = |state: &str| {
         sandbox.run("agents report --id a --state working").ok();
@@ -141,7 +145,12 @@ fn an_alert_shows_once_where_the_focus_is_and_never_for_the_terminal_in_front() 
     let is_unread = || sandbox.run("agents --json").json()["agents"][0]["unread"] == true;
     one.set("front", shell.into());
     turn("idle");
-    settles_at(is_unread, false);
+    settles_at(is_unread, true);
+    let is_unread_after_a_key = || {
+        terminal.press("\r");
+        if is_unread() { Err("it is unread".to_owned()) } else { Ok(()) }
+    };
+    crate::sandbox::eventually(is_unread_after_a_key);
     one.has(&[]);
 
     one.set("left", mow_core::Timestamp::now().as_millisecond().into());
@@ -162,7 +171,7 @@ fn an_alert_shows_once_where_the_focus_is_and_never_for_the_terminal_in_front() 
     one.has(&[]);
     one.1.lock().unwrap().is_hung = true;
     turn("idle");
-    other.has(&["a is done"]);
+    other.has(&["a has ended its turn"]);
     one.has(&[]);
     assert!(is_unread());
 }

@@ -20,6 +20,7 @@ mod kimi_setup;
 mod machines;
 mod own_terminals;
 mod ownership;
+mod problems;
 mod real_day;
 mod released;
 mod released_board;

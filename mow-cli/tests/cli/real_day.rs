@@ -140,7 +140,7 @@ fn a_state_folder_that_cannot_be_written_is_named_by_the_board_and_the_doctor() 
     sandbox.write("../.local/state/mow", "a file where the folder belongs");
     let said = sandbox.run("doctor").out;
     assert!(
-        said.contains("✗ State") && said.contains("agents cannot report") && said.contains("Not a directory"),
+        said.contains("✗ Problem") && said.contains("agents cannot report") && said.contains("Not a directory"),
         "{said}"
     );
     Terminal::start(&sandbox.command("watch --all"), 200, 24).shows("agents cannot report");

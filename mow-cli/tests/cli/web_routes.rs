@@ -22,20 +22,20 @@ use crate::{
 const HANGS: u16 = 0;
 
 #[derive(Clone, Debug)]
-struct Heard {
+pub struct Heard {
     head: String,
     body: String,
 }
 
 #[derive(Clone)]
-struct Server {
+pub struct Server {
     url: String,
     status: Arc<Mutex<u16>>,
     heard: Arc<Mutex<Vec<Heard>>>,
 }
 
 impl Server {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/secret-topic", listener.local_addr().unwrap());
         let server = Self { url, status: Arc::new(Mutex::new(200)), heard: Arc::default() };
@@ -52,7 +52,9 @@ impl Server {
                 if status == HANGS {
                     hanging.push(socket);
                 } else {
-                    let reply = format!("HTTP/1.1 {status} X\r\nLocation: /elsewhere\r\nContent-Length: 0\r\n\r\n");
+                    let rest = if status == 429 { "Retry-After: 4\r\n" } else { "" };
+                    let reply =
+                        format!("HTTP/1.1 {status} X\r\n{rest}Location: /elsewhere\r\nContent-Length: 0\r\n\r\n");
                     socket.get_mut().write_all(reply.as_bytes()).unwrap();
                 }
             }
@@ -60,20 +62,20 @@ impl Server {
         server
     }
 
-    fn answer(&self, status: u16) {
+    pub fn answer(&self, status: u16) {
         *self.status.lock().unwrap() = status;
     }
 
     /// What it has heard since the trial alert.
-    fn heard(&self) -> Vec<Heard> {
+    pub fn heard(&self) -> Vec<Heard> {
         self.heard.lock().unwrap()[1..].to_vec()
     }
 
-    fn bodies(&self) -> Vec<Value> {
+    pub fn bodies(&self) -> Vec<Value> {
         self.heard().iter().map(|heard| serde_json::from_str(&heard.body).unwrap()).collect()
     }
 
-    fn add(&self, sandbox: &Sandbox, kind: &str, flags: &str, token: &str) -> String {
+    pub fn add(&self, sandbox: &Sandbox, kind: &str, flags: &str, token: &str) -> String {
         finish(&mut sandbox.command(&format!("alerts add {kind} {} {flags}", self.url)), token).ok()
     }
 }
@@ -97,7 +99,7 @@ fn a_route_is_saved_only_if_its_trial_arrives_and_its_secrets_stay_in_one_privat
 
     server.answer(200);
     let said = server.add(&sandbox, "webhook", "--brief", "\u{feff}secret-token\r\n");
-    let wanted = "Added webhook, and sent it a trial alert. It gets waiting, failed after 2m\n";
+    let wanted = "Added webhook, and sent it a trial alert. It gets waiting, question, failed after 2m\n";
     assert_eq!(said, format!("{wanted}Alerts are off; `mow alerts on` starts them\n"));
     assert!(server.heard()[2].head.contains("Authorization: Bearer secret-token\n"));
     assert!(Server::start().add(&sandbox, "webhook", "--after 0s", "").starts_with("Added webhook-2,"));
@@ -138,8 +140,10 @@ fn routes_that_hang_refuse_or_redirect_hold_up_no_other_and_are_tried_again_unde
     let [_, refusing, redirecting, good] = &servers;
     let hostile = "@/etc/passwd \" \\ url = \"x\" é";
     finish(sandbox.command("agents report --id job --state waiting --detail").arg(hostile), "").ok();
-    settles_at(|| good.heard().len(), 1);
-    let body = &good.bodies()[0];
+    let headlines =
+        || good.bodies().iter().map(|body| body["headline"].to_string()).collect::<std::collections::BTreeSet<_>>();
+    settles_at(|| Vec::from_iter(headlines()), ["\"The route s307 fails\"", "\"job needs input\""]);
+    let body = &good.bodies().into_iter().find(|body| body["state"] == "waiting").unwrap();
     assert_eq!(body.as_object().unwrap().keys().collect::<Vec<_>>(), ["agent", "detail", "headline", "id", "state"]);
     assert_eq!([&body["detail"], &body["state"], &body["agent"]["id"]], [hostile, "waiting", "custom:job"]);
 
@@ -157,7 +161,8 @@ fn routes_that_hang_refuse_or_redirect_hold_up_no_other_and_are_tried_again_unde
 
     refusing.answer(200);
     settles_at(|| failures()[0].clone(), Value::Null);
-    assert!(refusing.bodies().len() > 1 && refusing.bodies().iter().all(|again| again["id"] == body["id"]));
+    let requests = || refusing.bodies().into_iter().filter(|body| body["state"] == "waiting").collect::<Vec<_>>();
+    assert!(requests().len() > 1 && requests().iter().all(|again| again["id"] == body["id"]));
     sandbox.run("agents report --id job --state working").ok();
     thread::sleep(Duration::from_millis(300));
     let tries = redirecting.heard().len();
@@ -166,9 +171,9 @@ fn routes_that_hang_refuse_or_redirect_hold_up_no_other_and_are_tried_again_unde
 }
 
 #[test]
-fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it() {
+fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it_only_on_request() {
     let (sandbox, full, brief) = (Sandbox::bare(), Server::start(), Server::start());
-    assert!(!full.add(&sandbox, "ntfy", "--after 2s --full", "").contains("only an agent's name"));
+    assert!(!full.add(&sandbox, "ntfy", "--after 2s --full --delete-answered", "").contains("only an agent's name"));
     assert!(brief.add(&sandbox, "ntfy", "--after 2s", "").contains("only an agent's name"));
     sandbox.run("alerts on").ok();
     ask(&sandbox, "quick");
@@ -193,6 +198,7 @@ fn ntfy_gets_only_what_lasts_with_its_text_as_text_and_the_answer_deletes_it() {
     let sequence = head.lines().find_map(|line| line.strip_prefix("X-Sequence-ID: ")).unwrap();
     settles_at(|| full.heard().len(), 2);
     assert!(full.heard()[1].head.starts_with(&format!("DELETE /secret-topic/{sequence} ")));
+    settles_at(|| brief.heard().len(), 1);
 }
 
 #[test]
@@ -250,4 +256,59 @@ fn a_webhook_gets_no_escape_and_no_bidi_mark_in_any_text() {
     let body = &server.bodies()[0];
     let texts = [&body["headline"], &body["detail"], &body["agent"]["name"], &body["agent"]["detail"]];
     assert_eq!(texts, ["ab has failed", "red text", "ab", "red text"]);
+}
+
+#[test]
+fn a_route_that_version_4_saved_gets_questions_with_what_came_before_them() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    let address = server.url.trim_end_matches("/secret-topic");
+    let routes = crate::released_routes::frozen("config/routes.json").replace("http://127.0.0.1:36265", address);
+    sandbox.write("../.config/mow/routes.json", routes);
+    sandbox.run("alerts on").ok();
+    for id in ["plain", "job"] {
+        sandbox.run(&format!("agents report --id {id} --prompt Go")).ok();
+    }
+    sandbox.run("agents report --id plain --reply Finished.").ok();
+    sandbox.run("agents report --id job --reply All~42~tests~pass.~Want~me~to~commit?").ok();
+    let heard = || server.heard.lock().unwrap().clone();
+    let detail = |heard: Heard| serde_json::from_str::<Value>(&heard.body).unwrap()["detail"].clone();
+    let to_the_webhook = || heard().into_iter().filter(|it| it.head.contains("/hook ")).map(detail).collect::<Vec<_>>();
+    settles_at(to_the_webhook, ["All 42 tests pass. Want me to commit?"]);
+}
+
+#[test]
+fn a_busy_service_is_left_alone_for_as_long_as_it_asks_and_then_gets_each_alert() {
+    let (sandbox, server) = (Sandbox::bare(), Server::start());
+    server.add(&sandbox, "webhook", "--after 0s", "");
+    server.answer(429);
+    sandbox.run("alerts on").ok();
+    let began = std::time::Instant::now();
+    ask(&sandbox, "a");
+    crate::sandbox::reaches(|| server.heard().len(), 1);
+    settles_at(|| sandbox.run("alerts --json").json()["routes"][1]["failure"].clone(), "the server answers 429");
+    server.answer(200);
+    ask(&sandbox, "b");
+    crate::sandbox::reaches(|| server.heard().len() > 1, true);
+    assert!(began.elapsed() >= Duration::from_secs(4));
+    settles_at(|| server.heard().len(), 3);
+}
+
+#[test]
+fn each_chat_service_gets_its_own_body_in_which_no_text_mentions_anyone() {
+    let sandbox = Sandbox::bare();
+    let [slack, discord, teams] = ["slack", "discord", "teams"].map(|kind| {
+        let server = Server::start();
+        assert!(server.add(&sandbox, kind, "--after 0s", "").starts_with(&format!("Added {kind},")));
+        server
+    });
+    sandbox.run("alerts on").ok();
+    sandbox.run("agents report --id job --state waiting --detail <!channel>~@everyone~*a*~&").ok();
+    settles_at(|| [&slack, &discord, &teams].map(|server| server.heard().len()), [1, 1, 1]);
+    assert_eq!(slack.bodies()[0]["text"], "mow: job needs input\n&lt;!channel&gt; @\u{200b}everyone *a* &amp;");
+    let body = &discord.bodies()[0];
+    assert_eq!(body["content"], "**mow\\: job needs input**\n\\<\\!channel\\> \\@everyone \\*a\\* \\&");
+    assert_eq!(body["allowed_mentions"], json!({"parse": []}));
+    let card = &teams.bodies()[0]["attachments"][0];
+    assert_eq!(card["contentType"], "application/vnd.microsoft.card.adaptive");
+    assert_eq!(card["content"]["body"][1]["inlines"][0]["text"], "<!channel> @everyone *a* &");
 }

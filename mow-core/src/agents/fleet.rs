@@ -20,8 +20,8 @@ pub use crate::agents::list::{Cursor, Mutes, Renames};
 pub use crate::{
     agents::{
         list::{
-            Agent, Conflict, Details, EndedAgent, EndedAgents, Explanation, Fleet, LineCount, LinkState, MachineStatus,
-            WholeRequest,
+            Agent, Conflict, Details, EndedAgent, EndedAgents, Explanation, Fleet, Health, LineCount, LinkState,
+            MachineStatus, Pause, Trouble, WholeRequest,
         },
         reports::{Answer, Host, Limit, OwnAgent, Reason, Report, RequestKind, State, Status, TextFormat, TodoState},
         rules::Request,

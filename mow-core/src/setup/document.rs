@@ -69,3 +69,10 @@ pub(super) fn remove_with_holders(mut node: CstNode) {
         blanks.into_iter().for_each(CstNode::remove);
     }
 }
+
+/// Works like [`parse`], but takes all that jsonc-parser does, such as a trailing comma.
+pub(super) fn parse_leniently(text: &str) -> Result<(CstRootNode, CstObject), Problem> {
+    let root = CstRootNode::parse(text, &ParseOptions::default()).map_err(|error| Problem::new(error.to_string()))?;
+    let object = root.object_value().ok_or_else(|| Problem::new("not a JSON object"))?;
+    Ok((root, object))
+}

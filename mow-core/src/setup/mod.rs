@@ -13,6 +13,7 @@ mod checks;
 mod command;
 mod document;
 mod hooks;
+mod own_settings;
 mod script;
 mod tables;
 
@@ -24,5 +25,6 @@ pub use {
         setup::Setup,
     },
     command::{LINK_FOLDER, unix_folders, usual_folders},
+    own_settings::{read_settings, write_settings},
     script::ScriptAge,
 };

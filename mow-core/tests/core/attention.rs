@@ -132,6 +132,35 @@ fn a_request_in_front_that_is_answered_in_time_is_never_announced() {
 }
 
 #[test]
+fn a_pane_in_front_only_delays_an_alert() {
+    let agent = mow_core::fleet::OwnAgent::new("bot", "job").unwrap();
+    let cases = [
+        (agent.is(State::Waiting, ""), 30),
+        (agent.is(State::Failed, ""), 30),
+        (agent.finished("Push?"), 30),
+        (agent.finished("Pushed."), 60),
+    ];
+    for (report, seconds) in cases {
+        let fleet = Fleet::from_reports([(&report, at(0))], at(5));
+        let mut desk = Desk::new();
+        assert!(
+            desk.update(Alerts::new().catching_up().of_fleet(&fleet), fleet.agents(), |_| true, Duration::ZERO)
+                .shown
+                .is_empty()
+        );
+        assert_eq!(desk.next_due(), Some(Duration::from_secs(seconds)));
+        assert_eq!(
+            desk.clone().update(Vec::new(), fleet.agents(), |_| true, Duration::from_secs(seconds)).shown.len(),
+            1
+        );
+
+        let dismissed = Report::dismissal_of(&fleet.agents()[0]);
+        let read = Fleet::from_reports([(&report, at(0)), (&dismissed, at(6))], at(7));
+        assert!(desk.update(Vec::new(), read.agents(), |_| true, Duration::from_secs(seconds)).shown.is_empty());
+    }
+}
+
+#[test]
 fn a_delayed_alert_still_comes_when_the_clock_is_set_back() {
     let (report, mut alerts) = (Report::custom("deploy", State::Waiting), Alerts::new().after(Duration::from_secs(60)));
     let time = |second| at(0) + Duration::from_secs(second);

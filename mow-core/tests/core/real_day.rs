@@ -321,7 +321,7 @@ fn a_closing_question_is_the_detail() {
     Day::new(Host::Claude)
         .stop("Done.\n\nWhich store?\n- A\n- B")
         .wait(500)
-        .shows(&[question], &["idle: Which store?"]);
+        .shows(&[question], &["idle: Done. Which store? A B"]);
 }
 
 #[test]

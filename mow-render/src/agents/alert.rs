@@ -13,7 +13,6 @@ pub const BELL: &str = "\x07";
 #[doc(hidden)]
 pub struct Notifier {
     kind: DesktopNotification,
-    in_tmux: bool,
 }
 
 impl Notifier {
@@ -36,7 +35,7 @@ impl Notifier {
             }
             other => other,
         };
-        Self { kind, in_tmux: has("TMUX") }
+        Self { kind }
     }
 
     /// Returns the sequence that announces `pin`, which is empty if the terminal has none. `id` must be new each time.
@@ -54,22 +53,21 @@ impl Notifier {
         // Starting with a letter, the text cannot be taken for one of OSC 9's numbered commands.
         let (title, body) = notification(headline, detail);
         match self.kind {
-            DesktopNotification::Osc9 if body.is_empty() => self.osc(&format!("9;{title}")),
-            DesktopNotification::Osc9 => self.osc(&format!("9;{title}: {body}")),
+            DesktopNotification::Osc9 if body.is_empty() => osc(&format!("9;{title}")),
+            DesktopNotification::Osc9 => osc(&format!("9;{title}: {body}")),
             DesktopNotification::Osc777 => {
-                self.osc(&format!("777;notify;{};{}", title.replace(';', ","), body.replace(';', ",")))
+                osc(&format!("777;notify;{};{}", title.replace(';', ","), body.replace(';', ",")))
             }
             DesktopNotification::Osc99 => {
-                self.osc(&format!("99;i=mow-{id}:d=0;{title}")) + &self.osc(&format!("99;i=mow-{id}:d=1:p=body;{body}"))
+                osc(&format!("99;i=mow-{id}:d=0;{title}")) + &osc(&format!("99;i=mow-{id}:d=1:p=body;{body}"))
             }
             _ => String::new(),
         }
     }
+}
 
-    fn osc(self, content: &str) -> String {
-        let sequence = format!("\x1b]{content}\x1b\\");
-        if self.in_tmux { format!("\x1bPtmux;{}\x1b\\", sequence.replace('\x1b', "\x1b\x1b")) } else { sequence }
-    }
+fn osc(content: &str) -> String {
+    format!("\x1b]{content}\x1b\\")
 }
 
 /// Returns a notification's title and body, clean and short, for a notifier that is no terminal.

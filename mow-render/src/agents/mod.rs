@@ -4,6 +4,7 @@ pub mod alert;
 mod alert_line;
 mod detail;
 mod ended;
+mod health;
 mod log;
 mod machines;
 mod prompt;
@@ -22,6 +23,7 @@ use mow_core::{
 
 pub use alert_line::alert_line;
 pub use ended::ended;
+pub use health::{health_lines, health_mark, health_rows};
 pub use log::log;
 pub use machines::machines;
 pub(crate) use state::look;
@@ -45,11 +47,12 @@ use crate::{Line, MAX_WIDTH, Style};
 pub fn fleet(fleet: &Fleet, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let troubles = machines::troubles(fleet, width, usize::MAX);
+    let mut lines = health_rows(fleet, width, usize::MAX);
     if fleet.agents().is_empty() {
-        return [troubles, empty(fleet, width)].concat();
+        return [lines, troubles, empty(fleet, width)].concat();
     }
     let table = Table::new(fleet, width);
-    let mut lines = vec![status::counts(fleet, width)];
+    lines.push(status::counts(fleet, width));
     lines.extend(status::limits(fleet).map(|limits| limits.fit(width)));
     lines.extend((0..fleet.agents().len()).map(|index| table.row(index, false)));
     lines.extend(troubles);

@@ -37,13 +37,13 @@ fn present(fleet: &Fleet) -> impl Iterator<Item = (State, usize)> {
 
 /// Returns the whole machine in one line: `2 waiting (fix-login, 12m), 1 idle, 3 working`.
 pub fn fleet_status_line(fleet: &Fleet) -> Line {
-    summary(fleet, true)
+    super::health_mark(fleet).append(&summary(fleet, true))
 }
 
 /// [`fleet_status_line`] with no name and no age, so that it holds until the fleet changes: `2 waiting, 1 idle`.
 #[doc(hidden)]
 pub fn fleet_counts(fleet: &Fleet) -> Line {
-    summary(fleet, false)
+    super::health_mark(fleet).append(&summary(fleet, false))
 }
 
 fn summary(fleet: &Fleet, names_the_first: bool) -> Line {

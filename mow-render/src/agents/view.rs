@@ -270,6 +270,8 @@ impl FleetView {
         let has_rule = height >= needed + if fleet.limits().is_empty() { 7 } else { 4 };
         let room = height.saturating_sub([has_header, has_footer, has_rule].into_iter().map(usize::from).sum());
 
+        let health = super::health_rows(fleet, width, room.saturating_sub(needed.min(room / 2)).min(room.div_ceil(2)));
+        let room = room - health.len();
         let troubles = super::machines::troubles(fleet, width, room.saturating_sub(needed).min(room / 3));
         let room = room - troubles.len();
 
@@ -299,7 +301,12 @@ impl FleetView {
             .then(|| header(fleet, self.filter_note(fleet, whole_fleet), zone, width))
             .into_iter()
             .chain(has_rule.then(|| rule(fleet, width)));
-        header.chain(body).chain(has_footer.then(|| self.footer(hidden, width))).map(|line| line.fit(width)).collect()
+        header
+            .chain(health)
+            .chain(body)
+            .chain(has_footer.then(|| self.footer(hidden, width)))
+            .map(|line| line.fit(width))
+            .collect()
     }
 
     fn list(&self, fleet: &Fleet, width: usize, room: usize, hidden: &mut usize) -> Vec<Line> {

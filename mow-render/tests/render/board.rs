@@ -96,15 +96,15 @@ fn the_status_line_counts_and_names_the_longest_wait() {
 }
 
 #[test]
-fn notifications_are_one_kind_with_no_control_and_pass_through_tmux() {
+fn notifications_are_one_kind_with_no_control() {
     let pin = Pin::from_event(&event("input_needed", "7", "4;a\x07\x1b\\b")).unwrap();
     let sent = |kind, variable: &'static str| {
         Notifier::new(kind, |name| (name == variable).then(|| "1".into())).announce(&pin, 3)
     };
     assert_eq!(sent(DesktopNotification::Osc9, ""), "\x1b]9;mow: Phase 7 needs input: 4;a⟨U+0007⟩⟨U+001B⟩\\b\x1b\\");
     assert_eq!(
-        sent(DesktopNotification::Osc777, "TMUX"),
-        "\x1bPtmux;\x1b\x1b]777;notify;mow: Phase 7 needs input;4,a⟨U+0007⟩⟨U+001B⟩\\b\x1b\x1b\\\x1b\\"
+        sent(DesktopNotification::Osc777, ""),
+        "\x1b]777;notify;mow: Phase 7 needs input;4,a⟨U+0007⟩⟨U+001B⟩\\b\x1b\\"
     );
     assert_eq!(
         sent(DesktopNotification::Auto, "KITTY_WINDOW_ID"),

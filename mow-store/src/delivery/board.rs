@@ -24,6 +24,10 @@ pub(super) fn is_a_scripts_outcome(alert: &Alert) -> bool {
 }
 
 impl Board {
+    pub(super) fn is_paused(&self) -> bool {
+        self.fleet.health().paused.is_some()
+    }
+
     pub(super) fn is_open(&self, alert: &Alert) -> bool {
         self.open.has(alert.id())
     }
@@ -31,7 +35,7 @@ impl Board {
     /// Returns whether an alert that has been in a queue for `age`, and has failed `failures` times, is still worth a try.
     pub(super) fn is_worth_a_try(&self, alert: &Alert, failures: u32, age: Duration) -> bool {
         let is_news_all_the_same = failures == 0 || (is_a_scripts_outcome(alert) && age < SCRIPT_PATIENCE);
-        self.is_open(alert) || (alert.state() != State::Waiting && is_news_all_the_same)
+        self.is_open(alert) || (alert.state() != State::Waiting && alert.problem().is_none() && is_news_all_the_same)
     }
 
     /// Returns whether it has the current agents of this machine. `None` is its own.

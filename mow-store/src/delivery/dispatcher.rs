@@ -14,10 +14,11 @@ use mow_core::{
 use super::{
     attempt::Courier,
     board::Board,
+    fortune::{Fortune, OnFailure},
     ledger::Ledger,
     options::{Manner, RouteOptions},
     presence::Presence,
-    queue::{Message, OnFailure, Queue},
+    queue::{Message, Queue},
     route::Deliver,
     status::RouteStatus,
 };
@@ -98,8 +99,8 @@ impl Dispatcher {
         let (sender, inbox) = mpsc::channel();
         let status = Arc::new(Mutex::new(RouteStatus::new(options.name())));
         let courier = Courier { route: Box::new(route), ledger: Ledger::open(&self.machine, &options) };
-        let queue =
-            Queue::new(&self.machine, options, courier, status.clone(), self.on_failure.clone(), sender.clone());
+        let fortune = Fortune::new(&self.machine, &options, status.clone(), self.on_failure.clone());
+        let queue = Queue::new(&self.machine, options, courier, fortune, sender.clone());
         thread::Builder::new().spawn(move || queue.run(&inbox))?;
         self.routes.push(RouteHandle { queue: sender, status });
         Ok(())
@@ -150,6 +151,15 @@ impl Dispatcher {
     #[doc(hidden)]
     pub fn take_with(&self, update: &Update, alerts: Vec<Alert>, open: &OpenAlerts, config: Config) {
         self.hand_out(&Board { fleet: update.shared_fleet(), open: update.open.and(open), config }, alerts);
+    }
+
+    /// Notes that a trial has gone through the route with this name, which ends its problem and its back-off.
+    #[doc(hidden)]
+    pub fn note_that_it_works(&self, name: &str) {
+        for (route, _) in self.routes.iter().zip(self.statuses()).filter(|(_, status)| status.name() == name) {
+            // A queue ends only when it is told to.
+            let _ = route.queue.send(Message::Works);
+        }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::machine::problem_id;
 use mow_core::{
     Timestamp,
-    alerts::Alert,
+    alerts::{Alert, AlertKind},
     fleet::{Reason, State},
 };
 
@@ -13,9 +14,9 @@ use mow_core::{
 pub(super) enum Manner {
     /// It sends every alert.
     Plain,
-    /// It keeps quiet for the pane in front.
+    /// It delays the alerts of the pane in front.
     Quiet,
-    /// It keeps quiet for the pane in front, and sums up a burst.
+    /// It delays the alerts of the pane in front, and sums up a burst.
     QuietAndSumming,
 }
 
@@ -45,13 +46,15 @@ pub struct RouteOptions {
     name: String,
     /// The name under which it is written down what was sent.
     pub(super) record: String,
-    kinds: Option<Vec<State>>,
+    kinds: Option<Vec<AlertKind>>,
     pub(super) after: Duration,
     pub(super) at_once: usize,
     pub(super) manner: Manner,
     pub(super) sharing: Sharing,
     /// A route that has never run owes what fell due from this time on.
     pub(super) owes_since: Option<Timestamp>,
+    /// The causes of failure that are no problem for this route, since the person does not count on it then.
+    pub(super) expected_failures: Vec<String>,
 }
 
 impl RouteOptions {
@@ -66,6 +69,7 @@ impl RouteOptions {
             manner: Manner::Plain,
             sharing: Sharing::Once,
             owes_since: None,
+            expected_failures: Vec::new(),
         }
     }
 
@@ -77,8 +81,8 @@ impl RouteOptions {
 
     /// Gives it these kinds of alert instead.
     #[must_use]
-    pub fn on(self, kinds: impl IntoIterator<Item = State>) -> Self {
-        Self { kinds: Some(kinds.into_iter().collect()), ..self }
+    pub fn on(self, kinds: impl IntoIterator<Item = impl Into<AlertKind>>) -> Self {
+        Self { kinds: Some(kinds.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// Gives it only what is still open after this long.
@@ -93,9 +97,9 @@ impl RouteOptions {
         Self { at_once: count.max(1), ..self }
     }
 
-    /// Makes it a route to a person who sits at this machine. It keeps quiet for the pane in front, and sums up a burst.
+    /// Makes it a route to a person who sits at this machine. It delays the alerts of the pane in front, and sums up a burst.
     ///
-    /// While a dispatcher has such a route, a finished turn in the pane in front is marked as seen.
+    /// While a dispatcher has such a route, a sign of the person in an agent's terminal marks its finished turn as read.
     #[must_use]
     #[doc(hidden)]
     pub fn at_the_desk(self) -> Self {
@@ -106,7 +110,9 @@ impl RouteOptions {
         let is_a_loop = || alert.agent().is_some_and(|agent| agent.reason() == Some(Reason::Looping));
         match &self.kinds {
             _ if alert.limit().is_some() => true,
-            Some(kinds) => kinds.contains(&alert.state()),
+            // A route is not told of its own failure.
+            _ if alert.problem().is_some() => alert.problem() != Some(&problem_id(&self.name)),
+            Some(kinds) => alert.kind().is_among(kinds),
             None => alert.state() != State::Stalled || is_a_loop(),
         }
     }
@@ -117,7 +123,7 @@ impl RouteOptions {
         Self { record: record.to_owned(), sharing, ..self }
     }
 
-    /// Returns the same route, which keeps quiet for the pane in front and gets each other alert by itself.
+    /// Returns the same route, which delays the alerts of the pane in front and gets each other alert by itself.
     #[doc(hidden)]
     pub fn one_by_one(self) -> Self {
         Self { manner: Manner::Quiet, ..self }
@@ -127,5 +133,13 @@ impl RouteOptions {
     #[doc(hidden)]
     pub fn owing_since(self, time: Timestamp) -> Self {
         Self { owes_since: Some(time), ..self }
+    }
+
+    /// Returns the same route, for which a failure with this cause is no problem, as a missing desktop is none on a server.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn expecting(mut self, cause: &str) -> Self {
+        self.expected_failures.push(cause.to_owned());
+        self
     }
 }

@@ -1,7 +1,7 @@
-//! Follows which agents the person is looking at. They have seen those agents' finished turns, and know if they close one.
+//! Follows the person through the agents' terminals, to see which turns they read and which agents they close.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     io,
     sync::{Arc, Mutex, PoisonError, mpsc},
     thread,
@@ -9,15 +9,23 @@ use std::{
 };
 
 use mow_core::{
-    Fleet,
+    Fleet, Timestamp,
     alerts::Alert,
     fleet::{Agent, Reason, State},
+    time,
 };
 
-use crate::machine::Machine;
+use super::reading::has_read;
+use crate::{
+    machine::Machine,
+    panes::{Sighting, View},
+};
 
 /// How often it is asked which panes are in front.
 const FOCUS_GAP: Duration = Duration::from_secs(2);
+
+/// Input this recent shows that the person is still at a terminal.
+const JUST_TYPED: Duration = Duration::from_secs(30);
 
 /// Its thread ends when it is dropped.
 pub(super) struct Presence {
@@ -53,9 +61,9 @@ impl Presence {
 
 fn follow(machine: &Machine, inbox: &mpsc::Receiver<(Arc<Fleet>, bool)>, in_front: &Mutex<HashSet<String>>) {
     let Ok((mut fleet, _)) = inbox.recv() else { return };
-    let mut before = HashSet::new();
+    let (mut before, mut sightings) = (HashSet::new(), Sightings::new());
     loop {
-        before = look(machine, &fleet, &before);
+        before = look(machine, &fleet, &before, &mut sightings);
         in_front.lock().unwrap_or_else(PoisonError::into_inner).clone_from(&before);
 
         let mut next_look = Instant::now() + FOCUS_GAP;
@@ -74,15 +82,28 @@ fn follow(machine: &Machine, inbox: &mpsc::Receiver<(Arc<Fleet>, bool)>, in_fron
     }
 }
 
-/// Marks the finished turns in front as seen, and returns the agents in front that the person might close.
-fn look(machine: &Machine, fleet: &Fleet, before: &HashSet<String>) -> HashSet<String> {
-    let mut focus = machine.focus();
-    for agent in fleet.agents().iter().filter(|agent| agent.is_unread() && focus.is_on(agent)) {
-        // It is tried again at the next look.
-        let _ = machine.mark_seen(agent);
+/// What the last look showed of each unread turn, by its agent's id and the time at which it ended.
+type Sightings = HashMap<(String, Timestamp), Sighting>;
+
+/// Marks the turns that the person has read, and returns the agents in front that the person might close.
+fn look(machine: &Machine, fleet: &Fleet, before: &HashSet<String>, sightings: &mut Sightings) -> HashSet<String> {
+    let (mut focus, mut earlier) = (machine.focus(), std::mem::take(sightings));
+    for agent in fleet.agents().iter().filter(|agent| agent.is_unread()) {
+        let (turn, sighting) = ((agent.id().to_owned(), agent.since()), focus.sighting(agent, fleet.agents()));
+        if has_read(agent.since(), earlier.remove(&turn), sighting) {
+            // If this fails the turn stays unread, which only costs an alert.
+            let _ = machine.mark_seen(agent);
+        }
+        sightings.insert(turn, sighting);
     }
-    // A host that shuts down may first stop its turn, so an agent that was in front is still looked at when it rests.
+    // Claude Code stops its turn before it shuts down, so an agent that was in front is still looked at when it rests.
     let may_be_closed = |agent: &&Agent| agent.state() != State::Idle || before.contains(agent.id());
-    let in_front = fleet.agents().iter().filter(may_be_closed).filter(|agent| focus.is_on(agent));
+    // A guess cancels no alert, so an editor's current terminal counts only if the person has just typed there.
+    let is_watched = |sighting: Sighting| match sighting.view {
+        View::ProbablyInFront => sighting.input.is_some_and(|input| time::since(input, Timestamp::now()) < JUST_TYPED),
+        view => view == View::InFront,
+    };
+    let in_front =
+        fleet.agents().iter().filter(may_be_closed).filter(|agent| is_watched(focus.sighting(agent, fleet.agents())));
     in_front.map(|agent| agent.id().to_owned()).collect()
 }

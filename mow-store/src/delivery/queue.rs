@@ -1,8 +1,8 @@
 //! One route's work, in the order in which it falls due. Its thread never calls the route, so it is always ready for news.
 
 use std::{
-    collections::{BTreeMap, HashSet},
-    sync::{Arc, Mutex, PoisonError, mpsc},
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::{Arc, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -16,11 +16,11 @@ use mow_core::{
 };
 
 use super::{
-    attempt::{Courier, Tried},
+    attempt::{Courier, OpenNotice, Tried},
     board::Board,
+    fortune::{Fortune, Outlook},
     options::{Manner, RouteOptions},
     shown::Shown,
-    status::RouteStatus,
 };
 use crate::machine::Machine;
 
@@ -34,16 +34,20 @@ const MOST_WITHDRAWALS: u32 = 120;
 const CLAIM_GAP: Duration = Duration::from_millis(300);
 /// A route that has kept later alerts waiting for this long counts as failing.
 const HUNG: Duration = Duration::from_secs(5);
+/// How often it is asked whether the notices of open requests still show.
+const RENEWAL_GAP: Duration = Duration::from_secs(2);
+/// A busy service that names no time is left alone this long at first, and twice as long each further time.
+const FIRST_REST: Duration = Duration::from_secs(5);
+const LONGEST_REST: Duration = Duration::from_secs(600);
 /// No route waits longer than this, which any clock can add.
 const LONGEST_DELAY: Duration = Duration::from_secs(365 * 24 * 3600);
-
-pub(super) type OnFailure = Arc<dyn Fn(&RouteStatus) + Send + Sync>;
 
 enum Work {
     /// An alert of a route that waits before it sends.
     Delayed(Box<Alert>),
     Send(Vec<Alert>),
     Withdraw(Shown),
+    Renew(Vec<OpenNotice>),
 }
 
 pub(super) struct Task {
@@ -56,6 +60,8 @@ pub(super) enum Message {
     News(Board, Vec<Alert>),
     Tried(Task, Tried),
     RetryNow,
+    /// A trial has gone through.
+    Works,
     Stop,
 }
 
@@ -63,8 +69,7 @@ pub(super) struct Queue {
     machine: Machine,
     options: RouteOptions,
     courier: Arc<Courier>,
-    status: Arc<Mutex<RouteStatus>>,
-    on_failure: OnFailure,
+    fortune: Fortune,
     sender: mpsc::Sender<Message>,
     /// The tasks by when they are due. The number keeps the order of those that are due together.
     tasks: BTreeMap<(Instant, u64), Task>,
@@ -75,8 +80,18 @@ pub(super) struct Queue {
     desk: Desk,
     began: Instant,
     shown: Vec<Shown>,
-    /// The ids of the shown alerts that this program was given.
-    own: HashSet<String>,
+    /// The shown alerts that this program was given, by their ids.
+    own: HashMap<String, Alert>,
+    /// The ids of those that have been shown again after they were displaced.
+    displaced: HashSet<String>,
+    /// When it is next asked whether they still show. It is `None` while that is under way.
+    next_renewal: Option<Instant>,
+    /// The service is busy, so nothing is tried before this time.
+    rests_until: Instant,
+    /// How often in a row the service has been busy.
+    rests: u32,
+    /// The alerts that have fallen due during a pause.
+    paused: Vec<Alert>,
     /// The receipts whose withdrawal is queued or under way.
     withdrawing: HashSet<String>,
 }
@@ -86,8 +101,7 @@ impl Queue {
         machine: &Machine,
         options: RouteOptions,
         courier: Courier,
-        status: Arc<Mutex<RouteStatus>>,
-        on_failure: OnFailure,
+        fortune: Fortune,
         sender: mpsc::Sender<Message>,
     ) -> Self {
         Self {
@@ -100,11 +114,15 @@ impl Queue {
             progressed: None,
             desk: Desk::new(),
             began: Instant::now(),
-            own: HashSet::new(),
+            own: HashMap::new(),
+            displaced: HashSet::new(),
+            next_renewal: Some(Instant::now()),
+            rests_until: Instant::now(),
+            rests: 0,
+            paused: Vec::new(),
             withdrawing: HashSet::new(),
             options,
-            status,
-            on_failure,
+            fortune,
             sender,
         }
     }
@@ -121,6 +139,7 @@ impl Queue {
                 match message {
                     Message::Stop => return,
                     Message::RetryNow => self.end_backoff(),
+                    Message::Works => self.note_delivery(),
                     Message::Tried(task, tried) => self.finish(task, tried),
                     Message::News(board, alerts) => {
                         fresh.extend(alerts.into_iter().filter_map(|alert| self.admit(alert, &board)));
@@ -129,10 +148,15 @@ impl Queue {
                 }
             }
             if let Some(board) = &latest {
+                if !board.is_paused() {
+                    fresh.splice(..0, self.paused.drain(..).filter(|alert| board.is_open(alert)));
+                }
                 self.announce(fresh, board);
                 self.queue_withdrawals(board);
+                self.queue_renewal(board);
                 self.start_due_tasks(board);
             }
+            self.fortune.raise_if_due();
         }
     }
 
@@ -141,11 +165,13 @@ impl Queue {
     }
 
     fn next_due(&self) -> Option<Instant> {
-        let mut task = self.tasks.first_key_value().map(|((due, _), _)| *due);
+        let mut task = self.tasks.first_key_value().map(|((due, _), _)| self.rests_until.max(*due));
         if self.is_full() {
             task = task.zip(self.progressed).map(|(due, progressed)| due.max(progressed + HUNG));
         }
-        task.into_iter().chain(self.desk.next_due().map(|due| self.began + due)).min()
+        let desk = self.desk.next_due().map(|due| self.began + due);
+        let renewal = self.next_renewal.filter(|_| self.may_need_renewal());
+        [task, desk, renewal, self.fortune.next_due()].into_iter().flatten().min()
     }
 
     fn schedule(&mut self, work: Work, wait: Duration) {
@@ -162,7 +188,7 @@ impl Queue {
             if let Some(Task { work: Work::Withdraw(shown), .. }) = dropped {
                 self.withdrawing.remove(&shown.receipt);
             }
-            self.note_failure(format!("more than {MOST_QUEUED} alerts wait, so the oldest are dropped"));
+            self.fortune.tell(format!("more than {MOST_QUEUED} alerts wait, so the oldest are dropped"));
         }
     }
 
@@ -183,6 +209,10 @@ impl Queue {
 
     /// Queues the notices that these alerts make, and those that the desk has held back.
     fn announce(&mut self, mut alerts: Vec<Alert>, board: &Board) {
+        if board.is_paused() {
+            self.paused.append(&mut alerts);
+            self.paused.retain(|alert| board.is_open(alert));
+        }
         // What was open at the start and has been sent already must not begin a burst, which would delay real news.
         let (old, ledger) = (|alert: &mut Alert| alert.overdue_since().is_some(), &self.courier.ledger);
         let sent: Vec<_> = alerts.extract_if(.., |alert| old(alert) && !ledger.owes(alert)).collect();
@@ -193,10 +223,14 @@ impl Queue {
             each_alone(alerts)
         } else {
             let mut focus = self.machine.focus();
-            let decided =
-                self.desk.update(alerts, board.fleet.agents(), |agent| focus.is_on(agent), self.began.elapsed());
+            let decided = self.desk.update(
+                alerts,
+                board.fleet.agents(),
+                |agent| focus.is_on(agent, board.fleet.agents()),
+                self.began.elapsed(),
+            );
             if !decided.dropped.is_empty() {
-                // The person has seen these for themselves, so no later watcher owes them.
+                // The person has read these turns, so no later watcher owes them.
                 self.courier.ledger.note_sent(&decided.dropped);
             }
             if self.options.manner == Manner::Quiet { each_alone(decided.rung) } else { decided.shown }
@@ -210,19 +244,20 @@ impl Queue {
     fn adopt(&mut self, alerts: &[Alert]) {
         if !alerts.is_empty() {
             self.reread_shown();
-            let ids = alerts.iter().map(|alert| alert.id().to_string());
-            self.own.extend(ids.filter(|id| self.shown.iter().any(|shown| shown.alerts.contains(id))));
+            let with_ids = alerts.iter().map(|alert| (alert.id().to_string(), alert.clone()));
+            self.own.extend(with_ids.filter(|(id, _)| self.shown.iter().any(|shown| shown.alerts.contains(id))));
         }
     }
 
     fn reread_shown(&mut self) {
         self.shown = self.courier.ledger.shown();
         let ids: HashSet<_> = self.shown.iter().flat_map(|shown| &shown.alerts).collect();
-        self.own.retain(|id| ids.contains(id));
+        self.own.retain(|id, _| ids.contains(id));
+        self.displaced.retain(|id| ids.contains(id));
     }
 
     fn has_ended(&self, shown: &Shown, board: &Board) -> bool {
-        shown.has_ended(board, shown.alerts.last().is_some_and(|id| self.own.contains(id)))
+        shown.has_ended(board, shown.alerts.last().is_some_and(|id| self.own.contains_key(id)))
     }
 
     fn queue_withdrawals(&mut self, board: &Board) {
@@ -235,11 +270,45 @@ impl Queue {
         }
     }
 
+    /// Only a desktop loses what it has shown.
+    fn may_need_renewal(&self) -> bool {
+        self.options.manner == Manner::QuietAndSumming && self.own.values().any(|alert| alert.kind().blocks_the_agent())
+    }
+
+    fn queue_renewal(&mut self, board: &Board) {
+        if !self.may_need_renewal() || self.next_renewal.is_none_or(|due| due > Instant::now()) {
+            return;
+        }
+        // Another program may have shown one of them again, under a new receipt.
+        self.reread_shown();
+        let open_notice = |shown: &Shown| {
+            let own = shown.alerts.iter().rev().filter_map(|id| self.own.get(id));
+            let blocking = own.filter(|alert| alert.kind().blocks_the_agent() && board.is_open(alert));
+            let alerts: Vec<_> = blocking.cloned().collect();
+            let was_displaced = shown.alerts.iter().any(|id| self.displaced.contains(id));
+            (!alerts.is_empty()).then(|| OpenNotice { shown: shown.clone(), alerts, was_displaced })
+        };
+        let notices: Vec<_> = self.shown.iter().filter_map(open_notice).collect();
+        if notices.is_empty() || board.is_paused() {
+            self.next_renewal = Some(Instant::now() + RENEWAL_GAP);
+        } else {
+            self.next_renewal = None;
+            self.schedule(Work::Renew(notices), Duration::ZERO);
+        }
+    }
+
     fn start_due_tasks(&mut self, board: &Board) {
+        if self.rests_until > Instant::now() {
+            return;
+        }
         while let Some(entry) = self.tasks.first_entry().filter(|entry| entry.key().0 <= Instant::now()) {
             if self.running >= self.options.at_once {
                 if self.progressed.take_if(|at| at.elapsed() >= HUNG).is_some() {
-                    self.note_failure(format!("it has not finished in {} s, so later alerts wait", HUNG.as_secs()));
+                    let (waiting, cause) = (
+                        entry.get().headline(),
+                        format!("it has not finished in {} s, so later alerts wait", HUNG.as_secs()),
+                    );
+                    self.fortune.note_failure(&waiting, cause, Outlook::MayPass);
                 }
                 return;
             }
@@ -247,10 +316,14 @@ impl Queue {
             match &mut task.work {
                 Work::Delayed(alert) if board.is_open(alert) => self.announce(vec![(**alert).clone()], board),
                 Work::Delayed(_) => {}
+                Work::Send(alerts) if board.is_paused() => self.paused.append(alerts),
+                Work::Renew(_) => self.start(task, board),
                 Work::Send(alerts) => {
                     alerts.retain(|alert| board.is_worth_a_try(alert, task.failures, task.queued.elapsed()));
                     if !alerts.is_empty() {
                         self.start(task, board);
+                    } else if self.running == 0 && !self.tasks.values().any(Task::has_failed_to_send) {
+                        self.fortune.forget_pending();
                     }
                 }
                 Work::Withdraw(shown) if self.has_ended(shown, board) => self.start(task, board),
@@ -268,6 +341,7 @@ impl Queue {
             let tried = match &task.work {
                 Work::Send(alerts) => courier.send(alerts, config),
                 Work::Withdraw(shown) => courier.withdraw(shown),
+                Work::Renew(notices) => courier.renew(notices, &config),
                 Work::Delayed(_) => Tried::NothingLeft,
             };
             // The queue is gone only once the dispatcher is.
@@ -284,30 +358,65 @@ impl Queue {
     fn finish(&mut self, mut task: Task, tried: Tried) {
         self.running -= 1;
         debug!("A try of the route {} has ended: {tried:?}.", self.options.name());
+        let headline = task.headline();
         match tried {
             Tried::Taken => return self.put(task, CLAIM_GAP),
-            Tried::Failed(cause) => {
-                self.note_failure(cause);
-                let backoff = FIRST_BACKOFF.saturating_mul(2_u32.saturating_pow(task.failures)).min(LONGEST_BACKOFF);
+            Tried::Busy(cause, asked) => {
+                self.fortune.note_failure(&headline, cause, Outlook::MayPass);
+                let rest = asked.unwrap_or_else(|| doubled(FIRST_REST, self.rests).min(LONGEST_REST));
+                self.rests_until = Instant::now() + rest.clamp(FIRST_BACKOFF, LONGEST_DELAY);
+                self.rests += 1;
                 task.failures += 1;
+                return self.put(task, Duration::ZERO);
+            }
+            Tried::Failed(cause) | Tried::Refused(cause) if matches!(task.work, Work::Withdraw(_)) => {
+                // A notice that stays too long loses nothing, so this is no failure of the route.
+                debug!("A withdrawal has failed: {cause}.");
                 match &task.work {
                     Work::Withdraw(shown) if task.failures >= MOST_WITHDRAWALS => self.courier.forget(shown),
-                    _ => return self.put(task, backoff),
+                    _ => return self.try_again_later(task),
                 }
+            }
+            Tried::Failed(cause) if matches!(task.work, Work::Renew(_)) => {
+                self.fortune.note_failure(&headline, cause, Outlook::MayPass)
+            }
+            Tried::Failed(cause) => {
+                self.fortune.note_failure(&headline, cause, Outlook::MayPass);
+                return self.try_again_later(task);
+            }
+            Tried::Refused(cause) => {
+                self.fortune.note_failure(&headline, cause, Outlook::Lasts);
+                return self.try_again_later(task);
             }
             Tried::GaveUp(cause) => {
                 // Each alert that is given up is news, even in the same words.
-                self.status().failure = None;
-                self.note_failure(cause);
+                self.fortune.status().failure = None;
+                self.fortune.note_failure(&headline, cause, Outlook::Lasts);
+            }
+            Tried::Renewed(displaced) => {
+                self.displaced.extend(displaced);
+                self.note_delivery();
             }
             Tried::Delivered => self.note_delivery(),
+            // Another program has sent what this one could not.
+            Tried::NothingLeft if task.has_failed_to_send() => self.fortune.forget_pending(),
             Tried::NothingLeft => {}
         }
         match &task.work {
             Work::Send(alerts) => self.adopt(alerts),
             Work::Withdraw(shown) => self.note_withdrawal(shown),
+            Work::Renew(_) => {
+                self.reread_shown();
+                self.next_renewal = Some(Instant::now() + RENEWAL_GAP);
+            }
             Work::Delayed(_) => {}
         }
+    }
+
+    fn try_again_later(&mut self, mut task: Task) {
+        let backoff = doubled(FIRST_BACKOFF, task.failures).min(LONGEST_BACKOFF);
+        task.failures += 1;
+        self.put(task, backoff);
     }
 
     fn note_withdrawal(&mut self, shown: &Shown) {
@@ -317,13 +426,9 @@ impl Queue {
         self.shown.retain(|other| other != shown);
     }
 
-    fn status(&self) -> std::sync::MutexGuard<'_, RouteStatus> {
-        self.status.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn note_delivery(&mut self) {
-        self.status().delivered = Some(Timestamp::now());
-        if self.status().failure.take().is_some() {
+        self.rests = 0;
+        if self.fortune.note_delivery() {
             // The route works again.
             self.end_backoff();
         }
@@ -334,23 +439,34 @@ impl Queue {
         let backing_off: Vec<_> = self.tasks.extract_if((now, 0).., |_, task| task.failures > 0).collect();
         self.tasks.extend(backing_off.into_iter().map(|((_, number), task)| ((now, number), task)));
     }
+}
 
-    fn note_failure(&self, cause: String) {
-        let mut status = self.status();
-        if status.failure.as_ref() != Some(&cause) {
-            status.failure = Some(cause);
-            let changed = status.clone();
-            drop(status);
-            (self.on_failure)(&changed);
-        }
-    }
+fn doubled(first: Duration, times: u32) -> Duration {
+    first.saturating_mul(2_u32.saturating_pow(times))
 }
 
 impl Task {
+    /// Returns the headline of the task's first alert, by which a problem names it.
+    fn headline(&self) -> String {
+        let first = match &self.work {
+            Work::Delayed(alert) => Some(&**alert),
+            Work::Send(alerts) => alerts.first(),
+            Work::Renew(notices) => notices.first().and_then(|notice| notice.alerts.first()),
+            Work::Withdraw(_) => None,
+        };
+        first.map_or("an alert", Alert::headline).to_owned()
+    }
+
+    fn has_failed_to_send(&self) -> bool {
+        self.failures > 0 && matches!(self.work, Work::Send(_))
+    }
+
     fn is_a_request(&self) -> bool {
         match &self.work {
             Work::Delayed(alert) => alert.state() == State::Waiting,
             Work::Send(alerts) => alerts.iter().any(|alert| alert.state() == State::Waiting),
+            // A renewal is kept too, since no further one is queued before it has run.
+            Work::Renew(_) => true,
             Work::Withdraw(_) => false,
         }
     }
@@ -359,7 +475,8 @@ impl Task {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::delivery::{Delivery, Notice, ledger::Ledger};
+    use crate::delivery::{Delivery, Notice, RouteStatus, ledger::Ledger};
+    use std::sync::Mutex;
 
     #[test]
     fn a_full_queue_drops_its_oldest_and_says_so() {
@@ -368,12 +485,13 @@ mod tests {
         let courier =
             Courier { route: Box::new(|_: &Notice| Delivery::Delivered), ledger: Ledger::open(&machine, &options) };
         let status = Arc::new(Mutex::new(RouteStatus::new("stuck")));
-        let mut queue = Queue::new(&machine, options, courier, status, Arc::new(|_| {}), mpsc::channel().0);
+        let fortune = Fortune::new(&machine, &options, status, Arc::new(|_| {}));
+        let mut queue = Queue::new(&machine, options, courier, fortune, mpsc::channel().0);
 
         queue.schedule(Work::Send(vec![Alert::trial(Timestamp::now())]), Duration::ZERO);
         (0..MOST_QUEUED + 50).for_each(|_| queue.schedule(Work::Send(Vec::new()), Duration::ZERO));
         assert_eq!(queue.tasks.len(), MOST_QUEUED);
         assert!(queue.tasks.first_key_value().unwrap().1.is_a_request());
-        assert_eq!(queue.status().failure(), Some("more than 10000 alerts wait, so the oldest are dropped"));
+        assert_eq!(queue.fortune.status().failure(), Some("more than 10000 alerts wait, so the oldest are dropped"));
     }
 }

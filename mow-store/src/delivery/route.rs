@@ -1,6 +1,6 @@
 //! What a route is given, and what it answers.
 
-use std::fs::File;
+use std::{fs::File, time::Duration};
 
 use mow_core::{
     Config,
@@ -45,6 +45,13 @@ pub trait Deliver: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Returns what has become of the notice with this receipt.
+    #[doc(hidden)]
+    fn standing(&self, receipt: &str) -> Standing {
+        let _ = receipt;
+        Standing::Shown
+    }
+
     /// Whether the route takes this alert under these settings. By default it takes all but the warning of a usage limit.
     fn wants(&self, alert: &Alert, config: &Config) -> bool {
         let _ = config;
@@ -70,6 +77,27 @@ pub enum Delivery {
     Retry(String),
     /// It has failed for this reason, and is not tried again.
     GiveUp(String),
+    /// The service has refused it for this reason, and will until the person mends something. That is a problem at once.
+    Refused(String),
+    /// The service is busy. The whole route rests for the time that it names, or else for a growing time.
+    Busy(String, Option<Duration>),
+    /// It was handed to something that may have shown nothing. The text says what the person can do.
+    #[doc(hidden)]
+    Unconfirmed(String),
+}
+
+/// What has become of a notice that a route has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum Standing {
+    /// It still shows, or nothing tells otherwise.
+    Shown,
+    /// The person has closed it, so it stays closed.
+    Closed,
+    /// It went with the service that showed it, and is shown again.
+    Lost,
+    /// It has expired, or is on another desktop. It is shown again only once, since that may happen each time.
+    Displaced,
 }
 
 /// One message to the person. It has one alert, unless the route [sums up bursts](crate::RouteOptions::at_the_desk).
@@ -130,7 +158,8 @@ impl Notice {
 
     /// Returns the receipt of the same agent's earlier notice, if that has not been withdrawn.
     /// A route that shows this one in its place answers with the same receipt.
-    pub(crate) fn replaces(&self) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn replaces(&self) -> Option<&str> {
         self.replaces.as_deref()
     }
 

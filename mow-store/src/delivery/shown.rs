@@ -28,6 +28,9 @@ pub(super) struct Shown {
     pub(super) agent: Option<String>,
     /// The machines of its agents, with `None` for this one.
     machines: Vec<Option<String>>,
+    /// Every program knows of a problem, so any can tell that it is over.
+    #[serde(default)]
+    is_about_a_problem: bool,
     at: Timestamp,
     pub(super) stays_until: Timestamp,
 }
@@ -52,6 +55,7 @@ impl Shown {
             alerts: notice.alerts().iter().rev().map(|alert| alert.id().to_string()).collect(),
             agent: agent_of(notice).map(str::to_owned),
             machines,
+            is_about_a_problem: notice.alerts().iter().all(|alert| alert.problem().is_some()),
             at: now,
             stays_until: now.checked_add(stays).unwrap_or(now),
         }
@@ -71,7 +75,7 @@ impl Shown {
     /// Another program's notice is judged only by a later board that has all its agents' machines.
     pub(super) fn has_ended(&self, board: &Board, is_own: bool) -> bool {
         let can_judge = || {
-            !self.machines.is_empty()
+            (!self.machines.is_empty() || self.is_about_a_problem)
                 && self.machines.iter().all(|machine| board.knows(machine.as_deref()))
                 && !time::since(self.at, board.fleet.now()).is_zero()
         };

@@ -7,7 +7,7 @@ use std::{
 
 use mow_core::{
     Config, Fleet, TimeZone, Timestamp,
-    fleet::{Agent, Details, EndedAgents, Explanation, Host, Pane, Place, Report, mask},
+    fleet::{Agent, Details, EndedAgents, Explanation, Health, Host, Pane, Pause, Place, Report, mask},
     intake::read_details,
     json::Json,
     log::Log,
@@ -15,7 +15,7 @@ use mow_core::{
     waits::Summary,
 };
 
-use super::{health::check_folder, projects::Projects, route::Route, settings::UserSettings, state::StateFolder};
+use super::{health, pause, projects::Projects, route::Route, settings::UserSettings, state::StateFolder};
 use crate::{
     Error, Warning,
     line_counts::count_lines,
@@ -102,7 +102,7 @@ impl Machine {
     /// It writes to a file that has no name, so it leaves nothing behind.
     #[doc(hidden)]
     pub fn check_state_folder(&self) -> Option<Warning> {
-        check_folder(&self.state.path, &self.state.sessions.folder)
+        health::check_folder(&self.state)
     }
 }
 
@@ -168,7 +168,8 @@ impl Machine {
             survey.fleet(stall_after, now)
         };
         let fleet = read_fleet(warnings);
-        if Survey::has_read_a_death_too_early(&fleet, &self.state) { read_fleet(&mut Vec::new()) } else { fleet }
+        let is_too_early = Survey::has_read_a_death_too_early(&fleet, &self.state);
+        if is_too_early { read_fleet(&mut Vec::new()) } else { fleet }.with_health(self.health(now))
     }
 
     /// Returns the fleet in which to find the agent that `id` names. No other machine is asked if that is one of this machine.
@@ -462,6 +463,21 @@ impl Machine {
         self.state.renames.change(|names| names.set(self.current_row(agent).as_ref().unwrap_or(agent), name))
     }
 
+    pub(crate) fn terminals(&self) -> &Terminals {
+        &self.terminals
+    }
+
+    /// Brings the pane of an agent of this machine to the front, and marks nothing as read.
+    pub(super) fn show_pane(&self, agent: &Agent) -> Result<Arrival, PaneError> {
+        self.terminals.jump(agent)
+    }
+
+    /// Whether the agent's pane shows this agent, and not another session of the same client.
+    fn is_on_show(&self, agent: &Agent) -> bool {
+        agent.machine().is_some()
+            || self.terminals.is_on_show(agent, self.own_fleet(Timestamp::now(), &mut Vec::new()).agents())
+    }
+
     fn current_row(&self, agent: &Agent) -> Option<Agent> {
         let fleet = self.fleet_of_one(agent.id()).unwrap_or_else(|| self.own_fleet(Timestamp::now(), &mut Vec::new()));
         fleet.into_agents().into_iter().find(|now| now.id() == agent.id())
@@ -491,11 +507,11 @@ impl Machine {
     ///
     /// When its pane in tmux, kitty or a terminal that the settings describe is gone, or that does not answer. Any other terminal that fails gives [`Arrival::Elsewhere`].
     pub fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
-        if agent.machine().is_some() {
-            return self.on_its_machine(agent, |far| far.jump()).map_err(PaneError);
-        }
-        let arrival = self.terminals.jump(agent)?;
-        if matches!(arrival, Arrival::There) || (matches!(arrival, Arrival::ByHand(_)) && !agent.is_detached()) {
+        let arrival = match agent.machine() {
+            Some(_) => self.on_its_machine(agent, |far| far.jump()).map_err(PaneError)?,
+            None => self.show_pane(agent)?,
+        };
+        if arrival == Arrival::There && agent.is_unread() && self.is_on_show(agent) {
             // The person is there whether or not that can be written down.
             let _ = self.mark_seen(agent);
         }
@@ -573,6 +589,28 @@ impl Machine {
 
 /// What the commands and the page need beside the documented methods.
 impl Machine {
+    /// Returns mow's own problems and any pause, as a list has them.
+    #[doc(hidden)]
+    pub fn health(&self, now: Timestamp) -> Health {
+        health::look_once(&self.state, now)
+    }
+
+    /// Works like [`health`](Self::health), but takes any folder that this process cannot write for a problem.
+    #[doc(hidden)]
+    pub fn examine(&self, now: Timestamp) -> Health {
+        health::examine(&self.state, now)
+    }
+
+    /// Pauses every route, or with `None` lets them go on. What is still open alerts after the pause.
+    ///
+    /// # Errors
+    ///
+    /// When the state folder cannot be written.
+    #[doc(hidden)]
+    pub fn set_pause(&self, pause: Option<Pause>) -> Result<(), Error> {
+        pause::write(&self.state.path, pause)
+    }
+
     /// Returns whether the session with this id runs in a daemon, and its client has yet to be found.
     #[doc(hidden)]
     pub fn lacks_client(&self, id: &str) -> bool {

@@ -1,11 +1,14 @@
 //! The agents board of one user: `front` has [`Machine`], and each other file owns one kind of file under the state folder.
 
 mod ended;
+mod failures;
 mod front;
 mod health;
+mod last_good;
 mod log;
 mod mutes;
 mod names;
+mod pause;
 mod peer;
 mod projects;
 mod records;
@@ -23,7 +26,9 @@ mod texts;
 mod waits;
 mod watch;
 
+pub(crate) use failures::{Failure, Failures, problem_id};
 pub use front::Machine;
+pub(crate) use last_good::LastGood;
 pub(crate) use projects::Projects;
 pub(crate) use records::{LOCK_TIMEOUT, OpenFile, Record, private};
 pub use remote::Connection;

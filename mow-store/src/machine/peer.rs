@@ -25,7 +25,8 @@ fn carry_out(machine: &Machine, id: &str, act: Act) -> Result<serde_json::Value,
             return machine.explain(agent).map(|why| serde_json::json!(why)).map_err(|error| error.to_string());
         }
         Act::Jump => {
-            machine.jump(agent).map_err(|cause| cause.to_string())?;
+            // The person is not here yet, so their own machine marks the turn as read once they are.
+            machine.show_pane(agent).map_err(|cause| cause.to_string())?;
             return Ok(serde_json::json!(machine.pane_of(agent)));
         }
     };

@@ -2,9 +2,17 @@
 
 use std::{io, path::PathBuf};
 
-use mow_core::{Config, Problem, fleet::Host, json::Json};
+use mow_core::{
+    Config,
+    fleet::Host,
+    json::Json,
+    setup::{read_settings, write_settings},
+};
 
-use super::records::{LOCK_TIMEOUT, OpenFile};
+use super::{
+    last_good::LastGood,
+    records::{LOCK_TIMEOUT, OpenFile},
+};
 use crate::{Error, Warning, error::or_warn, file};
 
 #[derive(Clone, Debug)]
@@ -32,10 +40,25 @@ impl UserSettings {
         self.folder_in("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config")).join("mow").join("config.json")
     }
 
+    fn file(&self) -> LastGood {
+        LastGood::new(self.config_file(), &self.state_folder())
+    }
+
+    fn parse(&self, text: &str) -> Result<Json, Error> {
+        read_settings(text).map_err(io::Error::other).map_err(Error::to("read", &self.config_file()))
+    }
+
+    /// Returns the settings that are in force. What cannot be read is a warning.
     pub(super) fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         let path = self.config_file();
-        let Some(text) = or_warn(file::read_checked(&path, warnings), warnings) else { return Config::default() };
-        let (config, problems) = Config::parse_user(&text);
+        let text = or_warn(file::read_checked(&path, warnings), warnings);
+        let read = match text {
+            Some(text) => read_settings(&text).map_err(|problem| warnings.push(Warning::new(&path, problem))).ok(),
+            None if !path.exists() => return Config::default(),
+            None => None,
+        };
+        let Some(settings) = read.or_else(|| self.json().ok()) else { return Config::default() };
+        let (config, problems) = Config::of_user(settings);
         warnings.extend(Warning::all(&path, problems));
         config
     }
@@ -44,22 +67,31 @@ impl UserSettings {
     pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Json) -> T) -> Result<T, Error> {
         // Earlier releases take this lock too, under the name of the only setting that they changed.
         let _turn = OpenFile::lock(&self.state_folder().join("machines.lock"), LOCK_TIMEOUT)?;
-        let before = self.json()?;
+        let path = self.config_file();
+        let text = file::read(&path)?.unwrap_or_default();
+        let before = self.parse(&text)?;
         let mut settings = before.clone();
         let result = change(&mut settings);
         if settings != before {
-            file::replace(&self.config_file(), &(serde_json::to_string_pretty(&settings).unwrap_or_default() + "\n"))?;
+            let changed =
+                write_settings(&text, &settings).map_err(io::Error::other).map_err(Error::to("write", &path))?;
+            file::replace(&path, &changed)?;
         }
+        self.keep_copy();
         Ok(result)
     }
 
-    /// Returns all of `config.json`.
+    /// Returns all the settings that are in force: those in `config.json`, or else the last ones that could be read.
     pub(crate) fn json(&self) -> Result<Json, Error> {
-        let path = self.config_file();
-        let text = file::read(&path)?.filter(|text| !text.trim().is_empty());
-        let settings = text.map_or(Ok(Json::object([])), |text| Json::parse(&text));
-        let checked = settings
-            .and_then(|it| if let Json::Object(_) = it { Ok(it) } else { Err(Problem::new("not a JSON object")) });
-        checked.map_err(io::Error::other).map_err(Error::to("read", &path))
+        self.file().in_force(|text| self.parse(text))
+    }
+
+    /// Returns the settings as `config.json` has them now.
+    pub(super) fn json_as_it_is(&self) -> Result<Json, Error> {
+        self.file().read(|text| self.parse(text))
+    }
+
+    pub(super) fn keep_copy(&self) {
+        self.file().keep(|text| self.parse(text));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, process::Command};
 
-use mow_core::{json::Json, system::System};
+use mow_core::system::System;
 use serde::Deserialize;
 
 use crate::{file, program::output};
@@ -23,7 +23,8 @@ pub(super) struct Description {
 pub(super) fn read(settings: &Path) -> BTreeMap<String, Result<Description, String>> {
     // Whatever reads the other settings warns of a file that cannot be read.
     let text = file::read(settings).ok().flatten().unwrap_or_default();
-    let Some(terminals) = Json::parse(&text).ok().and_then(|all| all.get("terminals").cloned()) else {
+    let Some(terminals) = mow_core::setup::read_settings(&text).ok().and_then(|all| all.get("terminals").cloned())
+    else {
         return BTreeMap::new();
     };
     let wrong = |key: &str, cause: &str| format!("{key} in {} cannot be used: {cause}", settings.display());

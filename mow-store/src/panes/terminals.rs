@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mow_core::{
-    fleet::{Agent, Multiplexer, Pane, Process, mask},
+    fleet::{Agent, Host, Multiplexer, Pane, Process, mask},
     intake::pane_of_agent,
     system::System,
 };
@@ -21,6 +21,25 @@ use super::{
 #[doc(hidden)]
 pub fn current_pane() -> Option<Pane> {
     tmux::current().or_else(|| Pane::from_env(variable))
+}
+
+/// How far a jump has got, once the agent's pane is in front in its own window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    InFront,
+    WindowIsBehind,
+}
+
+impl Reach {
+    fn arrival(self, agent: &Agent) -> Arrival {
+        match self {
+            Self::InFront => Arrival::There,
+            Self::WindowIsBehind => Arrival::Elsewhere(format!(
+                "{} is in front in its own window, which mow cannot raise. Switch to that window",
+                agent.name()
+            )),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -56,16 +75,71 @@ impl Terminals {
         described::read(&self.settings).into_values().filter_map(Result::err).collect()
     }
 
-    /// Goes to the process `pid` in a terminal that the user has described, or in an editor's. It says whether there was one.
-    fn show_process(&self, pid: u32) -> Result<bool, PaneError> {
+    /// Goes to the process `pid` in a terminal that the user has described, or in an editor's. It returns `None` if there is neither.
+    fn show_process(&self, pid: u32) -> Result<Option<Reach>, PaneError> {
         let described = DescribedPane::of(self.system, &self.settings, pid);
         described.as_ref().map(DescribedPane::focus).transpose().map_err(PaneError)?;
-        let window = self.editors.windows().show(pid);
-        let is_shown = described.is_some() || window.is_some();
-        if is_shown && window.is_none_or(|window| !window.focused) {
-            window::raise(self.system, pid);
+        Ok(match self.editors.windows().show(pid) {
+            Some(window) if window.focused || window::raise(self.system, pid) => Some(Reach::InFront),
+            Some(_) => Some(Reach::WindowIsBehind),
+            None if described.is_some() => {
+                // The person's own command may have raised the window already.
+                window::raise(self.system, pid);
+                Some(Reach::InFront)
+            }
+            None => None,
+        })
+    }
+
+    /// Raises the terminal of the tmux client that shows `pane`.
+    fn show_client_of(&self, pane: &Pane) -> Reach {
+        let Some(pid) = tmux::client_of(pane) else { return Reach::InFront };
+        if let Ok(Some(reach)) = self.show_process(pid) {
+            return reach;
         }
-        Ok(is_shown)
+        let has_lost_the_focus = |client: &tmux::Client| client.pid == pid && client.tells_focus && !client.is_focused;
+        let is_behind = pane.server().is_some_and(|server| tmux::clients(server).iter().any(has_lost_the_focus));
+        if window::raise(self.system, pid) || !is_behind { Reach::InFront } else { Reach::WindowIsBehind }
+    }
+
+    /// Returns whether the agent's pane shows this very session. Codex runs several in one pane, and its title names the one on show.
+    pub(crate) fn is_on_show(&self, agent: &Agent, agents: &[Agent]) -> bool {
+        let shares_its_terminal = |other: &&Agent| {
+            let has_its_pane = agent.pane().is_some() && other.pane() == agent.pane();
+            let has_its_process =
+                agent.process_in_terminal().is_some() && other.process_in_terminal() == agent.process_in_terminal();
+            other.id() != agent.id()
+                && other.host() == agent.host()
+                && other.machine().is_none()
+                && (has_its_pane || has_its_process)
+        };
+        let rivals: Vec<_> = agents.iter().filter(shares_its_terminal).collect();
+        if rivals.is_empty() || agent.host() == Host::Custom {
+            return true;
+        }
+        let title = self.pane_of(agent).and_then(|pane| self.system.pane_title(&pane)).unwrap_or_default();
+        agent.is_named_in(&title) && !rivals.iter().any(|rival| rival.is_named_in(&title))
+    }
+
+    /// Returns the terminals in which the person sees the agent: those of its tmux server's clients, or else its own.
+    pub(crate) fn screens_of(&self, agent: &Agent) -> Vec<tmux::ClientTerminal> {
+        match self.pane_of(agent) {
+            Some(pane) if pane.multiplexer() == Multiplexer::Tmux => {
+                pane.server().map(|server| tmux::client_terminals(Some(server))).unwrap_or_default()
+            }
+            Some(pane) if pane.multiplexer() == Multiplexer::Zellij => Vec::new(),
+            _ => {
+                let names = |pid| {
+                    ["TERM", "TERM_PROGRAM", "LC_TERMINAL"]
+                        .map(|name| self.system.variable(pid, name).unwrap_or_default())
+                        .join(" ")
+                };
+                let own = self.viewer_of(agent).and_then(|pid| {
+                    Some(tmux::ClientTerminal { device: self.system.terminal(pid)?, names: names(pid) })
+                });
+                Vec::from_iter(own)
+            }
+        }
     }
 
     pub(crate) fn jump(&self, agent: &Agent) -> Result<Arrival, PaneError> {
@@ -75,19 +149,13 @@ impl Terminals {
             return Ok(if is_there { Arrival::There } else { Arrival::ByHand(command.to_owned()) });
         }
         // These are sure of their panes, whereas a multiplexer's variables may only have been inherited.
-        if self.viewer_of(agent).map(|pid| self.show_process(pid)).transpose()? == Some(true) {
-            return Ok(Arrival::There);
+        if let Some(reach) = self.viewer_of(agent).map(|pid| self.show_process(pid)).transpose()?.flatten() {
+            return Ok(reach.arrival(agent));
         }
         let arrival = match self.pane_of(agent).map(|pane| (pane.multiplexer(), pane)) {
             Some((Multiplexer::Tmux, pane)) => {
                 let arrival = tmux::show(&pane, self.device_of(agent).as_deref()).map_err(PaneError)?;
-                if let Some(client) = tmux::client_of(&pane).filter(|_| arrival == Arrival::There) {
-                    // The pane is in front in its terminal, whether or not that can be raised.
-                    if self.show_process(client) != Ok(true) {
-                        window::raise(self.system, client);
-                    }
-                }
-                Some(arrival)
+                Some(if arrival == Arrival::There { self.show_client_of(&pane).arrival(agent) } else { arrival })
             }
             Some((Multiplexer::Kitty, pane)) => Some(kitty::show(&pane).map_err(PaneError)?),
             Some((Multiplexer::Zellij, pane)) => others::show_in_zellij(&pane).ok(),

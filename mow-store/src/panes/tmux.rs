@@ -1,8 +1,15 @@
 //! tmux, always through the server that a pane belongs to.
 
-use std::{path::Path, process::Command, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
 
-use mow_core::fleet::{Multiplexer, Pane};
+use mow_core::{
+    Timestamp,
+    fleet::{Multiplexer, Pane},
+};
 
 use super::{arrival::Arrival, variables::variable};
 use crate::program::{output, output_for, quoted};
@@ -74,7 +81,7 @@ pub(super) fn peek(pane: &Pane, terminal: Option<&Path>) -> Result<String, Strin
 }
 
 /// Goes to the window that is attached to `target`, such as a server of another machine. `words` open it if there is none.
-/// It returns false outside tmux.
+/// It returns false outside tmux, and where no client is attached.
 pub(crate) fn show_window(title: &str, target: &str, words: &[&str]) -> Result<bool, String> {
     if variable("TMUX").is_none() {
         return Ok(false);
@@ -95,9 +102,8 @@ pub(crate) fn show_window(title: &str, target: &str, words: &[&str]) -> Result<b
         }
     };
     tmux(None, &["select-window", "-t", &window])?;
-    // This fails where no client is attached, and the window is in front for the next one all the same.
-    let _ = tmux(None, &["switch-client", "-t", &window]);
-    Ok(true)
+    // This fails where no client is attached. The window is in front for the next one, but the person is not there.
+    Ok(tmux(None, &["switch-client", "-t", &window]).is_ok())
 }
 
 /// Goes to a pane that only an event named.
@@ -112,18 +118,25 @@ pub(super) struct Client {
     pub(super) pid: u32,
     /// tmux calls every client focused unless it has asked the terminal to tell, and the terminal can. Those do not count here.
     pub(super) is_focused: bool,
+    /// The terminal tells tmux when it gains or loses the focus.
+    pub(super) tells_focus: bool,
+    /// The second in which the client last sent a key, a click or a change of focus. A program's own queries do not count.
+    pub(super) activity: Option<Timestamp>,
 }
 
 pub(super) fn clients(server: &str) -> Vec<Client> {
-    let format = "#{pane_id} #{pid} #{client_pid} #{focus-events} #{client_flags} #{client_termfeatures}";
+    let format =
+        "#{pane_id} #{pid} #{client_pid} #{client_activity} #{focus-events} #{client_flags} #{client_termfeatures}";
     let listed =
         output_for(&mut command(Some(server), &["list-clients", "-F", format]), "", IN_PASSING).unwrap_or_default();
     let has = |list: &str, wanted| list.split(',').any(|item| item == wanted);
     let client = |line: &str| match line.split(' ').collect::<Vec<_>>()[..] {
-        [id, server_pid, pid, asks, flags, features] => Some(Client {
+        [id, server_pid, pid, activity, asks, flags, features] => Some(Client {
             pane: Pane::tmux(id, Some(&format!("{server},{server_pid},0")))?,
             pid: pid.parse().ok()?,
             is_focused: matches!(asks, "1" | "on") && has(flags, "focused") && has(features, "focus"),
+            tells_focus: matches!(asks, "1" | "on") && has(features, "focus"),
+            activity: activity.parse().ok().and_then(|second| Timestamp::from_second(second).ok()),
         }),
         _ => None,
     };
@@ -142,9 +155,27 @@ pub fn option(name: &str) -> Option<String> {
     tmux(None, &["display-message", "-p", &format!("#{{{name}}}")]).ok().map(|value| value.trim().to_owned())
 }
 
-/// Returns whether the tmux here has `allow-passthrough all`, which came with 3.4.
-pub fn knows_passthrough_for_all() -> bool {
-    let version = crate::program::output(std::process::Command::new("tmux").arg("-V")).unwrap_or_default();
-    let mut numbers = version.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse::<u32>().ok());
-    (numbers.next(), numbers.next()) >= (Some(3), Some(4))
+/// The terminal of a client, to which a sequence can be written past tmux.
+#[derive(Clone, Debug)]
+pub struct ClientTerminal {
+    /// The terminal's device.
+    pub device: PathBuf,
+    /// The terminal's `TERM`, and the name that it gave tmux.
+    pub names: String,
+}
+
+/// Returns the terminals of a server's clients, the one that was used last first. With `None` it asks the server that this runs in.
+pub fn client_terminals(server: Option<&str>) -> Vec<ClientTerminal> {
+    let format = "#{client_activity} #{client_control_mode} #{client_tty} #{client_termname} #{client_termtype}";
+    let listed = tmux(server, &["list-clients", "-F", format]).unwrap_or_default();
+    let client = |line: &str| match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+        // A client in control mode is a program, and would take the sequence for a line of the protocol.
+        [activity, "0", device, names] => {
+            Some((activity.parse::<u64>().ok()?, ClientTerminal { device: device.into(), names: names.to_owned() }))
+        }
+        _ => None,
+    };
+    let mut clients: Vec<_> = listed.lines().filter_map(client).collect();
+    clients.sort_by_key(|(activity, _)| std::cmp::Reverse(*activity));
+    clients.into_iter().map(|(_, terminal)| terminal).collect()
 }

@@ -4,9 +4,10 @@ use mow_core::{Config, DesktopNotification, alerts::Alert};
 
 use super::{notifiers::Notifier, service};
 use crate::{
-    delivery::{Deliver, Delivery, Notice, RouteOptions},
+    delivery::{Deliver, Delivery, Notice, RouteOptions, Standing},
     machine::Machine,
-    notifier::NO_DESKTOP,
+    notifier::{NO_DESKTOP, OSASCRIPT},
+    panes::notify_in,
 };
 
 /// The route to the desktop's notifications. A click on one goes to its agent, and it is withdrawn when its cause ends.
@@ -26,18 +27,26 @@ use crate::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Desktop {
+    machine: Machine,
     service: service::Service,
 }
 
 impl Desktop {
     /// Returns the route. It connects to nothing before its first alert.
     pub fn new(machine: &Machine) -> Self {
-        Self { service: service::Service::new(machine) }
+        Self { machine: machine.clone(), service: service::Service::new(machine) }
     }
 
     /// Returns the options under which it shares the desktop with mow's own boards, so that each alert shows once.
     pub fn options() -> RouteOptions {
         RouteOptions::new("desktop").at_the_desk()
+    }
+
+    /// Has the terminal in which the person sees the agent raise the notification, and returns whether that terminal can.
+    fn notify_in_agents_terminal(&self, notice: &Notice) -> bool {
+        let screens =
+            notice.alert().agent().map(|agent| self.machine.terminals().screens_of(agent)).unwrap_or_default();
+        notify_in(&screens, notice.config().desktop_notification(), &|_| None, &notice.headline(), &notice.detail())
     }
 }
 
@@ -60,7 +69,14 @@ impl Deliver for Desktop {
         if notifier.program().is_none() {
             return Delivery::Retry(NO_DESKTOP.to_owned());
         }
+        if notifier.program() == Some(OSASCRIPT) && self.notify_in_agents_terminal(notice) {
+            return Delivery::Delivered;
+        }
         notifier.show(notice)
+    }
+
+    fn standing(&self, receipt: &str) -> Standing {
+        self.service.standing(receipt)
     }
 
     fn withdraw(&self, receipt: &str) -> Result<(), String> {

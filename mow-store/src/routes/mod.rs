@@ -2,6 +2,7 @@
 
 #[cfg(all(feature = "dbus", target_os = "linux"))]
 mod bus;
+mod chat;
 mod command;
 mod curl;
 mod desktop;
@@ -14,7 +15,11 @@ mod web;
 
 pub use command::Exec;
 pub use desktop::{Desktop, notifier_name};
+pub(crate) use saved::RoutesFile;
 pub use saved::{SavedRoute, SavedRoutes, Service};
 pub use sound::Sound;
 
-pub use crate::{delivery::Sharing, notifier::NO_DESKTOP};
+pub use crate::{
+    delivery::Sharing,
+    notifier::{NO_DESKTOP, OSASCRIPT},
+};

@@ -1,7 +1,7 @@
 //! Stands in for the notification service where mow has no client for the session bus.
 
 use crate::{
-    delivery::{Delivery, Notice},
+    delivery::{Delivery, Notice, Standing},
     machine::Machine,
 };
 
@@ -19,6 +19,10 @@ impl Service {
 
     pub(super) fn show(&self, _: &Notice) -> Option<Delivery> {
         None
+    }
+
+    pub(super) fn standing(&self, _: &str) -> Standing {
+        Standing::Shown
     }
 
     pub(super) fn close(&self, _: &str) -> Result<(), String> {

@@ -7,12 +7,16 @@ use mow_render::alert::notification;
 
 use crate::{
     delivery::{Delivery, Notice},
-    notifier::{self, NO_DESKTOP},
+    notifier::{self, NO_DESKTOP, OSASCRIPT},
     program::{on_path, output_for, quoted},
 };
 
 /// A notifier that is slow has still not failed, and another try would double its notification.
 const TIMEOUT: Duration = Duration::from_secs(10);
+
+/// macOS lists Script Editor in its settings only after it has notified once by itself.
+const OSASCRIPT_ADVICE: &str = "osascript may show nothing. Run `brew install terminal-notifier`. Or open Script Editor, \
+    run `display notification \"mow\"` there once, and allow it under System Settings > Notifications";
 
 /// Windows shows a toast only for an application that it knows, so these come as PowerShell's.
 const TOAST_START: &str = r"$ErrorActionPreference = 'Stop';
@@ -30,7 +34,7 @@ const REMOVE_TOAST: &str = "$manager::History.Remove($env:MOW_TAG, 'mow', $app)"
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Notifier {
-    /// Windows' own, from WSL.
+    /// Windows' own, also from WSL.
     Toast,
     /// `terminal-notifier`, on a Mac. A click on its notification can run a command.
     Clickable,
@@ -41,7 +45,7 @@ pub(super) enum Notifier {
 impl Notifier {
     /// Returns the best one here.
     pub(super) fn find() -> Self {
-        if std::env::var_os("WSL_DISTRO_NAME").is_some() && on_path("powershell.exe").is_some() {
+        if (cfg!(windows) || std::env::var_os("WSL_DISTRO_NAME").is_some()) && on_path("powershell.exe").is_some() {
             Self::Toast
         } else if on_path("terminal-notifier").is_some() {
             Self::Clickable
@@ -55,7 +59,7 @@ impl Notifier {
         match self {
             Self::Toast => Some("powershell.exe"),
             Self::Clickable => Some("terminal-notifier"),
-            Self::Plain => notifier::PROGRAM.filter(|program| notifier::has_desktop() && on_path(program).is_some()),
+            Self::Plain => notifier::program().filter(|program| notifier::has_desktop(program)),
         }
     }
 
@@ -75,6 +79,7 @@ impl Notifier {
             // notify-send has found no session bus, and cannot start one for its display.
             Err(cause) if cause.contains("autolaunch") => Delivery::Retry(NO_DESKTOP.to_owned()),
             Err(cause) => Delivery::Retry(cause),
+            Ok(_) if self.program() == Some(OSASCRIPT) => Delivery::Unconfirmed(OSASCRIPT_ADVICE.to_owned()),
             Ok(_) if self == Self::Plain => Delivery::Delivered,
             Ok(_) => Delivery::Withdrawable(tag),
         }

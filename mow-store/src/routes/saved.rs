@@ -1,19 +1,19 @@
 //! The routes that the person has added. They hold secrets, so they have a private file of their own beside the settings.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{io, path::Path, time::Duration};
 
-use mow_core::{Problem, fleet::State};
+use mow_core::{Problem, alerts::AlertKind, setup::read_settings};
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error,
     delivery::{RouteOptions, Sharing},
-    file,
-    machine::{LOCK_TIMEOUT, Machine, OpenFile},
+    machine::{LOCK_TIMEOUT, LastGood, Machine, OpenFile},
     replace::replace_private,
 };
 
-const VERSION: u32 = 1;
+/// Version 1 had no questions and no chat services.
+const VERSION: u32 = 2;
 const NAME_CHARS: usize = 64;
 /// The names of the routes that are always there.
 const BUILT_IN: [&str; 2] = ["desktop", "sound"];
@@ -26,6 +26,19 @@ pub enum Service {
     Ntfy,
     /// Anything that takes a JSON object.
     Webhook,
+    /// An incoming webhook of Slack.
+    Slack,
+    /// A webhook of Discord.
+    Discord,
+    /// A workflow of Microsoft Teams.
+    Teams,
+}
+
+impl Service {
+    /// Returns what is really at `url`. A chat service refuses a plain webhook's body, or shows nothing of it.
+    pub fn at(self, url: &str) -> Self {
+        if self == Self::Webhook { super::chat::service_at(url).unwrap_or(self) } else { self }
+    }
 }
 
 /// A route to a phone or a webhook.
@@ -40,7 +53,7 @@ pub struct SavedRoute {
     /// What it sends as its bearer token.
     pub token: Option<String>,
     /// The kinds of alert that it gets.
-    pub on: Vec<State>,
+    pub on: Vec<AlertKind>,
     /// How long a cause must last before the route is told.
     pub after_ms: u64,
     /// It must send no text of the agent's. [`sends_text`](Self::sends_text) has the whole rule.
@@ -49,6 +62,9 @@ pub struct SavedRoute {
     /// The person has asked for the agent's text, even on a topic that anyone may read.
     #[serde(rename = "full", default)]
     pub is_full: bool,
+    /// The message of a request that is answered is deleted. On an iPhone that only adds a blank row, so it is off by default.
+    #[serde(rename = "delete_answered", default)]
+    pub deletes_answered: bool,
 }
 
 impl std::fmt::Debug for SavedRoute {
@@ -99,38 +115,88 @@ impl SavedRoute {
 }
 
 #[derive(Serialize, Deserialize)]
-struct RoutesFile {
+struct Stored {
     version: u32,
     routes: Vec<SavedRoute>,
 }
 
-/// The file `routes.json`.
+impl Stored {
+    fn into_routes(mut self) -> Vec<SavedRoute> {
+        for route in &mut self.routes {
+            route.service = route.service.at(&route.url);
+            if self.version == 1 && route.on.contains(&AlertKind::Waiting) && !AlertKind::Question.is_among(&route.on) {
+                route.on.push(AlertKind::Question);
+                route.on.sort();
+            }
+        }
+        self.routes
+    }
+}
+
+/// The file `routes.json`, with its last good copy.
+#[derive(Debug)]
+pub(crate) struct RoutesFile(LastGood);
+
+impl RoutesFile {
+    pub(crate) fn beside(config_file: &Path, state: &Path) -> Self {
+        Self(LastGood::new(config_file.with_file_name("routes.json"), state))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.0.path
+    }
+
+    fn parse(&self, text: &str) -> Result<Vec<SavedRoute>, Error> {
+        if text.trim().is_empty() {
+            return Ok(Vec::new());
+        }
+        let refuse = |cause: String| Error::to("read", self.path())(io::Error::other(cause));
+        // A parser's own message may quote a secret.
+        let damaged = |line: Option<usize>| {
+            refuse(format!(
+                "it is not a list of routes{}",
+                line.map_or(String::new(), |line| format!(", at line {line}"))
+            ))
+        };
+        let any = read_settings(text).map_err(|problem| damaged(problem.line()))?;
+        if any.get("version").and_then(|version| version.to_f64()) > Some(VERSION.into()) {
+            return Err(refuse("this mow is too old for its format; update mow".to_owned()));
+        }
+        let stored: Stored = serde_json::from_str(&any.to_string()).map_err(|_| damaged(None))?;
+        stored.routes.iter().try_for_each(SavedRoute::check).map_err(|problem| refuse(problem.to_string()))?;
+        Ok(stored.into_routes())
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<SavedRoute>, Error> {
+        self.0.read(|text| self.parse(text))
+    }
+
+    pub(crate) fn keep_copy(&self) {
+        self.0.keep(|text| self.parse(text));
+    }
+}
+
+/// The routes that the person has added.
 #[derive(Debug)]
 pub struct SavedRoutes {
     machine: Machine,
-    path: PathBuf,
+    file: RoutesFile,
 }
 
 impl SavedRoutes {
-    /// Those of this machine's user.
+    /// Returns the routes of this machine's user.
     pub fn of(machine: &Machine) -> Self {
-        Self { machine: machine.clone(), path: machine.config_file().with_file_name("routes.json") }
+        Self { machine: machine.clone(), file: RoutesFile::beside(&machine.config_file(), machine.state_folder()) }
     }
 
-    /// Reads them all.
+    /// Reads them all as the file has them now.
     pub fn read(&self) -> Result<Vec<SavedRoute>, Error> {
-        let Some(text) = file::read(&self.path)?.filter(|text| !text.trim().is_empty()) else { return Ok(Vec::new()) };
-        let refuse = |cause: String| Error::to("read", &self.path)(io::Error::other(cause));
-        // serde's own message may quote a secret.
-        let damaged =
-            |error: serde_json::Error| refuse(format!("it is not a list of routes, at line {}", error.line()));
-        let any: serde_json::Value = serde_json::from_str(&text).map_err(damaged)?;
-        if any["version"].as_u64() > Some(VERSION.into()) {
-            return Err(refuse("this mow is too old for its format; update mow".to_owned()));
-        }
-        let saved: RoutesFile = serde_json::from_str(&text).map_err(damaged)?;
-        saved.routes.iter().try_for_each(SavedRoute::check).map_err(|problem| refuse(problem.to_string()))?;
-        Ok(saved.routes)
+        self.file.read()
+    }
+
+    /// Returns the routes that are in force: those in the file, or else the last ones that could be read.
+    pub fn in_force(&self) -> Result<Vec<SavedRoute>, Error> {
+        self.file.0.in_force(|text| self.file.parse(text))
     }
 
     /// Saves a route, in place of any of that name. It owes the alerts that fall due from now on.
@@ -151,8 +217,9 @@ impl SavedRoutes {
         let _turn = OpenFile::lock(&self.machine.state_folder().join("routes.lock"), LOCK_TIMEOUT)?;
         let mut routes = self.read()?;
         let result = change(&mut routes);
-        let text = serde_json::to_string_pretty(&RoutesFile { version: VERSION, routes }).unwrap_or_default();
-        replace_private(&self.path, &(text + "\n"))?;
+        let text = serde_json::to_string_pretty(&Stored { version: VERSION, routes }).unwrap_or_default();
+        replace_private(self.file.path(), &(text + "\n"))?;
+        self.file.keep_copy();
         Ok(result)
     }
 }

@@ -4,19 +4,16 @@ use std::{
     collections::VecDeque,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
+    time::{Duration, Instant},
 };
 
 use log::debug;
-use mow_core::{
-    Timestamp,
-    alerts::Alert,
-    fleet::{Agent, State},
-};
+use mow_core::{Timestamp, alerts::Alert, fleet::Agent};
 use mow_render::alert::notification;
 
-use super::bus::{self, Bus};
+use super::bus::{self, Bus, Post, Receipt, Server, Signal};
 use crate::{
-    delivery::{Delivery, Notice},
+    delivery::{Delivery, Notice, Standing},
     machine::Machine,
     panes::Arrival,
 };
@@ -28,14 +25,36 @@ pub(super) fn is_there() -> bool {
     bus::address().is_some()
 }
 
-/// Each receipt, with the ids of its agents.
-type Targets = VecDeque<(String, Vec<String>)>;
+/// GNOME 42 to 47 keeps this many notifications under one application's name, and drops the oldest for a further one.
+const MOST_PER_NAME_IN_GNOME: usize = 3;
+/// How long the answer to who runs the service is trusted.
+const OWNER_KNOWN: Duration = Duration::from_secs(1);
+/// The last word of the receipt of a notification that stays.
+const STAYS: &str = " stays";
+
+/// A notification that this process has shown.
+#[derive(Debug)]
+struct Posted {
+    receipt: Receipt,
+    application: String,
+    /// The ids of its agents, to which a click leads.
+    agents: Vec<String>,
+    /// How it has ended, if it has.
+    end: Option<Signal>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Service {
     machine: Machine,
     bus: Arc<Mutex<Option<Arc<Bus>>>>,
-    targets: Arc<Mutex<Targets>>,
+    posted: Arc<Mutex<VecDeque<Posted>>>,
+    owner: Arc<Mutex<Option<KnownOwner>>>,
+}
+
+#[derive(Debug)]
+struct KnownOwner {
+    name: Option<String>,
+    asked: Instant,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -44,47 +63,121 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Service {
     pub(super) fn new(machine: &Machine) -> Self {
-        Self { machine: machine.clone(), bus: Arc::default(), targets: Arc::default() }
+        Self { machine: machine.clone(), bus: Arc::default(), posted: Arc::default(), owner: Arc::default() }
     }
 
     fn connect(&self) -> Option<Arc<Bus>> {
         let mut known = lock(&self.bus);
         if known.as_ref().is_none_or(|bus| bus.is_closed()) {
-            let (machine, targets) = (self.machine.clone(), self.targets.clone());
-            let on_click = move |receipt: String| {
-                let agents = lock(&targets).iter().rfind(|(own, _)| *own == receipt).map(|(_, ids)| ids.clone());
-                if let Some((machine, ids)) = Some(machine.clone()).zip(agents) {
+            let (machine, posted) = (self.machine.clone(), self.posted.clone());
+            let on_signal = move |receipt: Receipt, signal: Signal| {
+                let mut posted = lock(&posted);
+                let Some(own) = posted.iter_mut().rfind(|own| own.receipt == receipt) else { return };
+                if signal == Signal::Clicked {
+                    let (machine, ids) = (machine.clone(), own.agents.clone());
                     // A jump may wait for another machine, and this thread must go on reading the bus.
                     let _ = thread::Builder::new().spawn(move || go_to(&machine, &ids));
+                } else {
+                    own.end = Some(signal);
                 }
             };
-            let connected = Bus::connect(bus::address()?, on_click);
+            let connected = Bus::connect(bus::address()?, on_signal);
             *known = connected.inspect_err(|cause| debug!("The session bus fails: {cause}.")).ok().map(Arc::new);
         }
         known.clone()
     }
 
-    /// Shows the notice. It is `None` where no bus can be reached.
-    pub(super) fn show(&self, notice: &Notice) -> Option<Delivery> {
-        let (title, body) = notification(&notice.headline(), &notice.detail());
-        let is_stuck =
-            |alert: &Alert| alert.agent().is_some() && matches!(alert.state(), State::Waiting | State::Failed);
-        let receipt = match self.connect()?.notify(&title, &body, is_stuck(notice.alert()), notice.replaces()) {
-            Ok(receipt) => receipt,
-            Err(cause) => return Some(Delivery::Retry(cause)),
-        };
-        let agents = notice.alerts().iter().filter_map(Alert::agent).map(|agent| agent.id().to_owned());
-        let mut targets = lock(&self.targets);
-        targets.push_back((receipt.clone(), agents.collect()));
-        if targets.len() > MOST_REMEMBERED {
-            targets.pop_front();
+    fn end_of(&self, receipt: &Receipt) -> Option<Signal> {
+        lock(&self.posted).iter().rfind(|own| own.receipt == *receipt)?.end
+    }
+
+    /// Returns the application's name for a notification. In GNOME it is one under which nothing that stays is pushed out.
+    fn application(&self, server: &Server, stays: bool) -> String {
+        if !server.is_gnome {
+            return "mow".to_owned();
         }
-        Some(Delivery::Withdrawable(receipt))
+        if !stays {
+            return "mow turns".to_owned();
+        }
+        let posted = lock(&self.posted);
+        let has_room = |name: &String| {
+            posted.iter().filter(|own| own.end.is_none() && own.application == *name).count() < MOST_PER_NAME_IN_GNOME
+        };
+        let mut names = std::iter::once("mow".to_owned()).chain((2..).map(|number| format!("mow {number}")));
+        names.find(has_room).unwrap_or_default()
+    }
+
+    /// Shows the notice. It returns `None` where no bus can be reached.
+    pub(super) fn show(&self, notice: &Notice) -> Option<Delivery> {
+        let bus = self.connect()?;
+        Some(self.show_on(&bus, notice).map_or_else(Delivery::Retry, Delivery::Withdrawable))
+    }
+
+    fn show_on(&self, bus: &Bus, notice: &Notice) -> Result<String, String> {
+        let server = bus.server()?;
+        let (title, body) = notification(&notice.headline(), &notice.detail());
+        let must_stay =
+            |alert: &Alert| alert.kind().blocks_the_agent() && (alert.agent().is_some() || alert.problem().is_some());
+        let stays = notice.alerts().iter().any(must_stay);
+        let application = self.application(&server, stays);
+        let anew = Post { application: &application, title: &title, body: &body, stays, replaces: None };
+
+        // Plasma shows no popup for one that replaces an expired one, so only one that is sure to show still is replaced.
+        let earlier = notice.replaces().and_then(Receipt::parse);
+        let still_shows = |earlier: &&Receipt| {
+            notice.replaces().is_some_and(|text| text.ends_with(STAYS)) && self.end_of(earlier).is_none()
+        };
+        let receipt = match earlier.as_ref().filter(still_shows).filter(|_| stays) {
+            // GNOME refuses to replace what another process has sent.
+            Some(earlier) => {
+                bus.notify(&server, Post { replaces: Some(earlier), ..anew }).or_else(|_| bus.notify(&server, anew))?
+            }
+            None => {
+                let receipt = bus.notify(&server, anew)?;
+                // If this fails, the earlier one is withdrawn when its own cause ends.
+                let _ = earlier.map(|earlier| bus.close(&earlier));
+                receipt
+            }
+        };
+
+        let agents = notice.alerts().iter().filter_map(Alert::agent).map(|agent| agent.id().to_owned()).collect();
+        let mut posted = lock(&self.posted);
+        let replaced = posted.iter().position(|own| own.receipt == receipt).and_then(|place| posted.remove(place));
+        let application = replaced.map_or(application.clone(), |replaced| replaced.application);
+        posted.push_back(Posted { receipt: receipt.clone(), application, agents, end: None });
+        if posted.len() > MOST_REMEMBERED {
+            posted.pop_front();
+        }
+        *lock(&self.owner) = None;
+        Ok(format!("{receipt}{}", if stays { STAYS } else { "" }))
+    }
+
+    pub(super) fn standing(&self, receipt: &str) -> Standing {
+        let Some(receipt) = Receipt::parse(receipt) else { return Standing::Shown };
+        let end = self.end_of(&receipt);
+        if end == Some(Signal::Closed) {
+            return Standing::Closed;
+        }
+        let Some(bus) = self.connect() else { return Standing::Shown };
+        let mut owner = lock(&self.owner);
+        if owner.as_ref().is_none_or(|owner| owner.asked.elapsed() >= OWNER_KNOWN) {
+            *owner = bus.owner().ok().map(|name| KnownOwner { name, asked: Instant::now() });
+        }
+        match &*owner {
+            _ if end == Some(Signal::Expired) || !bus.has_issued(&receipt) => Standing::Displaced,
+            Some(KnownOwner { name, .. }) if name.as_ref().is_none_or(|name| !bus.was_shown_by(&receipt, name)) => {
+                Standing::Lost
+            }
+            _ => Standing::Shown,
+        }
     }
 
     pub(super) fn close(&self, receipt: &str) -> Result<(), String> {
         // A notification does not outlive its bus.
-        self.connect().map_or(Ok(()), |bus| bus.close(receipt))
+        let Some((bus, receipt)) = self.connect().zip(Receipt::parse(receipt)) else { return Ok(()) };
+        bus.close(&receipt)?;
+        lock(&self.posted).retain(|own| own.receipt != receipt);
+        Ok(())
     }
 }
 
@@ -103,8 +196,10 @@ fn go_to(machine: &Machine, ids: &[String]) {
 
 fn tell_the_way(agent: &Agent, way: &str) {
     let (title, body) = notification(&format!("the way to {}", agent.label()), way);
-    let bus = bus::address().and_then(|address| Bus::connect(address, drop).ok());
-    if let Some(Err(cause)) = bus.map(|bus| bus.notify(&title, &body, false, None)) {
+    // Under a name of its own, it pushes no request out of GNOME's list.
+    let post = Post { application: "mow jump", title: &title, body: &body, stays: false, replaces: None };
+    let bus = bus::address().and_then(|address| Bus::connect(address, |_, _| {}).ok());
+    if let Some(Err(cause)) = bus.map(|bus| bus.notify(&bus.server()?, post)) {
         debug!("The way to an agent cannot be shown: {cause}.");
     }
 }

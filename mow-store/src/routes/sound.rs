@@ -2,7 +2,10 @@
 
 use std::{process::Command, time::Duration};
 
-use mow_core::{Config, alerts::Alert, fleet::State};
+use mow_core::{
+    Config,
+    alerts::{Alert, AlertKind},
+};
 
 use crate::{
     delivery::{Deliver, Delivery, Notice, RouteOptions},
@@ -49,7 +52,7 @@ impl Deliver for Sound {
     fn deliver(&self, notice: &Notice) -> Delivery {
         let mut failure = "none of afplay, canberra-gtk-play, pw-play and paplay is installed".to_owned();
         for player in PLAYERS.iter().filter(|player| on_path(player.program).is_some()) {
-            let sound = if notice.alert().state() == State::Idle { player.done } else { player.needs_you };
+            let sound = if notice.alert().kind() == AlertKind::Idle { player.done } else { player.needs_you };
             match output_for(Command::new(player.program).args(player.options).arg(sound), "", TIMEOUT) {
                 Ok(_) => return Delivery::Delivered,
                 Err(cause) => failure = cause,

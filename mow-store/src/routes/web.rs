@@ -1,4 +1,4 @@
-//! What ntfy and a webhook are sent.
+//! What ntfy, a webhook and a chat service are sent.
 
 use std::fmt::Write;
 
@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
-    curl::Request,
+    chat,
+    curl::{Answer, Request},
     saved::{SavedRoute, Service},
 };
 use crate::delivery::{Deliver, Delivery, Notice};
@@ -57,9 +58,9 @@ impl SavedRoute {
         if self.sends_text() { alert.detail() } else { "" }
     }
 
-    fn publish(&self, alert: &Alert) -> Result<Delivery, String> {
+    fn publish(&self, alert: &Alert) -> Delivery {
         let (title, detail) = notification(alert.headline(), self.detail(alert));
-        let priority = if matches!(alert.state(), State::Waiting | State::Failed) { "high" } else { "default" };
+        let priority = if alert.kind().blocks_the_agent() { "high" } else { "default" };
         // The id of a machine that is out of reach comes again, and a phone might not ring for a message that it has.
         let since = alert.since().filter(|_| alert.id().is_reused());
         let sequence = alert.id().to_string() + &since.map_or(String::new(), |at| format!("-{}", at.as_second()));
@@ -71,8 +72,12 @@ impl SavedRoute {
         ];
         // ntfy shows an empty message as "triggered".
         let body = Some(if detail.is_empty() { title } else { detail });
-        Request { body, ..self.request("POST", &self.url, headers) }.send()?;
-        Ok(if alert.state() == State::Waiting { Delivery::Withdrawable(sequence) } else { Delivery::Delivered })
+        match delivery_of(Request { body, ..self.request("POST", &self.url, headers) }.send()) {
+            Delivery::Delivered if self.deletes_answered && alert.state() == State::Waiting => {
+                Delivery::Withdrawable(sequence)
+            }
+            delivery => delivery,
+        }
     }
 
     fn describe(&self, agent: &Agent) -> Value {
@@ -85,7 +90,7 @@ impl SavedRoute {
         listed
     }
 
-    fn post(&self, alert: &Alert) -> Result<Delivery, String> {
+    fn webhook_body(&self, alert: &Alert) -> Value {
         let body = WebhookBody {
             id: alert.id().to_string(),
             state: alert.state(),
@@ -93,30 +98,47 @@ impl SavedRoute {
             detail: self.detail(alert),
             agent: alert.agent().map(|agent| self.describe(agent)),
         };
-        let request = self.request("POST", &self.url, vec!["Content-Type: application/json".to_owned()]);
         let mut body = json!(body);
         clean_texts(&mut body);
-        Request { body: Some(body.to_string()), ..request }.send()?;
-        Ok(Delivery::Delivered)
+        body
+    }
+}
+
+fn delivery_of(answer: Answer) -> Delivery {
+    match answer {
+        Answer::Taken => Delivery::Delivered,
+        Answer::NotFound => Delivery::Refused("the server answers 404".to_owned()),
+        Answer::Refused(cause) => Delivery::Refused(cause),
+        Answer::Busy(cause, rest) => Delivery::Busy(cause, rest),
+        Answer::Failed(cause) => Delivery::Retry(cause),
     }
 }
 
 impl Deliver for SavedRoute {
     fn deliver(&self, notice: &Notice) -> Delivery {
-        let sent = match self.service {
-            Service::Ntfy => self.publish(notice.alert()),
-            Service::Webhook => self.post(notice.alert()),
+        let alert = notice.alert();
+        let (title, detail) = notification(alert.headline(), self.detail(alert));
+        let body = match self.service {
+            Service::Ntfy => return self.publish(alert),
+            Service::Webhook => self.webhook_body(alert),
+            Service::Slack => chat::slack_body(&title, &detail),
+            Service::Discord => chat::discord_body(&title, &detail),
+            Service::Teams => chat::teams_body(&title, &detail),
         };
-        sent.unwrap_or_else(Delivery::Retry)
+        let request = self.request("POST", &self.url, vec!["Content-Type: application/json".to_owned()]);
+        delivery_of(Request { body: Some(body.to_string()), ..request }.send())
     }
 
     fn withdraw(&self, sequence: &str) -> Result<(), String> {
+        if !self.deletes_answered {
+            return Ok(());
+        }
         let (topic, query) = self.url.split_at(self.url.find('?').unwrap_or(self.url.len()));
         let url = format!("{}/{sequence}{query}", topic.trim_end_matches('/'));
         match self.request("DELETE", &url, Vec::new()).send() {
-            // A server from before ntfy 2.16 cannot delete.
-            Err(cause) if cause.ends_with(" 404") => Ok(()),
-            sent => sent,
+            // A server from before ntfy 2.16 cannot delete. One that is busy must not be asked again for a mere tidying up.
+            Answer::Taken | Answer::NotFound | Answer::Refused(_) | Answer::Busy(..) => Ok(()),
+            Answer::Failed(cause) => Err(cause),
         }
     }
 }

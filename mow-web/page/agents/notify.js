@@ -33,7 +33,7 @@ function raise(alerts) {
   localStorage.setItem(SENT, JSON.stringify([...readSent(), ...alerts.map(keyOf)].slice(-MOST_REMEMBERED)));
   const headlines = [...alerts.slice(0, 20).map(({ headline }) => headline), ...(alerts.length > 20 ? ['…'] : [])];
   const [title, body] = alerts.length === 1 ? [alerts[0].headline, alerts[0].detail] : [`${alerts.length} more alerts`, headlines.join(', ')];
-  const waits = alerts.some(({ state }) => state === 'waiting');
+  const waits = alerts.some(({ state, agent }) => state === 'waiting' || agent?.reason === 'question');
   try {
     const notification = new Notification(plain(title), { body: plain(body), tag: keyOf(alerts[0]), requireInteraction: waits });
     notification.onclick = () => window.focus();

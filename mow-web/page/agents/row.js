@@ -2,7 +2,7 @@
 
 import { partsOf, requestKeys } from './details.js';
 import { html } from './dom.js';
-import { ask } from './key.js';
+import { ask, post } from './key.js';
 import { clock, duration, plain } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
@@ -90,7 +90,11 @@ export class Row {
     this.agent = agent;
     this.list = list;
     this.texts.mark.setAttribute('aria-hidden', 'true');
-    this.details.addEventListener('toggle', () => this.refresh());
+    this.details.addEventListener('toggle', () => {
+      this.refresh();
+      // Opening an agent reads its turn. If that fails, the row goes on saying that it is unread.
+      if (this.isOpen && this.agent.unread) post(`/api/agents/read?agent=${encodeURIComponent(this.agent.id)}`, AbortSignal.timeout(PATIENCE_MS)).catch(() => {});
+    });
   }
 
   /** Whether the person is reading it, so that it must keep its place. */

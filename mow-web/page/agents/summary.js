@@ -9,7 +9,7 @@ import { clock, duration, matches, plain } from './words.js';
 const needsPerson = ({ words }) => words.needs_person;
 
 /** @type {(board: Board) => boolean} Whether every machine answers, and all could be read. */
-const isKnown = ({ warnings, machines }) => warnings.length === 0 && machines.every(({ state }) => state === 'connected');
+const isKnown = ({ problems, warnings, machines }) => problems.length === 0 && warnings.length === 0 && machines.every(({ state }) => state === 'connected');
 
 /**
  * Counts who needs the person in the tab's title and icon. With no fleet, they say that nothing is known.
@@ -39,7 +39,7 @@ function fill(id, items) {
  * @param {string} filter
  */
 export function showSummary(board, filter) {
-  const { agents, limits, machines, warnings, now } = board;
+  const { agents, limits, machines, problems, paused, warnings, now } = board;
   const needy = agents.filter(needsPerson).length;
   const isWhole = isKnown(board);
   const hidden = agents.filter((agent) => !matches(agent, filter));
@@ -53,6 +53,9 @@ export function showSummary(board, filter) {
   say('counts', [...counts.filter(([count]) => count).map((pair) => pair.join(' ')), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])].join(' · '));
   byId('empty').hidden = agents.length > 0;
 
+  /** @type {[tone: string, text: string][]} */
+  const pause = paused ? [['warn', `Alerts are paused${paused.until ? ` until ${clock(paused.until)}` : ''}. mow alerts resume ends that`]] : [];
+  fill('problems', [...problems.map(({ text, fix }) => /** @type {[string, string]} */ (['bad', `${text}. ${fix}`])), ...pause]);
   fill('warnings', warnings.map((warning) => ['bad', warning]));
   const fullest = limits.filter((limit) => !limits.some((other) => other.host === limit.host && other.used_percent > limit.used_percent));
   fill('limits', fullest.map(({ host, window: name, used_percent: used, resets_at: reset }) => [

@@ -95,7 +95,9 @@ impl Board {
             ("now", json(&time::format(Timestamp::now()))),
             ("limits", json(update.fleet().limits())),
             ("machines", json(update.fleet().machines())),
-            ("warnings", json(&update.warnings().iter().map(ToString::to_string).collect::<Vec<_>>())),
+            ("problems", json(update.fleet().problems())),
+            ("paused", json(&update.fleet().health().paused)),
+            ("warnings", json(&update.other_warnings().map(ToString::to_string).collect::<Vec<_>>())),
             ("open_ids", json(&open.iter().map(|given| given.alert.id().to_string()).collect::<Vec<_>>())),
         ];
         let head = format!("data: {{{}", keys.map(|(key, value)| format!("\"{key}\":{value}")).join(","));

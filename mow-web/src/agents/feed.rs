@@ -68,7 +68,8 @@ fn follow(machine: &Machine, sender: mpsc::Sender<News>) -> io::Result<()> {
 fn publish(news: &mpsc::Receiver<News>, boards: &watch::Sender<Arc<Board>>) {
     let Ok(News::Update(mut latest)) = news.recv() else { return };
     // The first board has the alerts that are open at the start, so it waits for them.
-    let awaited = std::iter::from_fn(|| news.recv_timeout(HEARTBEAT).ok()).take(latest.alerts().len());
+    let awaited = std::iter::from_fn(|| news.recv_timeout(HEARTBEAT).ok())
+        .take(if latest.fleet().health().paused.is_some() { 0 } else { latest.alerts().len() });
     let mut batch: Vec<_> = awaited.collect();
     loop {
         let (before, mut fresh) = (boards.borrow().clone(), Vec::new());

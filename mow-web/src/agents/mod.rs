@@ -14,10 +14,10 @@ use axum::{
     Router,
     body::Body,
     extract::{Query, State},
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, Method, StatusCode, header},
     middleware,
     response::{Html, IntoResponse, Response},
-    routing::get,
+    routing::{get, post},
 };
 use board::Board;
 use futures_util::{StreamExt, stream};
@@ -51,6 +51,11 @@ pub(crate) fn owns(path: &str) -> bool {
         .any(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Whether a request asks for something to be done to an agent. Each such path is behind the key.
+pub(crate) fn is_an_action(method: &Method, path: &str) -> bool {
+    method == Method::POST && path == "/api/agents/read"
+}
+
 pub(crate) fn routes(machine: Machine) -> Router {
     let agents = Arc::new(Agents { key: KeyFile::of(&machine), machine, feed: OnceLock::new() });
     let data = Router::new()
@@ -58,6 +63,7 @@ pub(crate) fn routes(machine: Machine) -> Router {
         .route("/api/agents/events", get(events))
         .route("/api/agents/log", get(log))
         .route("/api/agents/show", get(show))
+        .route("/api/agents/read", post(read))
         .route("/api/agents/key", get(StatusCode::NO_CONTENT))
         .route_layer(middleware::from_fn_with_state(agents.key.clone(), require_key))
         .with_state(agents);
@@ -123,6 +129,14 @@ async fn show(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<Str
         let is_quick = query.get("git").is_some_and(|wanted| wanted == "no");
         let details = if is_quick { machine.show_without_git(&agent) } else { machine.show(&agent) };
         details.map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
+    })
+    .await
+}
+
+/// Marks an agent's finished turn as read. The key is in a header, which another site cannot make a browser send.
+async fn read(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
+    json(move || {
+        agents.machine.mark_seen(&agents.find(&query)?).map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
     })
     .await
 }

@@ -6,14 +6,14 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
-use mow_core::fleet::State;
+use mow_core::alerts::AlertKind;
 use mow_store::{
     Machine,
-    background::Background,
+    background::{Background, TrialResult},
     routes::{SavedRoute, SavedRoutes, Service},
 };
 
-use super::topic;
+use super::{topic, trial};
 use crate::{
     Context, color_level,
     failure::{Failure, Outcome},
@@ -31,6 +31,12 @@ enum Kind {
     Ntfy,
     /// An address that gets one JSON object for each alert
     Webhook,
+    /// An incoming webhook of Slack
+    Slack,
+    /// A webhook of a Discord channel
+    Discord,
+    /// A workflow of Microsoft Teams that posts a webhook's card
+    Teams,
 }
 
 #[derive(Args)]
@@ -38,12 +44,12 @@ pub(super) struct Add {
     kind: Kind,
     /// The topic's or the webhook's address. Given only an ntfy server, mow makes a random topic
     url: String,
-    /// Its name; a route that has this name is replaced [default: ntfy or webhook]
+    /// Its name; a route that has this name is replaced [default: the kind]
     #[arg(long, allow_hyphen_values = true)]
     name: Option<String>,
-    /// Which changes it is told of: waiting, failed, idle, stalled
-    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, default_value = "waiting,failed", allow_hyphen_values = true)]
-    on: Vec<State>,
+    /// Which changes it is told of: waiting, question, failed, idle, stalled
+    #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, default_value = "waiting,question,failed", allow_hyphen_values = true)]
+    on: Vec<AlertKind>,
     /// Tell it only of what is still so after this long
     #[arg(long, value_name = "TIME", value_parser = length, default_value = "2m", allow_hyphen_values = true)]
     after: Duration,
@@ -53,6 +59,9 @@ pub(super) struct Add {
     /// Send what the agent asks or says too, though whoever knows an ntfy topic with no token can read it
     #[arg(long, conflicts_with = "brief")]
     full: bool,
+    /// Delete an ntfy message once its request is answered. On an iPhone that only adds a blank row
+    #[arg(long)]
+    delete_answered: bool,
     /// Wait for a token on standard input. One that is piped in at once is read without this
     #[arg(long)]
     token: bool,
@@ -60,10 +69,14 @@ pub(super) struct Add {
 
 impl Add {
     pub(super) fn run(self, machine: &Machine, context: &mut Context) -> Outcome {
-        let (service, usual_name) = match self.kind {
-            Kind::Ntfy => (Service::Ntfy, "ntfy"),
-            Kind::Webhook => (Service::Webhook, "webhook"),
+        let service = match self.kind {
+            Kind::Ntfy => Service::Ntfy,
+            Kind::Webhook => Service::Webhook.at(&self.url),
+            Kind::Slack => Service::Slack,
+            Kind::Discord => Service::Discord,
+            Kind::Teams => Service::Teams,
         };
+        let usual_name = &format!("{service:?}").to_lowercase();
         let saved = SavedRoutes::of(machine);
         let others = saved.read()?;
         let made_topic = if service == Service::Ntfy { topic::random_on(&self.url)? } else { None };
@@ -77,11 +90,14 @@ impl Add {
             after_ms: self.after.as_millis().try_into().unwrap_or(u64::MAX),
             is_brief: self.brief,
             is_full: self.full,
+            deletes_answered: self.delete_answered,
         };
         // An earlier release knows only this key, and must send no more than this one.
         route.is_brief = !route.sends_text();
         route.check()?;
-        super::try_route(&route).map_err(|cause| Failure::new(format!("{} was not added: {cause}", route.name)))?;
+        if let TrialResult::Failed(cause) = trial::try_route(&route) {
+            return Err(Failure::new(format!("{} was not added: {cause}", route.name)));
+        }
 
         let kinds: Vec<_> = route.on.iter().map(|kind| kind.name()).collect();
         let when = if self.after.is_zero() {
@@ -96,7 +112,7 @@ impl Add {
         }
         saved.add(route)?;
         let background = Background::of(machine);
-        if !background.is_running() && !background.is_on().unwrap_or(false) {
+        if !background.is_running() && !background.is_on() {
             notes.push("Alerts are off; `mow alerts on` starts them".to_owned());
         }
         super::start_if_missing(machine);

@@ -5,20 +5,23 @@ mod process;
 mod start;
 mod status;
 mod topic;
+mod trial;
 
 use clap::{Args, Subcommand};
-use mow_core::{Timestamp, alerts::Alert};
+use mow_core::{Timestamp, fleet::Pause};
 use mow_store::{
-    Deliver, Delivery, Desktop, Machine, Notice,
-    background::Background,
-    routes::{NO_DESKTOP, SavedRoutes, Sound, notifier_name},
+    Desktop, Machine,
+    background::{Background, TrialResult},
+    routes::{OSASCRIPT, SavedRoutes, Sound, notifier_name},
 };
 pub(crate) use start::start_if_missing;
 
 use crate::{
     Context,
     failure::{Failure, Outcome},
+    options::length,
 };
+use std::time::Duration;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -28,6 +31,8 @@ Examples:
   mow alerts on
   mow alerts add ntfy https://ntfy.sh
   pass show hooks/chat | mow alerts add webhook https://example.com/hook --token --after 0s
+  mow alerts add slack https://hooks.slack.com/services/…
+  mow alerts pause --for 1h
   mow alerts test
   mow alerts")]
 pub(crate) struct Alerts {
@@ -44,7 +49,15 @@ enum Action {
     On,
     /// End them, and remember that
     Off,
-    /// Add a route to a phone or a webhook, if a trial alert goes through
+    /// Hold every alert back. What is still open alerts afterwards
+    Pause {
+        /// For how long, such as 30m or 1h [default: until `mow alerts resume`]
+        #[arg(long = "for", value_name = "TIME", value_parser = length, allow_hyphen_values = true)]
+        length: Option<Duration>,
+    },
+    /// End a pause
+    Resume,
+    /// Add a route to a phone, a chat or a webhook, if a trial alert goes through
     Add(add::Add),
     /// Remove a route
     Remove {
@@ -68,6 +81,18 @@ impl Alerts {
             None => status::print(&machine, self.json, context),
             Some(Action::On) => turn_on(&machine, context),
             Some(Action::Off) => turn_off(&machine, context),
+            Some(Action::Pause { length }) => {
+                let until = length.and_then(|length| Timestamp::now().checked_add(length).ok());
+                machine.set_pause(Some(Pause { until }))?;
+                let length = length.map_or("until `mow alerts resume`".to_owned(), |length| {
+                    format!("for {}", mow_render::duration(length))
+                });
+                context.print_notes(&[format!("Alerts are paused {length}")])
+            }
+            Some(Action::Resume) => {
+                machine.set_pause(None)?;
+                context.print("Alerts go on\n")
+            }
             Some(Action::Add(add)) => add.run(&machine, context),
             Some(Action::Remove { name }) if SavedRoutes::of(&machine).remove(&name)? => {
                 context.print_notes(&[format!("Removed {name}")])
@@ -75,7 +100,7 @@ impl Alerts {
             Some(Action::Remove { name }) => {
                 Err(Failure::new(format!("no route that was added is named '{name}'; `mow alerts` lists them")))
             }
-            Some(Action::Test) => test(&machine, context),
+            Some(Action::Test) => trial::run(&machine, context),
             Some(Action::Run { stage: Some(start::Stage::Leaving) }) => start::leave_the_session(),
             Some(Action::Run { stage }) => process::run(&machine, stage, context),
         }
@@ -84,22 +109,33 @@ impl Alerts {
 
 fn turn_on(machine: &Machine, context: &mut Context) -> Outcome {
     let background = Background::of(machine);
-    if let Some(warning) = machine.check_state_folder() {
-        return Err(Failure::new(warning.to_string()));
-    }
-    // The records begin now, so that nothing from before is sent.
+    let unwritable = machine.check_state_folder();
+    // The records begin now, so that nothing from before is sent. On a full disk the process must start without them.
     for route in [Desktop::options(), Sound::options()] {
-        machine.route(route.name())?;
+        let _ = machine.route(route.name());
     }
-    background.set_on(true)?;
-    let pid = start::start_and_wait(&background)?;
-    let routes = SavedRoutes::of(machine).read().inspect_err(|error| context.warn(error)).unwrap_or_default();
+    // Alerts that are on stay so while the settings cannot be changed.
+    let remembered = background.set_on(true).or_else(|error| if background.is_on() { Ok(()) } else { Err(error) });
+    let started = remembered.map_err(Failure::from).and_then(|()| start::start_and_wait(&background));
+    let pid = match (started, unwritable) {
+        (Err(_), Some(warning)) => return Err(Failure::new(warning.to_string())),
+        (started, _) => started?,
+    };
+    let routes = SavedRoutes::of(machine).in_force().unwrap_or_default();
     let advice = match (notifier_name(), routes.is_empty()) {
         (None, true) => "There is no desktop to notify here, so add a route: `mow alerts add ntfy URL` reaches a phone",
         (_, true) => "`mow alerts test` sends a trial alert, and `mow alerts add ntfy URL` reaches a phone",
         (_, false) => "`mow alerts test` sends a trial alert by each route",
     };
-    context.print_notes(&[format!("Alerts are on, as process {pid}"), advice.to_owned()])
+    let mut notes = vec![format!("Alerts are on, as process {pid}"), advice.to_owned()];
+    // Only the person can tell whether a notification of osascript's shows.
+    if notifier_name() == Some(OSASCRIPT)
+        && let TrialResult::Unconfirmed(advice) | TrialResult::Failed(advice) = trial::try_route(&Desktop::new(machine))
+    {
+        notes.push(format!("A trial alert was sent. If you saw none: {advice}"));
+    }
+    context.print_notes(&notes)?;
+    status::print_health(machine, context)
 }
 
 fn turn_off(machine: &Machine, context: &mut Context) -> Outcome {
@@ -111,37 +147,4 @@ fn turn_off(machine: &Machine, context: &mut Context) -> Outcome {
     }
     remembered?;
     context.print("Alerts are off\n")
-}
-
-/// Sends a trial alert by `route`, and says why it failed.
-fn try_route(route: &dyn Deliver) -> Result<(), String> {
-    match route.deliver(&Notice::new(Alert::trial(Timestamp::now()))) {
-        Delivery::Retry(cause) | Delivery::GiveUp(cause) => Err(cause),
-        _ => Ok(()),
-    }
-}
-
-fn test(machine: &Machine, context: &mut Context) -> Outcome {
-    let (saved, desktop) = (SavedRoutes::of(machine).read()?, Desktop::new(machine));
-    let mut routes: Vec<(&str, &dyn Deliver)> = vec![("desktop", &desktop), ("sound", &Sound)];
-    let (config, trial) = (machine.config(&mut context.warnings), Alert::trial(Timestamp::now()));
-    routes.retain(|(_, route)| route.wants(&trial, &config));
-    routes.extend(saved.iter().map(|route| (&*route.name, route as &dyn Deliver)));
-    if routes.is_empty() {
-        return Err(Failure::new("no route is on; `mow alerts add ntfy URL` adds one"));
-    }
-    let tried: Vec<_> = std::thread::scope(|scope| {
-        let tries: Vec<_> = routes.iter().map(|(_, route)| scope.spawn(|| try_route(*route))).collect();
-        tries.into_iter().map(|it| it.join().unwrap_or_else(|_| Err("it has panicked".to_owned()))).collect()
-    });
-    let rows = routes.iter().zip(tried).map(|((name, _), tried)| match tried {
-        Ok(()) => status::Row::Good(name, "sent".to_owned()),
-        // A server that only reaches a phone has no desktop, which is no failure.
-        Err(cause) if cause == NO_DESKTOP && !saved.is_empty() => status::Row::Unused(name, cause),
-        Err(cause) => status::Row::Bad(name, cause),
-    });
-    let rows: Vec<_> = rows.collect();
-    let has_failed = rows.iter().any(|row| matches!(row, status::Row::Bad(..)));
-    context.print_lines(&status::lines(rows))?;
-    if has_failed { Err(Failure::Exit(1)) } else { Ok(()) }
 }

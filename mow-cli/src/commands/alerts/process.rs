@@ -3,18 +3,19 @@
 use std::{
     path::{Path, PathBuf},
     process::Command,
+    sync::Arc,
     time::{Duration, Instant, SystemTime},
 };
 
 use mow_core::Timestamp;
 use mow_store::{
     Desktop, Dispatcher, Machine, RouteStatus, Warning, Watcher,
-    background::{Background, BackgroundLock},
+    background::{Background, BackgroundLock, DesktopVariables, TrialResult},
     program::{on_path, output},
-    routes::{SavedRoute, SavedRoutes, Sound},
+    routes::{NO_DESKTOP, SavedRoute, SavedRoutes, Sound},
 };
 
-use super::start::Stage;
+use super::{start::Stage, trial};
 use crate::{
     Context,
     failure::{Failure, Outcome},
@@ -64,6 +65,7 @@ impl Program {
 enum Change {
     Routes(Vec<SavedRoute>),
     Program(PathBuf),
+    Desktop(DesktopVariables),
     End,
 }
 
@@ -93,23 +95,35 @@ pub(super) fn run(machine: &Machine, stage: Option<Stage>, context: &mut Context
         return Err(Failure::new(format!("alerts run already{pid}; `mow alerts off` ends that")));
     };
     let path = std::env::current_exe()?;
-    let mut routes = SavedRoutes::of(machine).read().inspect_err(|error| context.warn(error)).unwrap_or_default();
+    if let Some(desktop) = background.better_desktop() {
+        return Err(become_program(&path, Some(&desktop)));
+    }
+    let mut routes = SavedRoutes::of(machine).in_force().inspect_err(|error| context.warn(error)).unwrap_or_default();
     let program = Program { stamp: stamp(&path), path };
     let (desktop, was_on) = (Desktop::new(machine), stage.is_some());
     let mut process = Process { machine, context, background, lock, program, desktop, was_on, warnings: Vec::new() };
     loop {
         match process.deliver(&routes)? {
             Change::Routes(changed) => routes = changed,
-            Change::Program(path) => return Err(become_program(&path)),
+            Change::Program(path) => return Err(become_program(&path, None)),
+            Change::Desktop(desktop) => return Err(become_program(&process.program.path, Some(&desktop))),
             Change::End => return Ok(()),
         }
     }
 }
 
-/// Goes on as another program, under the same process id. It returns only if that fails.
-fn become_program(path: &Path) -> Failure {
+/// Goes on as another program or on another desktop, under the same process id. It returns only if that fails.
+fn become_program(path: &Path, desktop: Option<&DesktopVariables>) -> Failure {
     let mut command = Command::new(path);
     command.args(std::env::args_os().skip(1));
+    if let Some(desktop) = desktop {
+        for name in DesktopVariables::names() {
+            match desktop.get(name) {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
+    }
     #[cfg(unix)]
     let error = std::os::unix::process::CommandExt::exec(&mut command);
     #[cfg(not(unix))]
@@ -122,7 +136,9 @@ impl Process<'_> {
         let mut dispatcher = Dispatcher::new(self.machine);
         // A route may have no record, as after months with no use. It then owes the report that has started this process.
         let since = Timestamp::now() - if self.was_on { HEAD_START } else { Duration::ZERO };
-        dispatcher.add(Desktop::options().owing_since(since), self.desktop.clone())?;
+        // A server that reaches a phone needs no desktop. With no other route, its alerts reach nobody.
+        let desktop = if routes.is_empty() { Desktop::options() } else { Desktop::options().expecting(NO_DESKTOP) };
+        dispatcher.add(desktop.owing_since(since), self.desktop.clone())?;
         dispatcher.add(Sound::options().owing_since(since), Sound)?;
         for route in routes {
             dispatcher.add(route.options().owing_since(since), route.clone())?;
@@ -131,7 +147,7 @@ impl Process<'_> {
     }
 
     fn deliver(&mut self, routes: &[SavedRoute]) -> Outcome<Change> {
-        let dispatcher = self.dispatcher(routes)?;
+        let dispatcher = Arc::new(self.dispatcher(routes)?);
         let mut watcher = dispatcher.watch()?;
         let mut statuses = Vec::new();
         self.take_update(&mut watcher, &dispatcher, TICK);
@@ -144,8 +160,27 @@ impl Process<'_> {
             if let Some(change) = self.change(routes) {
                 return Ok(change);
             }
+            self.answer_trial(&dispatcher, routes);
             self.note_statuses(&mut statuses, dispatcher.statuses());
         }
+    }
+
+    /// Tries each route on a thread, if `mow alerts test` has asked for that.
+    fn answer_trial(&self, dispatcher: &Arc<Dispatcher>, routes: &[SavedRoute]) {
+        let Some(request) = self.background.take_trial() else { return };
+        let (machine, desktop, routes) = (self.machine.clone(), self.desktop.clone(), routes.to_vec());
+        // A trial that hangs must not keep routes alive which the person has since changed.
+        let dispatcher = Arc::downgrade(dispatcher);
+        // If no thread starts, the command says that no answer came.
+        let _ = std::thread::Builder::new().spawn(move || {
+            let results = trial::try_all(&machine, &desktop, &routes);
+            if let Some(dispatcher) = dispatcher.upgrade() {
+                for (name, _) in results.iter().filter(|(_, result)| *result == TrialResult::Sent) {
+                    dispatcher.note_that_it_works(name);
+                }
+            }
+            request.answer(&results);
+        });
     }
 
     fn take_update(&mut self, watcher: &mut Watcher, dispatcher: &Dispatcher, timeout: Duration) {
@@ -169,12 +204,13 @@ impl Process<'_> {
 
     /// What has changed. Settings that cannot be read, as in the middle of an edit, change nothing.
     fn change(&mut self, routes: &[SavedRoute]) -> Option<Change> {
-        let is_on = self.background.is_on().unwrap_or(self.was_on);
+        let is_on = self.background.is_on();
         if self.lock.is_withdrawn() || (self.was_on && !is_on) {
             return Some(Change::End);
         }
         self.was_on = is_on;
-        let changed = SavedRoutes::of(self.machine).read().ok().filter(|saved| saved != routes);
-        changed.map(Change::Routes).or_else(|| self.program.successor().map(Change::Program))
+        let changed = SavedRoutes::of(self.machine).in_force().ok().filter(|saved| saved != routes);
+        let successor = || self.program.successor().map(Change::Program);
+        changed.map(Change::Routes).or_else(successor).or_else(|| self.background.better_desktop().map(Change::Desktop))
     }
 }

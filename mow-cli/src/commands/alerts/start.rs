@@ -55,17 +55,23 @@ pub(super) fn leave_the_session() -> Outcome {
     Ok(command("detached")?.spawn().map(drop)?)
 }
 
-/// Starts the process if alerts are on and none runs. It does not wait, and it cannot fail its caller.
+/// Starts the process if alerts are on and none runs, and brings it the desktop of this one. It does not wait, and it cannot fail its caller.
 pub(crate) fn start_if_missing(machine: &Machine) {
     let background = Background::of(machine);
-    if !background.is_running() && background.is_on().unwrap_or(false) {
-        // The next hook tries again, and `mow doctor` says that nothing runs.
-        let _ = start();
+    let is_running = background.is_running();
+    if is_running || background.is_on() {
+        background.offer_desktop();
+        if !is_running {
+            // The next hook tries again, and the list has a problem until then.
+            let _ = start();
+        }
     }
 }
 
 /// Starts the process unless one runs, and returns its id once it watches the agents.
 pub(super) fn start_and_wait(background: &Background) -> Outcome<u32> {
+    background.offer_desktop();
+    background.replace_if_suspended()?;
     if !background.is_running() {
         start()?;
     }

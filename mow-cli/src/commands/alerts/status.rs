@@ -1,6 +1,6 @@
 //! `mow alerts` with no action: whether they run, and how each route fares.
 
-use mow_core::{DesktopNotification, Timestamp, time};
+use mow_core::{DesktopNotification, Fleet, Timestamp, fleet::Health, time};
 use mow_render::{Line, Style};
 use mow_store::{Machine, RouteStatus, background::Background, routes::SavedRoutes};
 use serde::Serialize;
@@ -13,6 +13,8 @@ struct Status {
     on: bool,
     pid: Option<u32>,
     routes: Vec<RouteStatus>,
+    #[serde(flatten)]
+    health: Health,
 }
 
 /// A route's name, and what is so of it.
@@ -44,12 +46,11 @@ fn row(status: &RouteStatus) -> Row<'_> {
 
 pub(super) fn print(machine: &Machine, as_json: bool, context: &mut Context) -> Outcome {
     let (background, config) = (Background::of(machine), machine.config(&mut context.warnings));
-    let saved = SavedRoutes::of(machine).read().inspect_err(|error| context.warn(error)).unwrap_or_default();
+    let saved = SavedRoutes::of(machine).in_force().unwrap_or_default();
     let desktop = (config.desktop_notification() != DesktopNotification::Off).then_some("desktop");
     let names = desktop.into_iter().chain(config.sound().then_some("sound")).chain(saved.iter().map(|it| &*it.name));
-    // Settings that cannot be read have been warned of above.
-    let on = background.is_on().unwrap_or(false);
-    let status = Status { version: 1, on, pid: background.pid(), routes: background.statuses(names) };
+    let (routes, health) = (background.statuses(names), machine.health(Timestamp::now()));
+    let status = Status { version: 1, on: background.is_on(), pid: background.pid(), routes, health };
     if as_json {
         return context.print_json_line(serde_json::to_string(&status)?);
     }
@@ -62,5 +63,12 @@ pub(super) fn print(machine: &Machine, as_json: bool, context: &mut Context) -> 
         (false, None) => "Alerts are off; `mow alerts on` starts them".to_owned(),
     };
     context.print_notes(&[heading])?;
+    print_health(machine, context)?;
     context.print_lines(&lines(status.routes.iter().map(row).collect()))
+}
+
+/// Prints mow's own problems, and any pause.
+pub(super) fn print_health(machine: &Machine, context: &mut Context) -> Outcome {
+    let now = Timestamp::now();
+    context.print_lines(&mow_render::health_lines(&Fleet::new([], now).with_health(machine.examine(now))))
 }

@@ -3,7 +3,7 @@
 use mow_core::{Config, DesktopNotification, Timestamp, alerts::Alert};
 use mow_render::alert::BELL;
 use mow_store::{
-    Desktop, Machine, Notice,
+    Delivery, Desktop, Machine, Notice,
     background::Background,
     panes::tmux,
     routes::{NO_DESKTOP, SavedRoutes, notifier_name},
@@ -25,6 +25,7 @@ fn usable_way(config: &Config) -> Option<Way> {
 fn name(way: Way) -> &'static str {
     match way {
         Way::Terminal(_) => "this terminal",
+        Way::TmuxClient => "the terminal that tmux runs in, if that can notify",
         Way::System => notifier_name().unwrap_or_default(),
     }
 }
@@ -42,41 +43,26 @@ pub(super) fn notifications(config: &Config, machine: &Machine) -> Finding {
     }
 }
 
-/// Whether alerts run in the background, and which of their routes fail.
+/// Whether alerts run in the background, and which of their routes have failed too lately to be a problem yet.
 pub(super) fn in_background(machine: &Machine) -> Vec<Finding> {
     let background = Background::of(machine);
-    let mut findings = vec![match (background.pid(), background.is_on()) {
-        (Some(pid), _) => Finding::Good(format!("run in the background, as process {pid}")),
-        (None, Ok(true)) => {
-            Finding::Bad("are on, but nothing runs them before the next hook".to_owned(), "mow alerts on".to_owned())
-        }
-        (None, _) => {
-            return vec![Finding::Unused("need an open board; `mow alerts on` runs them without one".to_owned())];
-        }
-    }];
-    let routes = SavedRoutes::of(machine).read().unwrap_or_else(|error| {
-        findings.push(Finding::Bad(error.to_string(), "mend or remove that file".to_owned()));
-        Vec::new()
-    });
+    let mut findings = match background.pid() {
+        Some(pid) => vec![Finding::Good(format!("run in the background, as process {pid}"))],
+        // That is among the problems.
+        None if background.is_on() => return Vec::new(),
+        None => return vec![Finding::Unused("need an open board; `mow alerts on` runs them without one".to_owned())],
+    };
+    let (routes, problems) =
+        (SavedRoutes::of(machine).in_force().unwrap_or_default(), machine.health(Timestamp::now()).problems);
     for status in background.statuses(["desktop", "sound"].into_iter().chain(routes.iter().map(|route| &*route.name))) {
-        if let Some(failure) = status.failure().filter(|cause| *cause != NO_DESKTOP || routes.is_empty()) {
+        let is_a_problem = problems.iter().any(|problem| problem.id().strip_prefix("route:") == Some(status.name()));
+        if let Some(failure) =
+            status.failure().filter(|cause| !is_a_problem && (*cause != NO_DESKTOP || routes.is_empty()))
+        {
             findings.push(Finding::Bad(format!("{} fails: {failure}", status.name()), "mow alerts test".to_owned()));
         }
     }
     findings
-}
-
-/// What keeps tmux from passing on a notification. With `on`, it passes only those of a pane that is visible.
-fn passthrough() -> Option<Finding> {
-    let effect = match &*tmux::option("allow-passthrough")? {
-        "0" | "off" => "is off, so notifications do not get through",
-        "on" if tmux::knows_passthrough_for_all() => {
-            "is on, so notifications get through only while the board is visible"
-        }
-        _ => return None,
-    };
-    let value = if tmux::knows_passthrough_for_all() { "all" } else { "on" };
-    Some(Finding::Bad(format!("allow-passthrough {effect}"), format!("tmux set -g allow-passthrough {value}")))
 }
 
 pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
@@ -90,9 +76,6 @@ pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
         Finding::Bad(format!("{name} is off, so {effect}"), format!("tmux set -g {name} on"))
     };
     let mut findings = Vec::new();
-    if matches!(usable_way(config), Some(Way::Terminal(_))) {
-        findings.extend(passthrough());
-    }
     if config.terminal_title() && is_off("set-titles") {
         findings.push(needs_on("set-titles", "the window's title does not say who waits"));
     }
@@ -101,7 +84,7 @@ pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
     }
     if is_off("focus-events") {
         findings.push(Finding::Unused(
-            "`tmux set -g focus-events on` lets mow keep quiet for the pane in front".to_owned(),
+            "`tmux set -g focus-events on` lets mow delay the alerts of the pane in front".to_owned(),
         ));
     }
     findings
@@ -114,16 +97,13 @@ pub(super) fn trial(machine: &Machine, config: &Config, context: &mut Context) -
     if config.desktop_notification() != DesktopNotification::Off {
         let notice = Notice::new(Alert::trial(Timestamp::now()));
         let finding = match ways.notify(&Desktop::new(machine), &notice, |text| sequence.push_str(&text)) {
+            Ok((_, Delivery::Unconfirmed(advice))) => Finding::Unused(format!("was handed over, but {advice}")),
             Ok((way, _)) => Finding::Good(format!("sent through {}", name(way))),
             Err(cause) => {
                 Finding::Bad(cause, "install notify-send and a notification daemon, or use `mow alerts add`".to_owned())
             }
         };
         findings.push(("Notification", finding));
-        if cfg!(target_os = "macos") && sequence.is_empty() {
-            let advice = "macOS reports success even when it shows nothing; if none came, allow Script Editor under System Settings > Notifications, and turn Focus off";
-            findings.push(("Notification", Finding::Unused(advice.to_owned())));
-        }
         context.print(&sequence)?;
     }
     if is_terminal() && config.terminal_bell() {

@@ -45,9 +45,15 @@ impl Doctor {
         }
         machine.clone().local().fleet(mow_core::Timestamp::now(), &mut context.warnings);
         let mut findings = vec![("mow", hosts::own_path())];
-        if let Some(warning) = machine.check_state_folder() {
-            let fix = "make room there or make it writable, or set XDG_STATE_HOME to another folder".to_owned();
-            findings.push(("State", Finding::Bad(warning.to_string(), fix)));
+        let health = machine.examine(mow_core::Timestamp::now());
+        findings.extend(
+            health
+                .problems
+                .iter()
+                .map(|problem| ("Problem", Finding::Bad(problem.text().to_owned(), problem.fix().to_owned()))),
+        );
+        if health.paused.is_some() {
+            findings.push(("Alerts", Finding::Bad("are paused".to_owned(), "mow alerts resume".to_owned())));
         }
         // Each host is asked for its version, which takes some of them seconds.
         std::thread::scope(|scope| {

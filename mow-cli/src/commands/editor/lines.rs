@@ -33,6 +33,8 @@ pub(super) enum Line<'a> {
 pub(super) struct BoardLine<'a> {
     summary: String,
     agents: Vec<Row<'a>>,
+    /// Each of mow's own problems with its fix, and any pause.
+    problems: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -73,6 +75,7 @@ impl<'a> BoardLine<'a> {
         Self {
             summary: mow_render::fleet_counts(fleet).to_string(),
             agents: fleet.agents().iter().map(row).collect(),
+            problems: mow_render::health_lines(fleet).iter().map(ToString::to_string).collect(),
             warnings: warnings.iter().map(|warning| clean(warning).into_owned()).collect(),
         }
     }

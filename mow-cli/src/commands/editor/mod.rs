@@ -21,13 +21,14 @@ pub(crate) fn run() -> Outcome {
     let unreachable = listener.as_ref().err().map(|error| format!("mow cannot reach this window's terminals: {error}"));
 
     let mut dispatcher = Dispatcher::new(&machine);
-    dispatcher.add(RouteOptions::new("editor").at_the_desk(), EditorRoute::new(&machine, window.clone()))?;
+    dispatcher
+        .add(RouteOptions::new("editor").at_the_desk().expecting(route::NO_FOCUS), EditorRoute::new(window.clone()))?;
     let (watcher, dispatcher) = (dispatcher.watch()?, Arc::new(dispatcher));
     let (board_window, board_dispatcher) = (window.clone(), dispatcher.clone());
     thread::Builder::new().spawn(move || {
         for update in watcher {
             board_dispatcher.take(&update);
-            let warnings = update.warnings().iter().map(ToString::to_string).chain(unreachable.clone());
+            let warnings = update.other_warnings().map(ToString::to_string).chain(unreachable.clone());
             board_window.tell(&Line::Board(BoardLine::of(update.fleet(), warnings.collect())));
         }
     })?;

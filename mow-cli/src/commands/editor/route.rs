@@ -1,29 +1,23 @@
 //! Shows an alert in the editor. Every window has this route, and only the one with the focus succeeds.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::sync::Arc;
 
 use mow_core::fleet::Agent;
 use mow_render::clean;
-use mow_store::{Deliver, Delivery, Machine, Notice, panes::EditorQuestion};
+use mow_store::{Deliver, Delivery, Notice, panes::EditorQuestion};
 
 use super::{lines::Line, window::Window};
 
-/// Of the alerts that had to wait, this many are remembered.
-const MOST_PUT_OFF: usize = 1000;
+/// Why a window shows no alert. That is no problem, since the one with the focus does.
+pub(super) const NO_FOCUS: &str = "the window does not have the focus";
 
 pub(super) struct EditorRoute {
-    machine: Machine,
     window: Arc<Window>,
-    /// The ids of the alerts that came while the window lacked the focus.
-    put_off: Mutex<HashSet<String>>,
 }
 
 impl EditorRoute {
-    pub(super) fn new(machine: &Machine, window: Arc<Window>) -> Self {
-        Self { machine: machine.clone(), window, put_off: Mutex::default() }
+    pub(super) fn new(window: Arc<Window>) -> Self {
+        Self { window }
     }
 
     fn has_focus(&self) -> bool {
@@ -35,20 +29,10 @@ impl EditorRoute {
 
 impl Deliver for EditorRoute {
     fn deliver(&self, notice: &Notice) -> Delivery {
-        let (id, mut put_off) =
-            (notice.alert().id().to_string(), self.put_off.lock().unwrap_or_else(PoisonError::into_inner));
         if !self.has_focus() {
-            if put_off.len() >= MOST_PUT_OFF {
-                put_off.clear();
-            }
-            put_off.insert(id);
-            return Delivery::Retry("the window does not have the focus".to_owned());
+            return Delivery::Retry(NO_FOCUS.to_owned());
         }
         let agent = notice.alert().agent();
-        // The person may have come back for this very agent.
-        if put_off.remove(&id) && notice.alerts().len() == 1 && agent.is_some_and(|it| self.machine.focus().is_on(it)) {
-            return Delivery::Delivered;
-        }
         let (headline, detail) = (notice.headline(), notice.detail());
         let (state, headline, detail) = (notice.alert().state(), clean(&headline), clean(&detail));
         if self.window.tell(&Line::Alert { agent: agent.map(Agent::id), state, headline, detail }) {

@@ -60,7 +60,7 @@ impl AgentList {
         }
     }
 
-    /// Fills in the detail of the agent that is open, whose turn the person has then seen.
+    /// Fills in the detail of the agent that is open.
     fn look_into_opened(&mut self, fleet: &Fleet) {
         let Some(agent) = self.view.opened(fleet) else {
             self.asked_about = None;
@@ -76,8 +76,6 @@ impl AgentList {
         self.actions.run(agent, move |machine, agent| {
             let details = has_changed.then(|| machine.show_without_git(agent).map_err(|error| error.to_string()));
             let terminal = machine.peek(agent).unwrap_or_else(|cause| Some(cause.to_string())).unwrap_or_default();
-            // If this fails the turn stays unread, and the next look tries again.
-            let _ = machine.mark_seen(agent);
             let log = has_changed.then(|| machine.log_of(agent, Timestamp::now() - LOGGED));
             Done::Looked { id: agent.id().to_owned(), terminal, log, details: details.map(|it| it.map(Box::new)) }
         });
@@ -188,7 +186,14 @@ impl AgentList {
 
     /// Answers a key, and says whether to go on.
     pub(super) fn press(&mut self, key: Key, fleet: &Fleet) -> bool {
-        match self.view.press(key, fleet) {
+        let action = self.view.press(key, fleet);
+        // The person may have walked away from an open agent, so only a key reads its turn.
+        if let Some(agent) = self.view.opened(fleet).filter(|agent| agent.is_unread()) {
+            self.actions.run(agent, |machine, agent| {
+                Done::Acted(machine.mark_seen(agent).err().map(|error| error.to_string()))
+            });
+        }
+        match action {
             Some(FleetAction::Quit) => return false,
             Some(action) => self.act(action, fleet),
             None if self.view.opened(fleet).map(Agent::id) != self.asked_about.as_ref().map(Agent::id) => {

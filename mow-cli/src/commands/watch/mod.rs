@@ -11,7 +11,7 @@ use agents::Agents;
 use board::{Board, News};
 use clap::Args;
 use machine::MachineBoard;
-use mow_core::{alerts::Alerts, fleet::State};
+use mow_core::alerts::{AlertKind, Alerts};
 use mow_store::{Machine, Project, WatchOptions, routes::Exec};
 use project::ProjectBoard;
 
@@ -37,9 +37,9 @@ pub(crate) struct Watch {
     /// Show every agent on the machine
     #[arg(long)]
     all: bool,
-    /// Which changes alert: waiting, failed, idle, stalled [default: the first three; in a project, pins and verifications]
+    /// Which changes alert: waiting, question, failed, idle, stalled [default: all but stalled; in a project, pins and verifications]
     #[arg(long, value_name = "KIND,…", value_delimiter = ',', value_parser = alert_kind, action = clap::ArgAction::Set, allow_hyphen_values = true)]
-    on: Option<Vec<State>>,
+    on: Option<Vec<AlertKind>>,
     /// Alert only for what is still so after this long, such as 30s or 2m
     #[arg(long, value_name = "TIME", value_parser = length, allow_hyphen_values = true)]
     after: Option<Duration>,

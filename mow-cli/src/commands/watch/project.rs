@@ -104,9 +104,11 @@ impl ProjectBoard {
         }
     }
 
-    /// Whether an alert from the fleet is about one of the project's agents, or about a usage limit, which holds for them all.
+    /// Whether an alert from the fleet is about one of the project's agents, or about a usage limit or a problem, which hold for them all.
     fn is_about_project(&self, alert: &Alert) -> bool {
-        alert.agent().map_or(alert.limit().is_some(), |agent| self.project.holds(agent.place()))
+        alert
+            .agent()
+            .map_or(alert.limit().is_some() || alert.problem().is_some(), |agent| self.project.holds(agent.place()))
     }
 
     /// Does what a key asks for, and returns what to tell the person.
@@ -215,7 +217,11 @@ impl App for ProjectBoard {
     fn lines(&mut self, width: usize, height: usize) -> Vec<Line> {
         match &self.own_fleet {
             Some(fleet) => self.list.lines(fleet, width, height),
-            None => self.view.lines(&self.dashboard, &self.zone, width, height),
+            None => {
+                let mut lines = mow_render::health_rows(&self.agents.fleet, width, height / 3);
+                lines.extend(self.view.lines(&self.dashboard, &self.zone, width, height - lines.len()));
+                lines
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::kind::AlertKind;
 use crate::{
     PhaseId, Pin,
     agents::fleet::{Agent, Limit, State},
@@ -54,6 +55,9 @@ impl std::fmt::Display for AlertId {
 #[derive(Clone, Debug)]
 pub struct Alert {
     pub(super) state: State,
+    pub(super) kind: AlertKind,
+    /// The id of the problem that it tells of.
+    pub(super) problem: Option<String>,
     pub(super) headline: String,
     pub(super) detail: String,
     pub(super) since: Option<Timestamp>,
@@ -93,6 +97,8 @@ impl Alert {
         let id = AlertId { hash: now.as_nanosecond() as u64, is_reused: false };
         Self {
             state: State::Waiting,
+            kind: AlertKind::Waiting,
+            problem: None,
             headline: "a trial alert".to_owned(),
             detail: "If you see this, mow can reach you".to_owned(),
             since: Some(now),
@@ -149,6 +155,7 @@ impl Alert {
         let is_its_time = |time| Some(now.on_own_clock(time)) == self.since.map(|since| then.on_own_clock(since));
         match self.state {
             State::Waiting => now.requests().iter().any(|request| is_its_time(request.since())),
+            State::Idle if now.alerting.is_read => false,
             state => now.state() == state && is_its_time(now.since()),
         }
     }
@@ -188,5 +195,15 @@ impl Alert {
     /// Returns the agent that the alert is about.
     pub fn agent(&self) -> Option<&Agent> {
         self.agent.as_ref()
+    }
+
+    /// Returns what the alert is for, which tells a question from any other finished turn.
+    pub fn kind(&self) -> AlertKind {
+        self.kind
+    }
+
+    /// Returns the id of the [problem](crate::Fleet::problems) of mow's own that the alert tells of, if it does.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
     }
 }

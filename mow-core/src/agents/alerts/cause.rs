@@ -4,11 +4,14 @@ use std::{collections::HashSet, time::Duration};
 
 use jiff::Timestamp;
 
-use super::alert::{Alert, AlertId};
+use super::{
+    alert::{Alert, AlertId},
+    kind::AlertKind,
+};
 use crate::{
     PhaseId, Pin,
     agents::{
-        fleet::{Agent, Fleet, Host, Limit, LinkState, MachineStatus, Reason, Request, State},
+        fleet::{Agent, Fleet, Host, Limit, LinkState, MachineStatus, Reason, Request, State, Trouble},
         sessions::least_serial,
     },
     text::stable_hash,
@@ -39,6 +42,8 @@ pub(super) enum Cause<'a> {
     Turn(&'a Agent),
     /// An agent as it was in a failure or a finished turn, which may be over by now.
     Outcome(&'a Agent),
+    /// A problem of mow's own.
+    Trouble(&'a Trouble),
     /// A usage limit that is nearly full.
     Limit(&'a Limit),
     /// Another machine that has been out of reach for a while, with agents at work or waiting.
@@ -54,7 +59,8 @@ pub(super) enum Cause<'a> {
 /// The identity of a cause. Its text is no part of it, so a request in the same words is a new one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
-    Project {
+    /// A cause that is known by a text alone.
+    Named {
         identity: String,
         is_reused: bool,
     },
@@ -106,7 +112,7 @@ impl Key {
     /// These texts are stored as hashes, so a change to one repeats the alerts that are open.
     pub(super) fn id(&self) -> AlertId {
         match self {
-            Self::Project { identity, is_reused } => AlertId { is_reused: *is_reused, ..id_of(identity) },
+            Self::Named { identity, is_reused } => AlertId { is_reused: *is_reused, ..id_of(identity) },
             Self::Request { agent, serial, since } => {
                 id_of(&format!("request {agent} {} {}", serial.unwrap_or(0), since.as_millisecond()))
             }
@@ -174,7 +180,7 @@ impl<'a> Cause<'a> {
     pub(super) fn key(self) -> Key {
         match self {
             Self::Project(cause) => {
-                Key::Project { identity: cause.identity.clone(), is_reused: cause.is_identity_reused }
+                Key::Named { identity: cause.identity.clone(), is_reused: cause.is_identity_reused }
             }
             Self::Request(agent, request) => Key::Request {
                 agent: agent.alert_key(),
@@ -188,6 +194,10 @@ impl<'a> Cause<'a> {
                     agent.alerting.serial.filter(|serial| agent.host().is_custom() && *serial != least_serial(since));
                 Key::Turn { agent: agent.alert_key(), state: agent.state(), since, serial }
             }
+            Self::Trouble(trouble) => Key::Named {
+                identity: format!("problem {} {}", trouble.id(), trouble.since().as_millisecond()),
+                is_reused: false,
+            },
             Self::Limit(limit) => {
                 Key::Limit { host: limit.host(), window: limit.window().to_owned(), hour: hour_of(limit.resets_at()) }
             }
@@ -200,9 +210,16 @@ impl<'a> Cause<'a> {
     pub(super) fn state(self) -> State {
         match self {
             Self::Project(cause) => cause.state,
-            Self::StillStopped { .. } | Self::Unreachable(_) => State::Failed,
+            Self::StillStopped { .. } | Self::Unreachable(_) | Self::Trouble(_) => State::Failed,
             Self::Request(agent, _) | Self::Turn(agent) | Self::Outcome(agent) => agent.state(),
             Self::Limit(_) => State::Stalled,
+        }
+    }
+
+    pub(super) fn kind(self) -> AlertKind {
+        match self {
+            Self::Turn(agent) | Self::Outcome(agent) if agent.reason() == Some(Reason::Question) => AlertKind::Question,
+            _ => self.state().into(),
         }
     }
 
@@ -211,6 +228,7 @@ impl<'a> Cause<'a> {
             Self::Project(cause) => cause.since,
             Self::Request(_, request) => Some(request.since()),
             Self::Turn(agent) | Self::Outcome(agent) => Some(agent.since()),
+            Self::Trouble(trouble) => Some(trouble.since()),
             Self::Limit(_) => None,
             Self::Unreachable(status) => status.heard(),
             Self::StillStopped { reset, .. } => Some(time::after(reset, RESUMPTION)),
@@ -244,7 +262,10 @@ impl<'a> Cause<'a> {
         match self {
             Self::Project(cause) => (cause.headline.clone(), cause.detail.clone()),
             Self::Request(agent, request) => (agent.headline(), request.detail().to_owned()),
-            Self::Turn(agent) | Self::Outcome(agent) => (agent.headline(), agent.detail().to_owned()),
+            Self::Turn(agent) | Self::Outcome(agent) => {
+                (agent.headline(), agent.alerting.announcement.as_deref().unwrap_or(agent.detail()).to_owned())
+            }
+            Self::Trouble(trouble) => trouble.words(),
             Self::Unreachable(status) => {
                 (format!("{} is unreachable", status.name()), status.detail().unwrap_or_default().to_owned())
             }
@@ -272,7 +293,7 @@ impl<'a> Cause<'a> {
             Self::Project(cause) => (cause.phase.clone(), cause.pin.clone(), None),
             Self::Request(agent, request) => (Some(agent.row()), agent.pin_for(request), Some(agent.clone())),
             Self::Turn(agent) | Self::Outcome(agent) => (Some(agent.row()), None, Some(agent.clone())),
-            Self::Limit(_) | Self::StillStopped { .. } | Self::Unreachable(_) => (None, None, None),
+            Self::Limit(_) | Self::StillStopped { .. } | Self::Unreachable(_) | Self::Trouble(_) => (None, None, None),
         };
         let desktop_id = match self {
             Self::Turn(agent) | Self::Outcome(agent) if agent.reason() == Some(Reason::Limit) => {
@@ -284,6 +305,8 @@ impl<'a> Cause<'a> {
         let (headline, detail) = self.words();
         Alert {
             state: self.state(),
+            kind: self.kind(),
+            problem: if let Self::Trouble(trouble) = self { Some(trouble.id().to_owned()) } else { None },
             headline,
             detail,
             since: self.since(),

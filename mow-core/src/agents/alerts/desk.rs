@@ -1,12 +1,14 @@
-//! When the desktop is told. It keeps quiet for the pane in front, and sums up a burst.
+//! When the desktop is told. A pane in front delays its alert, and a burst is summed up.
 
 use std::time::Duration;
 
 use super::Alert;
 use crate::agents::fleet::{Agent, State};
 
-/// A request in the pane in front is announced after all once it has been open this long.
-const WALKED_AWAY: Duration = Duration::from_secs(30);
+/// The person may have walked away from the pane in front, so what blocks its agent is announced after this long.
+const DELAY_IF_BLOCKED: Duration = Duration::from_secs(30);
+/// Any other alert of the pane in front is announced after this long, unless the person has read its turn.
+const DELAY_OTHERWISE: Duration = Duration::from_secs(60);
 /// Alerts within this time of the first are a burst.
 const BURST: Duration = Duration::from_secs(2);
 /// A burst of this many becomes one summary.
@@ -20,7 +22,7 @@ pub struct Notices {
     pub shown: Vec<Vec<Alert>>,
     /// The alerts that ring the bell now, whenever their notification comes.
     pub rung: Vec<Alert>,
-    /// The alerts that the person sees for themselves, so that no notification will ever come.
+    /// The alerts of turns that the person has read, so that no notification will ever come.
     pub dropped: Vec<Alert>,
 }
 
@@ -41,7 +43,7 @@ pub struct Notices {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Desk {
-    /// The requests that were in front, each with when it is announced after all.
+    /// The alerts whose panes were in front, each with when it is announced after all.
     postponed: Vec<(Duration, Alert)>,
     /// When the burst that the last notification began is over.
     burst_ends: Option<Duration>,
@@ -68,13 +70,13 @@ impl Desk {
             self.release(agents, &mut notices);
         }
         let overdue = self.postponed.extract_if(.., |(due, _)| *due <= now).map(|(_, alert)| alert);
-        let mut due: Vec<_> = overdue.filter(|alert| alert.is_still_open(agents)).collect();
+        let mut due: Vec<_> = overdue.filter(|alert| is_still_news(alert, agents)).collect();
         for alert in alerts {
-            match alert.agent().map(|agent| (is_in_front(agent), agent)) {
-                Some((true, _)) if alert.state() == State::Waiting => self.postponed.push((now + WALKED_AWAY, alert)),
-                Some((true, _)) => notices.dropped.push(alert),
-                Some((_, agent)) if agent.alerting.is_read && alert.state() == State::Idle => {
-                    notices.dropped.push(alert)
+            match alert.agent() {
+                Some(agent) if agent.alerting.is_read && alert.state() == State::Idle => notices.dropped.push(alert),
+                Some(agent) if is_in_front(agent) => {
+                    let delay = if alert.kind().blocks_the_agent() { DELAY_IF_BLOCKED } else { DELAY_OTHERWISE };
+                    self.postponed.push((now + delay, alert));
                 }
                 _ => due.push(alert),
             }
@@ -106,6 +108,13 @@ impl Desk {
     pub fn next_due(&self) -> Option<Duration> {
         self.postponed.iter().map(|(due, _)| *due).chain(self.burst_ends.filter(|_| !self.held.is_empty())).min()
     }
+}
+
+/// A script that has failed or finished may leave the board at once, which shows nothing of the person.
+fn is_still_news(alert: &Alert, agents: &[Agent]) -> bool {
+    let has_left_unseen =
+        |script: &Agent| script.host().is_custom() && agents.iter().all(|agent| agent.id() != script.id());
+    alert.is_still_open(agents) || (alert.state() != State::Waiting && alert.agent().is_some_and(has_left_unseen))
 }
 
 /// Returns the headline and the detail of one notification for these alerts.

@@ -14,7 +14,7 @@ impl Agent {
             (_, Some(Reason::Closed)) => format!("{name} was closed in a turn"),
             (_, Some(Reason::Suspended)) => format!("{name} is suspended"),
             (State::Failed, _) => format!("{name} has failed"),
-            (State::Idle, _) => format!("{name} is done"),
+            (State::Idle, _) => format!("{name} has ended its turn"),
             (State::Stalled, _) => format!("{name} has stalled"),
             (State::Waiting, _) => format!("{name} needs input"),
         }

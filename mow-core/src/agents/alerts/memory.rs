@@ -47,7 +47,7 @@ impl Gone {
     /// Whether a cause with this key, which was not on the last board, is this one again.
     fn returns_as(&self, key: &Key, now: Timestamp) -> bool {
         match (&self.key, key) {
-            (Key::Project { is_reused: true, .. }, _) => self.key == *key && time::since(self.left, now) < REWRITE,
+            (Key::Named { is_reused: true, .. }, _) => self.key == *key && time::since(self.left, now) < REWRITE,
             (
                 Key::Request { agent, serial: None, since },
                 Key::Request { agent: asker, serial: Some(_), since: told },

@@ -37,6 +37,7 @@ mod alert;
 mod cause;
 mod desk;
 mod headline;
+mod kind;
 mod memory;
 mod open;
 
@@ -50,6 +51,7 @@ use cause::Cause;
 pub(crate) use cause::ProjectCause;
 pub use desk::{Desk, Notices, summary};
 use jiff::Timestamp;
+pub use kind::AlertKind;
 use memory::{Delivery, Known, Memory};
 #[doc(hidden)]
 pub use open::OpenAlerts;
@@ -83,7 +85,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Alerts {
-    kinds: Option<Vec<State>>,
+    kinds: Option<Vec<AlertKind>>,
     after: Duration,
     catches_up: bool,
     tells_of_limits: bool,
@@ -110,10 +112,10 @@ impl Alerts {
         Self::default()
     }
 
-    /// Alerts for these kinds instead.
+    /// Alerts for these kinds instead. A problem of mow's own always alerts.
     #[must_use]
-    pub fn on(self, kinds: impl IntoIterator<Item = State>) -> Self {
-        Self { kinds: Some(kinds.into_iter().collect()), ..self }
+    pub fn on(self, kinds: impl IntoIterator<Item = impl Into<AlertKind>>) -> Self {
+        Self { kinds: Some(kinds.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// Alerts only for what is still so after this long.
@@ -173,6 +175,7 @@ impl Alerts {
         let outcomes = outcomes.iter().filter(|then| !then.is_muted()).map(Cause::Outcome);
         let mut causes: Vec<_> =
             outcomes.chain(Cause::of_agents(fleet.agents())).chain(Cause::of_machines(fleet)).collect();
+        causes.extend(fleet.problems().iter().map(Cause::Trouble));
         if self.tells_of_limits {
             causes.extend(Cause::of_limits(fleet));
         }
@@ -247,6 +250,10 @@ impl Alerts {
 
     /// Whether a cause was open at the first board. Another machine tells of those only once it has answered.
     fn was_there_at_first(&self, cause: Cause<'_>) -> bool {
+        // A problem is never old news, since the person's trust in the silence depends on it.
+        if matches!(cause, Cause::Trouble(_)) {
+            return false;
+        }
         let is_on_a_first_list = cause.machine().is_some_and(|name| !self.answered.contains(name));
         // A death has no serial, and is dated from the last news before it.
         let is_dated =
@@ -294,8 +301,8 @@ impl Alerts {
     /// A stall alerts only when asked for, unless it is a loop.
     fn is_wanted(&self, cause: Cause<'_>) -> bool {
         match (&self.kinds, cause) {
-            (_, Cause::Limit(_)) => true,
-            (Some(kinds), _) => kinds.contains(&cause.state()),
+            (_, Cause::Limit(_) | Cause::Trouble(_)) => true,
+            (Some(kinds), _) => cause.kind().is_among(kinds),
             (None, Cause::Turn(agent) | Cause::Outcome(agent)) if agent.reason() == Some(Reason::Looping) => true,
             (None, _) => cause.state() != State::Stalled,
         }

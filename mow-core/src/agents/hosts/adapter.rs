@@ -70,6 +70,11 @@ pub(crate) trait Adapter: Sync {
         None
     }
 
+    /// Whether the client asks its terminal questions while it rests, so that input there is no sign of the person.
+    fn polls_its_terminal(&self) -> bool {
+        false
+    }
+
     // Stage 1, report: a payload becomes a report.
 
     /// Reads one payload. It returns `None` for an event that says nothing about who works or waits.

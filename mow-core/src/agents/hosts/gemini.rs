@@ -48,6 +48,11 @@ impl Adapter for Gemini {
         &PROCESS
     }
 
+    /// Gemini CLI asks for the background colour every minute.
+    fn polls_its_terminal(&self) -> bool {
+        true
+    }
+
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
         report(payload)
     }

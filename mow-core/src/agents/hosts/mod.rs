@@ -101,4 +101,10 @@ impl Host {
     pub fn setup(self) -> Option<&'static setup::Setup> {
         self.adapter().map(|adapter| adapter.setup())
     }
+
+    /// Returns whether input in the host's terminal may be that terminal's answer to the host, and not the person's key.
+    #[doc(hidden)]
+    pub fn polls_its_terminal(self) -> bool {
+        self.adapter().is_some_and(|adapter| adapter.polls_its_terminal())
+    }
 }

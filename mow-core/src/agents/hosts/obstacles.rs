@@ -93,6 +93,12 @@ pub(crate) fn settings_value(text: &str) -> Json {
         &jsonc_parser::ParseOptions::default(),
     );
     let tokens = parsed.ok().and_then(|parsed| parsed.tokens).unwrap_or_default();
-    let without_comments: String = tokens.iter().map(|token| &text[token.range.start..token.range.end]).collect();
-    Json::parse(&without_comments).unwrap_or_default()
+    let mut strict = String::with_capacity(text.len());
+    for token in tokens.iter().map(|token| &text[token.range.start..token.range.end]) {
+        if matches!(token, "}" | "]") && strict.ends_with(',') {
+            strict.pop();
+        }
+        strict.push_str(token);
+    }
+    Json::parse(&strict).unwrap_or_default()
 }

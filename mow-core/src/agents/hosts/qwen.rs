@@ -45,6 +45,11 @@ impl Adapter for Qwen {
         &PROCESS
     }
 
+    /// Qwen Code is a fork of Gemini CLI, which asks for the background colour every minute.
+    fn polls_its_terminal(&self) -> bool {
+        true
+    }
+
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
         report(payload)
     }

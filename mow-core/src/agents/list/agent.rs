@@ -414,6 +414,28 @@ impl Agent {
     pub fn holds_name(&self) -> bool {
         self.session.holds_name
     }
+
+    /// Returns the row that the agent had when its turn finished at `at`, for a session that ended right afterwards.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn as_finished(self, at: Timestamp, reply: &str) -> Self {
+        Self {
+            state: State::Idle,
+            reason: None,
+            since: at,
+            detail: reply.to_owned(),
+            requests: Vec::new(),
+            is_unread: true,
+            ..self
+        }
+    }
+
+    /// Returns whether a pane with this title shows this agent's session, of several that one client runs.
+    #[doc(hidden)]
+    pub fn is_named_in(&self, title: &str) -> bool {
+        let names = self.session.name_in_host.iter().chain(&self.task);
+        names.map(|name| name.trim_end_matches('…')).any(|name| !name.is_empty() && title.contains(name))
+    }
 }
 
 pub(super) fn shifted(time: Timestamp, by: SignedDuration) -> Timestamp {

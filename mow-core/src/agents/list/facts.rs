@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::agents::{reports::Limit, rules::Basis, system::Process};
 
 /// What decides whether an agent's state alerts, and what tells that alert from every other.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct AlertFacts {
     /// The random number of the agent's session, which tells it from a namesake on another machine.
     pub(crate) mark: Option<u32>,
@@ -16,6 +16,8 @@ pub(crate) struct AlertFacts {
     /// The person has seen or dismissed the agent since it entered its state.
     pub(crate) is_read: bool,
     pub(crate) basis: Basis,
+    /// What the alert says, where that is more than the row's detail.
+    pub(crate) announcement: Option<String>,
     /// How far the row's times were moved, from its own machine's clock to this one's.
     pub(crate) clock_offset: SignedDuration,
 }

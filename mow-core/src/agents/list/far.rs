@@ -28,6 +28,7 @@ impl Agent {
         self.task = self.task.as_deref().map(excerpt::detail);
         let detail = if self.requests.is_empty() { self.detail.as_str().into() } else { reveal(&self.detail) };
         self.detail = excerpt::relayed(&detail);
+        self.alerting.announcement = self.alerting.announcement.as_deref().map(excerpt::relayed);
         self.resume.take_if(|command| command.len() > PATH_BYTES || command.contains(char::is_control));
         self.lead.take_if(|lead| lead.len() > PATH_BYTES);
         self.conflicts.retain(|conflict| conflict.file.len() + conflict.with.len() <= PATH_BYTES);

@@ -5,7 +5,13 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{agent::Agent, clients, machine_status::MachineStatus, names};
+use super::{
+    agent::Agent,
+    clients,
+    health::{Health, Trouble},
+    machine_status::MachineStatus,
+    names,
+};
 use crate::{
     Config, Problem,
     agents::{
@@ -38,6 +44,8 @@ pub struct Fleet {
     pub(super) agents: Vec<Agent>,
     pub(super) limits: Vec<Limit>,
     pub(super) machines: Vec<MachineStatus>,
+    #[serde(flatten)]
+    pub(crate) health: Health,
 }
 
 impl Fleet {
@@ -46,7 +54,7 @@ impl Fleet {
         let mut agents: Vec<_> = agents.into_iter().collect();
         names::tell_apart(&mut agents);
         let limits = current_limits(agents.iter().flat_map(|agent| &agent.session.limits), now);
-        let mut fleet = Self { version: 1, now, agents, limits, machines: Vec::new() };
+        let mut fleet = Self { version: 1, now, agents, limits, machines: Vec::new(), health: Health::default() };
         fleet.sort();
         fleet
     }
@@ -233,6 +241,24 @@ impl Fleet {
     pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
         let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
         rotate_past_current(order.collect(), |agent| is_here(agent))
+    }
+
+    /// Returns what may keep mow from telling the person. While there is any, silence proves nothing.
+    pub fn problems(&self) -> &[Trouble] {
+        &self.health.problems
+    }
+
+    /// Returns the problems, and whether the alerts are paused.
+    #[doc(hidden)]
+    pub fn health(&self) -> &Health {
+        &self.health
+    }
+
+    /// Says how mow itself stands on this machine.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_health(self, health: Health) -> Self {
+        Self { health, ..self }
     }
 }
 

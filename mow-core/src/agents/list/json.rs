@@ -11,6 +11,7 @@ use super::{
     agent::{Agent, Conflict},
     facts::{AlertFacts, SessionFacts},
     fleet::Fleet,
+    health::{Health, Pause, Trouble},
     machine_status::MachineStatus,
 };
 use crate::{
@@ -105,6 +106,8 @@ struct InternalFields<'a> {
     read: bool,
     #[serde(default, skip_serializing_if = "Known::is_none")]
     basis: Known<Basis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    announcement: Option<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     mark: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -218,6 +221,7 @@ impl Serialize for Agent {
             alert_from: self.alerting.due.map(Iso),
             read: self.alerting.is_read,
             basis: Known(Some(self.alerting.basis).filter(|basis| *basis != Basis::Hooks)),
+            announcement: self.alerting.announcement.as_deref().map(Cow::Borrowed),
             mark: self.alerting.mark,
             serial: self.alerting.serial,
             unprobed: self.session.is_unprobed,
@@ -274,6 +278,7 @@ impl ListedAgent<'_> {
             alert_from: Some(Iso(self.since.0)),
             read: false,
             basis: Known(None),
+            announcement: None,
             mark: None,
             serial: None,
             unprobed: false,
@@ -338,6 +343,7 @@ impl<'de> Deserialize<'de> for Agent {
                 serial: own.serial,
                 is_read: own.read,
                 basis: own.basis.0.unwrap_or_default(),
+                announcement: own.announcement.map(Cow::into_owned),
                 clock_offset: jiff::SignedDuration::from_millis(own.clock_offset.unwrap_or(0)),
             },
             session: SessionFacts::of_listed_row(listed.since.0, own.unprobed),
@@ -354,6 +360,10 @@ struct ListedFleet {
     limits: Vec<Known<Limit>>,
     #[serde(default)]
     machines: Vec<Known<MachineStatus>>,
+    #[serde(default)]
+    problems: Vec<Known<Trouble>>,
+    #[serde(default)]
+    paused: Known<Pause>,
 }
 
 impl<'de> Deserialize<'de> for Fleet {
@@ -361,7 +371,9 @@ impl<'de> Deserialize<'de> for Fleet {
         let listed = ListedFleet::deserialize(deserializer)?;
         let limits = listed.limits.into_iter().filter_map(|limit| limit.0).collect();
         let machines = listed.machines.into_iter().filter_map(|machine| machine.0).collect();
-        Ok(Self { limits, machines, ..Self::new(listed.agents, listed.now) })
+        let problems = listed.problems.into_iter().filter_map(|problem| problem.0).collect();
+        let health = Health { problems, paused: listed.paused.0 };
+        Ok(Self { limits, machines, health, ..Self::new(listed.agents, listed.now) })
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     facts::{AlertFacts, SessionFacts},
 };
 use crate::agents::{
-    reports::{State, Status, excerpt, keeps_todos, latest_limits},
+    reports::{Reason, State, Status, excerpt, keeps_todos, latest_limits},
     rules::{Evidence, Probe, is_a_finished_turn, resolve},
     sessions::{Circumstance, Session, TurnState},
     system::{Role, System, Viewer},
@@ -81,6 +81,7 @@ impl Session {
                 serial: self.outcome_serial().filter(|_| decision.since == self.turn.since()),
                 is_read,
                 basis: decision.basis,
+                announcement: self.turn.announcement.clone().filter(|_| decision.reason == Some(Reason::Question)),
                 clock_offset: jiff::SignedDuration::ZERO,
             },
             session: SessionFacts {

@@ -6,12 +6,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{
-    list::{Agent, Fleet, Known},
+    list::{Agent, Fleet, Known, Trouble},
     reports::Limit,
 };
 
 /// The near end sets this variable over there to ask for these lines.
 pub const CHANGES_VARIABLE: &str = "MOW_LINK_CHANGES";
+/// The id of the problem that agents cannot report. A far machine's other problems are about its own routes.
+pub const CANNOT_REPORT: &str = "state";
 /// How each line starts.
 pub(super) const START: &str = r#"{"mow_changes""#;
 /// Of a machine's agents, only this many of the most urgent count.
@@ -37,6 +39,9 @@ pub(super) struct Changes<'a> {
     pub(super) limits: Vec<Known<Limit>>,
     #[serde(default)]
     pub(super) warnings: Vec<String>,
+    /// The problems that keep agents over there from being seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) problems: Vec<Trouble>,
 }
 
 /// Writes the lines of one link.
@@ -67,6 +72,7 @@ impl ChangeWriter {
             outcomes: outcomes.iter().copied().map(Cow::Borrowed).collect(),
             limits: fleet.limits().iter().cloned().map(|limit| Known(Some(limit))).collect(),
             warnings,
+            problems: fleet.problems().iter().filter(|problem| problem.id() == CANNOT_REPORT).cloned().collect(),
         };
         self.written += 1;
         serde_json::to_string(&changes).unwrap_or_default()

@@ -5,5 +5,5 @@ mod clock;
 mod log;
 mod remote;
 
-pub use changes::{CHANGES_VARIABLE, ChangeWriter};
+pub use changes::{CANNOT_REPORT, CHANGES_VARIABLE, ChangeWriter};
 pub use remote::{LineKind, Remote};

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     agents::{
-        list::{Agent, Fleet, LinkState, MachineStatus},
+        list::{Agent, Fleet, LinkState, MachineStatus, Trouble},
         reports::{Limit, excerpt},
         sessions::OUTCOME_KEPT,
     },
@@ -52,6 +52,7 @@ struct Stream {
     /// The serial of each agent's latest outcome, and when that came. A new link sends the recent ones again.
     serials: HashMap<u64, (u64, Timestamp)>,
     warnings: Vec<String>,
+    problems: Vec<Trouble>,
 }
 
 /// What a line of the stream was.
@@ -171,8 +172,17 @@ impl Remote {
         let has_moved = self.follow_clock(changes.now, now);
         let limits = checked(changes.limits.iter().filter_map(|limit| limit.0.as_ref()));
         let warnings: Vec<_> = changes.warnings.iter().take(MOST_WARNINGS).map(|it| excerpt::detail(it)).collect();
+        let problems: Vec<_> =
+            changes.problems.iter().take(MOST_WARNINGS).map(|it| it.on_machine(&self.status.name)).collect();
+        let has_other_problems = std::mem::replace(&mut self.stream.problems, problems) != self.stream.problems;
         let has_rows = !(changes.agents.is_empty() && changes.gone.is_empty() && changes.outcomes.is_empty());
-        if !(is_first || has_moved || has_rows || limits != self.limits || warnings != self.stream.warnings) {
+        if !(is_first
+            || has_moved
+            || has_rows
+            || has_other_problems
+            || limits != self.limits
+            || warnings != self.stream.warnings)
+        {
             return LineKind::Heartbeat;
         }
 
@@ -255,6 +265,7 @@ impl Fleet {
     pub fn with_remotes(mut self, remotes: impl IntoIterator<Item = impl std::ops::Deref<Target = Remote>>) -> Self {
         for remote in remotes {
             self.add_machine(&remote.status, &remote.agents, &remote.limits);
+            self.health.problems.extend_from_slice(&remote.stream.problems);
         }
         self.merge_machines();
         self

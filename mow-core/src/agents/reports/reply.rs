@@ -1,7 +1,7 @@
 //! What an agent said last, and whether it ends with a question.
 
 use super::{excerpt, whole_text::WholeText};
-use crate::mask::mask;
+use crate::{mask::mask, text::shorten};
 
 /// A question is looked for in this many bytes at the end of a reply.
 const TAIL_BYTES: usize = 4096;
@@ -10,6 +10,12 @@ const CLOSING_CHARS: usize = 160;
 /// How a closing sentence starts when it stands on the question's own line.
 const CLOSING_STARTS: &[&str] =
     &["(", "let me know", "tell me", "just ", "if ", "otherwise", "please", "say ", "reply", "i can", "i'll", "i’ll"];
+
+/// After a question, a short sentence with one of these words is the agent's advice, and no answer.
+const ADVICE: &[&str] =
+    &["i would", "i'd ", "i’d ", "recommend", "suggest", "i lean", "i prefer", "my pick", "my vote", "i default"];
+/// An alert has this many characters of a long reply's start, before its question.
+const START_CHARS: usize = 120;
 
 /// A closing question with these words only offers more help. The result before it tells the person more.
 const OFFERS: &[&str] =
@@ -23,6 +29,8 @@ pub(crate) struct Reply {
     /// The closing question if there is one, else the start of the reply.
     pub(crate) detail: String,
     pub(crate) is_question: bool,
+    /// What an alert says where the detail is only the question: the result before that too, and any advice after it.
+    pub(crate) announcement: Option<String>,
     /// All of it, unless it is empty.
     pub(crate) whole: Option<WholeText>,
 }
@@ -34,8 +42,12 @@ impl Reply {
         let question = tail.contains(['?', '？']).then(|| closing_question(&mask(tail))).flatten();
         let whole = Some(WholeText::reply(text)).filter(|whole| !whole.text.is_empty());
         match question.filter(|question| !is_a_mere_offer(question)) {
-            Some(question) => Self { detail: excerpt::request(&without_marks(&question)), is_question: true, whole },
-            None => Self { detail: excerpt::reply(text), is_question: false, whole },
+            Some(question) => {
+                let detail = excerpt::request(&without_marks(&question));
+                let announcement = Some(announcement(text, &detail)).filter(|announcement| *announcement != detail);
+                Self { detail, is_question: true, announcement, whole }
+            }
+            None => Self { detail: excerpt::reply(text), is_question: false, announcement: None, whole },
         }
     }
 }
@@ -43,6 +55,15 @@ impl Reply {
 /// A sentence without the marks for code and bold, of which it may hold only one of a pair. A mask stays.
 fn without_marks(masked: &str) -> String {
     masked.split("***").map(|part| part.replace("**", "").replace('`', "")).collect::<Vec<_>>().join("***")
+}
+
+/// Returns a short reply whole, and of a long one its start and its `question`.
+fn announcement(reply: &str, question: &str) -> String {
+    let start = excerpt::reply(reply);
+    match start.find(question) {
+        Some(at) if start[..at].chars().count() <= START_CHARS => start,
+        found => format!("{} {question}", shorten(start[..found.unwrap_or(start.len())].trim_end(), START_CHARS)),
+    }
 }
 
 fn is_a_mere_offer(question: &str) -> bool {
@@ -90,6 +111,10 @@ fn list_item(line: &str) -> Option<&str> {
     (is_bullet || is_number || is_letter).then_some(item)
 }
 
+fn is_advice(closing: &str) -> bool {
+    closing.chars().count() <= CLOSING_CHARS && ADVICE.iter().any(|words| closing.contains(words))
+}
+
 /// The last question in a line, unless the line goes on to answer it.
 fn last_question(line: &str) -> Option<String> {
     let (start, mark) = line.rmatch_indices(['?', '？']).next()?;
@@ -97,7 +122,8 @@ fn last_question(line: &str) -> Option<String> {
     let closing = rest.trim_start().to_lowercase();
     // In a URL or in code, no space follows the mark.
     let is_closed = closing.chars().all(|c| !c.is_alphanumeric() && c != '`')
-        || (rest.starts_with(' ') && CLOSING_STARTS.iter().any(|start| closing.starts_with(start)));
+        || (rest.starts_with(' ') && CLOSING_STARTS.iter().any(|start| closing.starts_with(start)))
+        || (rest.starts_with(' ') && is_advice(&closing));
     if !is_closed {
         return None;
     }
@@ -124,11 +150,25 @@ mod tests {
             ("It builds. Use a pool, e.g. PgBouncer? Let me know and I will add it.", "Use a pool, e.g. PgBouncer?"),
             ("Shall I run this?\n```sh\nrm -r build\n```", "Shall I run this?"),
             ("Done. Shall I push, or is there anything else?", "Shall I push, or is there anything else?"),
+            ("Mutex or queue? I would take the queue.", "Mutex or queue?"),
+            ("Keep the flag? My recommendation is to drop it.", "Keep the flag?"),
             ("完成了。要提交吗？", "要提交吗？"),
         ] {
             let read = Reply::new(reply);
             assert_eq!((read.detail, read.is_question), (question.replace('`', ""), true));
         }
+    }
+
+    #[test]
+    fn an_alert_keeps_the_result_beside_the_question() {
+        let announced = |reply: &str| Reply::new(reply).announcement;
+        for reply in ["All 42 tests pass. Want me to commit?", "Mutex or queue? I would take the queue."] {
+            assert_eq!(announced(reply).as_deref(), Some(reply));
+        }
+        assert_eq!(announced("Which colour?"), None);
+        let long =
+            announced(&format!("All 42 tests pass. {}\n\nWant me to commit?", "It is faster. ".repeat(90))).unwrap();
+        assert!(long.starts_with("All 42 tests pass.") && long.ends_with("… Want me to commit?"), "{long}");
     }
 
     #[test]

@@ -118,6 +118,8 @@ struct StoredSession {
     detail: String,
     #[serde(default, skip_serializing_if = "is_default")]
     question: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    announcement: Option<String>,
     opened: Timestamp,
     seen: Timestamp,
     worked: Timestamp,
@@ -236,6 +238,7 @@ impl From<Session> for StoredSession {
             woken: turn.starter == Starter::Host,
             schedule: turn.schedule.map(Into::into),
             question: turn.is_question,
+            announcement: turn.announcement,
             refused: turn.was_refused,
             detour: turn.host_activity.map(Into::into),
             streak: turn.streak.map(|streak| (streak.call.into(), streak.failures, streak.since)),
@@ -301,6 +304,7 @@ impl From<StoredSession> for Session {
                 starter: if stored.woken { Starter::Host } else { Starter::Person },
                 schedule: stored.schedule.map(Into::into),
                 is_question: stored.question,
+                announcement: stored.announcement,
                 was_refused: stored.refused,
                 host_activity: stored.detour.map(Into::into),
                 streak: stored.streak.map(|(call, failures, since)| FailureStreak {

@@ -77,6 +77,8 @@ pub(crate) struct Turn {
     pub(super) detail: String,
     /// The detail is the question that the last reply ended with.
     pub(super) is_question: bool,
+    /// What the alert for that question says, where that is more than the detail.
+    pub(crate) announcement: Option<String>,
     /// The last news was the person's No.
     pub(super) was_refused: bool,
     pub(super) host_activity: Option<HostActivity>,
@@ -99,6 +101,7 @@ impl Turn {
             schedule: None,
             detail: String::new(),
             is_question: false,
+            announcement: None,
             was_refused: false,
             host_activity: None,
             streak: None,
@@ -196,6 +199,7 @@ impl Turn {
         self.circumstance = None;
         self.detail = detail.to_owned();
         self.is_question = false;
+        self.announcement = None;
         self.stop = None;
         self.was_refused = false;
     }
@@ -215,6 +219,7 @@ impl Turn {
         self.enter(TurnState::Finished, &reply.detail, now);
         self.since = now;
         self.is_question = reply.is_question;
+        self.announcement.clone_from(&reply.announcement);
         if self.starter == Starter::Host && self.schedule.is_some() && !reply.is_question {
             self.note(Circumstance::Routine);
         }

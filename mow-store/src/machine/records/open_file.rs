@@ -87,7 +87,11 @@ impl OpenFile {
     }
 
     pub(crate) fn clear(&mut self) -> Result<(), Error> {
-        self.file.set_len(0).map_err(Error::to("write", &self.path))
+        self.set_length(0)
+    }
+
+    pub(crate) fn set_length(&mut self, length: u64) -> Result<(), Error> {
+        self.file.set_len(length).map_err(Error::to("write", &self.path))
     }
 
     /// Returns the same open file. Whoever has it holds the lock too.

@@ -64,6 +64,7 @@ pub(crate) struct LiveSurvey {
     by_pid: HashMap<u32, Option<usize>>,
     /// The cursor in a session that it finds from now on.
     new_cursor: Cursor,
+    has_met_an_empty_file: bool,
     buffer: Vec<u8>,
 }
 
@@ -81,6 +82,7 @@ impl LiveSurvey {
             by_id: HashMap::new(),
             by_pid: HashMap::new(),
             new_cursor: Cursor::Joining,
+            has_met_an_empty_file: false,
             buffer: Vec::new(),
         }
     }
@@ -91,6 +93,11 @@ impl LiveSurvey {
 
     pub(crate) fn folders(&self) -> &[PathBuf] {
         self.survey.folders()
+    }
+
+    /// Returns whether a session's file has been empty since the last call.
+    pub(crate) fn has_met_an_empty_file(&mut self) -> bool {
+        std::mem::take(&mut self.has_met_an_empty_file)
     }
 
     pub(crate) fn read_choices(&mut self) {
@@ -137,7 +144,7 @@ impl LiveSurvey {
         self.unreadable.remove(path);
         match read_session(path, &mut self.buffer) {
             Ok(Some(session)) => return self.stored.insert(path.to_owned(), session),
-            Ok(None) => {}
+            Ok(None) => self.has_met_an_empty_file |= path.exists(),
             Err(warning) => drop(self.unreadable.insert(path.to_owned(), warning)),
         }
         self.stored.remove(path)

@@ -110,7 +110,17 @@ impl Update {
             || latest(last).zip(latest(self)).is_some_and(|(then, now)| time::since(then, now) >= HEARD_GAP)
             || self.fleet.agents() != last.fleet.agents()
             || self.fleet.limits() != last.fleet.limits()
+            || self.fleet.health() != last.fleet.health()
             || self.warnings != last.warnings
             || self.config != last.config
+    }
+
+    /// Returns the warnings that no problem of the fleet's tells of already.
+    #[doc(hidden)]
+    pub fn other_warnings(&self) -> impl Iterator<Item = &Warning> {
+        let is_told = |warning: &Warning| {
+            self.fleet.problems().iter().any(|problem| problem.text().contains(warning.problem().reason()))
+        };
+        self.warnings.iter().filter(move |warning| !is_told(warning))
     }
 }

@@ -19,7 +19,7 @@ use crate::{
     Error, Warning,
     changes::{Changed, Changes},
     machine::{
-        health::check_folder,
+        health::{LiveHealth, keep_copies},
         remote::{Link, OtherMachines},
         state::StateFolder,
         survey::LiveSurvey,
@@ -32,8 +32,10 @@ const PROBE_GAP: Duration = Duration::from_secs(1);
 const SETTLING: Duration = Duration::from_millis(500);
 /// A storm of changes is taken in at most this often.
 const SHORTEST_GAP: Duration = Duration::from_millis(4);
-/// How often the state folder is tried. A hook that cannot write changes no file.
+/// How often the state folder is tried, since a hook that cannot write may change no file. After a change it is tried sooner.
 const CHECK_GAP: Duration = Duration::from_secs(10);
+/// How often mow's other problems are looked for, beside after each change to their files. A process's end changes none.
+const HEALTH_GAP: Duration = Duration::from_secs(3);
 /// If the clock moves this much further than a wait should have taken, the machine has slept.
 const SLEEP: Duration = Duration::from_secs(20);
 
@@ -103,8 +105,11 @@ pub struct Watcher {
     config: Config,
     config_warnings: Vec<Warning>,
     links: Vec<Link>,
-    /// Why agents cannot report.
-    trouble: Option<Warning>,
+    health: LiveHealth,
+    /// When the health was last refreshed. It is `None` once one of its files has changed.
+    examined: Option<Instant>,
+    /// A session's file has been found empty since the state folder was last tried, as after a write to a full disk.
+    has_changed_since_check: bool,
     /// When it last looked, by the wall's clock and by one that is never set.
     looked: Option<(Timestamp, Instant)>,
     pace: Pace,
@@ -140,7 +145,9 @@ impl Watcher {
             config: Config::default(),
             config_warnings: Vec::new(),
             links: Vec::new(),
-            trouble: None,
+            health: LiveHealth::default(),
+            examined: None,
+            has_changed_since_check: false,
             looked: None,
             pace: Pace::new(Instant::now()),
             probed: Instant::now(),
@@ -225,11 +232,8 @@ impl Watcher {
 
     fn look(&mut self) -> Update {
         self.read_what_changed();
-        if self.checked.is_none_or(|checked| checked.elapsed() >= CHECK_GAP) {
-            self.trouble = check_folder(&self.state.path, &self.state.sessions.folder);
-            self.checked = Some(Instant::now());
-        }
         let (now, instant) = (Timestamp::now(), Instant::now());
+        self.look_at_health(now);
         let last_look = self.looked.replace((now, instant));
         // An alert that was held back is sent only after a fresh look at its agent.
         let probes_all = self.probed.elapsed() >= PROBE_GAP || self.alerts.next_due().is_some_and(|due| due <= now);
@@ -242,8 +246,14 @@ impl Watcher {
 
         let own = self.survey.fleet(changed_since, stall_after, now);
         let mut outcomes = self.survey.missed_outcomes(now);
-        let mut warnings: Vec<_> =
-            self.trouble.iter().chain(&self.config_warnings).chain(self.survey.warnings()).cloned().collect();
+        let mut warnings: Vec<_> = self
+            .health
+            .warning()
+            .into_iter()
+            .chain(&self.config_warnings)
+            .chain(self.survey.warnings())
+            .cloned()
+            .collect();
         let remotes = self.links.iter().map(|link| {
             let mut remote = link.remote();
             outcomes.extend(remote.take_outcomes());
@@ -251,7 +261,7 @@ impl Watcher {
             warnings.extend(remote.warnings().iter().map(warning));
             remote
         });
-        let mut fleet = own.with_remotes(remotes);
+        let mut fleet = own.with_health(self.health.health.clone()).with_remotes(remotes);
         if self.config.alert_on_wakeups() {
             fleet = fleet.with_wakeup_alerts();
         }
@@ -263,6 +273,20 @@ impl Watcher {
             fleet: Arc::new(fleet),
             warnings,
             config: self.config.clone(),
+        }
+    }
+
+    fn look_at_health(&mut self, now: Timestamp) {
+        let check_gap = if self.has_changed_since_check { SETTLING } else { CHECK_GAP };
+        if self.checked.is_none_or(|checked| checked.elapsed() >= check_gap) {
+            self.health.try_folder(&self.state, now);
+            self.checked = Some(Instant::now());
+            self.has_changed_since_check = false;
+            self.examined = None;
+        }
+        if self.examined.is_none_or(|examined| examined.elapsed() >= HEALTH_GAP) || self.health.has_pause_ended(now) {
+            self.health.refresh(&self.state, now);
+            self.examined = Some(Instant::now());
         }
     }
 
@@ -280,6 +304,16 @@ impl Watcher {
             Changed::Nothing => return,
             Changed::Paths(paths) if !paths.iter().any(moves_a_folder) => {
                 self.survey.read_changes(&paths);
+                let config_file = self.state.settings.config_file();
+                let is_in = |folder| paths.iter().any(|path| path.parent() == folder);
+                self.has_changed_since_check |=
+                    is_in(Some(&*self.state.sessions.folder)) && self.survey.has_met_an_empty_file();
+                if is_in(config_file.parent()) {
+                    keep_copies(&self.state);
+                }
+                if is_in(config_file.parent()) || is_in(Some(&self.state.path)) {
+                    self.examined = None;
+                }
                 if paths.iter().any(|path| path == self.state.mutes.path() || path == self.state.renames.path())
                     || paths.contains(&self.state.settings.config_file())
                 {
@@ -291,6 +325,8 @@ impl Watcher {
             }
             _ => {
                 self.survey.read_everything();
+                keep_copies(&self.state);
+                self.examined = None;
                 self.read_settings();
             }
         }

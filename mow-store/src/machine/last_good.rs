@@ -1,0 +1,44 @@
+//! A copy of a settings file from when it could last be read, which stays in force while the file cannot be.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Error, file, replace::replace_private};
+
+/// A file of the person's, and mow's private copy of it.
+#[derive(Clone, Debug)]
+pub(crate) struct LastGood {
+    pub(crate) path: PathBuf,
+    copy: PathBuf,
+}
+
+impl LastGood {
+    pub(crate) fn new(path: PathBuf, state: &Path) -> Self {
+        Self { copy: state.join("last-good").join(path.file_name().unwrap_or_default()), path }
+    }
+
+    /// Returns what `parse` makes of the file as it is now. A file that is missing has no text.
+    pub(crate) fn read<T>(&self, parse: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
+        parse(&file::read(&self.path)?.unwrap_or_default())
+    }
+
+    /// Works like [`read`](Self::read), but takes the copy if the file cannot be read.
+    pub(crate) fn in_force<T>(&self, parse: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
+        self.read(&parse)
+            .or_else(|error| file::read(&self.copy).ok().flatten().and_then(|text| parse(&text).ok()).ok_or(error))
+    }
+
+    /// Brings the copy up to date, if the file can be read. If the copy cannot be written, the one before it stays.
+    pub(crate) fn keep<T>(&self, parse: impl Fn(&str) -> Result<T, Error>) {
+        match file::read(&self.path) {
+            // The copy may hold secrets, so it goes when the person removes the file.
+            Ok(None) => drop(file::remove(&self.copy)),
+            // A file is empty for a moment while an editor saves it in place.
+            Ok(Some(text)) if !text.trim().is_empty() && parse(&text).is_ok() => {
+                if file::read(&self.copy).ok().flatten().as_ref() != Some(&text) {
+                    let _ = replace_private(&self.copy, &text);
+                }
+            }
+            _ => {}
+        }
+    }
+}
