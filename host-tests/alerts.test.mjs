@@ -8,19 +8,13 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
-import { desktop, startDunst } from './support/desktop.mjs';
+import { desktop, noteNotifications, startDunst } from './support/desktop.mjs';
 import { ALL_WAYS, open } from './support/ways.mjs';
 import { CHECKOUT, SETTLE_MS, World, eventually } from './support/world.mjs';
 
 const status = (world) => JSON.parse(world.run('mow', 'alerts', '--json'));
 const report = (world, id, ...more) => world.run('mow', 'agents', 'report', '--id', id, ...more);
 const displays = (world, count) => eventually(() => assert.equal(world.run('dunstctl', 'count', 'displayed').trim(), String(count)));
-
-/** dunst notes each notification in `notes`, and lets those that can time out do so after a second. */
-function noteNotifications(world) {
-  world.write('dunstrc', `[global]\nmarkup = full\nstack_duplicates = false\n[urgency_normal]\ntimeout = 1\n[note]\nsummary = "*"\nscript = ${world.path('note')}\n`);
-  fs.writeFileSync(world.path('note'), '#!/bin/sh\nprintf "%s|%s\\n" "$DUNST_SUMMARY" "$DUNST_BODY" >> ~/notes\n', { mode: 0o755 });
-}
 
 for (const [host, { asks, shell }] of Object.entries(ALL_WAYS)) {
   test(`a hook of ${host} starts the alerts, which outlive its terminal`, async (t) => {
@@ -69,12 +63,13 @@ test('a notification comes once beside a board, stays, is replaced, leads to its
   report(world, 'deploy', '--request', 'a', '--answer', 'yes');
   await displays(world, 0);
 
-  // A daemon that has restarted numbers its notifications anew, and mow must not close another program's.
+  // A daemon that has restarted gets the open request again. It numbers its notifications anew, and mow must not close another program's.
   report(world, 'old', '--state', 'waiting');
   await displays(world, 1);
   dunst.kill();
   await once(dunst, 'exit');
   await startDunst(world);
+  await displays(world, 1);
   for (const count of [1, 2, 3, 4]) world.run('notify-send', '--expire-time=0', `Another ${count}`);
   report(world, 'old', '--state', 'working');
   await sleep(SETTLE_MS);
@@ -134,7 +129,7 @@ test('a real ntfy server gets what it missed while it was down, as text, and the
     return server;
   };
   const first = await serve();
-  world.run('mow', 'alerts', 'add', 'ntfy', `http://${address}/agents`, '--after', '1s', '--full');
+  world.run('mow', 'alerts', 'add', 'ntfy', `http://${address}/agents`, '--after', '1s', '--full', '--delete-answered');
   world.run('mow', 'alerts', 'on');
   await eventually(() => assert.equal(messages()[0].title, 'mow: a trial alert'));
   first.kill();

@@ -17,7 +17,8 @@ test('a turn has its task, is unread until a jump, and is in the log', async (t)
     JSON.parse(world.run('mow', 'log', '--json')).entries.map(({ event, detail }) => `${event} ${detail}`),
     ['prompted Please do task-0.', 'asked Bash: touch made', 'answered approved: Bash: touch made', 'finished Made it.'],
   );
-  world.run('mow', 'jump', '--all');
+  await world.attach();
+  world.run('tmux', '-S', world.path('tmux'), 'run-shell', 'mow jump --all');
   assert.equal(claude.row().unread, false);
 });
 

@@ -26,7 +26,7 @@ for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
     await (host === 'pi' ? agent.hook().open() : open(agent, ...flags));
     await agent.ask({ text: 'It builds.\n\nWhich store?\n\n1. Redis\n2. Postgres\n\nLet me know.' });
     await agent.is({ state: 'idle', reason: 'question', detail: 'Which store?' });
-    await told('shop idle Which store?');
+    await told('shop idle It builds. Which store? Redis Postgres Let me know.');
     assert.match(world.run('mow', 'agents'), /Asks: Which store\?/);
 
     // Gemini CLI and Qwen Code stop the model at the fifth call that is the same to the letter.

@@ -33,11 +33,15 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await claude.is({ state: 'idle' });
   await shop.shows(/❯/);
 
-  // The terminal in front raises no alert, and its turn is seen.
+  // The terminal in front delays its alert, and typing there reads its turn.
   await shop.type(world.model.task({ text: 'Looked at it.' }));
   await claude.is({ state: 'idle', detail: 'Looked at it.' });
-  await eventually(() => assert.equal(claude.row().unread, false));
   await told(shop);
+  assert.equal(claude.row().unread, true);
+  await eventually(async () => {
+    await shop.page.keyboard.press('ArrowLeft');
+    assert.equal(claude.row().unread, false);
+  });
 
   const [write, push, end] = [later(), later(), later()];
   const script = 'set -e\nnpm test\ngit push --force origin main';
@@ -90,7 +94,7 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await shop.says('3 working');
   await shop.page.locator('.view-line', { hasText: 'total' }).click();
   end.release();
-  await told(shop, 'shop is done: Pushed.');
+  await told(shop, 'shop has ended its turn: Pushed.');
   assert.equal(claude.row().unread, true);
 });
 
@@ -111,7 +115,10 @@ test('tmux in a terminal, text that looks like markup, the menu, and a window th
   await window.status.click();
   await window.shows('inner-screen');
   report('idle');
-  await eventually(() => assert.deepEqual(world.agents().map(({ state, unread }) => [state, unread]), [['idle', false]]));
+  await eventually(async () => {
+    await window.page.keyboard.press('x');
+    assert.deepEqual(world.agents().map(({ state, unread }) => [state, unread]), [['idle', false]]);
+  });
 
   report('failed', markup);
   await window.page.locator('.activitybar [aria-label^="mow"]').first().click();

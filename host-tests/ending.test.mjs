@@ -72,11 +72,8 @@ test('a session whose process went with no word, as in a restart, is listed as e
 test('closing the pane in front raises no alert', async (t) => {
   const { world, told } = await World.watched(t);
   const agent = await open(new Agent(world, 'claude', 'shop'));
-  // A second tmux is the person's terminal, and a client in it tells that it has the focus.
-  world.tmux('set', '-g', 'focus-events', 'on', ';', 'set', '-as', 'terminal-features', '*:focus', ';', 'select-window', '-t', agent.pane);
-  const outer = ['tmux', '-f', '/dev/null', '-S', world.path('outer')];
-  world.run(...outer, 'new-session', '-d', '-x', '120', '-y', '41', `TMUX= tmux -u -S ${world.path('tmux')} attach`);
-  await eventually(() => assert.match(world.tmux('list-clients', '-F', '#{client_flags}'), /focused/));
+  world.tmux('select-window', '-t', agent.pane);
+  await world.attach();
   await agent.ask({ text: 'Never heard.', after: later().after });
   await agent.is({ state: 'working' });
   // The watcher asks every two seconds which pane is in front.

@@ -2,10 +2,22 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { World, eventually } from './world.mjs';
 
 /** @type {(child: { stdout: NodeJS.ReadableStream }) => Promise<string>} */
 const firstLine = async (child) => String((await once(child.stdout, 'data'))[0]).trim();
+
+/**
+ * Starts a message bus, and returns its address. With no service folders, it never starts a daemon of the machine's.
+ * @param {World} world
+ * @param {string} name
+ */
+export function startBus(world, name) {
+  world.write(`${name}.conf`, `<busconfig><type>session</type><listen>unix:path=${world.path(name)}</listen>
+    <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`);
+  return firstLine(world.spawn('dbus-daemon', `--config-file=${world.path(`${name}.conf`)}`, '--nofork', '--print-address'));
+}
 
 /**
  * A world with a display and a message bus of its own.
@@ -15,10 +27,7 @@ export async function desktop(t) {
   const world = await World.start();
   t.after(() => world.end());
   const display = await firstLine(world.spawn('Xvfb', '-displayfd', '1', '-nolisten', 'tcp', '-nolisten', 'unix'));
-  // With no service folders, the bus never starts a daemon of the machine's.
-  world.write('bus.conf', `<busconfig><type>session</type><listen>unix:path=${world.path('bus')}</listen>
-    <policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`);
-  const bus = await firstLine(world.spawn('dbus-daemon', `--config-file=${world.path('bus.conf')}`, '--nofork', '--print-address'));
+  const bus = await startBus(world, 'bus');
   for (const [name, value] of Object.entries({ DISPLAY: `:${display}`, DBUS_SESSION_BUS_ADDRESS: bus })) {
     world.env[name] = value;
     world.tmux('set-environment', '-g', name, value);
@@ -34,4 +43,13 @@ export async function startDunst(world) {
   const dunst = world.spawn('dunst', '-config', world.path('dunstrc'));
   await eventually(() => assert.match(world.run('dunstctl', 'count', 'displayed'), /^\d/));
   return dunst;
+}
+
+/**
+ * Has dunst note each notification in `notes`, and let those that can time out do so after a second.
+ * @param {World} world
+ */
+export function noteNotifications(world) {
+  world.write('dunstrc', `[global]\nmarkup = full\nstack_duplicates = false\n[urgency_normal]\ntimeout = 1\n[note]\nsummary = "*"\nscript = ${world.path('note')}\n`);
+  fs.writeFileSync(world.path('note'), '#!/bin/sh\nprintf "%s|%s\\n" "$DUNST_SUMMARY" "$DUNST_BODY" >> ~/notes\n', { mode: 0o755 });
 }

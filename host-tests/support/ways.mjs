@@ -122,13 +122,18 @@ export const MCP_SERVER_FOR_CODEX = `[mcp_servers.paint]\ncommand = "${process.e
 const GUARD = `export default (pi) => pi.on('tool_call', async (event, context) =>
   (await context.ui.confirm('Allow it?', event.input.command)) ? undefined : { block: true, reason: 'No' });`;
 
+/** @param {import('./agent.mjs').Agent} agent */
+export function addGuard(agent) {
+  if (agent.host === 'pi') agent.world.write('.pi/agent/extensions/guard.js', GUARD);
+}
+
 /**
  * Hooks a host and opens it, and gets past what it asks at its first start.
  * @param {import('./agent.mjs').Agent} agent
  * @param {string[]} flags
  */
 export async function open(agent, ...flags) {
-  if (agent.host === 'pi') agent.world.write('.pi/agent/extensions/guard.js', GUARD);
+  addGuard(agent);
   await agent.hook().open(...flags);
   if (agent.host !== 'codex') return agent;
   await agent.shows(/Hooks need review/);

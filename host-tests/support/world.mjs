@@ -120,6 +120,19 @@ export class World {
     return this.run('tmux', '-u', '-f', '/dev/null', '-S', this.path('tmux'), ...rest);
   }
 
+  /** Attaches a client that tells of its focus. The person's terminal is a pane of a second tmux, and the result types into it. */
+  async attach() {
+    /** @param {string[]} words */
+    const outer = (...words) => this.run('tmux', '-f', '/dev/null', '-S', this.path('outer'), ...words);
+    this.tmux('set', '-g', 'focus-events', 'on', ';', 'set', '-as', 'terminal-features', '*:focus');
+    outer('new-session', '-d', '-x', '120', '-y', '41', `TMUX= tmux -u -S ${this.path('tmux')} attach`);
+    this.endings.push(() => outer('kill-server'));
+    await eventually(() => {
+      if (!this.tmux('list-clients', '-F', '#{client_flags}').includes('focused')) throw new Error('No client has the focus');
+    });
+    return (/** @type {string} */ keys) => outer('send-keys', '-l', keys);
+  }
+
   /** @returns {any[]} */
   agents() {
     return JSON.parse(this.run(MOW, 'agents', '--json')).agents;
