@@ -133,10 +133,10 @@ describe('Claude Code, hooked', async () => {
     assert.deepEqual([counts['Bash: sh hold.sh'], counts['Bash: touch a'], counts['Bash: touch b'], counts.Read], [[1, 1, 0], [2, 0, 2], [1, 0, 1], [2, 2, 0]]);
   });
 
-  test('compacting changes nothing, and clearing leaves one idle row', async () => {
+  test('compacting is a finished turn, and clearing leaves one idle row', async () => {
     const { id } = claude.row();
     await claude.type('/compact');
-    await claude.shows(/Compacted/);
+    assert.deepEqual(await alerts(1), ['shop idle The context is compacted']);
     assert.equal((await claude.is({ state: 'idle' })).id, id);
     await claude.type('/clear');
     await eventually(() => assert.deepEqual(world.agents().map((row) => [row.id === id, row.state]), [[false, 'idle']]));
@@ -172,6 +172,7 @@ describe('Claude Code, hooked', async () => {
 
 test('with no set-up, the status file alone gives a row and an alert', async (t) => {
   const world = await World.start();
+  world.env.MOW_DISCOVER = '0';
   t.after(() => world.end());
   world.record(t.name);
   const alerts = world.watch();

@@ -99,8 +99,7 @@ test('pi works while it compacts', async (t) => {
   await pi.type('/compact');
   await pi.is({ state: 'working', detail: 'Compacting its context' });
   world.write('go', '');
-  await pi.is({ state: 'idle', detail: 'Done.' });
-  await told();
+  await told('shop idle The context is compacted');
 });
 
 test('a full or read-only state folder is named by the board and the doctor', async (t) => {

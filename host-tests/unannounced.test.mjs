@@ -110,15 +110,13 @@ test("Copilot CLI rests after an Esc before the model's first word, and keeps it
   assert.equal(world.agents().length, 1);
 });
 
-test("OpenCode's /compact raises no alert", async (t) => {
+test("OpenCode's /compact is a finished turn", async (t) => {
   const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'opencode', 'shop'));
   await agent.ask({ text: 'Done.' });
   await told('shop idle Done.');
   await agent.type('/compact');
-  await agent.shows(/Nothing more to do/);
-  await agent.is({ state: 'idle' });
-  await told();
+  await told('shop idle The context is compacted');
 });
 
 test('a Codex that a wrapper runs under another name has its pane, and its death shows', async (t) => {

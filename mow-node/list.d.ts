@@ -8,7 +8,17 @@ export type Percent = number;
  * Why an agent is in its state, where the state alone does not say.
  */
 export type Reason =
-  "question" | "looping" | "suspended" | "retrying" | "silent" | "died" | "limit" | "closed" | "scheduled";
+  | "question"
+  | "looping"
+  | "suspended"
+  | "retrying"
+  | "silent"
+  | "died"
+  | "limit"
+  | "closed"
+  | "scheduled"
+  | "background"
+  | "unknown";
 /**
  * What a request asks for.
  */

@@ -25,7 +25,7 @@ export function launch() {
  */
 export async function serve(root, chatPort, ...more) {
   const args = ['serve', '--port', '0', '--chat-port', String(chatPort), '--root', root, ...more];
-  const child = spawn(MOW, args, { cwd: root, env: { HOME: root, TZ: 'UTC' }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(MOW, args, { cwd: root, env: { MOW_DISCOVER: '0', HOME: root, TZ: 'UTC' }, stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await once(createInterface(child.stdout), 'line');
   const link = new URL(line.slice(line.indexOf('http')));
   return { link: link.href, url: `${link.origin}/`, key: link.hash.slice('#key='.length), child, stop: () => child.kill('SIGKILL') };

@@ -13,7 +13,7 @@ import { chatServer, launch, serve } from './browser.mjs';
 const repository = path.resolve(import.meta.dirname, '..');
 const home = fs.mkdtempSync(path.join(os.tmpdir(), 'mow-pictures-'));
 const PATH = [path.join(repository, 'target/dist'), path.join(repository, 'target/debug'), process.env.PATH].join(path.delimiter);
-const env = { PATH, HOME: home, LANG: 'C.UTF-8', TERM: 'xterm-256color' };
+const env = { PATH, MOW_DISCOVER: '0', HOME: home, LANG: 'C.UTF-8', TERM: 'xterm-256color' };
 
 /** @type {(program: string, ...args: string[]) => string} */
 const run = (program, ...args) => execFileSync(program, args, { env, cwd: repository, encoding: 'utf8' });

@@ -13,7 +13,7 @@ for (let round = 0; round < rounds; round += 1) {
   const order = cases.map((_, index) => [Math.random(), index]).sort(([a], [b]) => a - b);
   for (const [, index] of order) {
     const { command: [program, ...rest], folder, input, after, env } = cases[index];
-    const options = { cwd: folder, maxBuffer: Infinity, input: input.replaceAll('{round}', `${round}`), env: { HOME: folder, CLAUDE_PID: String(process.pid), ...env } };
+    const options = { cwd: folder, maxBuffer: Infinity, input: input.replaceAll('{round}', `${round}`), env: { MOW_DISCOVER: '0', HOME: folder, CLAUDE_PID: String(process.pid), ...env } };
     const started = performance.now();
     const { status, stderr } = spawnSync(program, rest, options);
     samples[index].push((performance.now() - started) / 1000);

@@ -30,7 +30,7 @@ pub fn on_path(program: &str) -> Result<PathBuf> {
 /// A command with `folder` as its home and a bare environment, since variables such as `NODE_EXTRA_CA_CERTS` slow Node's start.
 pub fn bare(program: impl AsRef<Path>, folder: &Path) -> Command {
     let mut command = Command::new(program.as_ref());
-    command.env_clear().env("HOME", folder).current_dir(folder).stdin(Stdio::null());
+    command.env_clear().env("MOW_DISCOVER", "0").env("HOME", folder).current_dir(folder).stdin(Stdio::null());
     command
 }
 

@@ -26,6 +26,7 @@ impl Screen {
         command.cwd(folder);
         command.env_clear();
         command.env("HOME", folder);
+        command.env("MOW_DISCOVER", "0");
         // It has a sequence for notifications, so that the desktop's own notifier stays quiet.
         command.env("TERM", "xterm-kitty");
         let child = pty.slave.spawn_command(command)?;

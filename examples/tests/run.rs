@@ -10,7 +10,7 @@ fn output(program: &str) -> String {
 }
 
 fn output_in(program: &str, home: &Path) -> String {
-    let output = Command::new(program).env_clear().env("HOME", home).output().unwrap();
+    let output = Command::new(program).env_clear().env("MOW_DISCOVER", "0").env("HOME", home).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }

@@ -13,6 +13,8 @@ export class Agent {
   gates = 0;
   /** Several agents share its repository. */
   isKnownByPane = false;
+  /** Its row is that of its session, and not the one that its process has before that. */
+  isHooked = false;
 
   /**
    * Makes its repository and its settings.
@@ -33,6 +35,7 @@ export class Agent {
   /** @param {string[]} flags */
   hook(...flags) {
     this.world.run('mow', 'setup', '--write', '--user', '--host', this.host, ...flags);
+    this.isHooked = true;
     return this;
   }
 
@@ -156,7 +159,8 @@ export class Agent {
   }
 
   row() {
-    return this.world.agents().find((row) => row.host === this.host && row.project === this.name && (!this.isKnownByPane || row.pane === this.pane));
+    const rows = this.world.agents().filter((row) => !this.isHooked || !row.id.includes(':@'));
+    return rows.find((row) => row.host === this.host && row.project === this.name && (!this.isKnownByPane || row.pane === this.pane));
   }
 
   /**

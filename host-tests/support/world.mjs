@@ -68,6 +68,8 @@ export class World {
    * @param {() => boolean} hasPassed
    */
   record(title, hasPassed = () => true) {
+    // A replay has no screens, so a test that can be replayed goes by the hooks alone.
+    if (process.env.RECORD) this.env.MOW_DISCOVER = '0';
     if (!process.env.RECORD) return;
     const recording = (this.recording = new Recording(this, MOW));
     this.endings.unshift(() => {
@@ -138,6 +140,11 @@ export class World {
     return JSON.parse(this.run(MOW, 'agents', '--json')).agents;
   }
 
+  /** @returns {string[]} The ids of mow's own problems. */
+  problems() {
+    return JSON.parse(this.run(MOW, 'agents', '--json')).problems.map((/** @type {{ id: string }} */ problem) => problem.id);
+  }
+
   /** @returns {any[]} */
   ended() {
     return JSON.parse(this.run(MOW, 'agents', 'ended', '--json')).agents;
@@ -160,7 +167,9 @@ export class World {
 
   /** Starts `mow watch --all` with no terminal, and gives a function that takes its alerts so far, as `NAME STATE DETAIL`. */
   watch() {
-    this.spawn(MOW, 'watch', '--all', '--exec', 'echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> $([ "$MOW_AGENT_NAME" = marker ] && echo markers || echo alerts)').stdout.resume();
+    // Codex asks for a review of its hooks at each test's start, and whether that is seen before its answer is a matter of timing.
+    const choice = 'case "$MOW_AGENT_NAME $MOW_AGENT_DETAIL" in "marker "*) file=markers ;; *"Hooks need review") file=reviews ;; *) file=alerts ;; esac';
+    this.spawn(MOW, 'watch', '--all', '--exec', `${choice}; echo "$MOW_AGENT_NAME $MOW_AGENT_STATE $MOW_AGENT_DETAIL" >> $file`).stdout.resume();
     let taken = 0;
     /** @param {number} count How many new ones to wait for. */
     return async (count) => {
@@ -191,9 +200,11 @@ export class World {
   /**
    * Starts a world that ends with a test, and a watcher in it.
    * @param {import('node:test').TestContext} t
+   * @param {Record<string, string>} variables
    */
-  static async watched(t) {
+  static async watched(t, variables = {}) {
     const world = await World.start();
+    Object.assign(world.env, variables);
     t.after(() => world.end());
     const alerts = world.watch();
     /**
@@ -219,7 +230,7 @@ export class World {
    * @param {import('node:test').TestContext & { passed?: boolean }} t
    */
   static async recorded(t) {
-    const started = await World.watched(t);
+    const started = await World.watched(t, { MOW_DISCOVER: '0' });
     started.world.record(t.name, () => t.passed !== false);
     return started;
   }

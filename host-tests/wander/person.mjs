@@ -101,7 +101,8 @@ export class Person {
     const longCommand = () => {
       const { command, release } = agent.held();
       this.holds.push(release);
-      return way.shell(command);
+      const shapes = [command, `CI=1 ${command}`, `. /dev/null && ${command}`, command.replace('hold.sh', 'hol*.sh')];
+      return way.shell(shapes[this.random(shapes.length)]);
     };
     const subagent = () => way.subagent?.(this.world.model.task({ ...(way.subagentEnd ?? { text: 'Looked.' }), after: held() }));
     /** @type {Record<string, (() => any[]) | false | undefined>} */

@@ -2,7 +2,7 @@ import { sender } from './send.js';
 
 /**
  * The parts of OpenCode's events that this reads.
- * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, cost?: number, tokens?: Tokens }} Info
+ * @typedef {{ id: string, parentID?: string, agent?: string, role?: string, title?: string, finish?: string, cost?: number, tokens?: Tokens }} Info
  * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
  * @typedef {{ type: string, messageID?: string, callID?: string, synthetic?: boolean, ignored?: boolean, auto?: boolean, text?: string, state?: { status: string, input?: object, metadata?: { exit?: number } } }} Part
  * @typedef {{ type: string, properties?: { sessionID?: string, info?: Info, part?: Part, status?: { type: string }, metadata?: object, tool?: { callID: string } } }} BusEvent
@@ -14,7 +14,7 @@ const FORWARDED = /^(session\.(created|deleted|status|idle|error)|permission\.\w
 export const Mow = async (context) => {
   const { directory } = context;
   const { send, flush } = sender();
-  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, status?: string, window?: number, usage?: string, tokens?: number, costs?: Record<string, number> }>} what earlier events said of each session */
+  /** @type {Map<string, { info?: Info, promptId?: string, text?: string, isCompaction?: boolean, isAnswered?: boolean, reply?: string, status?: string, window?: number, usage?: string, tokens?: number, costs?: Record<string, number> }>} what earlier events said of each session */
   const sessions = new Map();
   /** @type {Map<string, object>} the input of each call that runs, by its id */
   const inputs = new Map();
@@ -64,10 +64,15 @@ export const Mow = async (context) => {
         session.usage = JSON.stringify(usage);
       }
       if (info?.role === 'user') prompted = top(id);
-      if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined, isCompaction: false });
+      if (info?.role === 'user' && info.id > (session.promptId ?? '')) Object.assign(session, { promptId: info.id, text: undefined, isCompaction: false, isAnswered: false });
+      if (info?.role === 'assistant' && info.finish) session.isAnswered = true;
       if (part?.type === 'compaction') session.isCompaction = !part.auto;
-      if (part?.type === 'text' && part.messageID !== session.promptId) session.text = part.text;
-      else if (part?.type === 'text' && !part.synthetic && !part.ignored) return forward({ type: 'prompted', prompt: part.text, server_url: context.serverUrl?.origin });
+      if (part?.type === 'text' && part.messageID !== session.promptId) {
+        session.text = session.reply = part.text;
+      } else if (part?.type === 'text' && !part.synthetic && !part.ignored) {
+        session.reply = undefined;
+        return forward({ type: 'prompted', prompt: part.text, server_url: context.serverUrl?.origin });
+      }
       if (part?.callID && /^(completed|error)$/.test(part.state?.status ?? '')) inputs.delete(part.callID);
       // The request for an MCP server's tool lacks the input, and comes before the event that has it.
       if (type === 'permission.asked' && properties.tool && Object.keys(properties.metadata ?? {}).length === 0) {
@@ -77,10 +82,12 @@ export const Mow = async (context) => {
       const status = part?.state && JSON.stringify([part.state.status, part.state.input]);
       if (status ? status === session.status : !FORWARDED.test(type)) return;
       session.status = status ?? session.status;
+      // A `!` command is a message that no model answers, so the reply before it still stands.
+      const isUnanswered = session.isAnswered !== true && !session.text;
       forward({
         type,
         properties: part?.state ? { part: { ...part, state: { status: part.state.status, input: part.state.input, exit: part.state.metadata?.exit } } } : properties,
-        ...(type === 'session.idle' && { last_text: session.text, is_compaction: session.isCompaction }),
+        ...(type === 'session.idle' && { last_text: isUnanswered ? session.reply : session.text, is_compaction: session.isCompaction, is_unanswered: isUnanswered }),
       });
       if (type === 'session.deleted') sessions.delete(id);
       if (type === 'session.deleted' && id === prompted) prompted = undefined;

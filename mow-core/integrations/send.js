@@ -1,5 +1,5 @@
 // Written by `mow setup`, which also replaces and removes it. It forwards events to `mow hook`, and decides nothing.
-// Revision 5.
+// Revision 6.
 
 /** A host that was started from a desktop has a short PATH. `mow setup` fills in where else to look, with `$HOME`. */
 const FOLDERS = '';

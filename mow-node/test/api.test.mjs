@@ -12,7 +12,7 @@ import { node, repository, sample, scratch } from './helpers.mjs';
 /** Cargo needs the real HOME. */
 const env = { ...process.env };
 beforeEach((t) => {
-  const own = { HOME: scratch(t), XDG_STATE_HOME: '', XDG_CONFIG_HOME: '', CLAUDE_CONFIG_DIR: '' };
+  const own = { MOW_DISCOVER: '0', HOME: scratch(t), XDG_STATE_HOME: '', XDG_CONFIG_HOME: '', CLAUDE_CONFIG_DIR: '' };
   Object.assign(process.env, own, { NO_COLOR: '', FORCE_COLOR: '0', COLUMNS: '', TZ: 'UTC' });
 });
 

@@ -31,7 +31,7 @@ class Home {
   constructor(t) {
     t.after(() => this.children.forEach((child) => child.kill('SIGKILL')));
     this.folder = scratch(t);
-    this.where = { cwd: this.folder, env: { HOME: this.folder, PATH: '/usr/bin:/bin' } };
+    this.where = { cwd: this.folder, env: { MOW_DISCOVER: '0', HOME: this.folder, PATH: '/usr/bin:/bin' } };
   }
 
   mow(...words) {

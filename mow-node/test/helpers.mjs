@@ -20,7 +20,7 @@ export function sample(t) {
 }
 
 export function node(cwd, ...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env: { HOME: cwd, TZ: 'UTC' }, encoding: 'utf8', maxBuffer: 1 << 26 });
+  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env: { MOW_DISCOVER: '0', HOME: cwd, TZ: 'UTC' }, encoding: 'utf8', maxBuffer: 1 << 26 });
   return { status, stdout, stderr };
 }
 

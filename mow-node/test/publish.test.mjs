@@ -28,7 +28,7 @@ function publish(t, failing, code) {
       publish\\ ${failing}) echo 'npm error code ${code}' >&2; exit 1 ;;
       *) echo "$3" >> published ;;
     esac`);
-  const { status } = spawnSync(SCRIPT, { cwd: folder, env: { HOME: folder, PATH: `${folder}/bin:${process.env.PATH}` } });
+  const { status } = spawnSync(SCRIPT, { cwd: folder, env: { MOW_DISCOVER: '0', HOME: folder, PATH: `${folder}/bin:${process.env.PATH}` } });
   const read = (name) => fs.readFileSync(path.join(folder, name), 'utf8');
   return [status, read('published').split('\n').filter(Boolean), Object.keys(JSON.parse(read('package.json')).optionalDependencies ?? {})];
 }

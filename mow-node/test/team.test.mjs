@@ -15,7 +15,7 @@ const items = ['build', 'review', 'test'].map((id) => ({ key: `t/${id}` }));
 
 /** The real pi-tui on an emulated terminal, with the part of pi that mounts a component. */
 function host(t, cols, rows) {
-  process.env.HOME = scratch(t);
+  Object.assign(process.env, { MOW_DISCOVER: '0', HOME: scratch(t) });
   const emulator = new xterm.Terminal({ cols, rows, allowProposedApi: true });
   const nothing = () => {};
   let press;

@@ -123,7 +123,13 @@ impl WaitOptions {
             self.states.as_ref().map_or(agent.state() != State::Working, |it| it.contains(&agent.state()));
         let latest = agent.requests().iter().map(|request| request.since()).fold(agent.since(), Timestamp::max);
         let is_held = agent.held_until().is_some_and(|end| end > Timestamp::now());
-        is_meant && is_in_state && !agent.is_stale() && !is_held && (!self.is_only_next || latest >= began)
+        let may_be_at_work = matches!(agent.reason(), Some(Reason::Background | Reason::Unknown));
+        is_meant
+            && is_in_state
+            && !may_be_at_work
+            && !agent.is_stale()
+            && !is_held
+            && (!self.is_only_next || latest >= began)
     }
 
     fn has_ended(&self, fleet: &Fleet) -> bool {

@@ -15,7 +15,7 @@ after(() => browser.close());
 /** A home with a server, and a browser context that has not opened its page yet. */
 async function start(t, options = {}, ...flags) {
   const home = scratch(t);
-  const where = { cwd: home, env: { HOME: home, PATH: '/usr/bin:/bin' } };
+  const where = { cwd: home, env: { MOW_DISCOVER: '0', HOME: home, PATH: '/usr/bin:/bin' } };
   const mow = (...words) => execFileSync(MOW, words, { ...where, encoding: 'utf8' });
   const serve = async (port) => {
     const child = spawn(MOW, ['serve', '--port', port, ...flags], where);
@@ -104,7 +104,7 @@ test('among 60 agents that keep changing, the open agent, the focus and a select
   const churn = `const mow = require(process.argv[1]); let step = 1;
     const states = ['working', 'waiting', 'idle', 'failed'];
     setInterval(() => { for (let id = 0; id < 60; id++) mow.reportAgent({ id, state: states[(step = (step * 48271) % 2147483647) % 4], detail: 'word '.repeat(step % 50) }); }, 250);`;
-  const busy = spawn(process.execPath, ['-e', churn, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { HOME: home } });
+  const busy = spawn(process.execPath, ['-e', churn, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { MOW_DISCOVER: '0', HOME: home } });
   try {
     const { page, says } = await open();
     await says('#verdict', 'agents need you');
@@ -198,7 +198,7 @@ test("a tunnel's host reaches the agents page, and never the reviews", async (t)
 test('1,000 agents show and update, beside 50 streams whose readers have stalled', async (t) => {
   const { home, report, open, link, key } = await start(t);
   const feed = "const mow = require(process.argv[1]); for (let id = 0; id < 1000; id++) mow.reportAgent({ id, state: 'working', detail: 'x'.repeat(200) })";
-  execFileSync(process.execPath, ['-e', feed, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { HOME: home } });
+  execFileSync(process.execPath, ['-e', feed, new URL('../../mow-node', import.meta.url).pathname], { cwd: home, env: { MOW_DISCOVER: '0', HOME: home } });
   const stalled = await Promise.all(Array.from({ length: 50 }, () => get(link, '/api/agents/events', { authorization: `Bearer ${key}` })));
   t.after(() => stalled.forEach((response) => response.on('error', () => {}).destroy()));
   const { page, says } = await open();
@@ -230,7 +230,7 @@ test("an edit's text never passes for the next edit with the same line, on a cut
   const { home, open } = await start(t);
   const hook = (event, to) => {
     const input = JSON.stringify({ hook_event_name: event, session_id: 's', tool_name: 'Edit', tool_input: { file_path: 'a.js', old_string: 'old', new_string: to } });
-    execFileSync(MOW, ['hook'], { cwd: home, env: { HOME: home }, input });
+    execFileSync(MOW, ['hook'], { cwd: home, env: { MOW_DISCOVER: '0', HOME: home }, input });
   };
   const answerAndAsk = (answered, next) => [hook('PostToolUse', answered), hook('PermissionRequest', next)];
   hook('PermissionRequest', 'first');

@@ -66,7 +66,7 @@ test("a bad line's warning names its worktree, closes on Escape, and goes when t
 test('the command that an empty page offers records to that page', async (t) => {
   const { page, says, root } = await open(t, {});
   const [, ...words] = (await page.locator('#no-records code', { hasText: 'reviews record' }).innerText()).split(' ');
-  execFileSync(MOW, words, { cwd: scratch(t), env: { HOME: root } });
+  execFileSync(MOW, words, { cwd: scratch(t), env: { MOW_DISCOVER: '0', HOME: root } });
   await says('#answer', '0 of 1');
 });
 
@@ -77,7 +77,7 @@ test("with a team, the empty page's command records for the chosen member, whose
   await page.getByLabel('Member').selectOption('two');
   await says('#record-command', /:2$/);
   const [, ...words] = (await page.locator('#record-command').innerText()).split(' ');
-  execFileSync(MOW, words, { cwd: scratch(t), env: { HOME: root } });
+  execFileSync(MOW, words, { cwd: scratch(t), env: { MOW_DISCOVER: '0', HOME: root } });
   await says('#answer', /0 of 1.*, for two$/);
   assert.deepEqual(fs.readdirSync(files), ['two']);
 

@@ -20,7 +20,7 @@ function write(file, text) {
 function review(root, folder, remote) {
   execFileSync('git', ['init', '-q', folder]);
   if (remote) execFileSync('git', ['config', 'remote.origin.url', remote], { cwd: folder });
-  execFileSync(MOW, ['reviews', '--root', root, 'record', 'verdict', '--reviewer', 'lead', '--verdict', 'REVISE'], { cwd: folder, env: { HOME: root } });
+  execFileSync(MOW, ['reviews', '--root', root, 'record', 'verdict', '--reviewer', 'lead', '--verdict', 'REVISE'], { cwd: folder, env: { MOW_DISCOVER: '0', HOME: root } });
 }
 
 for (const remote of ['git@example.test:shop', undefined]) {
@@ -44,7 +44,7 @@ test("a guess lists its folders, and the page's advice applies at once, in both 
   await says('#namesakes', 'only by a guess');
   await project(page, 'api').click();
   await says('#namesakes', /A guess: .* acme\/api.*"separate_projects": \["acme\/api"\] to ~\/\.config\/mow\/config\.json/);
-  assert.match(execFileSync(MOW, ['reviews', '--root', root], { env: { HOME: root }, encoding: 'utf8' }), /A guess: api includes the records of acme\/api/);
+  assert.match(execFileSync(MOW, ['reviews', '--root', root], { env: { MOW_DISCOVER: '0', HOME: root }, encoding: 'utf8' }), /A guess: api includes the records of acme\/api/);
   write(`${root}/.config/mow/config.json`, '{"separate_projects": ["acme/api"]}');
   await says('#namesakes', /^Counted apart from api .*"same_projects": \[\["api"\]\] to ~/);
   write(`${root}/.config/mow/config.json`, '{"feedback": {"same_projects": [["api"]]}}');

@@ -39,7 +39,7 @@ test("the snippets of the package's README and of the review trends run", (t) =>
 for (const name of ['notifier.mjs', 'pager.mjs']) {
   test(`${name} tells of a request`, async (t) => {
     const home = scratch(t);
-    const child = spawn(process.execPath, [program(name)], { env: { HOME: home }, stdio: ['ignore', 'pipe', 'inherit'] });
+    const child = spawn(process.execPath, [program(name)], { env: { MOW_DISCOVER: '0', HOME: home }, stdio: ['ignore', 'pipe', 'inherit'] });
     t.after(() => child.kill('SIGKILL'));
     let printed = '';
     child.stdout.on('data', (text) => (printed += text));

@@ -12,7 +12,7 @@ use mow_store::Machine;
 
 fn command(program: &str, home: &Path) -> Command {
     let mut command = Command::new(program);
-    command.env_clear().env("HOME", home).env("PATH", "/nowhere").stdin(Stdio::null());
+    command.env_clear().env("MOW_DISCOVER", "0").env("HOME", home).env("PATH", "/nowhere").stdin(Stdio::null());
     command
 }
 

@@ -214,7 +214,12 @@ impl Sandbox {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.root).env_clear().env("PATH", &*PATH);
-        command.env("HOME", &self.home).env("TZ", "UTC").env("TMUX_TMPDIR", &self.home).env("LANG", "C.UTF-8");
+        command
+            .env("HOME", &self.home)
+            .env("MOW_DISCOVER", "0")
+            .env("TZ", "UTC")
+            .env("TMUX_TMPDIR", &self.home)
+            .env("LANG", "C.UTF-8");
         command
     }
 

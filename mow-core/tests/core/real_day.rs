@@ -180,7 +180,7 @@ fn a_stop_hook_that_sends_the_model_back_gives_one_alert() {
     day.status("busy")
         .send("UserPromptSubmit", NONE)
         .stop("First.")
-        .wait(9000)
+        .wait(2500)
         .shows(&["working: Ending its turn"], &[]);
     day.stop("Second.").status("idle").wait(1000).shows(&["idle: Second."], &["idle: Second."]);
 }
@@ -312,7 +312,8 @@ fn pi_works_while_it_compacts() {
     day.send("session_start", NONE)
         .send("session_before_compact", NONE)
         .shows(&["working: Compacting its context"], &[]);
-    day.send("session_compact", NONE).wait(1000).shows(&["idle: "], &[]);
+    let compacted = "idle: The context is compacted";
+    day.send("session_compact", NONE).wait(1000).shows(&[compacted], &[compacted]);
 }
 
 #[test]

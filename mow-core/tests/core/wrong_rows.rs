@@ -22,10 +22,10 @@ fn a_session_moves_with_a_worktree_that_it_enters_and_not_with_a_cd() {
 }
 
 #[test]
-fn compacting_at_the_persons_command_is_no_finished_turn() {
+fn compacting_at_the_persons_command_is_a_finished_turn_without_the_summary() {
     Day::new(Host::OpenCode)
         .send("session.status", json!({"properties": {"status": {"type": "busy"}}}))
         .send("session.idle", json!({"last_text": "A summary.", "is_compaction": true}))
         .wait(1000)
-        .shows(&["idle: "], &[]);
+        .shows(&["idle: The context is compacted"], &["idle: The context is compacted"]);
 }

@@ -57,6 +57,7 @@ pub(crate) fn explained(agent: &Agent) -> Cow<'_, str> {
         Some(Reason::Silent) => "No news",
         Some(Reason::Limit) => "Usage limit",
         Some(Reason::Scheduled) => "Scheduled",
+        Some(Reason::Unknown) => "Unknown",
         _ => return agent.detail().into(),
     };
     if agent.detail().is_empty() { reason.into() } else { format!("{reason}: {}", agent.detail()).into() }

@@ -11,6 +11,7 @@ use mow_core::{
     Timestamp,
     system::{Domain, ProcessInfo},
 };
+use rustix::fs::{Mode, OFlags};
 
 /// The unit of a start time. Linux fixes it for programs, whatever its own clock is.
 const TICK: Duration = Duration::from_millis(10);
@@ -94,4 +95,35 @@ pub fn all_named(is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
 
 pub fn has_terminal(entry: ProcessInfo) -> bool {
     entry.terminal.is_some()
+}
+
+pub fn last_output(pid: u32) -> Option<Timestamp> {
+    fs::metadata(format!("/proc/{pid}/fd/1")).ok()?.modified().ok()?.try_into().ok()
+}
+
+/// The names of all processes, each read with as few calls as there can be.
+pub struct Names(File);
+
+impl Names {
+    pub fn open() -> Option<Self> {
+        File::open("/proc").ok().map(Self)
+    }
+
+    pub fn pids(&self) -> Vec<u32> {
+        let entries = rustix::fs::Dir::read_from(&self.0).into_iter().flatten().flatten();
+        entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok()).collect()
+    }
+
+    /// Returns whether the process is this user's, and has a name that is wanted.
+    pub fn is_own_and_called(&self, pid: u32, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        let Ok(file) =
+            rustix::fs::openat(&self.0, format!("{pid}/comm"), OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())
+        else {
+            return false;
+        };
+        let mut buffer = [0; 64];
+        let length = rustix::io::read(&file, &mut buffer).unwrap_or_default();
+        is_wanted(String::from_utf8_lossy(&buffer[..length]).trim_end())
+            && rustix::fs::fstat(&file).is_ok_and(|about| about.st_uid == rustix::process::geteuid().as_raw())
+    }
 }

@@ -1,6 +1,8 @@
 //! Other systems, through `sysinfo`.
 
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     path::{Path, PathBuf},
     process::Command,
     sync::{Mutex, PoisonError},
@@ -104,4 +106,31 @@ pub fn is_piped(_: u32) -> bool {
 /// Windows has no terminal devices, so there each client is taken to be in view.
 pub fn has_terminal(entry: ProcessInfo) -> bool {
     cfg!(windows) || terminal(entry.pid).is_some()
+}
+
+pub fn last_output(_: u32) -> Option<Timestamp> {
+    None
+}
+
+/// The names of all processes.
+pub struct Names(HashMap<u32, String>);
+
+impl Names {
+    /// Windows has no `HOME` and no terminal by which a client could be known.
+    pub fn open() -> Option<Self> {
+        let names = RefCell::new(HashMap::new());
+        all(|process| {
+            names.borrow_mut().insert(process.pid().as_u32(), process.name().to_string_lossy().into_owned()).is_some()
+        });
+        cfg!(unix).then(|| Self(names.into_inner()))
+    }
+
+    pub fn pids(&self) -> Vec<u32> {
+        self.0.keys().copied().collect()
+    }
+
+    /// The variables of another user's process cannot be read, so its `HOME` rules it out later.
+    pub fn is_own_and_called(&self, pid: u32, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+        self.0.get(&pid).is_some_and(|name| is_wanted(name))
+    }
 }

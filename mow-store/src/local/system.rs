@@ -25,11 +25,17 @@ pub(super) struct Local;
 
 impl Machine {
     /// This user's: by `XDG_STATE_HOME`, `XDG_CONFIG_HOME` and each host's own variable, else under the home folder.
+    ///
+    /// Its lists and watchers also find this user's running clients that no hook has told of, unless `MOW_DISCOVER` is `0`.
     pub fn from_env() -> Self {
         Self::new(
             UserSettings { home: std::env::home_dir().unwrap_or_default(), variable: |name| std::env::var_os(name) },
             &Local,
             &Local,
+        )
+        .discovering(
+            Local.own_variable("MOW_DISCOVER").and_then(|value| mow_core::text::switch(value.to_lowercase().trim()))
+                != Some(false),
         )
     }
 
@@ -111,6 +117,10 @@ impl System for Local {
 
     fn last_input(&self, pid: u32) -> Option<Timestamp> {
         table::terminal(pid)?.metadata().ok()?.accessed().ok()?.try_into().ok()
+    }
+
+    fn last_output(&self, pid: u32) -> Option<Timestamp> {
+        table::last_output(pid)
     }
 
     fn place(&self, folder: &Path) -> Place {

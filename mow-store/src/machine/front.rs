@@ -21,7 +21,7 @@ use crate::{
     line_counts::count_lines,
     machine::{
         remote::{Act, Connection, FarAgent, LinkError, OtherMachines},
-        survey::{Survey, fleet_of_one},
+        survey::{Sight, Survey, fleet_of_one},
         watch::{WatchOptions, Watcher},
     },
     panes::{Arrival, EditorListener, EditorQuestion, EditorWindow, Editors, Focus, PaneError, Terminals},
@@ -81,6 +81,11 @@ impl Machine {
     #[doc(hidden)]
     pub fn config(&self, warnings: &mut Vec<Warning>) -> Config {
         self.state.settings.config(warnings)
+    }
+
+    pub(crate) fn discovering(mut self, discovers: bool) -> Self {
+        self.state.discovers = discovers;
+        self
     }
 
     /// Returns all of `config.json`, for the settings that are no part of [`Config`].
@@ -146,24 +151,30 @@ impl Machine {
     #[doc(hidden)]
     pub fn fleet_as_heard(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
         let remotes = self.others.as_heard(warnings);
-        self.own_fleet_after(Survey::leave_out_conflicts, now, warnings).with_remotes(&remotes)
+        self.own_fleet_after(Sight::Files, Survey::leave_out_conflicts, now, warnings).with_remotes(&remotes)
     }
 
     /// Returns the same as [`fleet`](Self::fleet), and also reads the planning files of each agent that has a phase, for its progress.
     #[doc(hidden)]
     pub fn fleet_with_progress(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
-        self.with_other_machines(self.own_fleet_after(Survey::read_progress, now, warnings), warnings)
+        self.with_other_machines(self.own_fleet_after(Sight::Terminals, Survey::read_progress, now, warnings), warnings)
     }
 
     fn own_fleet(&self, now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
-        self.own_fleet_after(|_| {}, now, warnings)
+        self.own_fleet_after(Sight::Terminals, |_| {}, now, warnings)
     }
 
     /// Returns this machine's agents. `read_more` may add to the survey that they are taken from.
-    fn own_fleet_after(&self, read_more: fn(&mut Survey), now: Timestamp, warnings: &mut Vec<Warning>) -> Fleet {
+    fn own_fleet_after(
+        &self,
+        sight: Sight,
+        read_more: fn(&mut Survey),
+        now: Timestamp,
+        warnings: &mut Vec<Warning>,
+    ) -> Fleet {
         let stall_after = self.config(warnings).stall_after();
         let read_fleet = |warnings: &mut Vec<Warning>| {
-            let mut survey = self.survey(warnings);
+            let mut survey = Survey::read(&self.state, sight, |_| true, warnings);
             read_more(&mut survey);
             survey.fleet(stall_after, now)
         };
@@ -189,12 +200,12 @@ impl Machine {
 
     /// Reads every session's file, and the hosts' status files.
     pub(crate) fn survey(&self, warnings: &mut Vec<Warning>) -> Survey {
-        self.survey_where(|_| true, warnings)
+        Survey::read(&self.state, Sight::Terminals, |_| true, warnings)
     }
 
     /// Returns a survey that may leave out the sessions at other places than are `wanted`.
     pub(crate) fn survey_where(&self, wanted: impl Fn(&Place) -> bool, warnings: &mut Vec<Warning>) -> Survey {
-        Survey::read(&self.state, wanted, warnings)
+        Survey::read(&self.state, Sight::Files, wanted, warnings)
     }
 
     /// Follows every agent, those of other machines too, with the usual alerts. What is open at the start is no alert.
@@ -598,7 +609,7 @@ impl Machine {
     /// Works like [`health`](Self::health), but takes any folder that this process cannot write for a problem.
     #[doc(hidden)]
     pub fn examine(&self, now: Timestamp) -> Health {
-        health::examine(&self.state, now)
+        self.survey(&mut Vec::new()).fleet(None, now).with_health(health::examine(&self.state, now)).health().clone()
     }
 
     /// Pauses every route, or with `None` lets them go on. What is still open alerts after the pause.

@@ -6,6 +6,7 @@ mod front;
 mod health;
 mod last_good;
 mod log;
+mod lookout;
 mod mutes;
 mod names;
 mod pause;

@@ -50,6 +50,8 @@ pub(crate) struct StateFolder {
     pub(super) waits: WaitFiles,
     pub(super) system: &'static dyn System,
     pub(super) projects: &'static dyn Projects,
+    /// Readers look for clients among the person's processes.
+    pub(super) discovers: bool,
 }
 
 /// How many files one sweep looks at. Each new session sweeps once, so files are looked at faster than they are made.
@@ -73,6 +75,7 @@ impl StateFolder {
             settings,
             system,
             projects,
+            discovers: false,
         }
     }
 
@@ -89,7 +92,10 @@ impl StateFolder {
 
     pub(super) fn last_report(&self, host: Host) -> Option<Timestamp> {
         let sessions = self.sessions.all(&mut Vec::new());
-        let own = sessions.iter().filter(|session| session.host() == host).filter_map(Session::last_report);
+        let own = sessions
+            .iter()
+            .filter(|session| session.host() == host && !session.is_found_by_process())
+            .filter_map(Session::last_report);
         own.chain(self.ended.latest(host)).max()
     }
 
@@ -206,7 +212,10 @@ impl Store for StateFolder {
     fn note_first_report(&self, session: &Session, now: Timestamp) -> Result<(), Error> {
         self.sweep(now);
         let has_project_hooks = session.host().setup().is_some_and(|setup| setup.project_file.is_some());
-        match session.place().filter(|place| has_project_hooks && place.root().exists()) {
+        match session
+            .place()
+            .filter(|place| has_project_hooks && !session.is_found_by_process() && place.root().exists())
+        {
             Some(place) => self.projects.hand_over(place.root(), session.host_id()),
             None => Ok(()),
         }

@@ -1,6 +1,8 @@
 //! tmux, always through the server that a pane belongs to.
 
 use std::{
+    collections::HashMap,
+    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
     process::Command,
     time::Duration,
@@ -9,6 +11,7 @@ use std::{
 use mow_core::{
     Timestamp,
     fleet::{Multiplexer, Pane},
+    intake::Screen,
 };
 
 use super::{arrival::Arrival, variables::variable};
@@ -178,4 +181,29 @@ pub fn client_terminals(server: Option<&str>) -> Vec<ClientTerminal> {
     let mut clients: Vec<_> = listed.lines().filter_map(client).collect();
     clients.sort_by_key(|(activity, _)| std::cmp::Reverse(*activity));
     clients.into_iter().map(|(_, terminal)| terminal).collect()
+}
+
+/// Returns what these panes of one server show, by their ids.
+pub(super) fn screens<'a>(server: &str, panes: impl Iterator<Item = &'a Pane>) -> HashMap<String, Screen> {
+    // No screen can foresee this mark, and so none can pass its text off as another pane's.
+    let start = format!("mow-{:x}:", RandomState::new().hash_one(server));
+    let header = format!("{start}#{{pane_id}} #{{cursor_flag}} #{{pane_title}}");
+    let mut arguments = Vec::new();
+    for id in panes.map(Pane::id) {
+        arguments.extend(["display-message", "-p", "-t", id, &header, ";", "capture-pane", "-p", "-t", id, ";"]);
+    }
+    let printed = output_for(&mut command(Some(server), &arguments), "", Duration::from_secs(1)).unwrap_or_default();
+    let screen = |part: &str| {
+        let (header, text) = part.split_once('\n')?;
+        let [id, cursor, title] = header.splitn(3, ' ').collect::<Vec<_>>()[..] else { return None };
+        Some((
+            id.to_owned(),
+            Screen { text: text.to_owned(), title: Some(title.to_owned()), shows_cursor: Some(cursor == "1") },
+        ))
+    };
+    printed.split(&start).filter_map(screen).collect()
+}
+
+pub(super) fn answers(server: &str) -> bool {
+    output_for(&mut command(Some(server), &["has-session"]), "", IN_PASSING).is_ok()
 }

@@ -129,6 +129,8 @@ fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
         other => other.name(),
     };
     let text = pin.map_or_else(|| alert_line(alert, VALUE_CHARS), |pin| pin_line(pin, VALUE_CHARS));
+    // A pager that prints only the agent's variables must not page a problem as an empty line.
+    let of_problem = |text: &str| alert.problem().map(|_| text.to_owned());
     [
         ("MOW_PIN_TEXT", Some(text.to_string())),
         ("MOW_PIN_PHASE", alert.phase().map(ToString::to_string)),
@@ -142,11 +144,16 @@ fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
             pin.and_then(|pin| pin.pane()).map(str::to_owned).or_else(|| Some(agent?.pane()?.to_string())),
         ),
         ("MOW_AGENT_ID", of_agent(Agent::id)),
-        ("MOW_AGENT_NAME", of_agent(Agent::name)),
+        ("MOW_AGENT_NAME", of_agent(Agent::name).or_else(|| of_problem("mow"))),
         ("MOW_AGENT_MACHINE", agent.and_then(Agent::machine).map(str::to_owned)),
-        ("MOW_AGENT_STATE", of_agent(|agent| agent.state().name())),
+        ("MOW_AGENT_STATE", of_agent(|agent| agent.state().name()).or_else(|| of_problem(alert.state().name()))),
         ("MOW_AGENT_PROJECT", of_agent(|agent| agent.place().project())),
-        ("MOW_AGENT_DETAIL", agent.map(|_| alert.detail().to_owned())),
+        (
+            "MOW_AGENT_DETAIL",
+            agent
+                .map(|_| alert.detail().to_owned())
+                .or_else(|| of_problem(&format!("{}: {}", alert.headline(), alert.detail()))),
+        ),
     ]
 }
 

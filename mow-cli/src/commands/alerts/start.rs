@@ -16,7 +16,7 @@ use crate::failure::{Failure, Outcome};
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The variables that it needs to find the person's files, desktop, proxy and other machines. A host's API key is none.
-const KEPT: &str = "HOME PATH USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR TMUX_TMPDIR MOW_LOG MOW_LOG_FILE \
+const KEPT: &str = "HOME PATH USER LOGNAME SHELL LANG LC_ALL LC_CTYPE TZ TMPDIR TMUX_TMPDIR MOW_DISCOVER MOW_LOG MOW_LOG_FILE \
     XDG_CONFIG_HOME XDG_STATE_HOME XDG_RUNTIME_DIR XDG_DATA_HOME XDG_DATA_DIRS \
     DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS PULSE_SERVER WSL_DISTRO_NAME WSL_INTEROP \
     http_proxy https_proxy all_proxy no_proxy HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY \

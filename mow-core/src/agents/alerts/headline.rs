@@ -13,6 +13,8 @@ impl Agent {
             (_, Some(Reason::Limit)) => format!("{name} has reached a usage limit"),
             (_, Some(Reason::Closed)) => format!("{name} was closed in a turn"),
             (_, Some(Reason::Suspended)) => format!("{name} is suspended"),
+            (_, Some(Reason::Background)) => format!("{name} has ended its turn, but a command still runs"),
+            (_, Some(Reason::Unknown)) => format!("{name} is in a state that mow cannot tell"),
             (State::Failed, _) => format!("{name} has failed"),
             (State::Idle, _) => format!("{name} has ended its turn"),
             (State::Stalled, _) => format!("{name} has stalled"),

@@ -10,6 +10,7 @@ use super::{
     files::{NameFile, StatusFiles, Transcript},
     payload::Payload,
     process::Processes,
+    screen::ScreenPatterns,
 };
 use crate::{
     Percent, Problem,
@@ -65,6 +66,9 @@ pub(crate) trait Adapter: Sync {
     /// Returns how a hook finds the host's process, and what that process is.
     fn process(&self) -> &'static Processes;
 
+    /// Returns how the host's state is read off its terminal.
+    fn screen(&self) -> &'static ScreenPatterns;
+
     /// Returns the setting that allows `command` and no other, if the host can express that.
     fn rule_to_allow(&self, _command: &str) -> Option<String> {
         None
@@ -72,6 +76,21 @@ pub(crate) trait Adapter: Sync {
 
     /// Whether the client asks its terminal questions while it rests, so that input there is no sign of the person.
     fn polls_its_terminal(&self) -> bool {
+        false
+    }
+
+    /// Whether a No always stops the turn. Work after a dialog is then a Yes, and a request that a turn outlives was not refused.
+    fn stops_at_a_no(&self) -> bool {
+        false
+    }
+
+    /// Whether the subagents of `session` work on when the person interrupts its turn now.
+    fn spares_subagents(&self, _session: &Session) -> bool {
+        false
+    }
+
+    /// Whether `prompt` is the host's own, by which a new session carries out the plan of the one before it.
+    fn carries_out_a_plan(&self, _prompt: &str) -> bool {
         false
     }
 
@@ -156,7 +175,12 @@ pub(crate) trait Adapter: Sync {
         None
     }
 
-    /// Adds to `probe` whatever else shows what `session` does, such as child processes or a pane's title.
+    /// Returns whether the settings have lost mow's hooks since `session` last reported, for a host that reads them again as it runs.
+    fn has_lost_its_hooks(&self, _system: &dyn System, _session: &Session) -> bool {
+        false
+    }
+
+    /// Adds to `probe` whatever else shows what `session` does, such as child processes.
     fn probe(&self, _system: &dyn System, _session: &Session, _probe: &mut Probe, _now: Timestamp) {}
 
     /// Returns the file that has the name which the person gave a session, if the hooks do not tell.

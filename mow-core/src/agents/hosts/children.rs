@@ -13,10 +13,10 @@ pub(super) fn note_commands(
     system: &dyn System,
     session: &Session,
     probe: &mut Probe,
-    is_for_session: impl Fn(&ProcessInfo) -> bool,
+    is_for_session: impl Fn(&ProcessInfo, &ProcessInfo) -> bool,
 ) {
     if session.has_requests() {
-        *probe = std::mem::take(probe).with_commands(children(system, session, |_, child| is_for_session(child)));
+        *probe = std::mem::take(probe).with_commands(children(system, session, is_for_session));
     }
 }
 

@@ -16,6 +16,7 @@ use crate::{
             files::{self, NameFile, NamedSession, Transcript},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
             tool_use::{ToolUse, inside},
         },
         reports::{
@@ -30,6 +31,19 @@ use crate::{
 };
 
 const PROCESS: Processes = Processes { outlives_its_session: true, ..Processes::new(ProcessLookup::Ancestor, role) };
+
+/// Its status line, below the prompt, says when it works.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^─\n[❯!].*(\n.*){0,3}\n─(\n.*){1,2}\z"),
+    works: Pattern::new(r"(?m)^─\n.{0,2}(Working|.*esc (interrupt|edit prompt)).*(\n.*)?\z"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?i)esc[\s│]+(to[\s│]+)?cancel.*\n[╰─].*\z"),
+    asks: Pattern::new(r"Do you (want|trust)|tell Copilot what|needs information"),
+    title_asks: Pattern::none(),
+    title_works: Pattern::none(),
+};
 
 pub(super) struct Copilot;
 
@@ -49,6 +63,10 @@ impl Adapter for Copilot {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {

@@ -14,6 +14,7 @@ use crate::{
             files::{self, Transcript},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
             tool_use::inside,
         },
         reports::{
@@ -27,6 +28,21 @@ use crate::{
 };
 
 const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
+
+/// A last line that starts with `╰` shows that a box has replaced its prompt.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^[▄─]\n[>!*].*(\n.*){0,3}\n[▀─](\n[^╰│].*){0,3}\z"),
+    works: Pattern::new(r"\(esc\sto\scancel.*(\n.*){3,10}\z"),
+    retries: Pattern::new(r"Trying to reach \S+|This is taking a bit longer"),
+    starts: Pattern::none(),
+    command_asks: Pattern::new(r"(?im)^│.*[\[(]y(es)?/no?[\])][:?]? │(\n│ │)*\n╰─╯(\n[^>✦╭].*){1,5}\n[▄─]\n"),
+    dialog: Pattern::new(r"(?m)^╰─╯\z"),
+    asks: Pattern::new(
+        r"Allow once|trust the files|Trust folder|Keep trying|loop was detected|loop detection|authenticate",
+    ),
+    title_asks: Pattern::new(r"^✋"),
+    title_works: Pattern::new(r"^[✦⏲]"),
+};
 
 pub(super) struct Gemini;
 
@@ -48,8 +64,16 @@ impl Adapter for Gemini {
         &PROCESS
     }
 
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
+    }
+
     /// Gemini CLI asks for the background colour every minute.
     fn polls_its_terminal(&self) -> bool {
+        true
+    }
+
+    fn stops_at_a_no(&self) -> bool {
         true
     }
 
@@ -73,7 +97,7 @@ impl Adapter for Gemini {
     }
 
     fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
-        children::note_commands(system, session, probe, |_| true);
+        children::note_commands(system, session, probe, |host, child| !children::shares_terminal(host, child));
         children::note_hooks(system, session, probe, now, children::shares_terminal);
     }
 }

@@ -15,6 +15,7 @@ use crate::{
             files::{self, NameFile, NamedSession, Transcript},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
             tool_use::ToolUse,
         },
         reports::{Answer, Ask, Call, HookFacts, Host, Reply, Report, RequestKind, ShownState, Signal, Status},
@@ -34,6 +35,19 @@ const WITHOUT_DIALOG_MS: f64 = 100.0;
 
 const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
 
+/// Its title names a permission, and else starts with a spinner of Braille dots while it works.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^╭─.*(\n│.*){1,4}\n╰─.*╯(\n.*){0,2}\z"),
+    works: Pattern::new(r"\[stop\]\n╭─|Ctrl\+c:cancel.*\z"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?m)^┃.*\n.*(:select|:next|:nav|:submit|Esc:|:scrollback).*\z|(?i)do you trust"),
+    asks: Pattern::new(r"No, reject|[Tt]rust"),
+    title_asks: Pattern::new(r"^⚠ Action Required"),
+    title_works: Pattern::new(r"^[\x{2800}-\x{28ff}]"),
+};
+
 pub(super) struct Grok;
 
 impl Adapter for Grok {
@@ -52,6 +66,15 @@ impl Adapter for Grok {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
+    }
+
+    /// A subagent in the foreground keeps its call open, and is stopped with that.
+    fn spares_subagents(&self, session: &Session) -> bool {
+        !session.requests.running.iter().any(|running| running.call.tool == "spawn_subagent")
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {

@@ -10,6 +10,7 @@ use crate::{
             adapter::{Adapter, Folder},
             payload::Payload,
             process::Processes,
+            screen::ScreenPatterns,
         },
         reports::{Host, Report},
     },
@@ -35,6 +36,10 @@ impl Adapter for Kilo {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &opencode::SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {

@@ -15,6 +15,7 @@ use crate::{
             files::{self, NameFile, NamedSession, Transcript},
             payload::{self, Payload},
             process::{ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
         },
         reports::{Answer, Ask, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt},
         sessions::{ALERT_HOLD, Session},
@@ -40,6 +41,19 @@ const PROCESS: Processes = Processes {
     ..Processes::new(ProcessLookup::Ancestor, |_| Role::Interactive)
 };
 
+/// A moon or a spinner stands above its prompt while it works.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^╭─.*(\n│.*){1,4}\n╰─╯(\n.*){1,2}\z"),
+    works: Pattern::new(r"(?m)^[🌑-🌘\x{2800}-\x{28ff}].*(\n.*){0,2}\n╭─.*(\n│.*){1,4}\n╰─╯(\n.*){1,2}\z"),
+    retries: Pattern::new(r"(?i)retrying.*"),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?m)↑/?↓ (select|navigate).*\n─(\n.*){0,2}\z|next\slaunch\.\n─\z"),
+    asks: Pattern::new(r"Approve once|\] Other|Don't trust"),
+    title_asks: Pattern::none(),
+    title_works: Pattern::none(),
+};
+
 pub(super) struct Kimi;
 
 impl Adapter for Kimi {
@@ -58,6 +72,10 @@ impl Adapter for Kimi {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {

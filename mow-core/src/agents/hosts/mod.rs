@@ -8,6 +8,7 @@ pub(crate) mod obstacles;
 mod payload;
 mod process;
 mod registry;
+pub(crate) mod screen;
 #[cfg(feature = "setup")]
 pub(crate) mod setup;
 mod tool_use;
@@ -23,7 +24,7 @@ use crate::{
 };
 
 pub(crate) use adapter::{Adapter, Outside};
-pub(crate) use process::{ProcessLookup, Processes, is_launcher_of, read_launch};
+pub(crate) use process::{ProcessLookup, Processes, is_launcher_of, may_run_a_host, read_launch};
 pub use registry::claude::StatusLine;
 
 impl Host {

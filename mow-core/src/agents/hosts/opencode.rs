@@ -11,9 +11,10 @@ use crate::{
             adapter::{Adapter, Folder},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes, Viewers},
+            screen::{Pattern, ScreenPatterns},
             tool_use::ToolUse,
         },
-        reports::{Answer, Ask, Call, HookFacts, Host, HostActivity, Reply, Report, Signal, excerpt},
+        reports::{Answer, Ask, COMPACTED, Call, HookFacts, Host, HostActivity, Reply, Report, Signal, excerpt},
         system::Role,
     },
     json::{Flag, Json, Nested, Number, Part, Text},
@@ -27,6 +28,19 @@ pub(super) const PROCESS: Processes = Processes {
         attach: Some(|id, url| vec!["attach", url, "--session", id]),
     }),
     ..Processes::new(ProcessLookup::Payload, role)
+};
+
+/// At 40 columns its footer breaks into columns, so its work is known by the bar that runs beside that.
+pub(super) static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^╹▀.*(\n[^┃].*){0,7}\z"),
+    works: Pattern::new(r"(?m)^╹▀.*\n[⬝■]"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?m)^┃.*(select|confirm|dismiss).*(\n┃.*){0,2}\z"),
+    asks: Pattern::new(r"Allow once|Type your own answer|Reject permission"),
+    title_asks: Pattern::none(),
+    title_works: Pattern::none(),
 };
 
 pub(super) struct OpenCode;
@@ -47,6 +61,10 @@ impl Adapter for OpenCode {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
@@ -84,6 +102,8 @@ struct Event {
     last_text: Text,
     /// It also says whether the person only had the context compacted.
     is_compaction: Flag,
+    /// The model has finished no step since the last message, as after an early interrupt or a `!` command.
+    is_unanswered: Flag,
     /// With a prompt, it tells where its server listens.
     server_url: Text,
     /// Of the plugin's own event `usage`.
@@ -206,7 +226,8 @@ pub(super) fn report_as(host: Host, payload: &Payload) -> Result<Option<Report>,
         // The plugin sends this with the text of the person's message.
         ("prompted", _) => Signal::Working,
         ("session.updated", _) => Signal::FactsOnly,
-        ("session.idle", _) if event.is_compaction.0 => Signal::Reminded,
+        ("session.idle", _) if event.is_compaction.0 => Signal::WentIdle(Reply::new(COMPACTED)),
+        ("session.idle", _) if event.is_unanswered.0 => Signal::Rested(Reply::new(&event.last_text)),
         ("session.idle", _) => Signal::WentIdle(Reply::new(&event.last_text)),
         ("session.error", _) => failure(&properties.error),
         ("session.deleted", _) => Signal::Closed,

@@ -11,6 +11,7 @@ use crate::{
             adapter::{Adapter, Folder},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
             tool_use::ToolUse,
         },
         reports::{Answer, Ask, Call, Host, HostActivity, Reply, Report, RequestKind, Signal},
@@ -21,6 +22,19 @@ use crate::{
 
 const PROCESS: Processes =
     Processes { has_launcher: false, resume: &["--session"], ..Processes::new(ProcessLookup::Payload, role) };
+
+/// Its prompt stands between two rules, and the upper one says when it works.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^─.*(\n[^↑→].*){0,2}\n─\n[~/].*(\n.*){1,2}\z"),
+    works: Pattern::new(r"(?m)^─ [\x{2800}-\x{28ff}].*(\n.*){0,2}\n─(\n.*){2,3}\z"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"escape/ctrl\+c\scancel\n─(\n.*){2,3}\z"),
+    asks: Pattern::new(r"(?m)^(→ )?Yes\n(→ )?No$"),
+    title_asks: Pattern::none(),
+    title_works: Pattern::none(),
+};
 
 pub(super) struct Pi;
 
@@ -40,6 +54,10 @@ impl Adapter for Pi {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
@@ -104,7 +122,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         "ui_prompt_start" if !event.idle.0 => dialog(&event),
         "ui_prompt_end" => Signal::Answered { id: Some(DIALOG.to_owned()), answer: Answer::Unknown },
         "session_before_compact" => Signal::HostActivityBegan(HostActivity::Compacting),
-        "session_compact" | "session_compact_failed" => Signal::HostActivityEnded,
+        "session_compact" => Signal::Compacted,
+        "session_compact_failed" => Signal::HostActivityEnded,
         "agent_end" | "agent_settled" if event.idle.0 => ending(&event),
         // While pi is not idle after an error, it may try again.
         "agent_end" if &*event.message.stop_reason == "error" => {

@@ -96,6 +96,58 @@ impl Launch<'_> {
         self.arguments.iter().any(name)
     }
 
+    /// Returns whether it only manages the host, as `claude mcp add` and `codex --version` do, or gets its input from a pipe.
+    pub(crate) fn runs_no_agent(&self) -> bool {
+        const COMMANDS: &[&str] = &[
+            "auth",
+            "completion",
+            "config",
+            "daemon",
+            "debug",
+            "doctor",
+            "export",
+            "extensions",
+            "features",
+            "help",
+            "import",
+            "install",
+            "login",
+            "logout",
+            "mcp",
+            "models",
+            "plugin",
+            "plugins",
+            "sandbox",
+            "setup-token",
+            "skills",
+            "stats",
+            "uninstall",
+            "update",
+            "upgrade",
+            "version",
+        ];
+        let is_a_helper = self.arguments.iter().any(|word| word.starts_with("--bg"));
+        is_a_helper
+            || self.starts_with(COMMANDS)
+            || self.has(&["--help", "-h", "--version", "-v", "-V"])
+            || (self.is_piped)()
+    }
+
+    /// Returns whether it was given a prompt. That is taken to be several words which are no value of a long option.
+    pub(crate) fn has_prompt(&self) -> bool {
+        let before = |place: usize| place.checked_sub(1).map_or("", |place| &self.arguments[place]);
+        let takes_text = |option: &str| {
+            option.starts_with("--")
+                && ["system", "settings", "config", "agents", "tools", "name"]
+                    .iter()
+                    .any(|it| option.to_lowercase().contains(it))
+        };
+        self.arguments
+            .iter()
+            .enumerate()
+            .any(|(place, word)| word.contains(' ') && !word.starts_with(['-', '/', '{']) && !takes_text(before(place)))
+    }
+
     /// Returns the argument that follows this option.
     pub(super) fn value(&self, option: &str) -> Option<&str> {
         self.arguments.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str())
@@ -109,6 +161,13 @@ impl Launch<'_> {
 
 /// The programs that run a host which is a script.
 const RUNTIMES: &[&str] = &["node", "nodejs", "bun"];
+
+/// Returns whether a process that is called so may run a host. Node 24 calls its process after its main thread.
+pub(crate) fn may_run_a_host(called: &str) -> bool {
+    RUNTIMES.contains(&called)
+        || called.ends_with("MainThread")
+        || Host::HOOKABLE.iter().any(|host| host.is_called(called))
+}
 
 /// Returns the arguments after the program's name, if this command line runs the program `name`, by itself or through Node.
 pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option<&'a [String]> {

@@ -14,6 +14,7 @@ use crate::{
             files::{NameFile, NamedSession},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
+            screen::{Pattern, ScreenPatterns},
         },
         reports::{Answer, Ask, Call, Host, Reply, Report, RequestKind, Signal},
         rules::Probe,
@@ -24,6 +25,19 @@ use crate::{
 };
 
 const PROCESS: Processes = Processes::new(ProcessLookup::Ancestor, role);
+
+/// Its title starts with one mark while it works, and with another while it asks.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^─\n[>!*].*(\n.*){0,3}\n─(\n[^╰│].*){0,3}\z"),
+    works: Pattern::new(r"esc\sto\scancel\)\n─\n|Enter to steer.*\z"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?m)Waiting for user confirmation.*\z|^╰─╯\z"),
+    asks: Pattern::new(r"Waiting for user confirmation|trust"),
+    title_asks: Pattern::new(r"^✳"),
+    title_works: Pattern::new(r"^◐"),
+};
 
 pub(super) struct Qwen;
 
@@ -43,6 +57,10 @@ impl Adapter for Qwen {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     /// Qwen Code is a fork of Gemini CLI, which asks for the background colour every minute.
@@ -137,7 +155,7 @@ struct BatchedCall {
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let event: Event = payload.read();
     let signal = match (payload.event()?, &*payload.common.tool_name) {
-        ("SessionStart", _) if &*payload.common.source == "compact" => return Ok(None),
+        ("SessionStart", _) if &*payload.common.source == "compact" => Signal::Compacted,
         ("SessionStart", _) => Signal::Opened,
         // It sends an empty prompt each time that the model goes on after a tool.
         ("UserPromptSubmit", _) if payload.common.prompt.trim().is_empty() => Signal::Working,

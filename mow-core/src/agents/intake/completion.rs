@@ -7,6 +7,7 @@ use crate::{
     agents::{
         hosts::{Adapter, Outside, Processes},
         reports::{Background, Ending, Report, ShownState, Signal, Status},
+        rules::Probe,
         sessions::Session,
         system::{System, TYPING_LAG},
     },
@@ -27,6 +28,13 @@ pub(super) fn complete(outside: Outside, mut report: Report, session: &Session) 
     report = adapter.complete(outside, report, session);
     if matches!(report.signal, Signal::TurnEnded(..)) && report.hook.subagent.is_none() {
         report = with_end_of_turn(adapter, system, report, session);
+    }
+    if matches!(report.signal, Signal::TurnEnded(..) | Signal::Interrupted(_)) && session.has_requests() {
+        // A command may outlive its turn, and then no hook tells that it was allowed.
+        let mut probe = Probe::new();
+        adapter.probe(system, session, &mut probe, system.now());
+        let allowed = |open| session.requests.time_of_yes(open, &probe.commands).map(|at| (open.serial, at));
+        report.found.allowed = session.requests.open.iter().filter_map(allowed).collect();
     }
     if report.may_follow_a_failure() {
         report.found.last_status = last_status(adapter, system, session);

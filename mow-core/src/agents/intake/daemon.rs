@@ -36,8 +36,12 @@ impl Clients {
         system.find(session.client.runner()?)?;
         let is_here = |place: &Place| session.place().is_some_and(|own| own.folder() == place.folder());
         let candidate = |(entry, place): &(ProcessInfo, Place)| {
-            let own_sessions =
-                || all.clone().filter(|other| other.process().is_some_and(|it| it.may_be(system.identity_of(*entry))));
+            let own_sessions = || {
+                all.clone().filter(|other| {
+                    !other.is_found_by_process()
+                        && other.process().is_some_and(|it| it.may_be(system.identity_of(*entry)))
+                })
+            };
             // A client that runs its sessions by itself shows none of the daemon's.
             if own_sessions().any(|other| other.client.origin().is_some_and(|origin| origin.server.is_none())) {
                 return None;

@@ -27,7 +27,7 @@ pub(super) fn reported_end(session: &Session, report: &Report, was_unread: bool,
 
 /// Returns the entry for a session that is over, unless a hook has told of its end. A death and a restart of the machine send none.
 pub fn unreported_end(system: &dyn System, session: &Session, now: Timestamp) -> Option<EndedAgent> {
-    let reported = session.last_report().filter(|_| !session.is_over())?;
+    let reported = session.last_report().filter(|_| !session.is_over() && !session.is_found_by_process())?;
     let probe = probe_session(system, session, None, &TranscriptCache::default(), now).with_alive(Some(false));
     let left_over = match session.resolve(&probe, None, reported) {
         Some(agent) if agent.reason() == Some(Reason::Died) => LeftOver::OpenTurn,

@@ -3,6 +3,7 @@
 mod completion;
 mod daemon;
 mod details;
+mod discovery;
 mod endings;
 mod keeping;
 mod naming;
@@ -11,6 +12,7 @@ mod origin;
 mod probing;
 mod status_files;
 mod store;
+mod subjects;
 mod transcript;
 mod upkeep;
 mod writer;
@@ -24,8 +26,11 @@ pub use store::{SessionLock, Store};
 pub use upkeep::{is_over, unreported_outcome};
 pub use writer::Writer;
 
+pub use crate::agents::hosts::screen::Screen;
 pub use crate::agents::{
     hosts::{StatusLine, adapter::StoredSessions},
     reports::StatusFile,
     rules::Probe,
 };
+pub use discovery::Client;
+pub use subjects::{Reading, Subject};

@@ -6,8 +6,9 @@ use jiff::Timestamp;
 
 use super::{
     daemon::add_clients,
+    discovery::drop_superseded,
     naming::NameCache,
-    probing::probe_session,
+    probing::{last_output_of_commands, probe_session},
     status_files::{Ended, merge_files},
     transcript::{TranscriptCache, transcript_time},
 };
@@ -18,10 +19,14 @@ use crate::{
         list::{Agent, Cursor, Explanation},
         reports::{Host, Reason, StatusFile},
         rules::Probe,
-        sessions::{Merged, Session},
-        system::{Place, System, Viewer},
+        sessions::{Merged, Session, TurnState},
+        system::{Place, Role, System, Viewer},
     },
+    time,
 };
+
+/// A hook tells of a change within this time of the status file.
+const HOOK_LAG: Duration = Duration::from_millis(300);
 
 /// When silence is a stall.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +61,7 @@ pub struct Checkout {
 #[derive(Clone, Debug)]
 pub struct Observed {
     merged: Merged,
+    has_lost_hooks: bool,
     /// What its checkout says. A reader fills that in.
     pub checkout: Checkout,
     transcript: TranscriptCache,
@@ -64,9 +70,20 @@ pub struct Observed {
 }
 
 impl Observed {
-    fn new(merged: Merged) -> Self {
+    fn new(system: &dyn System, mut merged: Merged) -> Self {
+        let Merged { session, status, .. } = &merged;
+        let has_gone_on = status
+            .as_ref()
+            .zip(session.last_report())
+            .is_some_and(|(status, reported)| time::since(reported, status.at()) > HOOK_LAG);
+        let has_lost_hooks =
+            has_gone_on && session.host().adapter().is_some_and(|adapter| adapter.has_lost_its_hooks(system, session));
+        if has_lost_hooks {
+            merged.session.forget_hooks();
+        }
         Self {
             merged,
+            has_lost_hooks,
             checkout: Checkout::default(),
             transcript: TranscriptCache::default(),
             viewer: ViewerSearch::default(),
@@ -89,10 +106,11 @@ impl Observed {
             all.retain(|merged| wanted(merged.session.place().unwrap_or(&Place::default())));
         }
         add_clients(system, &mut all);
+        drop_superseded(system, &mut all);
         for adapter in Host::HOOKABLE.iter().filter_map(|host| host.adapter()) {
             adapter.add_viewers(system, &mut all, files);
         }
-        all.into_iter().map(Self::new).collect()
+        all.into_iter().map(|merged| Self::new(system, merged)).collect()
     }
 
     /// Returns the same session from its files as they are now. It is `None` if they no longer hold that session alone.
@@ -106,12 +124,34 @@ impl Observed {
         let [mut merged] = <[Merged; 1]>::try_from(merge_files(system, Vec::from_iter(stored), files, ended)).ok()?;
         merged.viewer.clone_from(&self.merged.viewer);
         let is_the_same = merged.session.id() == self.session().id() && merged.duty == self.merged.duty;
-        (is_the_same && !merged.is_replaced).then(|| Self { name: self.name.clone(), ..Self::new(merged) })
+        (is_the_same && !merged.is_replaced).then(|| Self { name: self.name.clone(), ..Self::new(system, merged) })
     }
 
     /// Returns the session, with what its status file adds.
     pub fn session(&self) -> &Session {
         &self.merged.session
+    }
+
+    pub(super) fn has_status(&self) -> bool {
+        self.merged.status.is_some()
+    }
+
+    /// Returns whether it had hooks, and its settings have lost them.
+    pub fn has_lost_hooks(&self) -> bool {
+        self.has_lost_hooks
+    }
+
+    /// Returns when its living client started, if that has worked before `until` and no hook has told of it.
+    pub fn start_if_hooks_are_silent(&self, system: &dyn System, until: Timestamp) -> Option<Timestamp> {
+        let session = self.session();
+        let has_worked = if session.is_found_by_process() {
+            session.has_had_an_outcome() || (session.turn.is(TurnState::Working) && session.turn.since() <= until)
+        } else {
+            let prompted = self.merged.status.as_ref().and_then(|status| status.prompted);
+            self.has_lost_hooks || (session.last_report().is_none() && prompted.is_some_and(|at| at <= until))
+        };
+        let is_for_a_person = session.client.role() != Role::Headless && session.client.parent().is_none();
+        system.started_at(system.find(session.process().filter(|_| has_worked && is_for_a_person)?)?)
     }
 
     /// Its place and its phase, if it has both.
@@ -154,7 +194,8 @@ impl Observed {
         if agent.reason() == Some(Reason::Silent) {
             // Waking counts as news, unless the agent had stalled before the sleep.
             let woke = silence.sleep.filter(|sleep| agent.since() > sleep.from).map(|sleep| sleep.until);
-            probe = probe.with_news(transcript_time(system, session).max(woke));
+            probe = probe
+                .with_news(transcript_time(system, session).max(woke).max(last_output_of_commands(system, session)));
             agent = session.resolve(&probe, silence.stall_after, now)?;
         }
         Some((agent.with_progress(self.checkout.progress), probe))

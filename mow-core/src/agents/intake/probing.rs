@@ -68,3 +68,20 @@ pub(super) fn probe_processes(system: &dyn System, session: &Session) -> Probe {
             .with_viewer(if client.is_detached() { Viewer::Detached } else { Viewer::AsReported })
     }
 }
+
+/// Returns when a command of the session's running calls last printed. The host's own terminal does not count, since its spinner never stops.
+pub(super) fn last_output_of_commands(system: &dyn System, session: &Session) -> Option<Timestamp> {
+    const MOST_PROCESSES: usize = 64;
+    let host = system.find(session.client.runner().filter(|_| !session.requests.running.is_empty())?)?;
+    let mut commands = system.children(host.pid);
+    // A server that was started in an earlier turn says nothing of this one.
+    commands.retain(|child| system.started_at(*child).is_some_and(|started| started >= session.times.attended));
+    let mut next = 0;
+    while let Some(parent) = commands.get(next).filter(|_| commands.len() < MOST_PROCESSES) {
+        commands.extend(system.children(parent.pid));
+        next += 1;
+    }
+    let hosts_terminal = system.terminal(host.pid);
+    commands.retain(|command| hosts_terminal.is_none() || system.terminal(command.pid) != hosts_terminal);
+    commands.iter().filter_map(|command| system.last_output(command.pid)).max()
+}

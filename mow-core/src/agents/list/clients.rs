@@ -28,6 +28,27 @@ fn drop_sessions_that_were_left(sessions: &mut Vec<Agent>) {
             *latest = session.session.attended.max(*latest);
         }
     }
+    let is_left_with_a_plan = |session: &Agent| {
+        let has_moved_on =
+            client_of(session).and_then(|client| last_attended.get(&client)).is_some_and(|at| *at > session.since);
+        has_moved_on && session.session.has_closing_plan && session.session.is_running
+    };
+    // Codex carries a plan out in a new session, whose prompt is only that plan.
+    let tasks: HashMap<_, _> = sessions
+        .iter()
+        .filter(|it| is_left_with_a_plan(it))
+        .filter_map(|it| Some((client_of(it)?, it.task.clone()?)))
+        .collect();
+    sessions.retain(|session| !is_left_with_a_plan(session));
+    for session in sessions.iter_mut().filter(|_| !tasks.is_empty()) {
+        let is_the_plan = session
+            .task
+            .as_ref()
+            .is_none_or(|task| session.host.adapter().is_some_and(|adapter| adapter.carries_out_a_plan(task)));
+        if let Some(task) = client_of(session).and_then(|client| tasks.get(&client)).filter(|_| is_the_plan) {
+            session.task = Some(task.clone());
+        }
+    }
     sessions.retain(|session| {
         let is_at_rest = matches!(session.state, State::Idle | State::Failed) && session.session.is_running;
         if !is_at_rest {

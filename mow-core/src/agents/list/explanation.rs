@@ -84,6 +84,9 @@ impl Explanation {
 }
 
 fn of_hooks(session: &Session) -> Vec<String> {
+    if session.is_found_by_process() {
+        return vec!["No hook has reported, so only its process and its terminal tell.".to_owned()];
+    }
     if session.last_report().is_none() {
         return vec!["No hook has reported.".to_owned()];
     }
@@ -135,6 +138,5 @@ fn of_files(probe: &Probe) -> Vec<String> {
     let says = |file: &str, status: &Option<Status>| {
         status.as_ref().map(|status| format!("Its {file} says {:?} since {}.", status.seen, time::format(status.at)))
     };
-    let title = probe.title.map(|sign| format!("The title of its pane says {sign:?}."));
-    [says("status file", &probe.status), says("transcript", &probe.transcript), title].into_iter().flatten().collect()
+    [says("status file", &probe.status), says("transcript", &probe.transcript)].into_iter().flatten().collect()
 }

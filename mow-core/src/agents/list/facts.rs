@@ -37,6 +37,8 @@ pub(super) struct SessionFacts {
     /// Nothing shows that the client has ended.
     pub(super) is_running: bool,
     pub(super) is_headless: bool,
+    /// It waits with a plan that ended its turn.
+    pub(super) has_closing_plan: bool,
     /// The reader could not look the process up, so it knows less than a reader that can.
     pub(super) is_unprobed: bool,
     /// The process of the agent that runs this one as a tool.
@@ -62,6 +64,7 @@ impl SessionFacts {
             name_in_host: None,
             is_running: true,
             is_headless: false,
+            has_closing_plan: false,
             is_unprobed,
             parent: None,
             runner: None,

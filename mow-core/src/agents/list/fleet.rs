@@ -254,10 +254,11 @@ impl Fleet {
         &self.health
     }
 
-    /// Says how mow itself stands on this machine.
+    /// Says how mow itself stands on this machine. The problems that the list has already come last.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_health(self, health: Health) -> Self {
+    pub fn with_health(mut self, mut health: Health) -> Self {
+        health.problems.append(&mut self.health.problems);
         Self { health, ..self }
     }
 }

@@ -19,7 +19,8 @@ impl Session {
     /// Returns where the agent stands at `now`; `None` if it is off the board. Work with no news for `stall_after` is stalled.
     pub fn resolve(&self, probe: &Probe, stall_after: Option<Duration>, now: Timestamp) -> Option<Agent> {
         let files = probe.status.iter().chain(&probe.transcript).map(Status::at);
-        let heard = self.last_report().into_iter().chain(files).chain(probe.news).max()?;
+        let found = self.is_found_by_process().then(|| self.opened());
+        let heard = self.last_report().into_iter().chain(found).chain(files).chain(probe.news).max()?;
         let evidence = Evidence { session: self, probe, stall_after, heard, now };
 
         let (decision, requests) = resolve(&evidence)?;
@@ -96,6 +97,7 @@ impl Session {
                 is_renamed: false,
                 is_running,
                 is_headless: self.client.role() == Role::Headless,
+                has_closing_plan: self.requests.open.iter().any(|open| open.is_a_closing_plan()),
                 parent: self.client.parent(),
                 runner: self.client.runner(),
             },

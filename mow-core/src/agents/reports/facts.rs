@@ -1,11 +1,12 @@
 //! The parts of a report that no program states: what only a host's hook tells, and what mow finds out itself.
 
 use super::{
-    signal::{Ask, Ending, Subagent, TeamNews},
+    signal::{Ask, Ending, OverdueCommand, Subagent, TeamNews},
     status::Status,
     work::WorkNews,
 };
 use crate::agents::system::Origin;
+use jiff::Timestamp;
 
 /// What a host's adapter has read from a payload, beside the signal.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,8 @@ pub(crate) struct HookFacts {
     /// The session begins as a copy of another, whose place it may take.
     pub(crate) is_fork: bool,
     pub(crate) work: Option<WorkNews>,
+    /// The call has ended, but its command goes on.
+    pub(crate) overdue: Option<OverdueCommand>,
 }
 
 /// What mow has found out from processes and from the host's files while it took the report in.
@@ -41,4 +44,6 @@ pub(crate) struct Findings {
     /// What the host's own files showed when the report was made.
     pub(crate) last_status: Option<Status>,
     pub(crate) ending: Ending,
+    /// The serial of each open request whose command runs, and when that started.
+    pub(crate) allowed: Vec<(u32, Timestamp)>,
 }

@@ -13,6 +13,7 @@ mod prompt;
 mod reply;
 mod report;
 mod schedule;
+mod sighting;
 mod signal;
 mod status;
 mod status_file;
@@ -30,15 +31,16 @@ pub use limit::Limit;
 pub(crate) use limit::{current_limits, latest_limits, reset_after};
 pub use own::OwnAgent;
 pub(crate) use prompt::is_from_host;
-pub(crate) use reply::Reply;
+pub(crate) use reply::{COMPACTED, Reply};
 pub use report::Report;
 pub(crate) use report::SUFFIX_MARK;
 pub(crate) use schedule::Schedule;
+pub(crate) use sighting::{Sighting, Sign};
 pub(crate) use signal::{
-    Ask, Background, Ending, Finished, HostActivity, Signal, Subagent, TeamNews, is_same_agent, named,
+    Ask, Background, Ending, Finished, HostActivity, OverdueCommand, Signal, Subagent, TeamNews, is_same_agent, named,
 };
 pub use status::Status;
-pub(crate) use status::{LOOP_FAILURES, ShownState, Source, TitleSign, Usage};
+pub(crate) use status::{LOOP_FAILURES, ShownState, Source, Usage};
 pub use status_file::StatusFile;
 pub(crate) use status_file::{Duty, StartTime};
 pub use vocabulary::{Answer, Reason, RequestKind, State};

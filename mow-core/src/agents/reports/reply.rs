@@ -23,6 +23,9 @@ const OFFERS: &[&str] =
 /// A longer question asks for something in particular, whatever its words.
 const OFFER_CHARS: usize = 70;
 
+/// What stands for the reply of a compaction that the person asked for.
+pub(crate) const COMPACTED: &str = "The context is compacted";
+
 /// The end of a turn, as the row shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reply {

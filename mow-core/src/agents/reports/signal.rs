@@ -9,6 +9,7 @@ use super::{
     excerpt,
     reply::Reply,
     schedule::Schedule,
+    sighting::Sighting,
     vocabulary::{Answer, RequestKind, State},
 };
 
@@ -91,11 +92,20 @@ pub(crate) enum TeamNews {
     Asks(String),
 }
 
+/// A command that the host moved to the background at its timeout. The agent's work is not over before it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct OverdueCommand {
+    /// The host's id for its shell.
+    pub(crate) id: String,
+    pub(crate) command: String,
+}
+
 /// What still runs when a turn ends.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Background {
     pub(crate) subagents: Vec<Subagent>,
-    pub(crate) shells: usize,
+    /// The host's id for each shell.
+    pub(crate) shells: Vec<String>,
     /// The session leads teammates, whether they work or rest.
     pub(crate) has_team: bool,
     pub(crate) schedule: Option<Schedule>,
@@ -172,6 +182,12 @@ pub(crate) enum Signal {
     Dismissed,
     /// The person has seen the turn that finished at this time.
     Read(Timestamp),
+    /// The agent's terminal shows this.
+    Sighted(Sighting),
+    /// The host has compacted the context. Between turns the person asked for that, and waits for its end.
+    Compacted,
+    /// The agent is not at work, and its model has said nothing since this earlier reply.
+    Rested(Reply),
     /// A program says where it stands.
     Stated(State, String),
 }

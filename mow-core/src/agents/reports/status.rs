@@ -32,13 +32,6 @@ pub(crate) enum ShownState {
     Looping(String),
 }
 
-/// What the title of a pane shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TitleSign {
-    Asks,
-    Works,
-}
-
 /// Which of a host's files was read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Source {

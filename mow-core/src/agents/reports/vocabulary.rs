@@ -91,6 +91,10 @@ pub enum Reason {
     Closed,
     /// It is idle, but will go on by itself: a cron job, a wake-up or a monitor is pending.
     Scheduled,
+    /// It is idle, but a command that its host moved to the background at a timeout still runs.
+    Background,
+    /// Only its process is known, so it is listed as idle whatever it does.
+    Unknown,
 }
 
 /// What a request asks for.

@@ -95,7 +95,9 @@ fn the_process_has_died(evidence: &Evidence, decision: &Decision) -> Option<Chan
     if evidence.probe.alive != Some(false) || decision.state == State::Failed {
         return None;
     }
-    if decision.state == State::Idle || evidence.has_expired(evidence.heard) {
+    // With no hooks, a quit from a dialog cannot be told from a death there.
+    let was_quit = evidence.session.is_found_by_process() && decision.state == State::Waiting;
+    if decision.state == State::Idle || was_quit || evidence.has_expired(evidence.heard) {
         return Some(Change::OffTheBoard);
     }
     let mut detail =
@@ -119,7 +121,8 @@ fn the_work_has_gone_silent(evidence: &Evidence, decision: &Decision) -> Option<
     let limit = evidence.stall_after.filter(|limit| since(evidence.heard, evidence.now) > *limit)?;
     let stalled =
         || Decision::new(State::Stalled, after(evidence.heard, limit), &decision.detail).because(Reason::Silent);
-    (decision.state == State::Working).then(|| Change::Becomes(stalled()))
+    // A client with no hooks sends no news while it works.
+    (decision.state == State::Working && !evidence.session.is_found_by_process()).then(|| Change::Becomes(stalled()))
 }
 
 #[cfg(test)]

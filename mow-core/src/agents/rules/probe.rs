@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::{
     PhaseId,
     agents::{
-        reports::{Source, Status, TitleSign, Usage},
+        reports::{Source, Status, Usage},
         system::Viewer,
     },
 };
@@ -19,7 +19,6 @@ pub struct Probe {
     pub(crate) viewer: Viewer,
     pub(crate) status: Option<Status>,
     pub(crate) transcript: Option<Status>,
-    pub(crate) title: Option<TitleSign>,
     /// Whether any of its subagents is still at work, where the transcript tells.
     pub(crate) subagents_work: Option<bool>,
     /// When the person last answered the subagent with each id, where its own transcript tells.

@@ -25,6 +25,9 @@ const ENDING: Duration = Duration::from_millis(1500);
 /// to mow's own hook is therefore a hook of the person's, as with a slow `Stop` hook in Claude Code.
 const SAME_EVENT: Duration = Duration::from_millis(500);
 
+/// A status file may stay busy this long after a turn, with no hook that could be seen to run.
+const STATUS_LAG: Duration = Duration::from_secs(3);
+
 /// The detail of a lead whose own turn is over.
 pub(crate) const AWAITING_ITS_TEAM: &str = "Its team is at work";
 
@@ -32,11 +35,13 @@ type StateRule = Rule<fn(&Evidence) -> Option<Decision>>;
 
 const RULES: &[StateRule] = rules![
     the_client_has_no_session,
+    only_its_process_is_known,
     the_transcript_shows_a_failure,
     only_the_transcript_shows_the_result,
     only_the_status_file_tells,
     the_host_compacts,
     the_host_went_back_to_work,
+    work_from_before_the_session_goes_on,
     the_persons_own_hooks_still_run,
     the_turn_was_stopped_and_no_hook_told,
     a_failure_or_a_stall_was_reported,
@@ -75,6 +80,18 @@ impl Evidence<'_> {
 /// The client keeps its row until its next session tells of itself.
 fn the_client_has_no_session(evidence: &Evidence) -> Option<Decision> {
     evidence.session.has_ended().then(|| Decision::resting(evidence.session.turn.since()))
+}
+
+/// A client whose screen cannot be read is never called finished.
+fn only_its_process_is_known(evidence: &Evidence) -> Option<Decision> {
+    let session = evidence.session;
+    (session.is_found_by_process() && session.turn.is(TurnState::Unknown)).then(|| {
+        Decision {
+            detail: "No hook and no screen tells what it does".to_owned(),
+            ..Decision::resting(session.opened())
+        }
+        .because(Reason::Unknown)
+    })
 }
 
 /// Codex and Gemini CLI send no hook when a turn fails, and Claude Code's may come after its transcript shows the failure.
@@ -144,10 +161,20 @@ fn the_host_went_back_to_work(evidence: &Evidence) -> Option<Decision> {
     (!evidence.is_busy()).then(|| Decision::new(State::Working, busy.at, ""))
 }
 
+/// After `/clear` in Claude Code a subagent works on, and only the status file shows that.
+fn work_from_before_the_session_goes_on(evidence: &Evidence) -> Option<Decision> {
+    let session = evidence.session;
+    let is_busy = evidence.probe.status.as_ref().is_some_and(|status| status.seen == ShownState::Busy);
+    let is_new = session.turn.is(TurnState::Resting) && !session.task.has_begun();
+    (is_busy && is_new && since(session.turn.since(), evidence.now) >= STATUS_LAG)
+        .then(|| Decision::new(State::Working, session.turn.since(), "A subagent is at work"))
+}
+
 /// mow's hook runs beside the person's own, which may run tests, or send the model back to work.
 fn the_persons_own_hooks_still_run(evidence: &Evidence) -> Option<Decision> {
     let finished = evidence.session.turn.finished().filter(|_| evidence.session.turn.may_be_closing(evidence.now))?;
     let is_seen_busy = evidence.session.team.is_none()
+        && since(finished, evidence.now) < STATUS_LAG
         && evidence.probe.status().is_some_and(|status| status.seen == ShownState::Busy);
     let has_hooks =
         evidence.probe.hooks_started.iter().any(|at| at.duration_since(finished).unsigned_abs() < SAME_EVENT);
@@ -257,7 +284,11 @@ fn idle(evidence: &Evidence) -> Decision {
         .status
         .as_ref()
         .is_some_and(|status| status.seen == ShownState::Idle && status.at > session.turn.since());
-    let detail = match if shells_have_ended { 0 } else { session.turn.shells() } {
+    let overdue = session.turn.overdue.last().filter(|_| !shells_have_ended && session.turn.is(TurnState::Finished));
+    let detail = match if shells_have_ended { 0 } else { session.turn.shells_to_mention() } {
+        _ if overdue.is_some() => {
+            format!("{} (still running: {})", session.turn.detail(), overdue.map_or("", |it| &it.command))
+        }
         0 => session.turn.detail().to_owned(),
         1 => format!("{} (1 background shell running)", session.turn.detail()),
         count => format!("{} ({count} background shells running)", session.turn.detail()),
@@ -271,6 +302,8 @@ fn idle(evidence: &Evidence) -> Decision {
     }
     if session.turn.is_question() {
         decision.because(Reason::Question)
+    } else if overdue.is_some() {
+        decision.because(Reason::Background)
     } else if session.turn.schedule().is_some() {
         decision.because(Reason::Scheduled)
     } else {
@@ -356,13 +389,12 @@ mod tests {
     #[test]
     fn a_turn_is_not_over_while_the_host_is_busy_with_its_hooks() {
         let session = session([(1, Signal::Prompted), (5, done())]);
-        for probe in [
-            status(ShownState::Busy, 1),
-            transcript(ShownState::Busy, 1),
-            Probe::new().with_hooks_started(vec![second(5)]),
-        ] {
+        // A paused workflow leaves the status busy, so with no hook in sight the turn is over after seconds.
+        let with_hook = Probe::new().with_hooks_started(vec![second(5)]);
+        for (probe, last) in [(status(ShownState::Busy, 1), 7), (transcript(ShownState::Busy, 1), 7), (with_hook, 604)]
+        {
             assert_eq!(
-                [row(&session, &probe, 60), row(&session, &probe, 605)],
+                [row(&session, &probe, last), row(&session, &probe, last + 1)],
                 ["working: Ending its turn", "idle: Done."]
             );
         }

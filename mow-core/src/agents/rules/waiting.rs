@@ -15,11 +15,10 @@ use super::{
 };
 use crate::{
     agents::{
-        reports::{RequestKind, SHELL, ShownState, Status, TitleSign, excerpt, named},
+        reports::{RequestKind, ShownState, Status, named},
         sessions::{ALERT_HOLD, Open, TurnState},
         system::Role,
     },
-    text::GAP,
     time::{after, since},
 };
 
@@ -39,13 +38,12 @@ const NOT_WAITING: &[RequestRule] = rules![
     the_transcript_has_moved_on,
     the_status_file_has_moved_on,
     another_dialog_has_opened,
-    the_title_shows_work,
 ];
 
 /// Returns the requests that wait for the person, oldest first.
 pub(super) fn requests(evidence: &Evidence) -> Vec<Request> {
     let waiting: Vec<_> = evidence.session.requests.open.iter().filter(|open| is_waiting(evidence, open)).collect();
-    match (&waiting[..], status_files_request(evidence).or_else(|| titles_request(evidence))) {
+    match (&waiting[..], status_files_request(evidence)) {
         ([], Some(request)) => vec![request],
         // A notification comes seconds after its dialog opened. It adds its words to the request that is known by then.
         ([only], Some(request)) if only.is_vague && request.since <= only.since => {
@@ -128,28 +126,6 @@ fn dialog_of_the_host(evidence: &Evidence, opened: Timestamp) -> Option<String> 
         .then(|| format!("A dialog is open: {}", running.call.describe()))
 }
 
-/// The wait that the pane's title shows. It has no time of its own, so it counts from the start of its call.
-fn titles_request(evidence: &Evidence) -> Option<Request> {
-    let Evidence { session, probe, now, .. } = *evidence;
-    let began = session.times.worked;
-    let running = session.requests.running.last().filter(|_| probe.title == Some(TitleSign::Asks))?;
-    let detail = format!("{} asks for input", running.call.tool);
-    let is_shown = since(began, now) >= HOOK_LAG && !session.read_marks.has_dismissed(began);
-    is_shown.then_some(Request {
-        kind: RequestKind::Other,
-        detail,
-        since: began,
-        serial: None,
-        alert_from: began,
-        whole: None,
-    })
-}
-
-/// The title changes a moment after a dialog has opened.
-fn the_title_shows_work(evidence: &Evidence, open: &Open) -> bool {
-    evidence.probe.title == Some(TitleSign::Works) && since(open.since, evidence.now) > SAME_REQUEST
-}
-
 /// The person can turn self-approval off, so a permission that stays open is theirs after all.
 fn the_client_is_about_to_approve_it(evidence: &Evidence, open: &Open) -> bool {
     evidence.session.client.role() == Role::SelfApproving
@@ -157,20 +133,10 @@ fn the_client_is_about_to_approve_it(evidence: &Evidence, open: &Open) -> bool {
         && since(open.since, evidence.now) < SELF_APPROVAL
 }
 
-/// A command that has started since it was asked about was allowed.
+/// A command that has started since it was asked about was allowed. Where the dialog has been seen, the screen tells more surely.
 fn its_command_runs(evidence: &Evidence, open: &Open) -> bool {
-    let call = &open.ask.call;
-    if call.tool != SHELL || call.subject.is_empty() || evidence.probe.commands.is_empty() {
-        return false;
-    }
-    // A shell drops the quotes, and hands its own process over to the last program of a command.
-    let unquoted = |text: &str| text.replace(['\'', '"', '\\'], "");
-    let command = unquoted(&call.subject);
-    evidence.probe.commands.iter().filter(|(started, _)| *started > open.since).any(|(_, line)| {
-        let line = unquoted(&excerpt::whole_command(line));
-        // A long command is known by its two ends.
-        command.split(GAP).all(|part| line.contains(part)) || (line.contains(' ') && command.ends_with(&line))
-    })
+    let requests = &evidence.session.requests;
+    open.serial > requests.seen_on_screen && requests.time_of_yes(open, &evidence.probe.commands).is_some()
 }
 
 /// A turn that has been cancelled, has failed, has ended or has been answered asks nothing. Each subagent has its own transcript.
@@ -222,7 +188,7 @@ fn another_dialog_has_opened(evidence: &Evidence, open: &Open) -> bool {
 mod tests {
     use super::{super::testing::*, *};
     use crate::agents::{
-        reports::{Ask, Call, Signal},
+        reports::{Ask, Call, SHELL, Signal},
         rules::Probe,
     };
 
@@ -245,13 +211,21 @@ mod tests {
     }
 
     #[test]
-    fn only_the_same_command_that_started_later_is_a_yes() {
-        let session = session([(5, asks("cd web && npm test -- \"a b\""))]);
-        let is_waiting = |started, line: &str| {
-            !shown(&session, &Probe::new().with_commands(vec![(second(started), line.to_owned())]), 9).is_empty()
+    fn a_command_that_started_later_is_a_yes_whatever_its_words_unless_another_call_accounts_for_it() {
+        let starts = |command| Signal::ToolStarted(Call::new(SHELL, Some(command)));
+        let running = |starts: &[u64]| {
+            Probe::new().with_commands(starts.iter().map(|at| (second(*at), "java -jar wrapper".to_owned())).collect())
         };
-        assert!(!is_waiting(6, "bash -c cd web && npm test -- \"a b\"") && !is_waiting(6, "npm test -- a b"));
-        assert!(is_waiting(4, "npm test -- a b") && is_waiting(6, "npm run lint") && is_waiting(6, "b"));
+        let alone = session([(5, starts("./gradlew build")), (5, asks("./gradlew build"))]);
+        assert!(shown(&alone, &running(&[6]), 9).is_empty());
+        assert_eq!(shown(&alone, &running(&[4, 5]), 9), ["Bash: ./gradlew build"]);
+
+        let beside_another = session([(5, starts("a")), (5, asks("a")), (5, starts("b"))]);
+        assert_eq!(
+            [shown(&beside_another, &running(&[6]), 9).len(), shown(&beside_another, &running(&[6, 7]), 9).len()],
+            [1, 0]
+        );
+        assert_eq!(shown(&session([(5, asks("a")), (5, asks("b"))]), &running(&[6]), 9), ["Bash: b"]);
     }
 
     #[test]
@@ -287,14 +261,5 @@ mod tests {
     #[test]
     fn a_headless_run_never_waits() {
         assert!(shown(&session_as(Role::Headless, [(1, asks("ls"))]), &waits(1), 9).is_empty());
-    }
-
-    #[test]
-    fn a_title_that_shows_work_ends_a_request_that_is_not_brand_new() {
-        let asking = session([(5, asks("ls"))]);
-        let mut probe = Probe::new();
-        probe.title = Some(TitleSign::Works);
-        assert_eq!(agent(&asking, &probe, 5).requests().len(), 1);
-        assert!(agent(&asking, &probe, 20).requests().is_empty());
     }
 }

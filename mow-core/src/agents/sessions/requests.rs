@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::hold::ALERT_HOLD;
 use crate::{
-    agents::reports::{Answer, Ask, Call, Subagent, is_same_agent},
+    agents::reports::{Answer, Ask, Call, RequestKind, SHELL, Subagent, is_same_agent},
     time,
 };
 
@@ -16,6 +16,11 @@ const MOST_RUNNING: usize = 32;
 const MOST_OPEN: usize = 128;
 /// How late a notification may come and still be about the request before it.
 const NOTIFICATION_LAG: Duration = Duration::from_secs(30);
+
+/// The id of a request that only the screen has shown.
+const SCREEN_ID: &str = "screen";
+/// Nobody answers a dialog sooner than this, so a process that starts before is not its command.
+const QUICKEST_ANSWER: Duration = Duration::from_millis(200);
 
 /// A request that no report has ended.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +36,15 @@ pub(crate) struct Open {
 }
 
 impl Open {
+    pub(crate) fn is_from_the_screen(&self) -> bool {
+        self.is_vague && self.ask.id.as_deref() == Some(SCREEN_ID)
+    }
+
+    /// Returns whether it is a plan that ended its turn, as Codex's does. No hook tells when the person turns that down.
+    pub(crate) fn is_a_closing_plan(&self) -> bool {
+        self.ask.outlasts_turn && self.ask.kind == RequestKind::Plan
+    }
+
     /// Whether `ask` only announces this request again.
     fn is_repeated_by(&self, ask: &Ask, by: Option<&Subagent>) -> bool {
         match (&self.ask.id, &ask.id) {
@@ -88,6 +102,8 @@ pub(crate) struct Requests {
     pub(crate) turned: Option<Timestamp>,
     /// When a request last ended.
     pub(crate) closed: Option<Timestamp>,
+    /// The serial of the last request whose dialog was seen on the screen.
+    pub(crate) seen_on_screen: u32,
 }
 
 impl Requests {
@@ -154,6 +170,26 @@ impl Requests {
         } else {
             self.raise(Open { serial: 0, since: now, ask, by: by.cloned(), is_vague: true });
         }
+    }
+
+    pub(super) fn ask_from_the_screen(&mut self, ask: Ask, now: Timestamp) {
+        let ask = Ask { id: Some(SCREEN_ID.to_owned()), ..ask };
+        self.raise(Open { serial: 0, since: now, ask, by: None, is_vague: true });
+    }
+
+    /// Returns when the person allowed the command of `open`, by the starts of the `commands` that run.
+    ///
+    /// A shell rewrites a command's words, so commands are only counted. Dialogs come in order, and each call that needed no Yes accounts for one.
+    pub(crate) fn time_of_yes(&self, open: &Open, commands: &[(Timestamp, String)]) -> Option<Timestamp> {
+        let asked: Vec<_> = self.open.iter().filter(|open| open.ask.call.tool == SHELL).collect();
+        let place = asked.iter().position(|other| other.serial == open.serial)?;
+        let since_the_first = self.running.iter().skip_while(|running| !running.was_asked);
+        let unasked = since_the_first.filter(|running| !running.was_asked && running.call.tool == SHELL).count();
+        let follows = |open: &Open, started: Timestamp| time::since(open.since, started) >= QUICKEST_ANSWER;
+        let mut starts: Vec<_> =
+            commands.iter().map(|(started, _)| *started).filter(|started| follows(asked[0], *started)).collect();
+        starts.sort();
+        starts.into_iter().skip(place + unasked).find(|started| follows(open, *started))
     }
 
     /// Adds a request, and gives it the next serial.

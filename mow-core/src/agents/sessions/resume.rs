@@ -19,7 +19,14 @@ impl Session {
         {
             return None;
         }
-        let mut command = format!("cd {} && ", quoted(self.identity.start_folder()?)?);
+        let mut command = format!("cd {} ", quoted(self.identity.start_folder()?)?);
+        // A host keeps a worktree of its own inside the repository, and may remove it when the session ends.
+        if let Some(place) =
+            self.place().filter(|place| place.worktree().is_some() && place.folder().starts_with(place.root()))
+        {
+            command += &format!("2>/dev/null || cd {} ", quoted(place.root().to_str()?)?);
+        }
+        command += "&& ";
         if let Some(account) = self.client.origin().and_then(|origin| origin.account.as_deref()) {
             command += &format!("{}={} ", adapter.folder().variable, quoted(account)?);
         }

@@ -31,6 +31,9 @@ use crate::{
 /// A session in a daemon takes the name of its viewer. If that is not found within this time, it has none.
 const VIEWER_SEARCH: Duration = Duration::from_secs(5);
 
+/// How the id of a session starts that stands for a client whose hooks have told of none.
+pub(crate) const FOUND_MARK: char = '@';
+
 /// All that is known of one session from its reports. It is made to be stored between them, through serde.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -96,6 +99,11 @@ impl Session {
         (!self.turn.is(TurnState::Unknown)).then_some(self.times.reported)
     }
 
+    /// Returns whether it stands for a client that was found by its process, and whose hooks have told of no session.
+    pub fn is_found_by_process(&self) -> bool {
+        !self.host().is_custom() && self.host_id().starts_with(FOUND_MARK)
+    }
+
     /// Returns when the session was first heard of.
     pub fn opened(&self) -> Timestamp {
         self.times.opened
@@ -141,6 +149,23 @@ impl Session {
 
 /// The questions that take more than one part to answer.
 impl Session {
+    /// Returns whether its row stands for its client, as it does until it ends, and after a `/clear` that no new session has followed yet.
+    pub(crate) fn keeps_its_client(&self) -> bool {
+        !self.is_over() || self.turn.was(Circumstance::Cleared)
+    }
+
+    pub(crate) fn has_had_an_outcome(&self) -> bool {
+        self.outcomes.serial > 0
+    }
+
+    /// Drops all that its hooks said of its state, since they have gone.
+    pub(crate) fn forget_hooks(&mut self) {
+        self.turn = Turn::new(self.times.reported);
+        self.requests = Requests::default();
+        self.subagents = Subagents::default();
+        self.work.reply = None;
+    }
+
     /// Returns what the session was asked to do.
     pub(crate) fn task_text(&self) -> Option<&str> {
         self.task.text(self.identity.name.as_deref())
@@ -176,7 +201,7 @@ impl Session {
         let awaits_viewer = client.is_missing() && time::since(self.times.opened, now) < VIEWER_SEARCH;
         let has_own_row = client.role() != Role::Headless && client.parent().is_none() && !awaits_viewer;
         let is_running = !matches!(self.turn.state(), TurnState::Unknown | TurnState::Gone);
-        let wants_number = !self.host().is_custom() && has_own_row && is_running;
+        let wants_number = !self.host().is_custom() && !self.is_found_by_process() && has_own_row && is_running;
         (wants_number && self.identity.claimed_number().is_none()).then(|| self.identity.plain_name())
     }
 

@@ -30,7 +30,7 @@ use super::{
 use crate::{
     Percent, PhaseId,
     agents::{
-        reports::{Ask, Call, Host, HostActivity, Limit, RequestKind, Schedule, Subagent},
+        reports::{Ask, Call, Host, HostActivity, Limit, OverdueCommand, RequestKind, Schedule, Subagent},
         system::{Origin, Pane, Place, Process, Role},
     },
 };
@@ -135,6 +135,10 @@ struct StoredSession {
     team: Option<StoredTeam>,
     #[serde(default, skip_serializing_if = "is_default")]
     shells: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    known_shells: usize,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    overdue: Vec<StoredOverdue>,
     #[serde(default, skip_serializing_if = "is_default")]
     refused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -244,6 +248,8 @@ impl From<Session> for StoredSession {
             streak: turn.streak.map(|streak| (streak.call.into(), streak.failures, streak.since)),
             stop: turn.stop.map(Into::into),
             shells: turn.shells,
+            known_shells: turn.known_shells,
+            overdue: convert(turn.overdue),
             ended: turn.outlasts_end,
             opened: times.opened,
             seen: times.reported,
@@ -314,6 +320,8 @@ impl From<StoredSession> for Session {
                 }),
                 stop: stored.stop.map(Into::into),
                 shells: stored.shells,
+                known_shells: stored.known_shells,
+                overdue: convert(stored.overdue),
                 outlasts_end: stored.ended,
             },
             times: Times {
@@ -438,6 +446,11 @@ stored!(StoredTeam for Team {
 stored!(StoredSchedule for Schedule {
     wakes_at: Option<Timestamp> = wakes_at,
     prompts: Vec<u64> = prompts,
+});
+
+stored!(StoredOverdue for OverdueCommand {
+    id: String = id,
+    command: String = command,
 });
 
 stored!(StoredStop for LimitStop {
@@ -586,18 +599,40 @@ struct StoredRequests {
     turned: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     closed: Option<Timestamp>,
+    #[serde(skip_serializing_if = "is_default")]
+    seen_on_screen: u32,
 }
 
 impl From<Requests> for StoredRequests {
-    fn from(Requests { open, running, raised, unannounced, notice, turned, closed }: Requests) -> Self {
+    fn from(Requests { open, running, raised, unannounced, notice, turned, closed, seen_on_screen }: Requests) -> Self {
         let notice = notice.map(|notice| (notice.at, notice.text));
-        Self { open: convert(open), running: convert(running), raised, unannounced, notice, turned, closed }
+        Self {
+            open: convert(open),
+            running: convert(running),
+            raised,
+            unannounced,
+            notice,
+            turned,
+            closed,
+            seen_on_screen,
+        }
     }
 }
 
 impl From<StoredRequests> for Requests {
-    fn from(StoredRequests { open, running, raised, unannounced, notice, turned, closed }: StoredRequests) -> Self {
+    fn from(
+        StoredRequests { open, running, raised, unannounced, notice, turned, closed, seen_on_screen }: StoredRequests,
+    ) -> Self {
         let notice = notice.map(|(at, text)| Notice { at, text });
-        Self { open: convert(open), running: convert(running), raised, unannounced, notice, turned, closed }
+        Self {
+            open: convert(open),
+            running: convert(running),
+            raised,
+            unannounced,
+            notice,
+            turned,
+            closed,
+            seen_on_screen,
+        }
     }
 }

@@ -42,7 +42,7 @@ impl Task {
     }
 
     /// Returns whether the session has had a prompt. Hosts keep no other.
-    pub(super) fn has_begun(&self) -> bool {
+    pub(crate) fn has_begun(&self) -> bool {
         self.prompt.is_some() || self.was_resumed
     }
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::streak::FailureStreak;
 use crate::{
-    agents::reports::{Call, HostActivity, Limit, Reply, Schedule, reset_after},
+    agents::reports::{Call, HostActivity, Limit, OverdueCommand, Reply, Schedule, reset_after},
     time,
 };
 
@@ -87,6 +87,9 @@ pub(crate) struct Turn {
     pub(super) stop: Option<LimitStop>,
     /// How many shells ran in the background when it ended.
     pub(super) shells: usize,
+    /// How many of them ran before it began, and so have been mentioned.
+    pub(super) known_shells: usize,
+    pub(crate) overdue: Vec<OverdueCommand>,
     /// The session has ended, and stays only to show this failure or result.
     pub(super) outlasts_end: bool,
 }
@@ -107,6 +110,8 @@ impl Turn {
             streak: None,
             stop: None,
             shells: 0,
+            known_shells: 0,
+            overdue: Vec::new(),
             outlasts_end: false,
         }
     }
@@ -160,8 +165,9 @@ impl Turn {
         self.stop
     }
 
-    pub(crate) fn shells(&self) -> usize {
-        self.shells
+    /// Returns how many shells run in the background, if any of them is new. A server is then mentioned only once.
+    pub(crate) fn shells_to_mention(&self) -> usize {
+        if self.shells > self.known_shells { self.shells } else { 0 }
     }
 
     pub(crate) fn schedule(&self) -> Option<&Schedule> {
@@ -207,6 +213,7 @@ impl Turn {
     /// A new prompt leaves nothing of the work before it.
     pub(super) fn start_afresh(&mut self) {
         self.detail.clear();
+        self.known_shells = self.shells;
         self.streak = None;
     }
 
@@ -261,8 +268,9 @@ impl Turn {
         self.was_refused = was_refused;
     }
 
-    pub(super) fn set_shells(&mut self, shells: usize) {
-        self.shells = shells;
+    pub(super) fn set_shells(&mut self, ids: &[String]) {
+        self.shells = ids.len();
+        self.overdue.retain(|command| ids.contains(&command.id));
     }
 
     /// Sets what the host does by itself, and returns what it did until now.

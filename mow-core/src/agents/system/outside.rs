@@ -70,6 +70,8 @@ pub trait System: std::fmt::Debug + Send + Sync + RefUnwindSafe {
     /// When its terminal last had input.
     fn last_input(&self, pid: u32) -> Option<Timestamp>;
 
+    /// When the file, pipe or terminal that is its standard output was last written, where the system tells.
+    fn last_output(&self, pid: u32) -> Option<Timestamp>;
     /// The project and the checkout that a folder is in.
     fn place(&self, folder: &Path) -> Place;
     /// A path with every link in it followed.

@@ -239,6 +239,10 @@ impl System for Recorded {
         Self::read(pid, |process| process.typed.map(timestamp))
     }
 
+    fn last_output(&self, _: u32) -> Option<Timestamp> {
+        None
+    }
+
     fn place(&self, folder: &Path) -> Place {
         Local.place(folder)
     }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use mow_core::{
     Fleet, Timestamp,
-    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Mutes, Place, Reason, Renames},
+    fleet::{Agent, EndedAgent, EndedAgents, Explanation, Health, Mutes, Place, Reason, Renames, Trouble},
     intake::{Observed, Silence, Sleep, StatusFile, ended_agents},
     sessions::Session,
     system::System,
@@ -16,8 +16,22 @@ use super::{
 };
 use crate::{
     Warning, git,
-    machine::{projects::Projects, state::StateFolder, status_files::StatusFolder},
+    machine::{
+        lookout::{Lookout, News, silent_hooks},
+        projects::Projects,
+        state::StateFolder,
+        status_files::StatusFolder,
+    },
 };
+
+/// How far a survey looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sight {
+    /// It goes by what is stored, which includes all that a watcher has seen. A status line looks no further.
+    Files,
+    /// It also looks at the processes and the terminals.
+    Terminals,
+}
 
 /// What the files said of every session when they were read. A [`fleet`](Self::fleet) can be taken of it again
 /// and again, since only the processes and the transcripts are looked at anew.
@@ -30,6 +44,8 @@ pub(crate) struct Survey {
     works: Option<Works>,
     /// The machine's last sleep. Only a watcher can know of one.
     pub(super) sleep: Option<Sleep>,
+    /// The hosts whose hooks are silent.
+    pub(super) problems: Vec<Trouble>,
     folders: Vec<PathBuf>,
     system: &'static dyn System,
     projects: &'static dyn Projects,
@@ -37,11 +53,24 @@ pub(crate) struct Survey {
 
 impl Survey {
     /// Reads every file. It may leave out the sessions at other places than are `wanted`.
-    pub(crate) fn read(state: &StateFolder, wanted: impl Fn(&Place) -> bool, warnings: &mut Vec<Warning>) -> Self {
+    pub(crate) fn read(
+        state: &StateFolder,
+        sight: Sight,
+        wanted: impl Fn(&Place) -> bool,
+        warnings: &mut Vec<Warning>,
+    ) -> Self {
         let stored = state.sessions.all(warnings);
         let folders = StatusFolder::all(&state.settings, &stored);
         let files: Vec<_> = folders.iter().flat_map(|folder| folder.read_all(state.system)).collect();
-        let mut survey = Self::of(state, stored, &Vec::from_iter(files.iter().map(|(_, file)| file)), &folders, wanted);
+        let files = Vec::from_iter(files.iter().map(|(_, file)| file));
+        let mut survey = Self::of(state, stored, &files, &folders, &wanted);
+        if sight == Sight::Terminals {
+            let news = Lookout::default().look(state, &survey.sessions, &files);
+            if !news.is_empty() {
+                survey = Self::of(state, with_news(state, news), &files, &folders, &wanted);
+            }
+            survey.problems = silent_hooks(state, &survey.sessions, state.system.now());
+        }
         if !survey.is_empty() {
             survey.read_choices(state);
         }
@@ -67,6 +96,7 @@ impl Survey {
             renames: Renames::default(),
             works: Some(Works::new(state)),
             sleep: None,
+            problems: Vec::new(),
             folders,
             system: state.system,
             projects: state.projects,
@@ -133,7 +163,8 @@ impl Survey {
 
     pub(super) fn fleet_of(&self, mut rows: Vec<Agent>, now: Timestamp) -> Fleet {
         self.apply_choices(&mut rows, now);
-        let mut fleet = Fleet::of_sessions(rows, now);
+        let mut fleet =
+            Fleet::of_sessions(rows, now).with_health(Health { problems: self.problems.clone(), paused: None });
         if let Some(works) = &self.works {
             fleet.mark_conflicts(&mut |id, edited| works.get(id, edited), &|place| git::last_commit(place.head()?));
         }
@@ -156,5 +187,22 @@ impl Survey {
         self.mutes = std::mem::take(&mut earlier.mutes);
         self.renames = std::mem::take(&mut earlier.renames);
         self.sleep = earlier.sleep;
+        self.problems = std::mem::take(&mut earlier.problems);
     }
+}
+
+/// Returns the stored sessions with `news` applied in memory, since only a watcher writes that down.
+fn with_news(state: &StateFolder, news: Vec<News>) -> Vec<Session> {
+    let (mut sessions, now) = (state.sessions.all(&mut Vec::new()), state.system.now());
+    for News { report, printed } in news {
+        let place = sessions.iter().position(|session| session.id() == report.id());
+        let last_report = place.and_then(|place| sessions[place].last_report());
+        let at = printed.max(last_report).map_or(now, |at| at.min(now));
+        let place = place.unwrap_or_else(|| {
+            sessions.push(Session::new(&report, at));
+            sessions.len() - 1
+        });
+        sessions[place].apply(&report, at);
+    }
+    sessions
 }

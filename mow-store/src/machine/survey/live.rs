@@ -9,7 +9,7 @@ use std::{
 use mow_core::{
     Fleet, Timestamp,
     fleet::{Agent, Cursor, Process, Reason},
-    intake::{Observed, Sleep, StatusFile, has_same_client},
+    intake::{Observed, SessionLock, Sleep, StatusFile, has_same_client},
     sessions::Session,
 };
 
@@ -19,8 +19,16 @@ use super::{
 };
 use crate::{
     Warning,
-    machine::{sessions::read_session, state::StateFolder, status_files::StatusFolder},
+    machine::{
+        lookout::{Lookout, News, silent_hooks},
+        sessions::{LockedSession, read_session},
+        state::StateFolder,
+        status_files::StatusFolder,
+    },
 };
+
+/// A client's first hook has come within this time of its first work, if its hooks run.
+const FIRST_HOOK: Duration = Duration::from_secs(4);
 
 /// A session's row when it was last looked at.
 struct Row {
@@ -65,6 +73,7 @@ pub(crate) struct LiveSurvey {
     /// The cursor in a session that it finds from now on.
     new_cursor: Cursor,
     has_met_an_empty_file: bool,
+    lookout: Lookout,
     buffer: Vec<u8>,
 }
 
@@ -83,6 +92,7 @@ impl LiveSurvey {
             by_pid: HashMap::new(),
             new_cursor: Cursor::Joining,
             has_met_an_empty_file: false,
+            lookout: Lookout::default(),
             buffer: Vec::new(),
         }
     }
@@ -98,6 +108,25 @@ impl LiveSurvey {
     /// Returns whether a session's file has been empty since the last call.
     pub(crate) fn has_met_an_empty_file(&mut self) -> bool {
         std::mem::take(&mut self.has_met_an_empty_file)
+    }
+
+    /// Looks at the processes and the terminals, and writes down what is news, as a hook would have.
+    pub(crate) fn look_out(&mut self, now: Timestamp) {
+        let news = self.lookout.look(&self.state, &self.survey.sessions, &Vec::from_iter(self.status_files.values()));
+        let mut changed = Vec::new();
+        for News { report, .. } in news {
+            changed.push(self.state.sessions.path(&report.id()));
+            // A folder that cannot be written is a problem of its own.
+            let _ = self.state.writer().report(report);
+        }
+        // A session that stood for a client must not come back with its old state when that client's own session ends.
+        let is_superseded =
+            |session: &Session| session.is_found_by_process() && !self.by_id.contains_key(&session.id());
+        for (path, _) in self.stored.iter().filter(|(_, session)| is_superseded(session)) {
+            let _ = LockedSession::open(path, Duration::ZERO).and_then(SessionLock::remove);
+        }
+        self.read_changes(&changed);
+        self.survey.problems = silent_hooks(&self.state, &self.survey.sessions, now - FIRST_HOOK);
     }
 
     pub(crate) fn read_choices(&mut self) {

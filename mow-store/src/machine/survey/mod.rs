@@ -6,6 +6,6 @@ mod live;
 mod one_agent;
 mod works;
 
-pub(crate) use first_look::Survey;
+pub(crate) use first_look::{Sight, Survey};
 pub(super) use live::LiveSurvey;
 pub(super) use one_agent::fleet_of_one;

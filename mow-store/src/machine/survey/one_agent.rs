@@ -10,7 +10,7 @@ use crate::machine::{state::StateFolder, status_files::StatusFolder};
 /// Returns a fleet of only the agent with exactly this id. It returns `None` if there is no such session,
 /// or if other sessions could change its row, and the caller must then read them all.
 pub(in crate::machine) fn fleet_of_one(state: &StateFolder, id: &str, stall_after: Option<Duration>) -> Option<Fleet> {
-    let session = state.sessions.get(id)?;
+    let session = state.sessions.get(id).filter(|session| !session.is_found_by_process())?;
     let file = StatusFolder::file_of(&session, &state.settings, state.system);
     let folders = StatusFolder::all(&state.settings, [&session]);
     let mut survey = Survey::of(state, vec![session.clone()], &Vec::from_iter(&file), &folders, |_| true);

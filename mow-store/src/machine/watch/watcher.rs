@@ -28,6 +28,8 @@ use crate::{
 
 /// Every process is looked at this often, since a death or a Yes may change no file.
 const PROBE_GAP: Duration = Duration::from_secs(1);
+/// This is a little less, so that the processes and the terminals are looked at with each of those looks.
+const LOOKOUT_GAP: Duration = Duration::from_millis(900);
 /// What a change began can take this long to settle, so its session is looked at again until then.
 const SETTLING: Duration = Duration::from_millis(500);
 /// A storm of changes is taken in at most this often.
@@ -114,6 +116,7 @@ pub struct Watcher {
     looked: Option<(Timestamp, Instant)>,
     pace: Pace,
     probed: Instant,
+    looked_out: Option<Instant>,
     checked: Option<Instant>,
     last: Option<Update>,
 }
@@ -151,6 +154,7 @@ impl Watcher {
             looked: None,
             pace: Pace::new(Instant::now()),
             probed: Instant::now(),
+            looked_out: None,
             checked: None,
             last: None,
             state,
@@ -232,6 +236,10 @@ impl Watcher {
 
     fn look(&mut self) -> Update {
         self.read_what_changed();
+        if self.looked_out.is_none_or(|at| at.elapsed() >= LOOKOUT_GAP) {
+            self.looked_out = Some(Instant::now());
+            self.survey.look_out(Timestamp::now());
+        }
         let (now, instant) = (Timestamp::now(), Instant::now());
         self.look_at_health(now);
         let last_look = self.looked.replace((now, instant));

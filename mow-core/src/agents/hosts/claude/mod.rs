@@ -2,6 +2,7 @@
 
 mod handover;
 mod jobs;
+mod lost_hooks;
 mod status_file;
 mod status_line;
 mod teams;
@@ -18,20 +19,24 @@ use crate::{
     agents::{
         hosts::{
             adapter::{Adapter, Folder, Outside},
+            children,
             files::{StatusFiles, Transcript},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes, Viewers},
+            screen::{Pattern, ScreenPatterns},
             tool_use::fields_of_form,
         },
         reports::{
-            Answer, Ask, Background, Call, Description, Host, Reply, Report, RequestKind, Schedule, Signal, StatusFile,
-            TeamNews, TodoNews, WholeText, WorkNews, excerpt,
+            Answer, Ask, Background, Call, Description, Host, OverdueCommand, Reply, Report, RequestKind, Schedule,
+            ShownState, Signal, StatusFile, TeamNews, TodoNews, WholeText, WorkNews, excerpt,
         },
+        rules::Probe,
         sessions::{Merged, Session},
         system::{Role, System},
     },
     json::{Flag, List, Nested, Number, Part, Text},
 };
+use jiff::Timestamp;
 
 const PROCESS: Processes = Processes {
     has_launcher: false,
@@ -43,6 +48,19 @@ const PROCESS: Processes = Processes {
         attach: Some(|_, job| vec!["attach", job]),
     }),
     ..Processes::new(ProcessLookup::Variable("CLAUDE_PID"), role)
+};
+
+/// Its status file tells more, so its screen is read only before that exists.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^─.*\n[❯!].*(\n.*){0,3}\n─(\n.*){1,4}\z"),
+    works: Pattern::new(r"esc to interrupt.*\z"),
+    retries: Pattern::none(),
+    starts: Pattern::none(),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(r"(?i)esc\sto\s(cancel|exit).*(\n.*)?\z|Select login method|Choose the text style"),
+    asks: Pattern::new(r"Do you want to|tab to amend|Type something|trust this folder|Would you like to proceed"),
+    title_asks: Pattern::none(),
+    title_works: Pattern::none(),
 };
 
 pub(super) struct Claude;
@@ -63,6 +81,10 @@ impl Adapter for Claude {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
@@ -88,6 +110,17 @@ impl Adapter for Claude {
 
     fn transcript(&self) -> Option<Transcript> {
         Some(Transcript::new(read_transcript))
+    }
+
+    /// Its status file stays busy while a hook runs, but also while a workflow is paused.
+    fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
+        if probe.status().is_some_and(|status| status.seen == ShownState::Busy) {
+            children::note_hooks(system, session, probe, now, |_, _| true);
+        }
+    }
+
+    fn has_lost_its_hooks(&self, system: &dyn System, session: &Session) -> bool {
+        lost_hooks::have_left_the_settings(system, session)
     }
 
     fn status_files(&self) -> Option<StatusFiles> {
@@ -209,7 +242,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         return Ok(None);
     }
     let signal = match (payload.event()?, &*payload.common.tool_name) {
-        ("SessionStart", _) if &*payload.common.source == "compact" => None,
+        ("SessionStart", _) if &*payload.common.source == "compact" => Some(Signal::Compacted),
         // A process that is kept ready for the next job starts so. A job's prompt gives it its row.
         ("SessionStart", _) if (&*payload.common.agent_type, &*payload.common.source) == ("claude", "startup") => None,
         ("SessionStart", _) => Some(Signal::Opened),
@@ -230,6 +263,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let mut report = payload.report(Host::Claude, signal);
     report.hook.has_moved = has_moved;
     report.hook.team = team_news(payload);
+    report.hook.overdue = overdue_command(payload);
     report.hook.work = task_news(payload).or(report.hook.work);
     if payload.event()? == "Elicitation" {
         let event: Event = payload.read();
@@ -243,6 +277,28 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
 #[serde(default)]
 struct TaskCall {
     tool_response: Part,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ShellCall {
+    tool_response: Nested<ShellResult>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ShellResult {
+    background_task_id: Text,
+    timed_out_after_ms: Number,
+}
+
+fn overdue_command(payload: &Payload) -> Option<OverdueCommand> {
+    if (&*payload.common.event, &*payload.common.tool_name) != ("PostToolUse", "Bash") {
+        return None;
+    }
+    let result = payload.read::<ShellCall>().tool_response;
+    let id = result.background_task_id.get().filter(|_| result.timed_out_after_ms.0.is_some())?;
+    Some(OverdueCommand { id: excerpt::id(id), command: payload.call().subject })
 }
 
 /// Its task list changes one item at a time, and its subagents share it.
@@ -307,7 +363,7 @@ fn background(event: &Event) -> Option<Background> {
     for task in tasks.filter(|task| matches!(&*task.status, "" | "running" | "pending")) {
         match &*task.kind {
             // A shell is no schedule, since a development server never ends.
-            "shell" => background.shells += 1,
+            "shell" => background.shells.push(excerpt::id(&task.id)),
             "teammate" => background.has_team = true,
             "monitor" => background.schedule = Some(Schedule::default()),
             _ => background.subagents.extend(payload::subagent(&task.id, &task.agent_type)),

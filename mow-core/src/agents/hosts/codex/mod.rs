@@ -1,4 +1,4 @@
-//! Codex: hooks in Claude Code's shape, and the title of its pane.
+//! Codex: hooks in Claude Code's shape, and a transcript.
 
 mod names;
 mod transcript;
@@ -22,9 +22,10 @@ use crate::{
             files::{self, NameFile, Transcript},
             payload::Payload,
             process::{Launch, ProcessLookup, Processes, Viewers},
+            screen::{Pattern, ScreenPatterns},
             tool_use::{files_of_patch, inside},
         },
-        reports::{Answer, Ask, Call, Host, Reply, Report, Signal, Status, TitleSign},
+        reports::{Answer, Ask, Call, Host, Reply, Report, Signal, Status},
         rules::Probe,
         sessions::Session,
         system::{Role, System},
@@ -41,6 +42,21 @@ const PROCESS: Processes = Processes {
         attach: None,
     }),
     ..Processes::new(ProcessLookup::Ancestor, role)
+};
+
+/// Its title starts with a spinner of Braille dots while it works, also while a reply streams.
+static SCREEN: ScreenPatterns = ScreenPatterns {
+    prompt: Pattern::new(r"(?m)^─\n[›!].*(\n.*){0,3}\n─(\n.*){0,4}\z"),
+    works: Pattern::new(r"esc\sto\sinterrupt\).*(\n.*){3,10}\z"),
+    retries: Pattern::new(r"Reconnecting\.\.\. ?\d+/\d+"),
+    starts: Pattern::new(r"(Booting|Starting) MCP server"),
+    command_asks: Pattern::none(),
+    dialog: Pattern::new(
+        r"(?i)(esc\s(to\s)?(cancel|go\sback|back|skip|quit|interrupt)|enter\s(to\s)?(continue|confirm)).*(\n.*)?\z",
+    ),
+    asks: Pattern::new(r"Yes, proceed|tell Codex what|[Tt]rust|Hooks need review|Sign in with|Implement this plan"),
+    title_asks: Pattern::new(r"^\[ . \] Action Required"),
+    title_works: Pattern::new(r"^[\x{2800}-\x{28ff}]"),
 };
 
 pub(super) struct Codex;
@@ -61,6 +77,23 @@ impl Adapter for Codex {
 
     fn process(&self) -> &'static Processes {
         &PROCESS
+    }
+
+    fn screen(&self) -> &'static ScreenPatterns {
+        &SCREEN
+    }
+
+    fn stops_at_a_no(&self) -> bool {
+        true
+    }
+
+    /// Its subagents always run in the background.
+    fn spares_subagents(&self, _: &Session) -> bool {
+        true
+    }
+
+    fn carries_out_a_plan(&self, prompt: &str) -> bool {
+        prompt.starts_with("Read the approved plan at ")
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
@@ -110,18 +143,10 @@ impl Adapter for Codex {
     }
 
     fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, _: Timestamp) {
-        // A daemon's children belong to many sessions.
-        children::note_commands(system, session, probe, |child| {
-            system.variable(child.pid, "CODEX_THREAD_ID").is_none_or(|thread| session.has_thread(&thread))
+        // A daemon's children belong to many sessions, and only a command has this variable.
+        children::note_commands(system, session, probe, |_, child| {
+            system.variable(child.pid, "CODEX_THREAD_ID").is_some_and(|thread| session.has_thread(&thread))
         });
-        // Only the pane's title shows a dialog of an MCP server. Asking for it starts a process, so that is done only while such a tool runs.
-        let runs_mcp_tool = session.requests.running.iter().any(|running| running.call.tool.starts_with("mcp__"));
-        if let Some(pane) = session.client.pane()
-            && probe.alive == Some(true)
-            && runs_mcp_tool
-        {
-            probe.title = system.pane_title(pane).and_then(|title| read_title(&title));
-        }
     }
 
     fn name_file(&self) -> Option<NameFile> {
@@ -195,14 +220,6 @@ fn call(payload: &Payload) -> Call {
     let files: Vec<_> = files_of_patch(patch).map(|path| inside(payload.cwd(), path)).collect();
     let call = Call::new("Edit", Some(&files.join(", "))).with_id(payload.common.tool_use_id.get());
     Call { content_hash: Some(stable_hash(patch.as_bytes())), ..call }
-}
-
-/// The title starts with a spinner of Braille dots while Codex works.
-fn read_title(title: &str) -> Option<TitleSign> {
-    if title.contains("Action Required") {
-        return Some(TitleSign::Asks);
-    }
-    title.contains(|c| ('\u{2800}'..='\u{28ff}').contains(&c)).then_some(TitleSign::Works)
 }
 
 /// How Codex is made to report.

@@ -6,8 +6,8 @@ use crate::{
     agents::{
         hosts::payload,
         reports::{
-            Ask, Call, Description, Host, LOOP_FAILURES, Limit, Reply, SHELL, ShownState, Status, Usage, excerpt,
-            latest_limits,
+            Ask, COMPACTED, Call, Description, Host, LOOP_FAILURES, Limit, Reply, SHELL, ShownState, Status, Usage,
+            excerpt, latest_limits,
         },
     },
     json::{Nested, Number, Part, Text},
@@ -175,6 +175,13 @@ fn read_review(tail: &str) -> Option<String> {
     is_a_review.then(|| Reply::new(findings.unwrap_or("The review is done")).detail)
 }
 
+/// A `/compact` is a turn that does nothing else, and ends with no `Stop`.
+fn read_compaction(tail: &str) -> Option<String> {
+    let kinds: Vec<_> =
+        last_items(Some(tail).filter(|tail| tail.contains("ContextCompaction"))?).map(|item| item.kind).collect();
+    matches!(&kinds[..], [only] if &**only == "ContextCompaction").then(|| COMPACTED.to_owned())
+}
+
 pub(super) fn read_transcript(tail: &str) -> Option<Status> {
     let marks = [r#""task_complete""#, r#""task_started""#, r#""turn_aborted""#, r#""item_completed""#];
     let is_talk = |line: &TranscriptLine| matches!(&*line.payload.item.kind, "AgentMessage" | "Reasoning");
@@ -202,7 +209,9 @@ pub(super) fn read_transcript(tail: &str) -> Option<Status> {
             ShownState::Limited(payload::cause(error))
         }
         (_, Some(error)) => ShownState::Failed(payload::cause(error)),
-        ("task_complete", None) => read_review(tail).map_or(ShownState::Idle, ShownState::Finished),
+        ("task_complete", None) => {
+            read_review(tail).or_else(|| read_compaction(tail)).map_or(ShownState::Idle, ShownState::Finished)
+        }
         (_, None) => ShownState::Idle,
     };
     Some(Status::of_transcript(seen, payload::time(&line.timestamp)?))

@@ -97,7 +97,7 @@ impl Session {
     /// Nothing runs any more, and nothing is asked.
     fn end_all_work(&mut self, now: Timestamp) -> Vec<Closed> {
         self.subagents = Subagents::default();
-        self.turn.set_shells(0);
+        self.turn.set_shells(&[]);
         self.turn.set_schedule(None);
         self.team = None;
         self.requests.end_all(now)

@@ -8,12 +8,12 @@ use super::entries::Before;
 use crate::{
     agents::{
         log::Entry,
-        reports::{Report, Signal, State, TeamNews, WholeText},
+        reports::{Answer, Report, Signal, State, TeamNews, WholeText},
         sessions::{
             client::Run,
             hold::ALERT_HOLD,
             outcome::Outcome,
-            requests::{Closed, was_for_the_person},
+            requests::{Closed, Open, was_for_the_person},
             session::Session,
             subagents::Subagents,
             turn::{Circumstance, TurnState},
@@ -49,12 +49,16 @@ impl Session {
             had_this_prompt: self.is_repeated_prompt(report, now),
             had_ended: self.is_over(),
         };
-        self.recent.add(report, now);
+        let effect = if let Signal::Sighted(sighting) = &report.signal { self.effect_of(sighting) } else { None };
+        if effect.is_some() || !matches!(report.signal, Signal::Sighted(_)) {
+            self.recent.add(report, now);
+        }
         let outcome = self.outcome();
         let mut closed = self.take_facts(report, now);
         match &report.signal {
             Signal::FactsOnly => {}
             Signal::Read(turn) => self.read_marks.mark_read(*turn),
+            Signal::Sighted(_) => closed.extend(effect.into_iter().flat_map(|effect| self.apply_effect(effect, now))),
             Signal::Dismissed => closed.extend(self.dismiss(now)),
             _ => closed.extend(self.apply_signal(report, now)),
         }
@@ -160,10 +164,21 @@ impl Session {
 
     fn apply_signal(&mut self, report: &Report, now: Timestamp) -> Vec<Closed> {
         self.times.reported = now;
-        let closed = match &report.hook.subagent {
-            Some(subagent) => self.apply_to_subagent(&report.signal, subagent, now),
-            None => self.apply_to_own_agent(report, now),
-        };
+        self.turn.overdue.extend(report.hook.overdue.clone());
+        let mut closed = Vec::new();
+        for (serial, started) in &report.found.allowed {
+            closed.extend(self.requests.close(*started, Answer::Approved, |open| open.serial == *serial));
+        }
+        match &report.hook.subagent {
+            Some(subagent) => closed.extend(self.apply_to_subagent(&report.signal, subagent, now)),
+            None => {
+                closed.extend(self.apply_to_own_agent(report, now));
+                // The agent has gone on, or a hook has told of the same dialog in its own words.
+                if !matches!(report.signal, Signal::Notified(_) | Signal::Reminded) {
+                    closed.extend(self.requests.close(now, Answer::Unknown, Open::is_from_the_screen));
+                }
+            }
+        }
         // Whatever a session's first news is, something is going on in it.
         if self.turn.is(TurnState::Unknown) {
             self.turn.enter(TurnState::Working, "", now);

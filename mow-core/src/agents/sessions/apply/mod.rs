@@ -7,6 +7,7 @@
 mod end;
 mod entries;
 mod fold;
+mod sighting;
 mod subagent;
 mod tools;
 mod turn;

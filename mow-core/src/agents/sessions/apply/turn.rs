@@ -7,7 +7,8 @@ use jiff::Timestamp;
 use crate::{
     agents::{
         reports::{
-            Answer, Ask, Background, Call, HostActivity, Reply, Report, RequestKind, Signal, State, Status, Subagent,
+            Answer, Ask, Background, COMPACTED, Call, HostActivity, Reply, Report, RequestKind, Signal, State, Status,
+            Subagent,
         },
         sessions::{
             hold::{ALERT_HOLD, LONGEST_HOLD},
@@ -43,6 +44,14 @@ impl Session {
             }
             Signal::TurnEndedOrFailed => return self.stop_work(TurnState::Ending, now),
             Signal::WentIdle(reply) if self.turn.is_at_work() => return self.rest(reply, activity, now),
+            Signal::Compacted if !self.turn.is_at_work() => self.finish(&Reply::new(COMPACTED), now),
+            Signal::Rested(reply) if self.turn.is_at_work() => {
+                if activity.is_some() || self.client.role() == Role::Headless {
+                    return self.rest(reply, activity, now);
+                }
+                self.turn.enter(TurnState::Resting, &reply.detail, now);
+                return self.requests.end_own_turn(now, Answer::Refused);
+            }
             Signal::Reminded if self.turn.is_at_work() => {
                 // The person has stopped the turn, and a subagent that was stopped with it never says so.
                 self.subagents = Subagents::default();
@@ -123,7 +132,7 @@ impl Session {
         self.requests.end_own_turn(now, Answer::Refused)
     }
 
-    fn finish(&mut self, reply: &Reply, now: Timestamp) {
+    pub(super) fn finish(&mut self, reply: &Reply, now: Timestamp) {
         self.turn.finish(reply, now);
         self.subagents.are_awaited = self.subagents.are_at_work();
         if let Some(team) = &mut self.team {
@@ -138,7 +147,8 @@ impl Session {
     }
 
     fn end_turn(&mut self, reply: &Reply, background: Option<&Background>, now: Timestamp) -> Vec<Closed> {
-        let mut closed = self.requests.end_own_turn(now, Answer::Refused);
+        let answer = if self.stops_at_a_no() { Answer::Unknown } else { Answer::Refused };
+        let mut closed = self.requests.end_own_turn(now, answer);
         if let Some(background) = background {
             closed.extend(self.keep_only(background, now));
         }
@@ -158,7 +168,7 @@ impl Session {
         let living: Vec<_> =
             background.subagents.iter().chain(self.subagents.listed.iter().filter(is_a_teammate)).cloned().collect();
         self.subagents.replace(&living);
-        self.turn.set_shells(background.shells);
+        self.turn.set_shells(&background.shells);
         self.turn.set_schedule(background.schedule.clone());
         self.requests.keep_only_those_of(&living, now)
     }
@@ -189,12 +199,19 @@ impl Session {
         let asks_itself = self.requests.open.iter().any(|open| open.by.is_none());
         let spares_subagents = !self.turn.is_at_work() && (asks_itself || answer != Answer::Refused);
         let was_working = self.turn.is(TurnState::Working);
+        let has_only_own_requests = self.requests.open.iter().all(|open| open.by.is_none());
+        let subagents_go_on =
+            has_only_own_requests && self.host().adapter().is_some_and(|adapter| adapter.spares_subagents(self));
         self.turn.enter(TurnState::Resting, "", now);
         if was_working {
             self.turn.note(Circumstance::Interrupted);
         }
-        self.subagents = Subagents::default();
-        self.requests.end_turn(now, answer, |by| by.is_none() || !spares_subagents)
+        if subagents_go_on {
+            self.subagents.are_awaited = self.subagents.are_at_work();
+        } else {
+            self.subagents = Subagents::default();
+        }
+        self.requests.end_turn(now, answer, |by| by.is_none() || !(spares_subagents || subagents_go_on))
     }
 
     /// A watcher may have seen the failure in the transcript before the hook ran. It knows it again by its time.

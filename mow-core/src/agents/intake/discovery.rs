@@ -1,0 +1,107 @@
+//! Finds the clients of known hosts among the person's processes, and tells which of them no session stands for.
+
+use std::{collections::HashSet, path::Path};
+
+use super::origin::role_of;
+use crate::agents::{
+    hosts::{may_run_a_host, read_launch},
+    reports::{Host, Report},
+    sessions::{FOUND_MARK, Merged, Session},
+    system::{Origin, Process, ProcessInfo, Role, System, pane_of},
+};
+
+/// A client's own process is at most this far below the launcher that the person started.
+const LAUNCHERS: usize = 3;
+
+/// An interactive client of a known host, by the process that the person started.
+#[derive(Clone, Copy, Debug)]
+pub struct Client {
+    pub(super) host: Host,
+    pub(super) process: ProcessInfo,
+}
+
+impl Client {
+    /// Returns whether a process that is called so may be a client. Most are ruled out by that alone.
+    pub fn may_be_called(name: &str) -> bool {
+        may_run_a_host(name)
+    }
+
+    /// Returns the client that `process` is, if it runs in a terminal and with this `home`.
+    pub fn of(system: &dyn System, process: ProcessInfo, home: &Path) -> Option<Self> {
+        let host_of = |process: ProcessInfo| {
+            let command_line = system.arguments(process.pid);
+            Host::HOOKABLE.iter().copied().find(|host| host.arguments_of(&command_line).is_some())
+        };
+        let host = process.terminal.and_then(|_| host_of(process))?;
+        if system.variable(process.pid, "HOME").is_none_or(|own| Path::new(&own) != home) {
+            return None;
+        }
+        // Below a host in the same terminal there are only its own further processes, and the agents that it runs as tools.
+        let mut above = system.ancestors(process.pid).take_while(|above| above.terminal == process.terminal);
+        let is_interactive =
+            matches!(role_of(system, host, Some(process), &|_| None), Role::Interactive | Role::SelfApproving);
+        let viewers = host.adapter()?.process().viewers.as_ref().filter(|viewers| viewers.attach.is_some());
+        let only_shows =
+            viewers.is_some_and(|viewers| read_launch(system, host, Some(process), &|_| None, viewers.is_viewer));
+        let runs_no_agent = read_launch(system, host, Some(process), &|_| None, |launch| launch.runs_no_agent());
+        let is_a_client =
+            is_interactive && !only_shows && !runs_no_agent && !above.any(|above| host_of(above).is_some());
+        (is_a_client && system.has_terminal(process)).then_some(Self { host, process })
+    }
+
+    /// Returns the note that opens the session which stands for it.
+    pub(super) fn first_note(&self, system: &dyn System) -> Report {
+        let note = Report::note(self.host, &format!("{FOUND_MARK}{}.{}", self.process.pid, self.process.started));
+        let origin = Origin {
+            role: role_of(system, self.host, Some(self.process), &|_| None),
+            has_terminal: true,
+            ..Origin::default()
+        };
+        let note = note
+            .with_process(Some(system.identity_of(self.process)))
+            .with_pane(pane_of(system, self.process))
+            .with_origin(origin);
+        match system.folder(self.process.pid) {
+            Some(folder) => note.with_place(system.place(&folder)),
+            None => note,
+        }
+    }
+}
+
+/// The processes that a hook's session or a status file stands for, with their launchers.
+pub(super) struct Accounted(HashSet<u32>);
+
+impl Accounted {
+    pub(super) fn new<'a>(
+        system: &dyn System,
+        sessions: impl Iterator<Item = &'a Session>,
+        with_files: impl Iterator<Item = Process>,
+    ) -> Self {
+        let told = sessions.filter(|session| !session.is_found_by_process() && session.keeps_its_client());
+        let processes: HashSet<_> = told.filter_map(|session| session.client.own_process()).chain(with_files).collect();
+        let with_launchers = |own: ProcessInfo| {
+            let above =
+                system.ancestors(own.pid).take(LAUNCHERS).take_while(move |above| above.terminal == own.terminal);
+            above.chain([own]).map(|process| process.pid)
+        };
+        Self(processes.into_iter().filter_map(|process| system.find(process)).flat_map(with_launchers).collect())
+    }
+
+    pub(super) fn has(&self, pid: u32) -> bool {
+        self.0.contains(&pid)
+    }
+}
+
+/// Drops each session that stood for a client, once a hook or a status file tells of that client.
+pub(super) fn drop_superseded(system: &dyn System, all: &mut Vec<Merged>) {
+    let hosts: HashSet<_> =
+        all.iter().map(|merged| &merged.session).filter(|it| it.is_found_by_process()).map(Session::host).collect();
+    if hosts.is_empty() {
+        return;
+    }
+    let of_those_hosts = all.iter().map(|merged| &merged.session).filter(|session| hosts.contains(&session.host()));
+    let accounted = Accounted::new(system, of_those_hosts, std::iter::empty());
+    all.retain(|Merged { session, .. }| {
+        !(session.is_found_by_process() && session.process().is_some_and(|it| accounted.has(it.pid())))
+    });
+}

@@ -1,0 +1,28 @@
+//! What an agent's terminal showed at one moment. It keeps none of the screen's text, but for the masked line of a dialog.
+
+use jiff::Timestamp;
+
+/// What a screen or a title shows of an agent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    /// A dialog that the host opens by itself asks this.
+    Asks(String),
+    /// A dialog asks this, but the person may have opened it, as they do a menu.
+    Dialog(String),
+    /// A command that runs asks this.
+    CommandAsks(String),
+    /// The host tries a request to the API again, in these words.
+    Retries(String),
+    Works,
+    /// The prompt shows, and nothing shows work.
+    Rests,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Sighting {
+    pub(crate) sign: Sign,
+    /// When the reading began. Any report from after that knows better.
+    pub(crate) at: Timestamp,
+    /// When the person last typed in that terminal.
+    pub(crate) typed: Option<Timestamp>,
+}
