@@ -15,7 +15,7 @@ export { renameAgent };
 export type Agent = import('./list.js').Agent;
 export type AgentState = import('./list.js').AgentState;
 export type Fleet = import('./list.js').Fleet;
-export type WarningOptions = import('./api.js').WarningOptions;
+export type WarningOptions = import('./index.js').WarningOptions;
 export type HomeOptions = {
     /**
      * Uses the board whose files are under this folder, in place of the user's own.
@@ -44,7 +44,7 @@ export type Waits = {
 /** @typedef {import('./list.js').Agent} Agent */
 /** @typedef {import('./list.js').AgentState} AgentState */
 /** @typedef {import('./list.js').Fleet} Fleet */
-/** @typedef {import('./api.js').WarningOptions} WarningOptions */
+/** @typedef {import('./index.js').WarningOptions} WarningOptions */
 /**
  * @typedef {object} HomeOptions
  * @property {string} [home] Uses the board whose files are under this folder, in place of the user's own.

@@ -27,9 +27,9 @@ export type AlertRoute = {
  * Delivers each alert once by `route`, one at a time, until `signal` aborts. A new route starts from now,
  * and one that has run before is first given what it has missed.
  * @param {AlertRoute} route
- * @param {import('./api.js').WarningOptions & import('./agents.js').HomeOptions & { signal?: AbortSignal }} [options] `onWarning` gets the route's failures too.
+ * @param {import('./index.js').WarningOptions & import('./agents.js').HomeOptions & { signal?: AbortSignal }} [options] `onWarning` gets the route's failures too.
  * @returns {Promise<void>} It settles when the delivery has ended, and the call that was under way has too.
  */
-declare function deliverAlerts(route: AlertRoute, options?: import('./api.js').WarningOptions & import('./agents.js').HomeOptions & {
+declare function deliverAlerts(route: AlertRoute, options?: import('./index.js').WarningOptions & import('./agents.js').HomeOptions & {
     signal?: AbortSignal;
 }): Promise<void>;

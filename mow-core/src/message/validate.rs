@@ -209,10 +209,9 @@ fn check(text: &str, strictness: Strictness, warnings: &mut Vec<MessageWarning>)
     }
     if kind == MessageType::InputNeeded
         && let Some(input_type) = outline.get("input_type").map(spell)
+        && !INPUT_TYPES.contains(&&*input_type)
     {
-        if !INPUT_TYPES.contains(&&*input_type) {
-            warnings.push(MessageWarning::UnknownInputType(input_type.into_owned()));
-        }
+        warnings.push(MessageWarning::UnknownInputType(input_type.into_owned()));
     }
     if text.len() > ADVISED_BYTES {
         warnings.push(MessageWarning::Large(text.len()));

@@ -1,8 +1,8 @@
 //! A team's views, and the keys that move among them.
 
-mod discussion;
 mod members;
 mod parts;
+mod summary;
 mod timeline;
 
 use std::{borrow::Cow, cell::Cell};
@@ -126,7 +126,7 @@ impl TeamView {
                 &[("t", "back"), ("d", "discussion"), ("pgup", "earlier")],
             )
         } else if self.discussing {
-            let (body, shown) = discussion::Discussion { team, cursor: Some(cursor), scroll, width }.lines(room);
+            let (body, shown) = summary::Discussion { team, cursor: Some(cursor), scroll, width }.lines(room);
             (
                 body,
                 showing(shown, team),
@@ -178,7 +178,7 @@ impl TeamView {
 pub fn discussion(team: &Team, width: usize) -> Vec<Line> {
     let width = width.min(MAX_WIDTH);
     let scroll = &Scroll { pages: 0, useful: Cell::new(0) };
-    let (body, shown) = discussion::Discussion { team, cursor: None, scroll, width }.lines(usize::MAX);
+    let (body, shown) = summary::Discussion { team, cursor: None, scroll, width }.lines(usize::MAX);
     [header(team, width)].into_iter().chain(body).chain([showing(shown, team)]).map(|line| line.fit(width)).collect()
 }
 

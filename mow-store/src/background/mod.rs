@@ -1,19 +1,20 @@
 //! What is stored about alerts in the background: whether they are on, which process runs them, and how its routes fare.
 
 mod desktop;
-mod process_file;
 mod trial;
 
+pub use crate::machine::process_file::BackgroundLock;
 pub use desktop::DesktopVariables;
-pub use process_file::BackgroundLock;
-pub(crate) use process_file::{ProcessFile, read_switch};
 pub use trial::{TrialRequest, TrialResult, TrialResults};
 
 use crate::{
     Error,
     delivery::RouteStatus,
     file,
-    machine::{Machine, Record},
+    machine::{
+        Machine, Record,
+        process_file::{self, ProcessFile},
+    },
 };
 
 /// The files of the background process.

@@ -101,23 +101,12 @@ pub fn last_output(pid: u32) -> Option<Timestamp> {
     fs::metadata(format!("/proc/{pid}/fd/1")).ok()?.modified().ok()?.try_into().ok()
 }
 
-/// The names of all processes, each read with as few calls as there can be.
-pub struct Names(File);
-
-impl Names {
-    pub fn open() -> Option<Self> {
-        File::open("/proc").ok().map(Self)
-    }
-
-    pub fn pids(&self) -> Vec<u32> {
-        let entries = rustix::fs::Dir::read_from(&self.0).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok()).collect()
-    }
-
-    /// Returns whether the process is this user's, and has a name that is wanted.
-    pub fn is_own_and_called(&self, pid: u32, is_wanted: &dyn Fn(&str) -> bool) -> bool {
+/// A list waits for this, so each process costs as few calls as there can be.
+pub fn own_named(is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
+    let Ok(table) = File::open("/proc") else { return Vec::new() };
+    let is_own_and_wanted = |pid: &u32| {
         let Ok(file) =
-            rustix::fs::openat(&self.0, format!("{pid}/comm"), OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())
+            rustix::fs::openat(&table, format!("{pid}/comm"), OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())
         else {
             return false;
         };
@@ -125,5 +114,8 @@ impl Names {
         let length = rustix::io::read(&file, &mut buffer).unwrap_or_default();
         is_wanted(String::from_utf8_lossy(&buffer[..length]).trim_end())
             && rustix::fs::fstat(&file).is_ok_and(|about| about.st_uid == rustix::process::geteuid().as_raw())
-    }
+    };
+    let entries = rustix::fs::Dir::read_from(&table).into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse().ok());
+    pids.filter(|pid| is_due(*pid)).filter(is_own_and_wanted).filter_map(look).collect()
 }

@@ -3,6 +3,6 @@
 mod system;
 #[cfg_attr(all(target_os = "linux", not(feature = "portable-processes")), path = "linux.rs")]
 #[cfg_attr(any(not(target_os = "linux"), feature = "portable-processes"), path = "portable.rs")]
-pub(crate) mod table;
+mod table;
 #[cfg(test)]
 mod tests;

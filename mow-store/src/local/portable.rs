@@ -1,8 +1,6 @@
 //! Other systems, through `sysinfo`.
 
 use std::{
-    cell::RefCell,
-    collections::HashMap,
     path::{Path, PathBuf},
     process::Command,
     sync::{Mutex, PoisonError},
@@ -112,25 +110,7 @@ pub fn last_output(_: u32) -> Option<Timestamp> {
     None
 }
 
-/// The names of all processes.
-pub struct Names(HashMap<u32, String>);
-
-impl Names {
-    /// Windows has no `HOME` and no terminal by which a client could be known.
-    pub fn open() -> Option<Self> {
-        let names = RefCell::new(HashMap::new());
-        all(|process| {
-            names.borrow_mut().insert(process.pid().as_u32(), process.name().to_string_lossy().into_owned()).is_some()
-        });
-        cfg!(unix).then(|| Self(names.into_inner()))
-    }
-
-    pub fn pids(&self) -> Vec<u32> {
-        self.0.keys().copied().collect()
-    }
-
-    /// The variables of another user's process cannot be read, so its `HOME` rules it out later.
-    pub fn is_own_and_called(&self, pid: u32, is_wanted: &dyn Fn(&str) -> bool) -> bool {
-        self.0.get(&pid).is_some_and(|name| is_wanted(name))
-    }
+/// The variables of another user's process cannot be read, so its `HOME` rules it out later. Windows has no `HOME`, and so no clients.
+pub fn own_named(is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
+    all_named(is_wanted).into_iter().filter(|process| is_due(process.pid)).collect()
 }

@@ -87,6 +87,10 @@ impl System for Local {
         table::all_named(is_wanted)
     }
 
+    fn own_named(&self, is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
+        table::own_named(is_due, is_wanted)
+    }
+
     fn started_at(&self, process: ProcessInfo) -> Option<Timestamp> {
         table::started_at(process)
     }

@@ -12,13 +12,14 @@ use mow_core::{
     machines::CANNOT_REPORT,
 };
 
-use super::{failures::Failures, pause, state::StateFolder};
-use crate::{
-    Error, Warning,
-    background::{self, ProcessFile},
-    file,
-    routes::RoutesFile,
+use super::{
+    failures::Failures,
+    pause,
+    process_file::{ProcessFile, read_switch},
+    routes_file::RoutesFile,
+    state::StateFolder,
 };
+use crate::{Error, Warning, file};
 
 const PROCESS: &str = "process";
 /// A watcher sees the background process missing for a moment while that starts, or takes up a new binary.
@@ -63,9 +64,7 @@ fn other_problems(state: &StateFolder) -> Vec<Trouble> {
     let settings: Result<_, Error> = state.settings.json_as_it_is();
     let settings_fault = match &settings {
         Err(error) => Some(error.to_string()),
-        Ok(settings) => {
-            background::read_switch(settings).err().map(|cause| format!("{}: {cause}", config_file.display()))
-        }
+        Ok(settings) => read_switch(settings).err().map(|cause| format!("{}: {cause}", config_file.display())),
     };
     if let Some(cause) = settings_fault {
         problems.push(unreadable("settings", "The settings cannot be read", &config_file, &cause));

@@ -29,14 +29,13 @@ impl LastGood {
 
     /// Brings the copy up to date, if the file can be read. If the copy cannot be written, the one before it stays.
     pub(crate) fn keep<T>(&self, parse: impl Fn(&str) -> Result<T, Error>) {
+        let is_new = |text: &String| file::read(&self.copy).ok().flatten().as_ref() != Some(text);
         match file::read(&self.path) {
             // The copy may hold secrets, so it goes when the person removes the file.
             Ok(None) => drop(file::remove(&self.copy)),
             // A file is empty for a moment while an editor saves it in place.
-            Ok(Some(text)) if !text.trim().is_empty() && parse(&text).is_ok() => {
-                if file::read(&self.copy).ok().flatten().as_ref() != Some(&text) {
-                    let _ = replace_private(&self.copy, &text);
-                }
+            Ok(Some(text)) if !text.trim().is_empty() && is_new(&text) && parse(&text).is_ok() => {
+                drop(replace_private(&self.copy, &text))
             }
             _ => {}
         }

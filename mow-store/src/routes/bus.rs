@@ -148,7 +148,7 @@ impl Bus {
     pub(super) fn owner(&self) -> Result<Option<String>, String> {
         let (name, path) = ("org.freedesktop.DBus", "/org/freedesktop/DBus");
         match zbus::block_on(self.0.call_method(Some(name), path, Some(name), "GetNameOwner", &SERVICE)) {
-            Ok(reply) => reply.body().deserialize().map(Some).map_err(|error| in_words(error.into())),
+            Ok(reply) => reply.body().deserialize().map(Some).map_err(in_words),
             Err(zbus::Error::MethodError(..) | zbus::Error::FDO(_)) => Ok(None),
             Err(error) => Err(in_words(error)),
         }

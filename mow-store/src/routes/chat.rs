@@ -2,28 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::saved::Service;
 use crate::notifier::without_markup;
-
-/// Returns the chat service whose incoming webhooks have an address like `url`.
-pub(super) fn service_at(url: &str) -> Option<Service> {
-    let address = url.strip_prefix("https://")?.split('?').next()?.to_ascii_lowercase();
-    let (host, path) = address.split_once('/')?;
-    let host = host.trim_end_matches(":443");
-    let is_under =
-        |domain: &str| host.strip_suffix(domain).is_some_and(|start| start.is_empty() || start.ends_with('.'));
-    if (host == "hooks.slack.com" || host == "hooks.slack-gov.com") && path.starts_with("services/") {
-        Some(Service::Slack)
-    } else if (is_under("discord.com") || is_under("discordapp.com")) && path.contains("webhooks/") {
-        Some(if path.ends_with("/slack") { Service::Slack } else { Service::Discord })
-    } else if is_under("webhook.office.com")
-        || ((is_under("powerplatform.com") || is_under("logic.azure.com")) && path.contains("workflows/"))
-    {
-        Some(Service::Teams)
-    } else {
-        None
-    }
-}
 
 /// Slack reads a mention or a link only between angle brackets, unless it is asked to parse names.
 pub(super) fn slack_body(title: &str, detail: &str) -> Value {
@@ -60,30 +39,4 @@ pub(super) fn teams_body(title: &str, detail: &str) -> Value {
     }
     let card = json!({"$schema": "http://adaptivecards.io/schemas/adaptive-card.json", "type": "AdaptiveCard", "version": "1.2", "body": blocks});
     json!({"type": "message", "attachments": [{"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": null, "content": card}]})
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_services_address_is_known_and_a_look_alike_is_not() {
-        let cases = [
-            ("https://hooks.slack.com/services/T0/B0/x", Some(Service::Slack)),
-            ("https://hooks.slack.com/triggers/T0/1/x", None),
-            ("https://discord.com/api/v10/webhooks/1/x?thread_id=2", Some(Service::Discord)),
-            ("https://discord.com/api/webhooks/1/x/slack", Some(Service::Slack)),
-            ("https://notdiscord.com/api/webhooks/1/x", None),
-            ("https://shop.webhook.office.com/webhookb2/x", Some(Service::Teams)),
-            ("https://prod-1.westus.logic.azure.com:443/workflows/x/triggers/manual", Some(Service::Teams)),
-            (
-                "https://a.environment.api.powerplatform.com:443/powerautomate/automations/direct/workflows/x",
-                Some(Service::Teams),
-            ),
-            ("https://example.com/hooks.slack.com/services/x", None),
-        ];
-        for (url, service) in cases {
-            assert_eq!(service_at(url), service, "{url}");
-        }
-    }
 }

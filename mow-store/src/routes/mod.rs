@@ -13,10 +13,10 @@ mod service;
 mod sound;
 mod web;
 
+pub use crate::machine::routes_file::{SavedRoute, Service};
 pub use command::Exec;
 pub use desktop::{Desktop, notifier_name};
-pub(crate) use saved::RoutesFile;
-pub use saved::{SavedRoute, SavedRoutes, Service};
+pub use saved::SavedRoutes;
 pub use sound::Sound;
 
 pub use crate::{

@@ -13,9 +13,11 @@ use serde_json::{Value, json};
 use super::{
     chat,
     curl::{Answer, Request},
-    saved::{SavedRoute, Service},
 };
-use crate::delivery::{Deliver, Delivery, Notice};
+use crate::{
+    delivery::{Deliver, Delivery, Notice},
+    machine::routes_file::{SavedRoute, Service},
+};
 
 #[derive(Serialize)]
 struct WebhookBody<'a> {

@@ -47,6 +47,7 @@ export function showSummary(board, filter) {
   say('hidden', hidden.length > 0 ? `${hidden.length} hidden${waiting > 0 ? `, ${waiting} waiting` : ''}` : '', waiting > 0 ? 'warn' : '');
   const calm = agents.length === 0 ? 'No agents are running' : 'Nobody needs you';
   say('verdict', needy > 0 ? `${needy} ${needy === 1 ? 'agent needs' : 'agents need'} you` : `${calm}${isWhole ? '' : ', as far as is known'}`);
+  /** @type {(number | string)[][]} */
   const counts = [...new Set(agents.map(({ state }) => state))].map((state) => [agents.filter((agent) => agent.state === state && !agent.muted).length, state]);
   counts.push([agents.filter(({ muted }) => muted).length, 'muted']);
   const cost = agents.reduce((sum, agent) => sum + (agent.cost_usd ?? 0), 0);

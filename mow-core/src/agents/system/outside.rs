@@ -53,6 +53,8 @@ pub trait System: std::fmt::Debug + Send + Sync + RefUnwindSafe {
     fn children(&self, pid: u32) -> Vec<ProcessInfo>;
     /// Every process whose name is wanted. It takes a scan of them all, so a hook never asks.
     fn all_named(&self, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo>;
+    /// Each of this user's processes whose name is wanted, among those that are `due`. That is asked once of every process id.
+    fn own_named(&self, is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo>;
     /// When a process started.
     fn started_at(&self, process: ProcessInfo) -> Option<Timestamp>;
     /// A process's command line.

@@ -207,6 +207,10 @@ impl System for Recorded {
         Self::all(|process| is_wanted(&process.name))
     }
 
+    fn own_named(&self, is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
+        self.all_named(is_wanted).into_iter().filter(|process| is_due(process.pid)).collect()
+    }
+
     fn started_at(&self, process: ProcessInfo) -> Option<Timestamp> {
         Self::read(process.pid, |process| Some(timestamp(process.started_at)))
     }

@@ -39,8 +39,11 @@ impl Lookout {
     /// Returns what is news beside `sessions`.
     pub(super) fn look(&mut self, state: &StateFolder, sessions: &[Observed], files: &[&StatusFile]) -> Vec<News> {
         let system = state.system;
-        let clients =
-            if state.discovers { self.scan.clients(system, Path::new(&state.settings.home)) } else { Vec::new() };
+        let clients = if state.discovers && system.domain().is_some() {
+            self.scan.clients(system, Path::new(&state.settings.home))
+        } else {
+            Vec::new()
+        };
         let mut subjects = Subject::all(system, sessions, files, &clients);
         let may_be_exiting = |subject: &Subject| {
             state.ended.latest(subject.host()).is_some_and(|end| time::since(end, system.now()) < EXIT)

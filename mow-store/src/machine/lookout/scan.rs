@@ -8,8 +8,6 @@ use std::{
 
 use mow_core::{intake::Client, system::System};
 
-use crate::local::table;
-
 /// A new process may yet become a client, as a wrapper script does, so it is looked at again for this long.
 const YOUNG: Duration = Duration::from_secs(5);
 /// Any other is looked at again this often. A shell may `exec` a host, and an id may be used again between two scans.
@@ -28,20 +26,16 @@ pub(super) struct Scan(HashMap<u32, Known>);
 impl Scan {
     pub(super) fn clients(&mut self, system: &'static dyn System, home: &Path) -> Vec<Client> {
         let (mut before, now) = (std::mem::take(&mut self.0), Instant::now());
-        let young_until = now + YOUNG;
-        let Some(table) = system.domain().and_then(|_| table::Names::open()) else { return Vec::new() };
-        let check = |pid| {
-            let is_a_candidate = table.is_own_and_called(pid, &Client::may_be_called);
-            is_a_candidate.then(|| Client::of(system, system.process(pid)?, home)).flatten()
+        let mut is_due = |pid| {
+            let known = before.remove(&pid);
+            let young_until = known.as_ref().map_or(now + YOUNG, |known| known.young_until);
+            let settled = known.filter(|known| young_until < now && now - known.checked < RECHECK);
+            let is_due = settled.is_none();
+            self.0.insert(pid, settled.unwrap_or(Known { client: None, young_until, checked: now }));
+            is_due
         };
-        self.0.reserve(before.len());
-        for pid in table.pids() {
-            let known = match before.remove(&pid) {
-                Some(known) if known.young_until < now && now - known.checked < RECHECK => known,
-                Some(known) => Known { client: check(pid), checked: now, ..known },
-                None => Known { client: check(pid), checked: now, young_until },
-            };
-            self.0.insert(pid, known);
+        for process in system.own_named(&mut is_due, &Client::may_be_called) {
+            self.0.entry(process.pid).and_modify(|known| known.client = Client::of(system, process, home));
         }
         self.0.values().filter_map(|known| known.client).collect()
     }

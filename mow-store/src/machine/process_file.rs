@@ -20,9 +20,9 @@ use mow_core::{
     text::switch,
 };
 
-use crate::{Error, file, machine::OpenFile};
+use crate::{Error, file, machine::records::OpenFile};
 
-pub(super) const SETTING: &str = "alerts";
+pub(crate) const SETTING: &str = "alerts";
 /// A reader holds the lock for a moment to see whether it is free, so a process that starts tries for this long.
 const START_TIMEOUT: Duration = Duration::from_millis(200);
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -66,11 +66,11 @@ impl ProcessFile {
         settings.and_then(|settings| read_switch(settings).ok()).unwrap_or_else(|| self.0.exists())
     }
 
-    pub(super) fn is_running(&self) -> bool {
+    pub(crate) fn is_running(&self) -> bool {
         File::open(&self.0).is_ok_and(|lock| is_held(&lock))
     }
 
-    pub(super) fn pid(&self) -> Option<u32> {
+    pub(crate) fn pid(&self) -> Option<u32> {
         let lock = File::open(&self.0).ok().filter(is_held)?;
         // The process of an earlier release has written its id as text.
         let written = std::io::read_to_string((&lock).take(16)).ok().and_then(|text| text.trim().parse().ok());
@@ -91,7 +91,7 @@ impl ProcessFile {
         file::modified(&self.0).unwrap_or_default()
     }
 
-    pub(super) fn lock(&self) -> Result<Option<BackgroundLock>, Error> {
+    pub(crate) fn lock(&self) -> Result<Option<BackgroundLock>, Error> {
         match OpenFile::lock(&self.0, START_TIMEOUT) {
             Ok(mut file) => file.clear().map(|()| Some(BackgroundLock(file))),
             Err(error) if error.kind() == ErrorKind::TimedOut => Ok(None),
@@ -99,7 +99,7 @@ impl ProcessFile {
         }
     }
 
-    pub(super) fn stop(&self) -> Result<bool, Error> {
+    pub(crate) fn stop(&self) -> Result<bool, Error> {
         let Ok(lock) = File::open(&self.0) else { return Ok(true) };
         self.withdraw()?;
         let began = Instant::now();
@@ -113,7 +113,7 @@ impl ProcessFile {
     }
 
     /// Takes the lock away from its holder, which ends as soon as it goes on.
-    pub(super) fn withdraw(&self) -> Result<(), Error> {
+    pub(crate) fn withdraw(&self) -> Result<(), Error> {
         fs::remove_file(&self.0).map_err(Error::to("remove", &self.0))
     }
 }
