@@ -6,7 +6,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent } from './support/agent.mjs';
 import { later } from './support/model.mjs';
-import { ALL_WAYS, addGuard } from './support/ways.mjs';
+import { EVERY_WAY, addGuard } from './support/ways.mjs';
 import { CHECKOUT, World } from './support/world.mjs';
 
 const WIDTHS = [120, 40];
@@ -15,7 +15,7 @@ const FIRST_START_MS = 6000;
 
 /** @param {string} host */
 async function record(host) {
-  const [world, way] = [await World.start(), ALL_WAYS[host]];
+  const [world, way] = [await World.start(), EVERY_WAY[host]];
   /** @type {object[]} */
   const screens = [];
   /** @type {(agent: Agent, situation: string, truth: 'asks' | 'works' | 'rests') => Promise<void>} */
@@ -50,12 +50,14 @@ async function record(host) {
     await agent.shows(/Made it\./);
     await capture(agent, 'after a turn', 'rests');
     await agent.ask({ text: `It showed this:\n\n\`\`\`\n${dialog}\n\`\`\`\n\nThat was all.` });
-    await agent.shows(/That was all/);
+    await agent.shows(/That was all|loop was detected/);
     await sleep(1000);
-    await capture(agent, 'a reply that quotes a dialog', 'rests');
+    // Gemini CLI takes a long rule in a reply for a loop.
+    await (host === 'gemini' ? capture(agent, 'a loop', 'asks') : capture(agent, 'a reply that quotes a dialog', 'rests'));
     agent.close();
     if (way.question) {
       const asking = await agent.neighbour().open();
+      await sleep(FIRST_START_MS);
       await asking.ask({ calls: [way.question] }, { text: 'Noted.' });
       await asking.shows(/Which colour/);
       await capture(asking, 'a question', 'asks');
@@ -71,14 +73,14 @@ async function record(host) {
     await sleep(FIRST_START_MS);
     await capture(fresh, 'in a new folder', /trust|sign in|authenticate/i.test(fresh.screen()) ? 'asks' : 'rests');
   } catch (error) {
-    console.error(host, String(error).slice(0, 1500));
+    console.error(host, String(error).slice(0, 6000));
     process.exitCode = 1;
   }
   await world.end();
   fs.writeFileSync(path.join(CHECKOUT, `host-tests/screens/${host}.ndjson`), screens.map((screen) => `${JSON.stringify(screen)}\n`).join(''));
 }
 
-const hosts = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ALL_WAYS);
+const hosts = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(EVERY_WAY);
 const work = async () => {
   for (let host = hosts.shift(); host; host = hosts.shift()) await record(host);
 };

@@ -3,14 +3,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Agent } from './support/agent.mjs';
-import { ALL_WAYS, open } from './support/ways.mjs';
+import { EVERY_WAY, open } from './support/ways.mjs';
 import { World } from './support/world.mjs';
 
 const SCRIPT = `touch first && ${'echo one more step && '.repeat(15)}sh hold.sh gate-1`;
 
-for (const [host, { asks, shell, quit }] of Object.entries(ALL_WAYS)) {
+for (const [host, { asks, shell, quit }] of Object.entries(EVERY_WAY)) {
   test(`a long request, a Yes and a finished turn, in ${host}`, async (t) => {
-    const { world, told } = await World.recorded(t);
+    // Only Cline's screen tells of a request, and a recording has no screens.
+    const { world, told } = await (host === 'cline' ? World.watched(t) : World.recorded(t));
     const agent = await open(new Agent(world, host, 'shop'));
     const { release } = agent.held();
     await agent.ask({ calls: [shell(SCRIPT)] }, { text: 'Ran it.' });

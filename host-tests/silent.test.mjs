@@ -57,7 +57,13 @@ test("a command's question in Gemini CLI waits, and its retries show", async (t)
   await told('shop waiting Overwrite it? [y/n]');
   world.write('shop/gate', '');
   await agent.is({ state: 'working', reason: 'retrying' });
-  await told(/^shop waiting /);
+});
+
+test("Gemini CLI's dialog about a loop waits", async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'gemini', 'shop'));
+  await agent.ask({ text: 'The same again. '.repeat(200) });
+  await told(/^shop waiting .*(loop|session)/);
 });
 
 test('Claude Code alerts on when its hooks are taken from its settings, and that is a problem', async (t) => {

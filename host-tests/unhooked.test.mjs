@@ -5,23 +5,23 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { Agent } from './support/agent.mjs';
 import { later } from './support/model.mjs';
-import { ALL_WAYS, addGuard, open } from './support/ways.mjs';
+import { EVERY_WAY, addGuard, open } from './support/ways.mjs';
 import { World, eventually } from './support/world.mjs';
 
-for (const [host, { asks, shell }] of Object.entries(ALL_WAYS)) {
+for (const [host, { asks, shell }] of Object.entries(EVERY_WAY)) {
   test(`${host} with no hooks rests, works, asks and finishes, and its hooks are a problem`, async (t) => {
     const { world, told } = await World.watched(t);
     const agent = new Agent(world, host, 'shop');
     addGuard(agent);
     await agent.open();
-    await eventually(() => assert.deepEqual(world.agents().map((row) => [row.host, row.state, row.reason, row.unread, row.pane]), [[host, 'idle', null, false, agent.pane]]));
+    await eventually(() => assert.deepEqual(world.agents().map((row) => [row.host, row.state, row.reason, row.unread, row.pane]), [[agent.host, 'idle', null, false, agent.pane]]));
     await told();
 
     const [thinking, held] = [later(), agent.held()];
     await agent.ask({ calls: [shell(`touch made && ${held.command}`)], after: thinking.after }, { text: 'Made it.' });
     await agent.is({ state: 'working' });
     await told(/^mow failed .* they are not set up/);
-    assert.deepEqual(world.problems(), [`hooks:${host}`]);
+    assert.deepEqual(world.problems(), [`hooks:${agent.host}`]);
     thinking.release();
     await told(/^shop waiting /);
     await agent.answer(asks, 'Enter');

@@ -11,6 +11,7 @@ import { eventually } from './world.mjs';
 export class Agent {
   pane = '';
   gates = 0;
+  hasBeenOpened = false;
   /** Several agents share its repository. */
   isKnownByPane = false;
   /** Its row is that of its session, and not the one that its process has before that. */
@@ -24,12 +25,13 @@ export class Agent {
    */
   constructor(world, host, name) {
     this.world = world;
-    this.host = host;
     this.name = name;
     this.launch = HOSTS[host](world.model.url, world.path(name));
+    this.host = this.launch.host ?? host;
     world.write(`${name}/hold.sh`, 'until [ -e "$1" ]; do sleep 0.05; done\n');
     world.run('git', 'init', '-q', '-b', 'main', name);
     for (const [file, content] of Object.entries(this.launch.files)) world.write(file, content);
+    for (const command of this.launch.before ?? []) world.run(...command);
   }
 
   /** @param {string[]} flags */
@@ -43,6 +45,8 @@ export class Agent {
   async open(...flags) {
     this.start('env', ...this.launch.command, ...flags);
     await this.shows(this.launch.ready);
+    if (this.launch.notice && !this.hasBeenOpened) await this.answer(this.launch.notice, 'Escape');
+    this.hasBeenOpened = true;
     return this;
   }
 
@@ -128,6 +132,7 @@ export class Agent {
     // In a dialog of Grok Build, Enter allows everything for good. A person who means Yes presses its number.
     const once = this.host === 'grok' && keys[0] === 'Enter' && /(\d) \(.\) Yes(?:, proceed|, send once|\s*$)/m.exec(this.screen());
     if (once) keys = [once[1]];
+    if (keys[0] === 'Enter' && this.host === 'cline' && /\[y\] Approve/.test(this.screen())) keys = ['y'];
     this.world.tmux('send-keys', '-t', this.pane, ...keys);
   }
 
@@ -144,7 +149,9 @@ export class Agent {
       drawn ||= Date.now();
       assert.ok(Date.now() - drawn > 500);
     });
-    this.press(key);
+    const { home } = this.launch;
+    if (home?.test(this.screen())) await this.pressUntil(key, () => assert.doesNotMatch(this.screen(), home));
+    else this.press(key);
   }
 
   /** @param {import('./model.mjs').Step[]} steps The model's replies. */

@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { MORE_HOSTS } from './world.mjs';
 
 const KEY = 'sk-made-up-for-the-tests-0123456789abcdef';
 
@@ -10,6 +11,10 @@ const KEY = 'sk-made-up-for-the-tests-0123456789abcdef';
  * @property {string[]} command
  * @property {Record<string, string>} env
  * @property {Record<string, object | string>} files Under HOME.
+ * @property {string} [host] mow's name for it, if that is not its key here.
+ * @property {string[][]} [before] Commands that prepare it.
+ * @property {RegExp} [notice] What it shows at its start, until Esc.
+ * @property {RegExp} [home] What it shows until its first prompt, for a host that drops an early Enter.
  * @property {RegExp} ready What the screen shows once it takes a prompt.
  */
 
@@ -158,5 +163,23 @@ max_context_size = 200000
       [`.kimi-code/workspace-trust/wd_${path.basename(folder)}_${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`]: { root: folder, trustedAt: 1 },
     },
     ready: /context: /,
+  }),
+  opencode2: (url) => ({ ...likeOpenCode('opencode', url), host: 'opencode', home: /█▀▀█/, before: [['ln', '-sf', path.join(MORE_HOSTS, 'opencode'), 'bin/opencode']] }),
+  omp: (url) => ({
+    command: ['omp', '--model', 'scripted/model'],
+    env: {},
+    files: {
+      '.omp/agent/models.yml': { providers: { scripted: { baseUrl: url, api: 'anthropic-messages', apiKey: KEY, models: [{ id: 'model' }] } } },
+      '.omp/agent/config.yml': { startup: { setupWizard: false, checkUpdate: false }, tools: { approvalMode: 'always-ask' }, retry: { enabled: false } },
+    },
+    ready: /128K/,
+  }),
+  cline: (url) => ({
+    command: ['cline', '--auto-approve', 'false'],
+    env: {},
+    files: {},
+    before: [['cline', 'auth', '--provider', 'openai-compatible', '--apikey', KEY, '--modelid', 'gpt-5', '--baseurl', `${url}/v1`]],
+    notice: /any other key to close/,
+    ready: /Auto-approve/,
   }),
 };

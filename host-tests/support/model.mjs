@@ -1,4 +1,4 @@
-// A scripted model server that speaks Anthropic's Messages, OpenAI's Responses and Gemini's generateContent.
+// A scripted model server that speaks Anthropic's Messages, OpenAI's Responses and Chat Completions, and Gemini's generateContent.
 
 import { once } from 'node:events';
 import http from 'node:http';
@@ -58,6 +58,18 @@ const openai = {
 };
 
 /** @type {Dialect} */
+const chat = {
+  said: (body) => byUser(body.messages),
+  reply(emit, { text, calls, tokens = 2000 }, id) {
+    const chunk = { id: `chat_${id()}`, object: 'chat.completion.chunk', model: 'scripted' };
+    const toolCalls = calls?.map(({ name, input }, index) => ({ index, id: `call_${id()}`, type: 'function', function: { name, arguments: JSON.stringify(input) } }));
+    const usage = { prompt_tokens: tokens, completion_tokens: 50, total_tokens: tokens + 50 };
+    emit(undefined, { ...chunk, choices: [{ index: 0, delta: { role: 'assistant', content: text, tool_calls: toolCalls } }] });
+    emit(undefined, { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: calls ? 'tool_calls' : 'stop' }], usage });
+  },
+};
+
+/** @type {Dialect} */
 const gemini = {
   said: (body) => byUser(body.contents),
   reply(emit, { text, calls, tokens = 2000 }) {
@@ -68,7 +80,7 @@ const gemini = {
 };
 
 /** @type {Record<string, Dialect>} */
-const DIALECTS = { '/messages': anthropic, '/responses': openai, ':streamGenerateContent': gemini };
+const DIALECTS = { '/messages': anthropic, '/responses': openai, '/chat/completions': chat, ':streamGenerateContent': gemini };
 
 /** The reply to a request for which nothing is scripted. */
 export const SPARE_REPLY = 'Nothing more to do.';

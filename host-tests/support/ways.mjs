@@ -115,6 +115,25 @@ export const ALL_WAYS = {
   ...WAYS,
 };
 
+/** @type {Record<string, Way>} These have the short pass, the test with no hooks, and a day in `added-hosts.test.mjs`. */
+export const ADDED_WAYS = {
+  opencode2: { ...WAYS.opencode, shell: (command) => ({ name: 'shell', input: { command } }), subagent: (prompt) => ({ name: 'subagent', input: { agent: 'general', description: 'Look', prompt } }) },
+  omp: {
+    asks: /Allow tool/,
+    shell: (command) => ({ name: 'bash', input: { command, i: 'Run it' } }),
+    question: { name: 'ask', input: { i: 'Ask', questions: [{ id: 'colour', question: 'Which colour?', options: [{ label: 'Red' }, { label: 'Blue' }] }] } },
+    quit: '/exit',
+  },
+  cline: {
+    asks: /\[y\] Approve/,
+    shell: (command) => ({ name: 'run_commands', input: { commands: [command] } }),
+    question: { name: 'ask_question', input: { question: 'Which colour?', options: ['Red', 'Blue'] } },
+    quit: '/quit',
+  },
+};
+
+export const EVERY_WAY = { ...ALL_WAYS, ...ADDED_WAYS };
+
 /** The settings that give Codex a server whose tool `mcp__paint__pick` opens a form. */
 export const MCP_SERVER_FOR_CODEX = `[mcp_servers.paint]\ncommand = "${process.execPath}"\nargs = ["${fileURLToPath(new URL('mcp-server.mjs', import.meta.url))}"]\n`;
 

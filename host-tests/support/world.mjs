@@ -10,6 +10,7 @@ import { startModel } from './model.mjs';
 import { Recording } from './record.mjs';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+export const MORE_HOSTS = path.join(CHECKOUT, 'host-tests/more/node_modules/.bin');
 export const MOW = path.resolve(CHECKOUT, process.env.MOW || 'target/dist/mow');
 
 /** It only keeps a failure from hanging. */
@@ -42,7 +43,7 @@ export class World {
     TMPDIR: this.home,
     LANG: 'C.UTF-8',
     SHELL: '/bin/bash',
-    PATH: [this.path('bin'), path.join(CHECKOUT, 'host-tests/node_modules/.bin'), '/usr/bin', '/bin'].join(':'),
+    PATH: [this.path('bin'), path.join(CHECKOUT, 'host-tests/node_modules/.bin'), MORE_HOSTS, '/usr/bin', '/bin'].join(':'),
   };
   /** @type {(() => unknown)[]} */
   endings = [];

@@ -99,3 +99,7 @@ export const Mow = async (context) => {
     },
   };
 };
+
+// Only for later versions:
+// Version 2 shows an error for a file with no such export, and runs `plugins/mow/` instead. An early version 1 exits if it finds one.
+export default { id: 'mow-version-1', server: Mow, setup() {} };

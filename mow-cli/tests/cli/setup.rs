@@ -67,7 +67,7 @@ fn the_doctor_gives_the_command_that_fixes_a_host() {
     let doctor = || finish(sandbox.command("doctor").env("PATH", ""), "").ok();
     assert!(
         doctor().contains("Fix: mow setup --write --user --host gemini")
-            && doctor().matches("not installed").count() == 9
+            && doctor().matches("not installed").count() == mow_core::fleet::Host::HOOKABLE.len() - 1
     );
     sandbox.run("setup --write --user --host gemini").ok();
     assert!(doctor().contains("hooked, has not reported yet"));
@@ -309,7 +309,7 @@ fn a_host_that_has_never_run_is_hooked_and_undo_leaves_the_home_folder_as_it_was
         let sandbox = Sandbox::bare();
         own_folders.iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
         for host in ["codex", "gemini", "opencode", "pi", "copilot", "qwen"] {
-            sandbox.write(&format!("bin/{host}"), "#!/bin/sh\necho 99.0.0\n");
+            sandbox.write(&format!("bin/{host}"), "#!/bin/sh\necho 0.0.0\n");
             fs::set_permissions(sandbox.path(&format!("bin/{host}")), fs::Permissions::from_mode(0o755)).unwrap();
         }
         let run = |line: &str| finish(sandbox.command(line).env("PATH", sandbox.path("bin")), "").ok();
@@ -320,4 +320,26 @@ fn a_host_that_has_never_run_is_hooked_and_undo_leaves_the_home_folder_as_it_was
         run("setup --undo --user");
         assert_eq!(everything(), before);
     }
+}
+
+#[test]
+fn the_doctor_warns_of_a_major_version_that_mow_has_not_met_and_of_a_missing_file() {
+    let sandbox = Sandbox::bare();
+    let install = |version: &str| {
+        sandbox.write("bin/opencode", format!("#!/bin/sh\necho opencode v{version}\n"));
+        fs::set_permissions(sandbox.path("bin/opencode"), fs::Permissions::from_mode(0o755)).unwrap();
+    };
+    let run = |line: &str| finish(sandbox.command(line).env("PATH", sandbox.path("bin")), "").out;
+    let has_default_export = || sandbox.read("../.config/opencode/plugins/mow.js").contains("export default");
+    // An early version 1 exits if it finds that export, and version 2 shows an error if it does not.
+    for (version, wanted) in [("1.1.65", false), ("1.19.5", true), ("2.2.5", true)] {
+        install(version);
+        run("setup --write --user --host opencode");
+        assert_eq!(has_default_export(), wanted, "{version}");
+        assert!(run("doctor").contains("installed, hooked"));
+    }
+    install("3.0.0");
+    assert!(run("doctor").contains("mow has not met version 3.0.0") && !run("doctor").contains("installed, hooked"));
+    fs::remove_file(sandbox.home.join(".config/opencode/plugins/mow/tui.js")).unwrap();
+    assert!(run("doctor").contains("plugins/mow/tui.js is missing"));
 }

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use super::{command, document, tables};
+use super::{
+    command, document, tables,
+    version::{numbers, version_in},
+};
 use crate::{
     Problem,
     agents::{
@@ -38,6 +41,13 @@ impl Host {
     #[doc(hidden)]
     pub fn version_obstacle(self, printed: &str) -> Option<Obstacle> {
         let (version, oldest) = (version_in(printed)?, self.adapter()?.setup().oldest_version);
+        let major = |version: &str| numbers(version)?.first().copied();
+        let newest = self.adapter()?.setup().newest_major.or(major(oldest))?;
+        if major(version)? > newest {
+            let problem =
+                format!("mow has not met version {version}, only versions {newest}.x, so its hooks may not work");
+            return Some(Obstacle::new(problem, "update mow, and see that a turn shows on the board"));
+        }
         // A build from source calls itself 0.0.0.
         let is_too_old = version != "0.0.0" && numbers(version) < numbers(oldest);
         let problem = || format!("version {version} is too old for mow's hooks, which need {oldest} or later");
@@ -57,13 +67,4 @@ impl Host {
         };
         Some(Problem::new(format!("{doubt}, and one event that it lacks would turn off every hook")))
     }
-}
-
-fn numbers(version: &str) -> Option<Vec<u64>> {
-    version.split('.').map(|number| number.parse().ok()).collect()
-}
-
-fn version_in(printed: &str) -> Option<&str> {
-    let mut candidates = printed.split(|c: char| !c.is_ascii_digit() && c != '.').map(|word| word.trim_matches('.'));
-    candidates.find(|word| numbers(word).is_some_and(|numbers| numbers.len() == 3))
 }

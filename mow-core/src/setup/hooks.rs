@@ -6,7 +6,7 @@ use super::{
     command::{self, REVIEW_FLAG, STATUS_LINE},
     document::{command_of, entry, parse, remove_with_holders, status_line},
     script::{self, ScriptAge},
-    tables,
+    tables, version,
 };
 use crate::{
     Problem,
@@ -61,6 +61,9 @@ struct Installed {
 #[derive(Clone, Copy, Debug)]
 pub struct Hooks {
     host: Host,
+    /// The place among the host's further files, or `None` for its first file.
+    further_file: Option<usize>,
+    is_for_a_later_version: bool,
     status_line: bool,
     wraps_status_line: bool,
     reviews: bool,
@@ -69,7 +72,14 @@ pub struct Hooks {
 impl Hooks {
     /// Returns the hooks alone.
     pub fn new(host: Host) -> Self {
-        Self { host, status_line: false, wraps_status_line: false, reviews: false }
+        Self {
+            host,
+            further_file: None,
+            is_for_a_later_version: false,
+            status_line: false,
+            wraps_status_line: false,
+            reviews: false,
+        }
     }
 
     /// For Claude Code, also sets the status line if the file has none.
@@ -96,7 +106,30 @@ impl Hooks {
     /// Returns the file, from the host's [settings folder](Host::settings_folder).
     #[doc(hidden)]
     pub fn file(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.setup().file)
+        self.file_and_integration().map_or("", |(file, _)| file)
+    }
+
+    /// Returns the hooks for the version that `printed` gives, as the host's `--version` prints it. It is asked only if that matters.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn for_version(self, printed: &dyn Fn() -> String) -> Self {
+        let first = self.host.adapter().and_then(|adapter| adapter.setup().whole_script_from);
+        Self { is_for_a_later_version: first.is_some_and(|first| version::is_at_least(&printed(), first)), ..self }
+    }
+
+    /// Returns the same hooks for each file that the host needs. Most need one.
+    #[doc(hidden)]
+    pub fn in_each_file(self) -> impl Iterator<Item = Self> {
+        let count = self.host.adapter().map_or(0, |adapter| adapter.setup().further_files.len());
+        std::iter::once(None).chain((0..count).map(Some)).map(move |further_file| Self { further_file, ..self })
+    }
+
+    fn file_and_integration(self) -> Option<(&'static str, &'static Integration)> {
+        let setup = self.host.adapter()?.setup();
+        match self.further_file {
+            Some(place) => setup.further_files.get(place).map(|(file, integration)| (*file, integration)),
+            None => Some((setup.file, &setup.integration)),
+        }
     }
 
     /// Returns what the person must do for the host to take the change.
@@ -106,9 +139,8 @@ impl Hooks {
     }
 
     fn integration(self) -> Result<&'static Integration, Problem> {
-        self.host
-            .adapter()
-            .map(|adapter| &adapter.setup().integration)
+        self.file_and_integration()
+            .map(|(_, integration)| integration)
             .ok_or_else(|| Problem::new("a custom agent has no settings"))
     }
 
@@ -139,7 +171,14 @@ impl Hooks {
     pub fn add_to(self, text: &str) -> Result<String, Problem> {
         let (events, timeout, has_comments) = match *self.integration()? {
             Integration::Script(_) if self.script_age(text) == Some(ScriptAge::Newer) => return Ok(text.to_owned()),
-            Integration::Script(script) => return script::check_own(text).map(|()| script::bundle(script, self.host)),
+            Integration::Script(script) => {
+                return script::check_own(text)
+                    .map(|()| script::bundle(script, self.host, self.is_for_a_later_version));
+            }
+            Integration::ShellScript => {
+                return script::check_own(text)
+                    .map(|()| script::of_shell(&Shell::Posix.guarded(&self.bare_command(false))));
+            }
             Integration::Tables { events, timeout } => {
                 return tables::add(text, events, &self.command(), timeout, |it| self.is_own_command(it));
             }
@@ -174,6 +213,11 @@ impl Hooks {
                 let entries = CstInputValue::Array(vec![entry(&command(wants_reviews), "timeout", timeout)]);
                 groups.append(CstInputValue::Object(vec![("hooks".to_owned(), entries)]));
             }
+        }
+        if self.host.adapter().is_some_and(|adapter| adapter.setup().names_hooks) {
+            let own = self.installed(&settings).into_iter().filter(|hook| hook.author == Author::Setup);
+            own.filter(|hook| hook.entry.get("name").is_none())
+                .for_each(|hook| drop(hook.entry.append("name", "mow".into())));
         }
         self.add_status_line(&settings, &installed);
         Ok(root.to_string())
@@ -267,7 +311,7 @@ impl Hooks {
                 let bare = commands.map(|whole| command::unguarded(&whole).to_owned());
                 bare.filter(|bare| bare.ends_with(&command::plain_hook(self.host))).collect()
             }
-            Ok(Integration::File(_)) => {
+            Ok(Integration::File(_) | Integration::ShellScript) => {
                 Vec::from_iter(text.contains(&command::plain_hook(self.host)).then(|| self.bare_command(false)))
             }
             _ => match self.script_age(text) {
@@ -284,13 +328,13 @@ impl Hooks {
     /// Returns how `text` compares with the script that this release writes, if it is one of mow's.
     #[doc(hidden)]
     pub fn script_age(self, text: &str) -> Option<ScriptAge> {
-        (self.is_a_script() && script::is_own(text)).then(|| script::age(text))
+        (matches!(self.integration(), Ok(Integration::Script(_))) && script::is_own(text)).then(|| script::age(text))
     }
 
     /// Returns whether the whole file is mow's own.
     #[doc(hidden)]
     pub fn is_a_script(self) -> bool {
-        matches!(self.integration(), Ok(Integration::Script(_)))
+        matches!(self.integration(), Ok(Integration::Script(_) | Integration::ShellScript))
     }
 
     /// Returns whether Claude Code's settings have a status line that is not mow's.

@@ -16,6 +16,7 @@ mod hooks;
 mod own_settings;
 mod script;
 mod tables;
+mod version;
 
 pub use hooks::Hooks;
 #[doc(hidden)]

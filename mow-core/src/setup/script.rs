@@ -7,6 +7,9 @@ use crate::{Problem, agents::reports::Host};
 
 /// The start of each script that mow writes.
 const MARK: &str = "// Written by `mow setup`";
+/// What follows this line in a script would break an early version of its host.
+const LATER_MARK: &str = "\n// Only for later versions:";
+const SHELL_MARK: &str = "#!/bin/sh\n# Written by `mow setup`";
 const SENDER: &str = include_str!("../../integrations/send.js");
 
 /// How an installed script compares with the one that this release writes.
@@ -21,7 +24,7 @@ pub enum ScriptAge {
 }
 
 pub(super) fn is_own(text: &str) -> bool {
-    text.starts_with(MARK)
+    text.starts_with(MARK) || text.starts_with(SHELL_MARK)
 }
 
 pub(super) fn check_own(text: &str) -> Result<(), Problem> {
@@ -43,10 +46,16 @@ pub(super) fn age(text: &str) -> ScriptAge {
 }
 
 /// Returns a script with the module that it imports, as one file. A host would take a second export for a second plugin.
-pub(super) fn bundle(script: &str, host: Host) -> String {
+pub(super) fn bundle(script: &str, host: Host, is_for_a_later_version: bool) -> String {
+    let script = script.split_once(LATER_MARK).filter(|_| !is_for_a_later_version).map_or(script, |(start, _)| start);
     let sender = SENDER
         .replace("export function", "function")
         .replace("HOST = ''", &format!("HOST = '{host}'"))
         .replace("FOLDERS = ''", &format!("FOLDERS = '{}'", usual_folders()));
     sender + &script.replace("import { sender } from './send.js';\n", "")
+}
+
+/// Returns a shell script that only runs `command`.
+pub(super) fn of_shell(command: &str) -> String {
+    format!("{SHELL_MARK}, which also replaces and removes it.\n{command}\n")
 }

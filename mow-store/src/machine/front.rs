@@ -308,7 +308,8 @@ impl Machine {
             self.on_its_machine(agent, |far| far.ask(&Act::Explain))
         } else {
             let stall_after = self.config(&mut Vec::new()).stall_after();
-            let explained = self.survey(&mut Vec::new()).explain(agent.id(), stall_after, Timestamp::now());
+            let explained =
+                self.survey(&mut Vec::new()).explain(&self.state, agent.id(), stall_after, Timestamp::now());
             explained.ok_or_else(|| "it has left the board".to_owned())
         };
         explained.map_err(std::io::Error::other).map_err(Error::to("explain", agent.id().as_ref()))

@@ -9,6 +9,7 @@ use std::{
 use mow_core::{
     Problem, Timestamp,
     fleet::{Health, Trouble},
+    intake::DescribedHost,
     machines::CANNOT_REPORT,
 };
 
@@ -68,6 +69,12 @@ fn other_problems(state: &StateFolder) -> Vec<Trouble> {
     };
     if let Some(cause) = settings_fault {
         problems.push(unreadable("settings", "The settings cannot be read", &config_file, &cause));
+    }
+    for (name, host) in settings.iter().flat_map(DescribedHost::all_in) {
+        let (headline, since) =
+            (format!("The host {name} cannot be followed"), file::modified(&config_file).unwrap_or_default());
+        let fix = format!("Mend its description in {}", config_file.display());
+        problems.extend(host.err().map(|cause| Trouble::new(&format!("hosts:{name}"), &headline, &cause, &fix, since)));
     }
     let routes = RoutesFile::beside(&config_file, &state.path);
     if let Err(error) = routes.read() {

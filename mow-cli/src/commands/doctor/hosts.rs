@@ -30,7 +30,10 @@ pub(super) fn own_path() -> Finding {
 }
 
 pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Finding> {
-    let (hooks, folder) = (Hooks::new(host), machine.settings_folder(host).unwrap_or_default());
+    let (hooks, folder) = (
+        Hooks::new(host).for_version(&|| checks::printed_version(host)),
+        machine.settings_folder(host).unwrap_or_default(),
+    );
     let last_report = machine.last_report(host);
     let installed = match (on_path(host.name()), folder.is_dir()) {
         (Some(_), _) => "installed",
@@ -64,6 +67,13 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
         _ if local.is_some() => Some(lacks("hooked in this project alone")),
         _ => Some(lacks("not hooked")),
     });
+    let is_missing = |hooks: &Hooks| {
+        let text = SettingsFile::read(folder.join(hooks.file())).map(|file| file.text).unwrap_or_default();
+        hooks.add_to(&text).is_ok_and(|whole| whole != text)
+    };
+    if let Some(missing) = hooks.in_each_file().skip(1).find(is_missing).filter(|_| findings.is_empty()) {
+        findings.push(lacks(&format!("but {} is missing or out of date", missing.file())));
+    }
     if let Some(local) = local.filter(|local| hooks.add_to(&local.text).is_ok_and(|renewed| renewed != local.text)) {
         let problem = format!("the hooks in {} are {OUT_OF_DATE}", local.path.display());
         findings.push(Finding::Bad(problem, "mow setup --write".to_owned()));

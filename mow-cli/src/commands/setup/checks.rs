@@ -32,7 +32,7 @@ pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> V
 }
 
 /// What the host's `--version` prints, which is nothing if it cannot be run.
-pub(super) fn printed_version(host: Host) -> String {
+pub(crate) fn printed_version(host: Host) -> String {
     let print = |program| output_for(Command::new(program).arg("--version"), "", VERSION_WITHIN).ok();
     on_path(host.name()).and_then(print).unwrap_or_default()
 }

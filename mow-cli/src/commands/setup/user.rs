@@ -55,14 +55,18 @@ impl Setup {
     }
 
     fn write(&self, host: Host, folder: &Path, context: &Context) -> Outcome<Vec<String>> {
-        let hooks = self.hooks(host);
+        let hooks = self.hooks(host).for_version(&|| checks::printed_version(host));
         let path = folder.join(hooks.file());
         let file = SettingsFile::read(path.clone())?;
         if let Some(risk) = host.risk_to_other_hooks(&file.text, &|| checks::printed_version(host)) {
             return Err(file.refusal(&risk));
         }
         folders::note_before_writing(&path)?;
-        let done = if install::add(file, hooks)? { "added mow to" } else { "mow is already in" };
+        let mut has_added = install::add(file, hooks)?;
+        for hooks in hooks.in_each_file().skip(1) {
+            has_added |= install::add(SettingsFile::read(folder.join(hooks.file()))?, hooks)?;
+        }
+        let done = if has_added { "added mow to" } else { "mow is already in" };
         let mut notes = vec![format!("{done} {}. {}", path.display(), hooks.next_step())];
         let text = SettingsFile::read(path.clone())?.text;
         if Hooks::has_other_status_line(&text) == Ok(true) && !text.contains("mow statusline") {
@@ -74,10 +78,13 @@ impl Setup {
 }
 
 fn undo(hooks: Hooks, folder: &Path) -> Outcome<Vec<String>> {
-    let path = folder.join(hooks.file());
-    if !install::remove(SettingsFile::read(path.clone())?, hooks)? {
-        return Ok(Vec::new());
+    let mut removed = Vec::new();
+    for hooks in hooks.in_each_file() {
+        let path = folder.join(hooks.file());
+        if install::remove(SettingsFile::read(path.clone())?, hooks)? {
+            removed.push(path);
+        }
     }
-    folders::remove_those_made_for(&path);
-    Ok(vec![format!("removed mow from {}", path.display())])
+    removed.iter().rev().for_each(|path| folders::remove_those_made_for(path));
+    Ok(Vec::from_iter(removed.first().map(|path| format!("removed mow from {}", path.display()))))
 }

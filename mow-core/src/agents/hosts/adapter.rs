@@ -94,6 +94,11 @@ pub(crate) trait Adapter: Sync {
         false
     }
 
+    /// Whether an interrupt may run no hook, so that only the sight of the prompt ends such a turn.
+    fn is_silent_when_interrupted(&self) -> bool {
+        false
+    }
+
     // Stage 1, report: a payload becomes a report.
 
     /// Reads one payload. It returns `None` for an event that says nothing about who works or waits.

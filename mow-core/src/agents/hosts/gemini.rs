@@ -278,6 +278,7 @@ mod setup {
 
     pub(super) const SETUP: Setup = Setup {
         shows_hook_output: true,
+        names_hooks: true,
         windows_shell: Shell::PowerShell,
         obstacles,
         ..Setup::new(
@@ -305,7 +306,7 @@ mod setup {
         }
         for (json, path) in &files {
             let disabled = json.at(&["hooksConfig", "disabled"]).map_or(&[][..], Json::items);
-            if disabled.iter().filter_map(Json::as_str).any(|hook| hook.contains("mow hook")) {
+            if disabled.iter().filter_map(Json::as_str).any(|hook| hook == "mow" || hook.contains("mow hook")) {
                 let problem = format!("hooksConfig.disabled in {} lists mow's hook", path.display());
                 obstacles.push(Obstacle::new(problem, "take it out of that list"));
             }

@@ -18,7 +18,9 @@ use crate::{
             screen::{Pattern, ScreenPatterns},
             tool_use::ToolUse,
         },
-        reports::{Answer, Ask, Call, HookFacts, Host, Reply, Report, RequestKind, ShownState, Signal, Status},
+        reports::{
+            Answer, Ask, Call, HookFacts, Host, Reply, Report, RequestKind, ShownState, Signal, Status, excerpt,
+        },
         rules::Probe,
         sessions::Session,
         system::{Role, System},
@@ -108,6 +110,12 @@ impl Adapter for Grok {
         {
             let call = running.call.clone();
             *ask = if ask.is_permission() { Ask::permission(call) } else { Ask { call, ..ask.clone() } };
+            let others = session.requests.running.iter().filter(|other| !other.was_asked && other.call != running.call);
+            let others: Vec<_> =
+                others.filter(|other| other.call.tool != "spawn_subagent").map(|other| other.call.describe()).collect();
+            if ask.is_permission() && !others.is_empty() {
+                ask.detail = excerpt::request(&format!("Probably {}, or else {}", ask.detail, others.join(", or ")));
+            }
             report.hook.subagent.clone_from(&running.by);
         }
         report
@@ -201,7 +209,10 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         }
         ("StopCancelled", _) if event.reason.starts_with("permission") => Signal::Interrupted(Answer::Refused),
         ("StopCancelled", _) => Signal::Interrupted(Answer::Unknown),
-        ("StopFailure", _) => Signal::Failed(payload::cause(event.error_details.get().unwrap_or(&event.error))),
+        ("StopFailure", _) => {
+            let words = event.error_details.get().or(event.last_assistant_message.get());
+            Signal::Failed(payload::cause(words.unwrap_or(&event.error)))
+        }
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
     };

@@ -151,7 +151,11 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("SessionStart", _) => Signal::Opened,
         ("TurnStarted", _) if &*event.origin_name == "subagent" => return Ok(None),
         ("TurnStarted", _) => Signal::Prompted,
-        ("PreToolUse", "AskUserQuestion") => Signal::Asked(Ask::question(call())),
+        // A question in the background returns at once, and its answer begins a turn.
+        ("PreToolUse", "AskUserQuestion") => Signal::Asked(Ask {
+            outlasts_turn: common.tool_input.get("background") == Some(&Json::Bool(true)),
+            ..Ask::question(call())
+        }),
         ("PreToolUse", _) => Signal::ToolStarted(call()),
         ("PermissionRequest", "ExitPlanMode") => Signal::Asked(Ask { id, ..Ask::plan(call()) }),
         ("PermissionRequest", _) => Signal::Asked(Ask { id, ..Ask::permission(call()) }),
@@ -193,7 +197,8 @@ struct Line {
     reason: Text,
     error: Part,
     event: Nested<LoopEvent>,
-    tokens: Number,
+    /// Of `usage.record`.
+    usage: Part,
     #[serde(rename = "modelAlias")]
     model_alias: Text,
 }
@@ -268,7 +273,9 @@ fn read_reply(tail: &str) -> Option<(Timestamp, String)> {
 
 /// Its own display rounds up.
 fn read_context(tail: &str, settings: &str) -> Option<Percent> {
-    let used = payload::last_lines::<Line>(tail, &[r#""type":"token_counting."#]).find_map(|line| line.tokens.0)?;
+    let usage = payload::last_lines::<Line>(tail, &[r#""type":"usage.record""#]).next()?.usage;
+    let counts = ["inputOther", "inputCacheRead", "inputCacheCreation", "output"].map(|key| usage.get(key)?.to_f64());
+    let used: f64 = counts.into_iter().flatten().sum();
     let request = payload::last_lines::<Line>(tail, &[r#""type":"llm.request""#]).next()?;
     let settings: toml_edit::DocumentMut = settings.parse().ok()?;
     let most = settings.get("models")?.get(&*request.model_alias)?.get("max_context_size")?.as_integer()?;

@@ -2,6 +2,7 @@
 
 pub(crate) mod adapter;
 mod children;
+pub(crate) mod described;
 pub(crate) mod files;
 #[cfg(feature = "setup")]
 pub(crate) mod obstacles;

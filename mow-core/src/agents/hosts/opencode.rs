@@ -1,4 +1,4 @@
-//! OpenCode: the events of its bus, which `integrations/opencode.js` forwards.
+//! OpenCode: the events of its bus, which `integrations/opencode.js` forwards. The two plugins for version 2 send the same shapes.
 
 use serde::Deserialize;
 
@@ -33,7 +33,7 @@ pub(super) const PROCESS: Processes = Processes {
 /// At 40 columns its footer breaks into columns, so its work is known by the bar that runs beside that.
 pub(super) static SCREEN: ScreenPatterns = ScreenPatterns {
     prompt: Pattern::new(r"(?m)^╹▀.*(\n[^┃].*){0,7}\z"),
-    works: Pattern::new(r"(?m)^╹▀.*\n[⬝■]"),
+    works: Pattern::new(r"(?m)^╹▀.*\n.{0,2}[⬝■]"),
     retries: Pattern::none(),
     starts: Pattern::none(),
     command_asks: Pattern::none(),
@@ -211,6 +211,11 @@ pub(super) fn report_as(host: Host, payload: &Payload) -> Result<Option<Report>,
         let note = payload.report(host, Signal::FactsOnly).with_process(payload.plugins_process());
         return Ok(Some(payload.read::<Event>().usage.add_to(note)));
     }
+    if payload.plugin_event()? == "viewed" {
+        let mut note = payload.report(host, Signal::FactsOnly).with_process(payload.plugins_process());
+        note.hook.is_from_viewer = true;
+        return Ok(Some(note));
+    }
     let event: Event = payload.read();
     let properties = &event.properties;
     let asked = |ask: Ask| {
@@ -310,11 +315,20 @@ fn permission(properties: &Properties, cwd: Option<&str>) -> Call {
 mod setup {
     use crate::agents::hosts::setup::{Integration, Setup};
 
-    pub(super) const SETUP: Setup = Setup::new(
-        "plugins/mow.js",
-        Integration::Script(include_str!("../../../integrations/opencode.js")),
-        "Restart OpenCode",
-        // This brought the event `permission.asked`.
-        "1.1.1",
-    );
+    pub(super) const SETUP: Setup = Setup {
+        // Version 1 ignores this folder, so an upgrade needs no new set-up.
+        further_files: &[
+            ("plugins/mow/index.js", Integration::Script(include_str!("../../../integrations/opencode-service.js"))),
+            ("plugins/mow/tui.js", Integration::Script(include_str!("../../../integrations/opencode-terminal.js"))),
+        ],
+        newest_major: Some(2),
+        whole_script_from: Some("1.15.13"),
+        ..Setup::new(
+            "plugins/mow.js",
+            Integration::Script(include_str!("../../../integrations/opencode.js")),
+            "Restart OpenCode",
+            // This brought the event `permission.asked`.
+            "1.1.1",
+        )
+    };
 }

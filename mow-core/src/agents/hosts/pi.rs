@@ -61,7 +61,7 @@ impl Adapter for Pi {
     }
 
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem> {
-        report(payload)
+        report_as(Host::Pi, payload, |_, _| None)
     }
 }
 
@@ -69,7 +69,7 @@ impl Adapter for Pi {
 const DIALOG: &str = "dialog";
 
 /// pi overwrites its arguments with its name on Linux, so the extension tells its mode too.
-fn role(launch: &Launch) -> Role {
+pub(super) fn role(launch: &Launch) -> Role {
     if launch.has(&["-p", "--print"]) { Role::Headless } else { Role::Interactive }
 }
 
@@ -109,30 +109,36 @@ struct Block {
     text: Text,
 }
 
-fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
+/// Reads a payload of pi or of a fork of it. `own_signal` reads the events in which the fork differs, and is given their call.
+pub(super) fn report_as(
+    host: Host,
+    payload: &Payload,
+    own_signal: fn(&Payload, Call) -> Option<Signal>,
+) -> Result<Option<Report>, Problem> {
     let event: Event = payload.read();
     let call = || payload::tool_call(&event.tool_name, &event.args, payload.cwd()).with_id(event.tool_call_id.get());
-    let signal = match payload.plugin_event()? {
-        "session_start" => Signal::Opened,
-        "session_info_changed" => Signal::FactsOnly,
-        "agent_start" => Signal::Prompted,
-        "tool_execution_start" => Signal::ToolStarted(call()),
-        "tool_execution_end" => payload.finished(call(), event.is_error.0),
+    let signal = match (payload.plugin_event()?, own_signal(payload, call())) {
+        (_, Some(signal)) => signal,
+        ("session_start", _) => Signal::Opened,
+        ("session_info_changed", _) => Signal::FactsOnly,
+        ("agent_start", _) => Signal::Prompted,
+        ("tool_execution_start", _) => Signal::ToolStarted(call()),
+        ("tool_execution_end", _) => payload.finished(call(), event.is_error.0),
         // A dialog with no turn running is one that the person opened.
-        "ui_prompt_start" if !event.idle.0 => dialog(&event),
-        "ui_prompt_end" => Signal::Answered { id: Some(DIALOG.to_owned()), answer: Answer::Unknown },
-        "session_before_compact" => Signal::HostActivityBegan(HostActivity::Compacting),
-        "session_compact" => Signal::Compacted,
-        "session_compact_failed" => Signal::HostActivityEnded,
-        "agent_end" | "agent_settled" if event.idle.0 => ending(&event),
+        ("ui_prompt_start", _) if !event.idle.0 => dialog(&event),
+        ("ui_prompt_end", _) => Signal::Answered { id: Some(DIALOG.to_owned()), answer: Answer::Unknown },
+        ("session_before_compact", _) => Signal::HostActivityBegan(HostActivity::Compacting),
+        ("session_compact", _) => Signal::Compacted,
+        ("session_compact_failed", _) => Signal::HostActivityEnded,
+        ("agent_end" | "agent_settled", _) if event.idle.0 => ending(payload),
         // While pi is not idle after an error, it may try again.
-        "agent_end" if &*event.message.stop_reason == "error" => {
+        ("agent_end", _) if &*event.message.stop_reason == "error" => {
             Signal::HostActivityBegan(HostActivity::Retrying(payload::cause(&event.message.error_message)))
         }
-        "session_shutdown" => Signal::Ended,
+        ("session_shutdown", _) => Signal::Ended,
         _ => return Ok(None),
     };
-    let report = payload.report(Host::Pi, signal).with_process(payload.plugins_process());
+    let report = payload.report(host, signal).with_process(payload.plugins_process());
     let mut report = ToolUse::new(&event.tool_name, &event.args, payload.cwd()).add_to(report);
     if matches!(&*event.mode, "print" | "json") {
         report = report.with_origin(Origin { role: Role::Headless, ..Origin::default() });
@@ -146,7 +152,8 @@ fn dialog(event: &Event) -> Signal {
     Signal::Asked(Ask { id: Some(DIALOG.to_owned()), ..ask })
 }
 
-fn ending(event: &Event) -> Signal {
+pub(super) fn ending(payload: &Payload) -> Signal {
+    let event: Event = payload.read();
     let message = &event.message;
     if event.aborted.0 || &*message.stop_reason == "aborted" {
         Signal::Interrupted(Answer::Unknown)
@@ -163,11 +170,14 @@ fn ending(event: &Event) -> Signal {
 mod setup {
     use crate::agents::hosts::setup::{Integration, Setup};
 
-    pub(super) const SETUP: Setup = Setup::new(
-        "extensions/mow.js",
-        Integration::Script(include_str!("../../../integrations/pi.js")),
-        "Restart pi, or type /reload in it",
-        // This brought the events for dialogs.
-        "0.84.4",
-    );
+    pub(super) const SETUP: Setup = Setup {
+        newest_major: Some(1),
+        ..Setup::new(
+            "extensions/mow.js",
+            Integration::Script(include_str!("../../../integrations/pi.js")),
+            "Restart pi, or type /reload in it",
+            // This brought the events for dialogs.
+            "0.84.4",
+        )
+    };
 }

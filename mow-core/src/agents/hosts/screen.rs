@@ -202,8 +202,10 @@ mod tests {
     #[test]
     fn each_recorded_screen_is_read_rightly_with_and_without_its_title() {
         let mut faults = Vec::new();
-        for host in Host::HOOKABLE {
-            let path = format!("{}/../host-tests/screens/{host}.ndjson", env!("CARGO_MANIFEST_DIR"));
+        for (host, file) in
+            Host::HOOKABLE.iter().map(|host| (host, host.name())).chain([(&Host::OpenCode, "opencode2")])
+        {
+            let path = format!("{}/../host-tests/screens/{file}.ndjson", env!("CARGO_MANIFEST_DIR"));
             for line in std::fs::read_to_string(path).unwrap().lines() {
                 let Recorded { situation, width, truth, title, cursor, text } = serde_json::from_str(line).unwrap();
                 let bare = Screen { text, ..Screen::default() };
@@ -219,7 +221,7 @@ mod tests {
                         _ => "nothing",
                     };
                     if read != truth {
-                        faults.push(format!("{host} at {width}, {situation}, title {:?}: {sign:?}", screen.title));
+                        faults.push(format!("{file} at {width}, {situation}, title {:?}: {sign:?}", screen.title));
                     }
                 }
             }

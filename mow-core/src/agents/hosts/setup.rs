@@ -8,6 +8,14 @@ pub struct Setup {
     /// The file there that makes it report.
     pub(crate) file: &'static str,
     pub(crate) integration: Integration,
+    /// The further files that the host needs, each with what goes into it.
+    pub(crate) further_files: &'static [(&'static str, Integration)],
+    /// The host shows a hook's whole command while it runs, unless the hook has a name.
+    pub(crate) names_hooks: bool,
+    /// The latest major version that has been tried, if that is not the oldest's.
+    pub(crate) newest_major: Option<u64>,
+    /// The first version that gets the part of its script which is only for later versions.
+    pub(crate) whole_script_from: Option<&'static str>,
     pub(crate) next_step: &'static str,
     /// The shell that runs its hooks on Windows.
     pub(crate) windows_shell: Shell,
@@ -37,6 +45,10 @@ impl Setup {
         Self {
             file,
             integration,
+            further_files: &[],
+            names_hooks: false,
+            newest_major: None,
+            whole_script_from: None,
             next_step,
             windows_shell: Shell::CmdOrPowerShell,
             project_file: None,
@@ -58,6 +70,8 @@ pub(crate) enum Integration {
     Tables { events: &'static [&'static str], timeout: u32 },
     /// A script that the host loads.
     Script(&'static str),
+    /// A shell script of mow's own that runs the hook, for a host that runs a file for each event.
+    ShellScript,
     /// A JSON file that is all mow's own, made from the hook's commands for bash and for PowerShell.
     File(fn(&str, &str) -> serde_json::Value),
 }

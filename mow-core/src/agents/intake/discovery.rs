@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use super::origin::role_of;
 use crate::agents::{
-    hosts::{may_run_a_host, read_launch},
+    hosts::{described::DescribedHost, may_run_a_host, read_launch},
     reports::{Host, Report},
     sessions::{FOUND_MARK, Merged, Session},
     system::{Origin, Process, ProcessInfo, Role, System, pane_of},
@@ -14,9 +14,11 @@ use crate::agents::{
 const LAUNCHERS: usize = 3;
 
 /// An interactive client of a known host, by the process that the person started.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Client {
     pub(super) host: Host,
+    /// The name of its host, if the person has described that.
+    described_as: Option<String>,
     pub(super) process: ProcessInfo,
 }
 
@@ -27,17 +29,26 @@ impl Client {
     }
 
     /// Returns the client that `process` is, if it runs in a terminal and with this `home`.
-    pub fn of(system: &dyn System, process: ProcessInfo, home: &Path) -> Option<Self> {
+    pub fn of(system: &dyn System, process: ProcessInfo, home: &Path, described: &[DescribedHost]) -> Option<Self> {
+        let has_the_home = || system.variable(process.pid, "HOME").is_some_and(|own| Path::new(&own) == home);
+        let above = || system.ancestors(process.pid).take_while(|above| above.terminal == process.terminal);
+        // A description wins, so that the person can mend a host that has changed its screen.
+        let description_of =
+            |process: ProcessInfo| described.iter().find(|host| host.is_run_by(&system.arguments(process.pid)));
+        if let Some(host) = process.terminal.and_then(|_| description_of(process)) {
+            let is_a_client =
+                has_the_home() && !above().any(|above| description_of(above).is_some()) && system.has_terminal(process);
+            return is_a_client.then(|| Self { host: Host::Custom, described_as: Some(host.name.clone()), process });
+        }
         let host_of = |process: ProcessInfo| {
             let command_line = system.arguments(process.pid);
             Host::HOOKABLE.iter().copied().find(|host| host.arguments_of(&command_line).is_some())
         };
         let host = process.terminal.and_then(|_| host_of(process))?;
-        if system.variable(process.pid, "HOME").is_none_or(|own| Path::new(&own) != home) {
+        if !has_the_home() {
             return None;
         }
         // Below a host in the same terminal there are only its own further processes, and the agents that it runs as tools.
-        let mut above = system.ancestors(process.pid).take_while(|above| above.terminal == process.terminal);
         let is_interactive =
             matches!(role_of(system, host, Some(process), &|_| None), Role::Interactive | Role::SelfApproving);
         let viewers = host.adapter()?.process().viewers.as_ref().filter(|viewers| viewers.attach.is_some());
@@ -45,13 +56,14 @@ impl Client {
             viewers.is_some_and(|viewers| read_launch(system, host, Some(process), &|_| None, viewers.is_viewer));
         let runs_no_agent = read_launch(system, host, Some(process), &|_| None, |launch| launch.runs_no_agent());
         let is_a_client =
-            is_interactive && !only_shows && !runs_no_agent && !above.any(|above| host_of(above).is_some());
-        (is_a_client && system.has_terminal(process)).then_some(Self { host, process })
+            is_interactive && !only_shows && !runs_no_agent && !above().any(|above| host_of(above).is_some());
+        (is_a_client && system.has_terminal(process)).then_some(Self { host, described_as: None, process })
     }
 
     /// Returns the note that opens the session which stands for it.
     pub(super) fn first_note(&self, system: &dyn System) -> Report {
         let note = Report::note(self.host, &format!("{FOUND_MARK}{}.{}", self.process.pid, self.process.started));
+        let note = note.of_host_named(self.described_as.as_deref().unwrap_or(self.host.name()));
         let origin = Origin {
             role: role_of(system, self.host, Some(self.process), &|_| None),
             has_terminal: true,

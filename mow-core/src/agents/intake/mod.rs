@@ -26,6 +26,7 @@ pub use store::{SessionLock, Store};
 pub use upkeep::{is_over, unreported_outcome};
 pub use writer::Writer;
 
+pub use crate::agents::hosts::described::DescribedHost;
 pub use crate::agents::hosts::screen::Screen;
 pub use crate::agents::{
     hosts::{StatusLine, adapter::StoredSessions},

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     agents::{
-        hosts::{read_launch, screen::Screen},
+        hosts::{described::DescribedHost, read_launch, screen::Screen},
         reports::{Host, Report, Sighting, Sign, Signal, StatusFile},
         sessions::{Session, TurnState},
         system::{Pane, Process, ProcessInfo, Role, System},
@@ -57,7 +57,7 @@ impl Subject {
             let client = &session.client;
             let is_in_a_terminal = client.origin().is_some_and(|origin| origin.has_terminal && origin.parent.is_none());
             let is_readable = is_in_a_terminal
-                && !session.host().is_custom()
+                && (!session.host().is_custom() || session.is_found_by_process())
                 && client.role() != Role::Headless
                 && !session.is_over();
             if let Some(process) = client.own_process().filter(|_| is_readable) {
@@ -149,8 +149,28 @@ impl Subject {
         self.session.has_requests()
     }
 
+    fn description_in<'a>(&self, described: &'a [DescribedHost]) -> Option<&'a DescribedHost> {
+        described.iter().find(|host| host.name == self.session.identity.host_name())
+    }
+
+    /// Returns what `screen` shows, as a sentence, if this is the agent with that id.
+    pub fn explain(&self, id: &str, screen: &Screen, described: &[DescribedHost]) -> Option<String> {
+        if self.session.id() != id {
+            return None;
+        }
+        match (self.description_in(described), self.host().adapter().and_then(|adapter| adapter.screen().read(screen)))
+        {
+            (Some(host), _) => Some(host.explain(screen)),
+            (None, Some(sign)) => Some(format!("Its screen shows {sign:?}.")),
+            (None, None) => Some("Its screen shows nothing that mow knows.".to_owned()),
+        }
+    }
+
     /// Returns the report that `reading` calls for, if it is news.
-    pub fn report(&self, system: &dyn System, reading: Reading) -> Option<Report> {
+    pub fn report(&self, system: &dyn System, reading: Reading, described: &[DescribedHost]) -> Option<Report> {
+        if let Some(host) = self.description_in(described) {
+            return self.report_of(system, host.read_screen(reading.screen, reading.is_still), reading.at);
+        }
         let patterns = self.host().adapter()?.screen();
         // A host may hide its sign of work while a reply streams, so work has ended only once the screen is still.
         let is_sure = |sign: &Sign| {
@@ -192,8 +212,11 @@ impl Subject {
         let Some(news) = sighting.filter(|sighting| self.session.is_changed_by(sighting)) else {
             return self.first_note.clone();
         };
-        let note =
-            self.first_note.clone().unwrap_or_else(|| Report::note(self.host(), "").of_session(self.session.host_id()));
+        let note = self.first_note.clone().unwrap_or_else(|| {
+            Report::note(self.host(), self.session.identity.native_id())
+                .of_session(self.session.host_id())
+                .of_host_named(self.session.identity.host_name())
+        });
         Some(Report { signal: Signal::Sighted(news), ..note })
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         hosts::{Outside, viewers::viewer_started_for},
         reports::{Report, Signal},
         sessions::Session,
-        system::{System, Viewer},
+        system::{System, Viewer, pane_of},
     },
     time,
 };
@@ -47,12 +47,34 @@ impl<S: Store> Writer<'_, S> {
         self.write(self.store.lock(&report.id())?, report, None)
     }
 
+    /// Gives a session in a daemon the terminal that has told of it, unless another one shows it.
+    fn take_viewer(&self, report: &Report) -> Result<(), S::Error> {
+        let lacks_viewer = |session: &Session| {
+            session.client.server().is_some()
+                && session.client.viewer().is_none_or(|viewer| self.system.is_dead(viewer))
+        };
+        let viewer = report.process().and_then(|process| self.system.look(process.pid()));
+        let Some(viewer) = viewer.filter(|_| self.store.get(&report.id()).as_ref().is_some_and(lacks_viewer)) else {
+            return Ok(());
+        };
+        let lock = self.store.lock(&report.id())?;
+        let Some(mut session) = lock.session().cloned() else { return lock.remove() };
+        let note = Report::note(report.host(), report.host_id()).with_process(Some(self.system.identity_of(viewer)));
+        session.client.forget_viewer(false);
+        session.apply(&note.with_pane(pane_of(self.system, viewer)), self.system.now());
+        let claimed = self.claim_name(&mut session, self.system.now());
+        lock.save(&session).and(claimed)
+    }
+
     fn outside(&self) -> Outside<'_> {
         Outside { system: self.system, sessions: self.store }
     }
 
     /// Takes in a report as its host's hook: the process, the pane and the phase are found from this process.
     pub fn hook(&self, report: Report) -> Result<(), S::Error> {
+        if report.hook.is_from_viewer {
+            return self.take_viewer(&report);
+        }
         let host_process = HostProcess::of_hook(self.system, &report);
         let report = host_process.identify(report.with_whole_id(|| self.store.all()));
         let adapter = report.host().adapter();

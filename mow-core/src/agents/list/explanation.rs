@@ -81,6 +81,14 @@ impl Explanation {
     pub fn signals(&self) -> impl Iterator<Item = (Timestamp, &str)> {
         self.signals.iter().map(|past| (past.at, past.signal.as_str()))
     }
+
+    /// Adds a sentence of evidence.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_evidence(mut self, sentence: Option<String>) -> Self {
+        self.evidence.extend(sentence.map(|sentence| mask(&sentence).into_owned()));
+        self
+    }
 }
 
 fn of_hooks(session: &Session) -> Vec<String> {

@@ -18,6 +18,8 @@ pub(crate) struct HookFacts {
     pub(crate) team: Option<TeamNews>,
     /// The session has moved to the report's folder, and is not only passing through it.
     pub(crate) has_moved: bool,
+    /// A terminal client has sent it, to say that it shows a session which a daemon runs.
+    pub(crate) is_from_viewer: bool,
     /// What a viewer needs to attach to the session's process, such as a server's URL.
     pub(crate) address: Option<String>,
     /// The request that stays open after the turn which the report ends.

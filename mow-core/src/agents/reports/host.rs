@@ -18,6 +18,9 @@ macro_rules! with_all_hosts {
             Kilo = "kilo" in kilo: "kilo.rs",
             Grok = "grok" in grok: "grok.rs",
             Kimi = "kimi" in kimi: "kimi.rs",
+            /// It is oh-my-pi.
+            Omp = "omp" in omp: "omp.rs",
+            Cline = "cline" in cline: "cline.rs",
         }
     };
 }

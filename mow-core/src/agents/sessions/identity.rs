@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// How the id of a session starts that stands for a client whose hooks have told of none.
+pub(crate) const FOUND_MARK: char = '@';
+
 /// The number that an agent holds among those of the same name. The second `shop` is `shop-2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct NameClaim {
@@ -76,8 +79,18 @@ impl Identity {
         self.place.is_none() || report.signal == Signal::Opened || report.hook.has_moved
     }
 
+    /// A script chooses its own id, so the whole form is checked.
+    pub(super) fn is_found_by_process(&self) -> bool {
+        let numbers = self.host_id.strip_prefix(FOUND_MARK).and_then(|rest| rest.split_once('.'));
+        numbers.is_some_and(|(pid, started)| pid.parse::<u32>().is_ok() && started.parse::<u64>().is_ok())
+    }
+
+    pub(crate) fn host_name(&self) -> &str {
+        self.own_host.as_deref().unwrap_or(self.host.name())
+    }
+
     pub(super) fn id(&self) -> String {
-        [self.own_host.as_deref().unwrap_or(self.host.name()), ":", &self.host_id].concat()
+        [self.host_name(), ":", &self.host_id].concat()
     }
 
     /// Returns the folder that it started in.
@@ -92,7 +105,7 @@ impl Identity {
 
     /// Returns the name that the person gave it, else its worktree's or its project's.
     pub(crate) fn plain_name(&self) -> &str {
-        let own_id = self.host.is_custom().then_some(&*self.host_id);
+        let own_id = (self.host.is_custom() && !self.is_found_by_process()).then_some(&*self.host_id);
         let place = self.place.as_ref();
         let names = [self.name.as_deref(), own_id, place.and_then(Place::worktree), place.map(Place::project)];
         names.into_iter().flatten().find(|name| !name.is_empty()).unwrap_or(self.host.name())

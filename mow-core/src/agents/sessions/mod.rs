@@ -26,11 +26,11 @@ mod wait;
 mod work;
 
 pub(crate) use hold::{ALERT_HOLD, LONGEST_HOLD};
+pub(crate) use identity::FOUND_MARK;
 pub(crate) use identity::numbered;
 pub(crate) use merge::{Merged, Surroundings, merge};
 pub(crate) use outcome::{OUTCOME_KEPT, Outcome, least_serial};
 pub(crate) use requests::Open;
-pub(crate) use session::FOUND_MARK;
 pub use session::Session;
 pub use stored::Unreadable;
 pub(crate) use team::TEAM_LAG;

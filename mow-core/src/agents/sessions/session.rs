@@ -31,9 +31,6 @@ use crate::{
 /// A session in a daemon takes the name of its viewer. If that is not found within this time, it has none.
 const VIEWER_SEARCH: Duration = Duration::from_secs(5);
 
-/// How the id of a session starts that stands for a client whose hooks have told of none.
-pub(crate) const FOUND_MARK: char = '@';
-
 /// All that is known of one session from its reports. It is made to be stored between them, through serde.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Session {
@@ -101,7 +98,7 @@ impl Session {
 
     /// Returns whether it stands for a client that was found by its process, and whose hooks have told of no session.
     pub fn is_found_by_process(&self) -> bool {
-        !self.host().is_custom() && self.host_id().starts_with(FOUND_MARK)
+        self.identity.is_found_by_process()
     }
 
     /// Returns when the session was first heard of.

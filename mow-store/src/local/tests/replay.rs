@@ -171,10 +171,9 @@ fn unknown_fields_in_a_payload_change_nothing() {
         inputs.for_each(|input| drop(input.insert("novel".to_owned(), json!([{"a": null}]))));
     };
     for host in Host::HOOKABLE {
-        assert_eq!(
-            differences(&format!("a-long-request-a-yes-and-a-finished-turn-in-{host}.ndjson"), add_a_field),
-            [""; 0]
-        );
+        // Only Cline's screen tells of a request, so its short pass has no recording.
+        let test = if *host == Host::Cline { "a-day-of" } else { "a-long-request-a-yes-and-a-finished-turn-in" };
+        assert_eq!(differences(&format!("{test}-{host}.ndjson"), add_a_field), [""; 0]);
     }
 }
 

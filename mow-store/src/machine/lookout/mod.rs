@@ -9,7 +9,7 @@ use std::path::Path;
 use mow_core::{
     Timestamp,
     fleet::Report,
-    intake::{Observed, StatusFile, Subject},
+    intake::{DescribedHost, Observed, StatusFile, Subject},
     time,
 };
 pub(super) use problems::silent_hooks;
@@ -17,6 +17,7 @@ use scan::Scan;
 use screens::Screens;
 
 use super::state::StateFolder;
+use crate::file;
 
 /// A client takes this long to exit after its session has ended, and is no new agent meanwhile.
 const EXIT: std::time::Duration = std::time::Duration::from_secs(5);
@@ -33,14 +34,19 @@ pub(super) struct News {
 pub(super) struct Lookout {
     scan: Scan,
     screens: Screens,
+    described: Vec<DescribedHost>,
+    /// When the settings had last changed, as `described` was read from them.
+    settings_changed: Option<Timestamp>,
+    subjects: Vec<Subject>,
 }
 
 impl Lookout {
     /// Returns what is news beside `sessions`.
     pub(super) fn look(&mut self, state: &StateFolder, sessions: &[Observed], files: &[&StatusFile]) -> Vec<News> {
         let system = state.system;
+        self.read_descriptions(state);
         let clients = if state.discovers && system.domain().is_some() {
-            self.scan.clients(system, Path::new(&state.settings.home))
+            self.scan.clients(system, Path::new(&state.settings.home), &self.described)
         } else {
             Vec::new()
         };
@@ -53,11 +59,29 @@ impl Lookout {
 
         let news = |subject: &Subject| {
             let report = match self.screens.reading(subject.pid()) {
-                Some(reading) => subject.report(system, reading),
+                Some(reading) => subject.report(system, reading, &self.described),
                 None => subject.report_unseen(system, || problems::hooked_since(state, subject.host())),
             };
             Some(News { report: report?, printed: self.screens.printed(subject.pid()) })
         };
-        subjects.iter().filter_map(news).collect()
+        let news = subjects.iter().filter_map(news).collect();
+        self.subjects = subjects;
+        news
+    }
+
+    /// Returns what the screen of the agent with this id showed at the last look, as a sentence.
+    pub(super) fn explain(&self, id: &str) -> Option<String> {
+        self.subjects
+            .iter()
+            .find_map(|subject| subject.explain(id, self.screens.reading(subject.pid())?.screen, &self.described))
+    }
+
+    fn read_descriptions(&mut self, state: &StateFolder) {
+        let changed = file::modified(&state.settings.config_file());
+        if std::mem::replace(&mut self.settings_changed, changed) != changed {
+            let all = DescribedHost::all_in(&state.settings.json().unwrap_or_default());
+            self.described = all.into_iter().filter_map(|(_, host)| host.ok()).collect();
+            self.scan = Scan::default();
+        }
     }
 }

@@ -6,7 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use mow_core::{intake::Client, system::System};
+use mow_core::{
+    intake::{Client, DescribedHost},
+    system::System,
+};
 
 /// A new process may yet become a client, as a wrapper script does, so it is looked at again for this long.
 const YOUNG: Duration = Duration::from_secs(5);
@@ -24,7 +27,12 @@ struct Known {
 pub(super) struct Scan(HashMap<u32, Known>);
 
 impl Scan {
-    pub(super) fn clients(&mut self, system: &'static dyn System, home: &Path) -> Vec<Client> {
+    pub(super) fn clients(
+        &mut self,
+        system: &'static dyn System,
+        home: &Path,
+        described: &[DescribedHost],
+    ) -> Vec<Client> {
         let (mut before, now) = (std::mem::take(&mut self.0), Instant::now());
         let mut is_due = |pid| {
             let known = before.remove(&pid);
@@ -34,9 +42,9 @@ impl Scan {
             self.0.insert(pid, settled.unwrap_or(Known { client: None, young_until, checked: now }));
             is_due
         };
-        for process in system.own_named(&mut is_due, &Client::may_be_called) {
-            self.0.entry(process.pid).and_modify(|known| known.client = Client::of(system, process, home));
+        for process in system.own_named(&mut is_due, &|name| !described.is_empty() || Client::may_be_called(name)) {
+            self.0.entry(process.pid).and_modify(|known| known.client = Client::of(system, process, home, described));
         }
-        self.0.values().filter_map(|known| known.client).collect()
+        self.0.values().filter_map(|known| known.client.clone()).collect()
     }
 }

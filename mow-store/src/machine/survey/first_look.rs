@@ -147,9 +147,19 @@ impl Survey {
     }
 
     /// Returns why the agent with this id has its row at `now`.
-    pub(crate) fn explain(&self, id: &str, stall_after: Option<Duration>, now: Timestamp) -> Option<Explanation> {
+    pub(crate) fn explain(
+        &self,
+        state: &StateFolder,
+        id: &str,
+        stall_after: Option<Duration>,
+        now: Timestamp,
+    ) -> Option<Explanation> {
         let agent = self.fleet(stall_after, now).into_agents().into_iter().find(|agent| agent.id() == id)?;
-        self.sessions.iter().find(|observed| observed.session().id() == id)?.explain(self.system, &agent, now)
+        let explanation =
+            self.sessions.iter().find(|observed| observed.session().id() == id)?.explain(self.system, &agent, now)?;
+        let mut lookout = Lookout::default();
+        lookout.look(state, &self.sessions, &[]);
+        Some(explanation.with_evidence(lookout.explain(id)))
     }
 
     /// Returns the `recorded` ends, with those of its own sessions that are over.

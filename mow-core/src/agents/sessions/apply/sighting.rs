@@ -21,6 +21,9 @@ use crate::{
 /// The screen and the hooks tell of one change within this time of each other.
 const HOOK_LAG: Duration = Duration::from_secs(1);
 
+/// The hook of a turn's end has come by this time after the hook before it, if the prompt shows by then.
+const LAST_HOOK: Duration = Duration::from_secs(3);
+
 /// What a sighting changes.
 #[derive(Debug, PartialEq)]
 pub(super) enum Effect {
@@ -35,6 +38,8 @@ pub(super) enum Effect {
     Retry(String),
     /// The dialog is gone, and the prompt waits.
     Rest,
+    /// The prompt is back, and no hook has ended the turn, so the person did.
+    Stop,
     /// The prompt is back after work.
     Finish,
 }
@@ -85,6 +90,7 @@ impl Session {
             }
             // A No looks like a Yes and a quick end of the turn, and a needless alert costs less than a lost one.
             Sign::Rests if is_alone && is_working => Some(Effect::Finish),
+            Sign::Rests if is_working && self.was_interrupted_in_silence(sighting) => Some(Effect::Stop),
             Sign::Rests => {
                 let is_news =
                     has_own_request || open.iter().any(Open::is_a_closing_plan) || self.turn.is(TurnState::Unknown);
@@ -96,9 +102,11 @@ impl Session {
     fn effect_of_dialog(&self, kind: RequestKind, question: &str, sighting: &Sighting) -> Option<Effect> {
         let open = &self.requests.open;
         match open.iter().find(|open| open.is_from_the_screen()) {
-            // The title may ask for what a command has asked already.
+            // The title may ask for what a command has asked already, and a request that names its call ends with that.
             Some(known)
-                if is_the_same_question(&known.ask.detail, question) || known.ask.kind == RequestKind::Question =>
+                if is_the_same_question(&known.ask.detail, question)
+                    || known.ask.call.id.is_some()
+                    || known.ask.kind == RequestKind::Question =>
             {
                 None
             }
@@ -113,6 +121,11 @@ impl Session {
     /// A dialog that the person has dismissed stays so, until they type there or the agent goes on.
     fn has_dismissed_dialog(&self, sighting: &Sighting) -> bool {
         self.read_marks.has_dismissed(sighting.typed.map_or(self.times.worked, |typed| typed.max(self.times.worked)))
+    }
+
+    fn was_interrupted_in_silence(&self, sighting: &Sighting) -> bool {
+        let may_be_silent = self.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted());
+        may_be_silent && time::since(self.times.reported, sighting.at) >= LAST_HOOK
     }
 
     fn leaves_retries_to_the_screen(&self) -> bool {
@@ -170,6 +183,10 @@ impl Session {
                 }
                 closed.extend(turned_down);
             }
+            Effect::Stop => {
+                self.turn.enter(TurnState::Resting, "", now);
+                closed.extend(self.requests.end_own_turn(now, Answer::Unknown));
+            }
             Effect::Finish => {
                 self.turn.replace_host_activity(None);
                 self.turn.finish(&Reply::default(), now);
@@ -185,7 +202,14 @@ impl Session {
             // The work before this dialog was too short to be seen.
             self.work(now);
         }
-        self.requests.ask_from_the_screen(Ask::new(kind, question, Call::default()), now);
+        // A hook may have announced the call that the dialog is about, as Cline's does, and has all of its text.
+        let ask = match &self.requests.running[..] {
+            [only] if kind == RequestKind::Permission && !only.was_asked && only.call.id.is_some() => {
+                Ask::permission(only.call.clone())
+            }
+            _ => Ask::new(kind, question, Call::default()),
+        };
+        self.requests.ask_from_the_screen(ask, now);
     }
 }
 
@@ -226,7 +250,7 @@ mod tests {
             (vec![sees(1, menu()), (2, Signal::Dismissed), sees(3, Sign::Asks("Which model?".into()))], "idle: "),
         ];
         for (signals, wanted) in cases {
-            assert_eq!(after("@1", &signals).0, wanted, "{signals:?}");
+            assert_eq!(after("@1.2", &signals).0, wanted, "{signals:?}");
         }
     }
 
