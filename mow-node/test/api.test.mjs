@@ -75,7 +75,7 @@ test('messages round-trip, and warnings go to the caller', () => {
   const warnings = [];
   const text = mow.formatMessage('error', { phase: 8, more: { b: 1, a: [null] } }, { lenient: true, onWarning: (w) => warnings.push(w) });
   assert.deepEqual(warnings, ['Missing required fields for error: plan, error']);
-  assert.equal(mow.parseMessage(text).valid, false);
+  assert.equal(mow.parseMessage(text, { strict: true }).valid, false);
   assert.equal(JSON.stringify(mow.parseMessage(text, { lenient: true }).more), '{"b":1,"a":[null]}');
 });
 
@@ -89,8 +89,8 @@ test('the JSON Schema and the validator agree', () => {
     messages.push(whole, ...fields.flatMap((field) => [undefined, null, 0, '', {}].map((value) => ({ ...whole, [field]: value }))));
   }
   const verdicts = messages.map((message) => JSON.stringify(message)).map((text) => {
-    assert.equal(accepts(JSON.parse(text)), mow.parseMessage(text).valid, text);
-    return mow.parseMessage(text).valid;
+    assert.equal(accepts(JSON.parse(text)), mow.parseMessage(text, { strict: true }).valid, text);
+    return mow.parseMessage(text, { strict: true }).valid;
   });
   assert.ok(verdicts.includes(true) && verdicts.includes(false));
 });
@@ -167,7 +167,7 @@ test("a message of Mowism's prompt is made and valid by default, and a caller ca
   const [fields, warnings] = [{ phase: 4, detail: 'It broke' }, []];
   const text = mow.formatMessage('error', fields, { onWarning: (warning) => warnings.push(warning) });
   assert.deepEqual(warnings, ['Missing required fields for error: plan', 'Missing required fields for error: error']);
-  assert.equal(mow.parseMessage(text).valid, true);
+  assert.equal(mow.parseMessage(text, { strict: true }).valid, true);
   assert.equal(mow.parseMessage(text, { strict: true }).valid, false);
   assert.throws(() => mow.formatMessage('error', fields, { strict: true }), { code: 'ERR_MOW_MESSAGE' });
 });

@@ -98,7 +98,7 @@ const FRONT_ENDS = {
       if (!localStorage.getItem('mow-notify-since')) localStorage.setItem('mow-notify-since', new Date().toISOString());
     });
     const first = home.start(MOW, 'serve', '--port', '0');
-    const link = new URL(/http\S+#key=\w+/.exec((await once(first.stdout, 'data'))[0])[0]);
+    const link = new URL(/http\S+\/agents#key=\w+/.exec((await once(first.stdout, 'data'))[0])[0]);
     await (await context.newPage()).goto(link.href);
     const unused = [first];
     return () => unused.pop() ?? home.quiet('serve', '--port', link.port);
@@ -180,16 +180,17 @@ test("a route in Node is tried again, withdraws, and is told of the watcher's wa
     const mow = require(${JSON.stringify(path.join(repository, 'mow-node'))});
     const [stop, calls] = [new AbortController(), []];
     const deliver = async ({ id, headline }) => {
+      if (headline === 'The settings cannot be read') return void (calls.hasProblem = true);
       if (calls.push(headline) < 3) throw new Error('The pager is busy');
       calls.id = id;
       mow.reportAgent({ id: 'deploy', state: 'working' });
     };
     const withdraw = (id) => (calls.push(id === calls.id), stop.abort());
     const onWarning = (warning) => /busy/.test(warning) ? calls.push(warning) : console.log(/config.json/.test(warning));
-    mow.deliverAlerts({ name: 'pager', on: ['waiting'], deliver, withdraw }, { signal: stop.signal, onWarning }).then(() => console.log(calls.join('|')));
+    mow.deliverAlerts({ name: 'pager', on: ['waiting'], deliver, withdraw }, { signal: stop.signal, onWarning }).then(() => console.log(calls.join('|'), calls.hasProblem));
     mow.reportAgent({ id: 'build', state: 'failed' });
     mow.reportAgent({ id: 'deploy', state: 'waiting' });
     mow.deliverAlerts({ name: 'other', on: ['soon'], deliver }).catch((error) => console.log(error.code));`;
   const { stdout } = await promisify(execFile)(process.execPath, ['-e', program], home.where);
-  assert.deepEqual(stdout.trim().split('\n'), ['ERR_INVALID_ARG_VALUE', 'true', 'deploy needs input|pager failed: The pager is busy|deploy needs input|true']);
+  assert.deepEqual(stdout.trim().split('\n'), ['ERR_INVALID_ARG_VALUE', 'true', 'deploy needs input|pager failed: The pager is busy|deploy needs input|true true']);
 });

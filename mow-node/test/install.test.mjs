@@ -67,7 +67,7 @@ test('--lenient lets a message with a missing field through, and keeps the other
   }
 
   fs.writeFileSync(config, '\ufeff{"mode": "yolo", "feedback": {"terminal_bell": true}}\r\n');
-  const send = () => node(dir, file, 'message', 'format', 'input_needed', '--phase', '7', '--detail', 'Which port?').status;
+  const send = () => node(dir, file, 'message', 'format', 'input_needed', '--phase', '7').status;
   node(dir, installer, 'install', file);
   assert.equal(send(), 1);
   assert.equal(node(path.join(dir, '.planning/phases'), installer, 'install', file, '--lenient').status, 0);
