@@ -64,6 +64,17 @@ fn spoilt_settings_and_routes_leave_the_last_good_ones_in_force_and_show_in_each
 }
 
 #[test]
+fn settings_that_a_failed_save_has_emptied_turn_nothing_off() {
+    let sandbox = Sandbox::bare();
+    sandbox.run("alerts on").ok();
+    sandbox.write(SETTINGS, "");
+    assert_eq!(
+        (problems(&sandbox), sandbox.run("alerts --json").json()["on"].as_bool()),
+        (vec!["settings".to_owned()], Some(true))
+    );
+}
+
+#[test]
 fn a_process_that_is_gone_or_suspended_is_a_problem_until_alerts_are_turned_on_again() {
     let sandbox = Sandbox::bare();
     sandbox.run("alerts on").ok();

@@ -18,7 +18,12 @@ impl LastGood {
 
     /// Returns what `parse` makes of the file as it is now. A file that is missing has no text.
     pub(crate) fn read<T>(&self, parse: impl Fn(&str) -> Result<T, Error>) -> Result<T, Error> {
-        parse(&file::read(&self.path)?.unwrap_or_default())
+        let text = file::read(&self.path)?;
+        // A save that fails on a full disk leaves an empty file, which must not turn the alerts off in silence.
+        if text.as_ref().is_some_and(|text| text.trim().is_empty()) && self.copy.exists() {
+            return Err(Error::to("read", &self.path)(std::io::Error::other("it is empty; remove it to start afresh")));
+        }
+        parse(&text.unwrap_or_default())
     }
 
     /// Works like [`read`](Self::read), but takes the copy if the file cannot be read.
