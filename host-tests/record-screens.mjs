@@ -13,6 +13,13 @@ const WIDTHS = [120, 40];
 const REDRAW_MS = 700;
 const FIRST_START_MS = 6000;
 
+/** @param {Agent} agent It may show an advertisement at any start. */
+async function start(agent) {
+  await sleep(FIRST_START_MS);
+  if (agent.launch.notice) agent.press('Escape');
+  await sleep(REDRAW_MS);
+}
+
 /** @param {string} host */
 async function record(host) {
   const [world, way] = [await World.start(), EVERY_WAY[host]];
@@ -57,7 +64,7 @@ async function record(host) {
     agent.close();
     if (way.question) {
       const asking = await agent.neighbour().open();
-      await sleep(FIRST_START_MS);
+      await start(asking);
       await asking.ask({ calls: [way.question] }, { text: 'Noted.' });
       await asking.shows(/Which colour/);
       await capture(asking, 'a question', 'asks');
@@ -70,7 +77,7 @@ async function record(host) {
     world.write('.gemini/settings.json', {});
     const fresh = Object.assign(agent.neighbour(), { name: 'new' });
     fresh.start('env', ...agent.launch.command.filter((word) => word !== '--trust'));
-    await sleep(FIRST_START_MS);
+    await start(fresh);
     await capture(fresh, 'in a new folder', /trust|sign in|authenticate/i.test(fresh.screen()) ? 'asks' : 'rests');
   } catch (error) {
     console.error(host, String(error).slice(0, 6000));

@@ -63,7 +63,8 @@ test("Gemini CLI's dialog about a loop waits", async (t) => {
   const { world, told } = await World.watched(t);
   const agent = await open(new Agent(world, 'gemini', 'shop'));
   await agent.ask({ text: 'The same again. '.repeat(200) });
-  await told(/^shop waiting .*(loop|session)/);
+  // Its hook says that the turn has ended, before its screen shows the dialog.
+  await told(/^shop idle /, 'shop waiting A potential loop was detected');
 });
 
 test('Claude Code alerts on when its hooks are taken from its settings, and that is a problem', async (t) => {

@@ -180,6 +180,6 @@ max_context_size = 200000
     files: {},
     before: [['cline', 'auth', '--provider', 'openai-compatible', '--apikey', KEY, '--modelid', 'gpt-5', '--baseurl', `${url}/v1`]],
     notice: /any other key to close/,
-    ready: /Auto-approve/,
+    ready: /Auto-approve|Introducing/,
   }),
 };

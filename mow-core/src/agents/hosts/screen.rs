@@ -98,9 +98,10 @@ fn question_in(lines: &[String], asks: &Pattern) -> String {
     let dialog = lines.iter().rev().skip(3).take_while(|line| !is_an_edge(line));
     let last_lines = lines.iter().rev().take(3);
     let lines: Vec<_> = last_lines.chain(dialog).map(|line| without_frame(line)).collect();
-    let question = lines
-        .iter()
-        .find(|line| line.ends_with('?'))
+    // A dialog's title says more than the last line of a question that wraps.
+    let title = lines.iter().find(|line| line.starts_with("? "));
+    let question = title
+        .or_else(|| lines.iter().find(|line| line.ends_with('?')))
         .map(|line| line.trim_start_matches(|it: char| !it.is_alphanumeric()));
     let command = lines.iter().find_map(|line| line.strip_prefix("$ "));
     match (question, command) {
