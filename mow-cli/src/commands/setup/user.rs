@@ -85,6 +85,9 @@ fn undo(hooks: Hooks, folder: &Path) -> Outcome<Vec<String>> {
             removed.push(path);
         }
     }
-    removed.iter().rev().for_each(|path| folders::remove_those_made_for(path));
+    // The last file is the deepest, so its folders include those of the others.
+    if let Some(path) = removed.last() {
+        folders::remove_those_made_for(path);
+    }
     Ok(Vec::from_iter(removed.first().map(|path| format!("removed mow from {}", path.display()))))
 }
