@@ -81,7 +81,11 @@ impl Client {
 }
 
 /// The processes that a hook's session or a status file stands for, with their launchers.
-pub(super) struct Accounted(HashSet<u32>);
+pub(super) struct Accounted {
+    pids: HashSet<u32>,
+    /// The start times of those in a container. Such a process has another id out here, but the same start time.
+    contained_starts: HashSet<u64>,
+}
 
 impl Accounted {
     pub(super) fn new<'a>(
@@ -96,11 +100,29 @@ impl Accounted {
                 system.ancestors(own.pid).take(LAUNCHERS).take_while(move |above| above.terminal == own.terminal);
             above.chain([own]).map(|process| process.pid)
         };
-        Self(processes.into_iter().filter_map(|process| system.find(process)).flat_map(with_launchers).collect())
+        let contained = processes.iter().filter(|process| !system.can_look_up(**process));
+        Self {
+            contained_starts: contained.filter_map(|process| process.started()).collect(),
+            pids: processes.into_iter().filter_map(|process| system.find(process)).flat_map(with_launchers).collect(),
+        }
     }
 
-    pub(super) fn has(&self, pid: u32) -> bool {
-        self.0.contains(&pid)
+    pub(super) fn has(&self, system: &dyn System, pid: u32) -> bool {
+        self.pids.contains(&pid) || self.has_in_a_container(system, pid)
+    }
+
+    fn has_in_a_container(&self, system: &dyn System, pid: u32) -> bool {
+        if self.contained_starts.is_empty() {
+            return false;
+        }
+        let mut generation = Vec::from_iter(system.look(pid));
+        for _ in 0..=LAUNCHERS {
+            if generation.iter().any(|process| self.contained_starts.contains(&process.started)) {
+                return true;
+            }
+            generation = generation.iter().flat_map(|process| system.children(process.pid)).collect();
+        }
+        false
     }
 }
 
@@ -114,6 +136,6 @@ pub(super) fn drop_superseded(system: &dyn System, all: &mut Vec<Merged>) {
     let of_those_hosts = all.iter().map(|merged| &merged.session).filter(|session| hosts.contains(&session.host()));
     let accounted = Accounted::new(system, of_those_hosts, std::iter::empty());
     all.retain(|Merged { session, .. }| {
-        !(session.is_found_by_process() && session.process().is_some_and(|it| accounted.has(it.pid())))
+        !(session.is_found_by_process() && session.process().is_some_and(|it| accounted.has(system, it.pid())))
     });
 }

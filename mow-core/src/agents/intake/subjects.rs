@@ -119,7 +119,7 @@ impl Subject {
         };
         unknown
             .iter()
-            .filter(|client| !accounted.has(client.process.pid))
+            .filter(|client| !accounted.has(system, client.process.pid))
             .filter_map(|client| subject(client))
             .collect()
     }

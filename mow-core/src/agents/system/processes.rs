@@ -40,7 +40,7 @@ impl dyn System + '_ {
         Process::new(process.pid, Some(process.started)).in_domain(self.domain())
     }
 
-    fn can_look_up(&self, process: Process) -> bool {
+    pub(crate) fn can_look_up(&self, process: Process) -> bool {
         self.domain().is_some_and(|domain| process.may_be_in(domain))
     }
 
