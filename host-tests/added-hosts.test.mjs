@@ -95,7 +95,7 @@ test('a real client that mow is made to forget is followed by its description, a
   assert.match(world.run('mow', 'jump', 'shop'), new RegExp(`attach -t ${agent.pane}`));
   await agent.answer(ALL_WAYS.pi.asks, 'Enter');
   await told('shop idle ');
-  const logged = JSON.parse(world.run('mow', 'log', '--json')).entries.filter(({ name }) => name === 'shop');
+  const logged = world.log().filter(({ name }) => name === 'shop');
   assert.deepEqual(logged.map(({ event }) => event), ['asked', 'answered', 'finished']);
 
   world.write('.config/mow/config.json', { hosts: { forgotten: { ...description, idle: ['(ready'] } } });

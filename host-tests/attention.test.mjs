@@ -14,7 +14,7 @@ test('a turn has its task, is unread until a jump, and is in the log', async (t)
   await told('shop idle Made it.');
   assert.deepEqual([claude.row().task, claude.row().unread], ['Please do task-0.', true]);
   assert.deepEqual(
-    JSON.parse(world.run('mow', 'log', '--json')).entries.map(({ event, detail }) => `${event} ${detail}`),
+    world.log().map(({ event, detail }) => `${event} ${detail}`),
     ['prompted Please do task-0.', 'asked Bash: touch made', 'answered approved: Bash: touch made', 'finished Made it.'],
   );
   await world.attach();

@@ -12,7 +12,8 @@ const bash = (command) => ({ name: 'Bash', input: { command } });
 const hook = (command) => [{ hooks: [{ type: 'command', command }] }];
 const withHook = (settings, host, event, command) =>
   host === 'copilot' ? { version: 1, hooks: { [event]: [{ type: 'command', bash: command }] } } : { ...JSON.parse(settings || '{}'), hooks: { [event]: hook(command) } };
-const waits = (world) => JSON.parse(world.run('mow', 'waits', '--json')).count;
+/** Each marker is one wait too. */
+const waits = (world) => JSON.parse(world.run('mow', 'waits', '--json')).count - world.lines('markers').length;
 
 /** A hook that runs until it is let go, and sends the model back to work the first time. */
 const SENDS_BACK = `[ -e ~/sent ] && exit; touch ~/sent; until [ -e ~/go ]; do sleep 0.05; done; echo '{"decision":"block","reason":"Again"}'`;

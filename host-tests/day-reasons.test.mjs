@@ -110,7 +110,7 @@ test('a full or read-only state folder is named by the board and the doctor', as
     world.run('mount', '-t', 'tmpfs', '-o', options, 'tmpfs', state);
     t.after(() => (world.run('umount', '-l', state), world.end()));
     if (options !== 'ro') world.write('.local/state/filler', 'x'.repeat(4096));
-    assert.match(world.run('mow', 'doctor'), new RegExp(`✗ State.*agents cannot report.*${cause.source}`));
+    assert.match(world.run('mow', 'doctor'), new RegExp(`✗ Problem.*agents cannot report.*${cause.source}`));
     const board = world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', 'mow watch --all').trim();
     await eventually(() => assert.match(world.tmux('capture-pane', '-p', '-t', board), /agents cannot report/));
   }

@@ -54,6 +54,6 @@ test("today's hooks beside an earlier release's in the project give one alert ea
   await told('shop waiting Bash: touch a');
   await claude.answer(ALL_WAYS.claude.asks, 'Enter');
   await told('shop idle Ran it.');
-  const events = () => JSON.parse(world.run('mow', 'log', '--json')).entries.map(({ event }) => event);
+  const events = () => world.log().map(({ event }) => event);
   await eventually(() => assert.deepEqual(events(), ['prompted', 'asked', 'answered', 'finished']));
 });

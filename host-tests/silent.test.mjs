@@ -9,7 +9,7 @@ import { later } from './support/model.mjs';
 import { ALL_WAYS, exec, open } from './support/ways.mjs';
 import { World, eventually } from './support/world.mjs';
 
-const answers = (world) => JSON.parse(world.run('mow', 'log', '--json')).entries.filter(({ event, name }) => event === 'answered' && name === 'shop').map(({ detail }) => detail);
+const answers = (world) => world.log().filter(({ event, name }) => event === 'answered' && name === 'shop').map(({ detail }) => detail);
 
 for (const where of ['in tmux', 'outside tmux']) {
   test(`a Yes in Codex shows at once whatever the command, and is logged as one, ${where}`, async (t) => {

@@ -22,7 +22,7 @@ function lead(world, mode) {
 
 const spawn = (prompt) => ({ calls: [{ name: 'Agent', input: { description: 'Write tests', subagent_type: 'general-purpose', name: 'tester', prompt } }] });
 const teammate = (world) => world.agents().find((row) => row.name === 'tester');
-const logged = (world, event) => JSON.parse(world.run('mow', 'log', '--json')).entries.filter((entry) => entry.event === event).map((entry) => entry.detail);
+const logged = (world, event) => world.log().filter((entry) => entry.event === event).map((entry) => entry.detail);
 
 test('a teammate in a pane asks through its lead, and only the lead alerts', async (t) => {
   const { world, told } = await World.recorded(t);

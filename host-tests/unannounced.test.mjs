@@ -23,7 +23,7 @@ test('a plan of Codex waits, and its review is a finished turn', async (t) => {
 
   await agent.type(`/review ${world.model.task({ text: 'It is sound.' })}`);
   await told('shop idle It is sound.');
-  const finished = () => JSON.parse(world.run('mow', 'log', '--json')).entries.filter((entry) => entry.detail === 'It is sound.').length;
+  const finished = () => world.log().filter((entry) => entry.detail === 'It is sound.').length;
   assert.deepEqual([agent.row().unread, finished()], [true, 1]);
   await agent.ask({ text: 'Next.' });
   await told('shop idle Next.');

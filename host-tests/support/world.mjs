@@ -198,6 +198,11 @@ export class World {
     this.run(MOW, 'agents', 'report', '--id', 'marker', '--state', 'gone');
   }
 
+  /** @returns {{ event: string, name: string, detail: string }[]} What `mow log` has of the hosts, without the markers. */
+  log() {
+    return JSON.parse(this.run(MOW, 'log', '--json')).entries.filter((/** @type {{ name: string }} */ entry) => entry.name !== 'marker');
+  }
+
   /**
    * Starts a world that ends with a test, and a watcher in it.
    * @param {import('node:test').TestContext} t
