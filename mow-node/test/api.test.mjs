@@ -167,7 +167,7 @@ test("a message of Mowism's prompt is made and valid by default, and a caller ca
   const [fields, warnings] = [{ phase: 4, detail: 'It broke' }, []];
   const text = mow.formatMessage('error', fields, { onWarning: (warning) => warnings.push(warning) });
   assert.deepEqual(warnings, ['Missing required fields for error: plan', 'Missing required fields for error: error']);
-  assert.equal(mow.parseMessage(text, { strict: true }).valid, true);
+  assert.equal(mow.parseMessage(text).valid, true);
   assert.equal(mow.parseMessage(text, { strict: true }).valid, false);
   assert.throws(() => mow.formatMessage('error', fields, { strict: true }), { code: 'ERR_MOW_MESSAGE' });
 });
