@@ -36,7 +36,7 @@ test('the form of an MCP server waits, in Codex', async (t) => {
   fs.appendFileSync(world.path('.codex/config.toml'), MCP_SERVER_FOR_CODEX);
   await open(agent);
   await agent.ask({ calls: [exec('await tools.mcp__paint__pick({})')] }, { text: 'Red it is.' });
-  await told('shop waiting mcp__paint__pick asks for input');
+  await told('shop waiting Which colour?');
   await agent.answer(/Which colour/, 'Enter');
   await told('shop idle Red it is.');
 });

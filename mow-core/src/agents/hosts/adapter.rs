@@ -104,6 +104,11 @@ pub(crate) trait Adapter: Sync {
     /// Reads one payload. It returns `None` for an event that says nothing about who works or waits.
     fn report(&self, payload: &Payload) -> Result<Option<Report>, Problem>;
 
+    /// Whether no hook tells of a permission, so that a dialog on the screen is about the call that has just started.
+    fn leaves_permissions_to_the_screen(&self) -> bool {
+        false
+    }
+
     /// Whether a request may lack the call's input, which must then be kept from the call's start.
     fn asks_without_input(&self) -> bool {
         false

@@ -67,6 +67,10 @@ impl Adapter for Cline {
         true
     }
 
+    fn leaves_permissions_to_the_screen(&self) -> bool {
+        true
+    }
+
     fn asks_without_input(&self) -> bool {
         true
     }

@@ -202,9 +202,11 @@ impl Session {
             // The work before this dialog was too short to be seen.
             self.work(now);
         }
-        // A hook may have announced the call that the dialog is about, as Cline's does, and has all of its text.
+        // Cline's hook has announced the call that the dialog is about, and has all of its text.
+        let is_about_a_call = kind == RequestKind::Permission
+            && self.host().adapter().is_some_and(|adapter| adapter.leaves_permissions_to_the_screen());
         let ask = match &self.requests.running[..] {
-            [only] if kind == RequestKind::Permission && !only.was_asked && only.call.id.is_some() => {
+            [only] if is_about_a_call && !only.was_asked && only.call.id.is_some() => {
                 Ask::permission(only.call.clone())
             }
             _ => Ask::new(kind, question, Call::default()),
