@@ -68,6 +68,9 @@ fn settings_that_a_failed_save_has_emptied_turn_nothing_off() {
     let sandbox = Sandbox::bare();
     sandbox.run("alerts on").ok();
     sandbox.write(SETTINGS, "");
+    // A file that has only just become empty is still being saved, so this one is dated back.
+    let emptied = std::time::SystemTime::now() - std::time::Duration::from_secs(5);
+    std::fs::File::options().write(true).open(sandbox.path(SETTINGS)).unwrap().set_modified(emptied).unwrap();
     assert_eq!(
         (problems(&sandbox), sandbox.run("alerts --json").json()["on"].as_bool()),
         (vec!["settings".to_owned()], Some(true))

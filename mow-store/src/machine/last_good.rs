@@ -1,8 +1,15 @@
 //! A copy of a settings file from when it could last be read, which stays in force while the file cannot be.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use crate::{Error, file, replace::replace_private};
+
+/// A file that an editor saves in place is empty for less than this time.
+const SAVE: Duration = Duration::from_secs(1);
 
 /// A file of the person's, and mow's private copy of it.
 #[derive(Clone, Debug)]
@@ -21,9 +28,17 @@ impl LastGood {
         let text = file::read(&self.path)?;
         // A save that fails on a full disk leaves an empty file, which must not turn the alerts off in silence.
         if text.as_ref().is_some_and(|text| text.trim().is_empty()) && self.copy.exists() {
+            if self.is_being_saved() {
+                return parse(&file::read(&self.copy)?.unwrap_or_default());
+            }
             return Err(Error::to("read", &self.path)(std::io::Error::other("it is empty; remove it to start afresh")));
         }
         parse(&text.unwrap_or_default())
+    }
+
+    fn is_being_saved(&self) -> bool {
+        let modified = fs::metadata(&self.path).and_then(|about| about.modified());
+        modified.is_ok_and(|at| at.elapsed().is_ok_and(|age| age < SAVE))
     }
 
     /// Works like [`read`](Self::read), but takes the copy if the file cannot be read.
