@@ -1,10 +1,11 @@
 //! A copy of a settings file from when it could last be read, which stays in force while the file cannot be.
 
 use std::{
-    fs,
     path::{Path, PathBuf},
     time::Duration,
 };
+
+use mow_core::{Timestamp, time};
 
 use crate::{Error, file, replace::replace_private};
 
@@ -37,8 +38,8 @@ impl LastGood {
     }
 
     fn is_being_saved(&self) -> bool {
-        let modified = fs::metadata(&self.path).and_then(|about| about.modified());
-        modified.is_ok_and(|at| at.elapsed().is_ok_and(|age| age < SAVE))
+        let (modified, now) = (file::modified(&self.path), Timestamp::now());
+        modified.is_some_and(|at| at <= now && time::since(at, now) < SAVE)
     }
 
     /// Works like [`read`](Self::read), but takes the copy if the file cannot be read.
