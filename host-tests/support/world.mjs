@@ -69,9 +69,9 @@ export class World {
    * @param {() => boolean} hasPassed
    */
   record(title, hasPassed = () => true) {
-    // A replay has no screens, so a test that can be replayed goes by the hooks alone.
-    if (process.env.RECORD) this.env.MOW_DISCOVER = '0';
     if (!process.env.RECORD) return;
+    // A replay has no screens, so a test that can be replayed goes by the hooks alone.
+    this.env.MOW_DISCOVER = '0';
     const recording = (this.recording = new Recording(this, MOW));
     this.endings.unshift(() => {
       recording.stop();
