@@ -26,6 +26,7 @@ export class Agent {
   constructor(world, host, name) {
     this.world = world;
     this.name = name;
+    this.launchName = host;
     this.launch = HOSTS[host](world.model.url, world.path(name));
     this.host = this.launch.host ?? host;
     world.write(`${name}/hold.sh`, 'until [ -e "$1" ]; do sleep 0.05; done\n');
@@ -46,6 +47,8 @@ export class Agent {
     this.start('env', ...this.launch.command, ...flags);
     await this.shows(this.launch.ready);
     if (this.launch.notice && !this.hasBeenOpened) await this.answer(this.launch.notice, 'Escape');
+    // A later client of Cline draws its prompt before it takes keys.
+    if (this.host === 'cline') await this.pressUntil('~', () => assert.match(this.screen(), /❯ ~/)).then(() => this.press('C-u'));
     this.hasBeenOpened = true;
     return this;
   }

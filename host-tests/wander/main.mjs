@@ -4,15 +4,15 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Agent } from '../support/agent.mjs';
-import { ALL_WAYS, open } from '../support/ways.mjs';
+import { EVERY_WAY, open } from '../support/ways.mjs';
 import { SETTLE_MS, World } from '../support/world.mjs';
 import { Finding, Judge } from './judge.mjs';
 import { Lost, Person } from './person.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { seed: { type: 'string', default: '1' }, steps: { type: 'string', default: '100' } } });
 const [host, seed, count] = [positionals[0], values.seed, Number(values.steps)];
-if (!(host in ALL_WAYS) || !Number.isInteger(count)) {
-  console.error(`Usage: scripts/wander ${Object.keys(ALL_WAYS).join('|')} --seed N --steps N`);
+if (!(host in EVERY_WAY) || !Number.isInteger(count)) {
+  console.error(`Usage: scripts/wander ${Object.keys(EVERY_WAY).join('|')} --seed N --steps N`);
   process.exit(2);
 }
 

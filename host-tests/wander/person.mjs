@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { later } from '../support/model.mjs';
-import { ALL_WAYS } from '../support/ways.mjs';
+import { EVERY_WAY } from '../support/ways.mjs';
 import { eventually } from '../support/world.mjs';
 import { LEFT_OUT, SIGNS } from './screens.mjs';
 
@@ -35,8 +35,8 @@ export class Person {
     this.random = random;
     this.tell = tell;
     this.world = agent.world;
-    this.signs = SIGNS[agent.host];
-    this.way = ALL_WAYS[agent.host];
+    this.signs = SIGNS[agent.launchName];
+    this.way = EVERY_WAY[agent.launchName];
   }
 
   /** Reads the slash commands off the client's own menu, and gives those that are left out, with their reasons. */

@@ -86,14 +86,32 @@ export const SIGNS = {
     keys: ['C-o'],
     interrupt: ['Escape'],
   },
+  omp: {
+    dialog: /Allow tool|Enter select · n note/,
+    spinner: /^ [⠀-⣿] \d+\w* > /m,
+    prompt: /π > .*128K/,
+    menu: /^[❯ ] (?:\S+ +)?([a-z][\w:-]*) {2,}\S/gm,
+    keys: ['C-o', 'C-t'],
+    interrupt: ['Escape'],
+  },
+  cline: {
+    dialog: /\[y\] Approve|Type a response/,
+    spinner: /[⠀-⣿] |esc to cancel/,
+    prompt: /❯ (Ask anything|What can I do)/,
+    menu: /^\W*\/([a-z][\w-]*) {2,}\S/gm,
+    keys: ['C-p'],
+    interrupt: ['Escape'],
+    cancel: 'n',
+  },
 };
+SIGNS.opencode2 = SIGNS.opencode;
 SIGNS.kilo = SIGNS.opencode;
 
 /** @type {[RegExp, string][]} The slash commands that are not walked, and why. Any other in a host's menu is. */
 export const LEFT_OUT = [
   [/^(login|logout|auth|connect|user|account|setup-.*)$/, 'it changes the made-up account'],
   [/^(exit|quit|delete|archive|restart|stop|update|upgrade)$/, 'it ends the client, which the walk does by steps of its own'],
-  [/^(vim|vim-mode|multiline|minimal|edit-prompt|keymap|keybindings|editor|language|tui|terminal-setup|voice|mention|corgi|raw)$/, 'it changes how the client is typed in or read, or opens an editor'],
+  [/^(vim|vim-mode|multiline|minimal|edit-prompt|keymap|keybindings|editor|language|tui|terminal-setup|voice|mention|corgi|raw|theme|undo)$/, 'it changes how the client is typed in or read, or opens an editor'],
   [/^(bug|feedback|share|docs|app|desktop|mobile|stickers|radio|ide|install-.*|remote.*|delegate|chrome|web.*)$/, 'it needs the network or another program'],
   [/^(fork|branch|background|side|btw|agents|subtask|fleet)$/, 'it leaves a second agent or leads to one, and the walk follows one'],
   [/^(loop|goal|autopilot|every|after|schedule)$/, 'it makes the scripted model run for ever'],
