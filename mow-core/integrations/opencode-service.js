@@ -3,17 +3,18 @@ import { sender } from './send.js';
 /**
  * The parts of OpenCode 2's events that this reads. It sends them on in the shapes of version 1.
  * @typedef {{ input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
+ * @typedef {{ id: string, providerID: string, limit?: { context?: number } }} Model
  * @typedef {{ id: string, sessionID: string, metadata?: { tool?: { id: string } }, title?: string, fields?: { title?: string, description?: string, options?: object[] }[] }} Form
- * @typedef {{ sessionID?: string, parentID?: string, agent?: string, id?: string, name?: string, input?: object, text?: string, title?: string, cost?: number, tokens?: Tokens, form?: Form, action?: string, resources?: string[], source?: { id?: string }, requestID?: string, reply?: string, error?: { type?: string, message?: string }, metadata?: { exit?: number }, item?: { type: string, payload?: { text?: string } } }} Data
+ * @typedef {{ sessionID?: string, model?: Model, parentID?: string, agent?: string, id?: string, name?: string, input?: object, text?: string, title?: string, cost?: number, tokens?: Tokens, form?: Form, action?: string, resources?: string[], source?: { id?: string }, requestID?: string, reply?: string, error?: { type?: string, message?: string }, metadata?: { exit?: number }, item?: { type: string, payload?: { text?: string } } }} Data
  * @typedef {{ id: string, type: string, location?: { directory: string }, data?: Data }} ServiceEvent
- * @typedef {{ parent?: string, agent?: string, folder?: string, text?: string, prompt?: string }} Session
- * @typedef {{ send: (payload: object) => void, heard: Set<string>, sessions: Map<string, Session>, calls: Map<string | undefined, { tool?: string, input?: object }> }} Shared
+ * @typedef {{ parent?: string, agent?: string, folder?: string, text?: string, prompt?: string, model?: Model }} Session
+ * @typedef {{ send: (payload: object) => void, heard: Set<string>, sessions: Map<string, Session>, calls: Map<string | undefined, { tool?: string, input?: object }>, models: Model[] }} Shared
  */
 
 const MOST_HEARD = 2000;
 
 /** The service sets this up once for each folder, and each copy hears every folder, so all copies share one memory. */
-const shared = /** @type {Record<symbol, Shared>} */ (/** @type {unknown} */ (globalThis))[Symbol.for('mow.service')] ??= { send: sender().send, heard: new Set(), sessions: new Map(), calls: new Map() };
+const shared = /** @type {Record<symbol, Shared>} */ (/** @type {unknown} */ (globalThis))[Symbol.for('mow.service')] ??= { send: sender().send, heard: new Set(), sessions: new Map(), calls: new Map(), models: [] };
 
 /** @type {(id: string) => string} */
 function top(id) {
@@ -28,6 +29,13 @@ function toolPart({ id, metadata }, status) {
   return { type: 'message.part.updated', properties: { part: { tool, callID: id, state: { status, input, exit: metadata?.exit } } } };
 }
 
+/** @type {(data: Data, session: Session) => object | void} */
+function contextUse({ tokens }, { parent, model }) {
+  if (parent || !tokens) return;
+  const window = shared.models.find((known) => known.id === model?.id && known.providerID === model.providerID)?.limit?.context;
+  return { type: 'usage', usage: { tokens: tokens.input + tokens.output + tokens.reasoning + tokens.cache.read + tokens.cache.write, window } };
+}
+
 /** @type {Record<string, (data: Data, session: Session) => object | void>} What each event is in version 1, if anything. */
 const TRANSLATIONS = {
   'session.created': ({ parentID, agent }, session) => Object.assign(session, { parent: parentID, agent }) && { type: 'session.created' },
@@ -37,7 +45,8 @@ const TRANSLATIONS = {
     Object.assign(session, { prompt: undefined, text: undefined });
     return { type: 'prompted', prompt: session.parent ? undefined : prompt };
   },
-  'session.step.started': () => ({ type: 'session.status', properties: { status: { type: 'busy' } } }),
+  'session.step.started': ({ model }, session) => Object.assign(session, { model }) && { type: 'session.status', properties: { status: { type: 'busy' } } },
+  'session.step.ended': contextUse,
   'session.text.ended': ({ text }, session) => void (session.text = text),
   'session.tool.input.started': ({ id, name }) => void shared.calls.set(id, { tool: name }),
   'session.tool.called': (data) => shared.calls.set(data.id, { ...shared.calls.get(data.id), input: data.input }) && toolPart(data, 'running'),
@@ -79,11 +88,15 @@ function forward({ id: eventId, type, location, data = {} }) {
 
 export default {
   id: 'mow',
-  /** @param {{ event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<ServiceEvent> } }} context */
+  /** @param {{ event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<ServiceEvent> }, model: { list(): Promise<{ data: Model[] }> } }} context */
   setup(context) {
     const ending = new AbortController();
+    const listModels = async () => void (shared.models = (await context.model.list()).data);
     const listen = async () => {
-      for await (const event of context.event.subscribe({ signal: ending.signal })) forward(event);
+      for await (const event of context.event.subscribe({ signal: ending.signal })) {
+        if (event.type === 'session.execution.started') listModels().catch(() => {});
+        forward(event);
+      }
     };
     // The stream throws when it is ended, and no error of mow's may reach OpenCode.
     listen().catch(() => {});
