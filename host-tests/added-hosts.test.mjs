@@ -23,6 +23,7 @@ for (const [host, { asks, shell, question, subagent, quit }] of Object.entries(A
     await told('shop idle All done.');
     assert.equal(agent.row().pane, agent.pane);
     assert.doesNotMatch(agent.screen(), /plugin.*fail/i);
+    if (host === 'opencode2') assert.equal(agent.row().context_percent, 10);
 
     // Only Cline's screen tells of a request or an interrupt, and a recording has no screens. Other tests have those.
     if (host !== 'cline') {
@@ -53,15 +54,38 @@ for (const [host, { asks, shell, question, subagent, quit }] of Object.entries(A
   });
 }
 
-test('two terminals of OpenCode 2 in one folder each have their own pane', async (t) => {
+for (const host of ['opencode2', 'cline']) test(`two terminals of ${host} in one folder each have their own pane`, async (t) => {
   const { world, told } = await World.watched(t);
-  const first = await open(new Agent(world, 'opencode2', 'shop'));
+  const first = await open(new Agent(world, host, 'shop'));
   const second = await first.neighbour().open();
   for (const [agent, text] of [[second, 'Second.'], [first, 'First.']]) {
     await agent.ask({ text });
     await told(new RegExp(`idle ${text}`));
   }
   assert.deepEqual(world.agents().map(({ detail, pane }) => [detail, pane]).sort(), [['First.', first.pane], ['Second.', second.pane]]);
+});
+
+test("a second client of Cline, whose session runs in the first one's hub, asks in its own row", async (t) => {
+  const { world, told } = await World.watched(t);
+  const first = await open(new Agent(world, 'cline', 'shop'));
+  await first.ask({ text: 'Done.' });
+  await told('shop idle Done.');
+  first.close();
+  await first.is({ state: 'gone' });
+  await (await first.open()).ask({ calls: [ADDED_WAYS.cline.shell('touch made')] }, { text: 'Made it.' });
+  await told(/waiting Bash: touch made/);
+  assert.deepEqual(world.agents().map(({ state, pane }) => [state, pane]), [['waiting', first.pane]]);
+  await first.answer(ADDED_WAYS.cline.asks, 'Enter');
+  await told(/idle Made it/);
+});
+
+test('oh-my-pi goes on after a No, and that turn alerts', async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = await open(new Agent(world, 'omp', 'shop'));
+  await agent.ask({ calls: [ADDED_WAYS.omp.shell('touch made')] }, { text: 'Then not.' });
+  await told('shop waiting Bash: touch made');
+  await agent.answer(ADDED_WAYS.omp.asks, 'Escape');
+  await told('shop idle Then not.');
 });
 
 test("Cline runs the person's own hook of an event beside mow's, and an undo leaves only that", async (t) => {

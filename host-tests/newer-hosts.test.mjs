@@ -118,3 +118,59 @@ test("an interrupt in a resumed session of Kilo CLI gives no row to an earlier r
   await told();
   assert.equal(world.agents().length, 1);
 });
+
+test("Kimi Code's question and subagent in the background, and two quick failures, each alert once", async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = await open(new Agent(world, 'kimi', 'shop'));
+  const { after, release } = later();
+  const subagent = WAYS.kimi.subagent(world.model.task({ text: 'Looked.', after }));
+  await agent.ask({ calls: [{ ...subagent, input: { ...subagent.input, run_in_background: true } }] }, { text: 'It is out.' }, { text: 'It is back.' });
+  await agent.shows(/It is out/);
+  await told();
+  await agent.is({ state: 'working' });
+  release();
+  await told('shop idle It is back.');
+  const { question } = WAYS.kimi;
+  await agent.ask({ calls: [{ ...question, input: { ...question.input, background: true } }] }, { text: 'Asked.' }, { text: 'Noted.' });
+  await agent.shows(/Asked\./);
+  await told('shop waiting Which colour?');
+  await agent.is({ state: 'waiting' });
+  await agent.pressUntil('Enter', () => assert.match(agent.screen(), /Noted\./));
+  await told('shop idle Noted.');
+  for (let count = 0; count < 2; count++) {
+    await agent.ask({ status: 400 });
+    await told('shop failed API error: Scripted failure');
+  }
+});
+
+test("a wake-up of Grok Build's loop raises no alert", async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'grok', 'shop'));
+  const { after, release } = later();
+  const prompt = world.model.task({ text: 'Checked.', after });
+  await agent.ask({ calls: [{ name: 'scheduler_create', input: { interval: '1h', prompt, fire_immediately: true } }] }, { text: 'Scheduled.' }, { text: 'All is well.' });
+  await told(/^shop waiting scheduler_create/);
+  await agent.answer(WAYS.grok.asks, 'Enter');
+  await told('shop idle Scheduled.');
+  release();
+  await eventually(() => assert.notEqual(agent.row().detail, 'Scheduled.'));
+  await agent.is({ state: 'idle', reason: 'scheduled' });
+  await told();
+});
+
+test("Grok Build in a sandbox has a row and a problem, and the problem's cure lets its hooks report", async (t) => {
+  // Each of its sandboxes may write to /tmp, where the tests' home is.
+  const state = fs.mkdtempSync('/dev/shm/mow-');
+  t.after(() => fs.rmSync(state, { recursive: true, force: true }));
+  const { world, told } = await World.watched(t, { XDG_STATE_HOME: state });
+  const agent = await open(new Agent(world, 'grok', 'shop'), '--sandbox', 'workspace');
+  await agent.ask({ calls: [WAYS.grok.shell('touch made')] });
+  await eventually(() => assert.equal(world.agents()[0]?.state, 'waiting'));
+  await eventually(() => assert.ok(world.run('mow', 'agents', '--json').includes(`has ${state}/mow under read_write`)));
+  agent.close();
+  await eventually(() => assert.ok(world.lines('alerts').length >= 2));
+  await told(...world.lines('alerts'));
+  world.write('.grok/sandbox.toml', `[profiles.mine]\nextends = "workspace"\nread_write = ["${state}/mow"]\n`);
+  await (await agent.open('--sandbox', 'mine')).ask({ text: 'Done.' });
+  await agent.is({ state: 'idle', detail: 'Done.' });
+});

@@ -41,6 +41,7 @@ export class World {
   env = {
     HOME: this.home,
     TMPDIR: this.home,
+    MOW_SYSTEM_ROOT: this.home,
     LANG: 'C.UTF-8',
     SHELL: '/bin/bash',
     PATH: [this.path('bin'), path.join(CHECKOUT, 'host-tests/node_modules/.bin'), MORE_HOSTS, '/usr/bin', '/bin'].join(':'),

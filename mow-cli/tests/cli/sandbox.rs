@@ -217,6 +217,7 @@ impl Sandbox {
         command
             .env("HOME", &self.home)
             .env("MOW_DISCOVER", "0")
+            .env("MOW_SYSTEM_ROOT", &self.home)
             .env("TZ", "UTC")
             .env("TMUX_TMPDIR", &self.home)
             .env("LANG", "C.UTF-8");

@@ -141,6 +141,13 @@ fn what_keeps_hooks_from_running_is_a_warning_and_a_cross() {
         ("claude", CLAUDE, r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("claude", ".claude/settings.local.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
         ("claude", CLAUDE, r#"{"hooks": {}, "hooks": {}}"#, "second \"hooks\" key"),
+        (
+            "claude",
+            "../etc/claude-code/managed-settings.json",
+            r#"{"allowManagedHooksOnly": true}"#,
+            "allowManagedHooksOnly",
+        ),
+        ("grok", "../.grok/config.toml", "[sandbox]\nprofile = \"workspace\"\n", "sandbox.profile"),
         ("gemini", GEMINI, "{/* off */ \"hooksConfig\": {\"enabled\": false}}", "hooksConfig.enabled"),
         ("gemini", GEMINI, r#"{"tools": {"sandbox": "docker"}}"#, "tools.sandbox"),
         (

@@ -138,6 +138,12 @@ impl Hooks {
         self.host.adapter().map_or("", |adapter| adapter.setup().next_step)
     }
 
+    /// Returns what else to try if the hooks are set up and stay silent.
+    #[doc(hidden)]
+    pub fn cure_for_silence(self) -> Option<&'static str> {
+        self.host.adapter()?.setup().cure_for_silence
+    }
+
     fn integration(self) -> Result<&'static Integration, Problem> {
         self.file_and_integration()
             .map(|(_, integration)| integration)

@@ -87,3 +87,15 @@ fn a_wakeup_is_no_prompt_in_the_log() {
         assert_eq!(day.sessions["claude:s"].clone().apply_and_log(&report, due).1, []);
     }
 }
+
+#[test]
+fn a_late_cancel_of_grok_build_ends_only_the_turn_that_it_names() {
+    let mut day = Day::new(Host::Grok);
+    let cancel = |turn| json!({"promptId": turn, "reason": "user_interrupt"});
+    day.send("UserPromptSubmit", json!({"prompt": "One", "promptId": "a"})).wait(2000);
+    day.send("UserPromptSubmit", json!({"prompt": "Two", "promptId": "b"})).wait(100);
+    day.send("StopCancelled", cancel("a"));
+    assert_eq!(day.fleet().agents()[0].state(), mow_core::fleet::State::Working);
+    day.send("StopCancelled", cancel("b"));
+    assert_eq!(day.fleet().agents()[0].state(), mow_core::fleet::State::Idle);
+}

@@ -26,7 +26,10 @@ const SHORT_PATH: &str = "/usr/bin:/bin";
 pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> Vec<Obstacle> {
     let folder = Machine::from_env().settings_folder(host).unwrap_or_default();
     let read = |path: &Path| file::read(path).ok().flatten().unwrap_or_default();
-    let mut obstacles = Settings { folder: &folder, project: checkout, read: &read }.obstacles(host, hooked);
+    // The tests name a root of their own, so that they never read the machine's settings.
+    let root = std::env::var_os("MOW_SYSTEM_ROOT").map_or_else(|| PathBuf::from("/"), PathBuf::from);
+    let mut obstacles =
+        Settings { folder: &folder, system_root: &root, project: checkout, read: &read }.obstacles(host, hooked);
     obstacles.extend(host.version_obstacle(&printed_version(host)));
     obstacles
 }

@@ -10,7 +10,7 @@ use crate::{
         hosts::{
             adapter::{Adapter, Folder},
             payload::{self, Payload},
-            process::{Launch, ProcessLookup, Processes},
+            process::{Launch, ProcessLookup, Processes, Viewers},
             screen::{Pattern, ScreenPatterns},
             tool_use::ToolUse,
         },
@@ -20,7 +20,16 @@ use crate::{
     json::{Json, Nested, Part, Text},
 };
 
-const PROCESS: Processes = Processes { resume: &["--id"], ..Processes::new(ProcessLookup::Ancestor, role) };
+/// The first client runs its sessions itself, and starts a hub. Each later client's sessions run in that hub.
+const PROCESS: Processes = Processes {
+    resume: &["--id"],
+    viewers: Some(Viewers {
+        is_viewer: |launch| role(launch) == Role::Interactive,
+        are_not_alone: false,
+        attach: None,
+    }),
+    ..Processes::new(ProcessLookup::Ancestor, role)
+};
 
 /// A spinner stands above its prompt while it works, and a dialog takes the prompt's place.
 static SCREEN: ScreenPatterns = ScreenPatterns {
@@ -77,7 +86,9 @@ impl Adapter for Cline {
 }
 
 fn role(launch: &Launch) -> Role {
-    if launch.has(&["--cline-hub-daemon", "--acp"]) {
+    if launch.has(&["--cline-hub-daemon"]) {
+        Role::Daemon
+    } else if launch.has(&["--acp"]) {
         Role::Server
     } else if launch.has(&["--json"]) || (launch.has_prompt() && !launch.has(&["-i", "--tui"])) {
         Role::Headless

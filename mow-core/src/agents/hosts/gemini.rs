@@ -276,9 +276,12 @@ mod setup {
     const EVENTS: &[&str] =
         &["SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"];
 
+    const SANDBOX_CURE: &str = "if it runs with a sandbox on a Mac, give mow's state folder to --include-directories";
+
     pub(super) const SETUP: Setup = Setup {
         shows_hook_output: true,
         names_hooks: true,
+        cure_for_silence: Some(SANDBOX_CURE),
         windows_shell: Shell::PowerShell,
         obstacles,
         ..Setup::new(

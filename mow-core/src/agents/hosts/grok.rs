@@ -19,13 +19,15 @@ use crate::{
             tool_use::ToolUse,
         },
         reports::{
-            Answer, Ask, Call, HookFacts, Host, Reply, Report, RequestKind, ShownState, Signal, Status, excerpt,
+            Answer, Ask, Background, Call, HookFacts, Host, Reply, Report, RequestKind, Schedule, ShownState, Signal,
+            Status, excerpt,
         },
         rules::Probe,
         sessions::Session,
         system::{Role, System},
     },
-    json::{Json, Nested, Number, Part, Text},
+    json::{Json, List, Nested, Number, Part, Text},
+    text::stable_hash,
 };
 
 /// The file beside a session's updates that is written as things happen. It is mow's transcript of the session.
@@ -165,6 +167,9 @@ struct Event {
     notification_type: Text,
     message: Text,
     reason: Text,
+    prompt_id: Text,
+    background_tasks: List<Task>,
+    session_crons: List<Cron>,
     last_assistant_message: Text,
     error: Text,
     error_details: Text,
@@ -172,6 +177,21 @@ struct Event {
     /// Each event of a subagent has this.
     subagent_type: Text,
     tool_result: Nested<ToolResult>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Task {
+    id: Text,
+    #[serde(rename = "type")]
+    kind: Text,
+    agent_type: Text,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Cron {
+    prompt: Text,
 }
 
 #[derive(Default, Deserialize)]
@@ -203,7 +223,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("SubagentStop", _) => Signal::SubagentEnded,
         // One more of these follows the end of a session.
         ("Stop", _) if &*event.reason != "end_turn" => return Ok(None),
-        ("Stop", _) => Signal::TurnEnded(Reply::new(&event.last_assistant_message), None),
+        ("Stop", _) => Signal::TurnEnded(Reply::new(&event.last_assistant_message), background(&event)),
         ("StopCancelled", _) if matches!(&*event.reason, "max_turns" | "no_progress") => {
             Signal::Failed(format!("Grok Build stopped the turn: {}", event.reason.replace('_', " ")))
         }
@@ -217,6 +237,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         _ => return Ok(None),
     };
     let mut report = payload.report(Host::Grok, signal);
+    report.hook.turn_id = event.prompt_id.get().map(|id| stable_hash(id.as_bytes()));
     report.hook.has_history |= &*common.source == "load";
     if event.subagent_type.get().is_some() {
         let id = if event.subagent_id.get().is_some() { &event.subagent_id } else { &common.session_id };
@@ -230,6 +251,22 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         report = report.into_wakeup();
     }
     Ok(Some(with_todos(report, payload)))
+}
+
+/// Returns what outlasts the turn. The subagent that runs a loop's prompt is not listed, and its result wakes the session.
+fn background(event: &Event) -> Option<Background> {
+    let mut background = Background::default();
+    for task in event.background_tasks.0.as_ref()? {
+        match &*task.kind {
+            "shell" => background.shells.push(excerpt::id(&task.id)),
+            "monitor" => background.schedule = Some(Schedule::default()),
+            _ => background.subagents.extend(payload::subagent(&task.id, &task.agent_type)),
+        }
+    }
+    for cron in event.session_crons.iter() {
+        background.schedule.get_or_insert_default().add_job(&cron.prompt, None);
+    }
+    Some(background)
 }
 
 fn notification(event: &Event) -> Option<Signal> {
@@ -308,7 +345,10 @@ fn read_name(summary: &str, _: &NamedSession) -> Option<String> {
 /// How Grok Build is made to report.
 #[cfg(feature = "setup")]
 mod setup {
-    use crate::agents::hosts::setup::{Integration, Setup};
+    use crate::agents::hosts::{
+        obstacles::{Obstacle, Settings},
+        setup::{Integration, Setup},
+    };
 
     const EVENTS: &[&str] = &[
         "SessionStart",
@@ -326,13 +366,33 @@ mod setup {
         "SessionEnd",
     ];
 
-    pub(super) const SETUP: Setup = Setup::new(
-        "hooks/mow.json",
-        Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
-        "Restart Grok Build",
-        // The earliest that was tried.
-        "1.0.41",
-    );
+    const SANDBOX_CURE: &str =
+        "if it runs with a sandbox, use a profile in its sandbox.toml that has mow's state folder under read_write";
+
+    pub(super) const SETUP: Setup = Setup {
+        obstacles,
+        cure_for_silence: Some(SANDBOX_CURE),
+        ..Setup::new(
+            "hooks/mow.json",
+            Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
+            "Restart Grok Build",
+            // The earliest that was tried.
+            "1.0.41",
+        )
+    };
+
+    /// These built-in profiles let a hook write only to the project, to Grok Build's own folder and to temporary ones.
+    fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        let path = settings.in_folder("config.toml");
+        let config = settings.toml(&path);
+        match config.str_at(&["sandbox", "profile"]) {
+            Some(profile @ ("workspace" | "read-only" | "strict")) => {
+                let problem = format!("sandbox.profile is {profile} in {}, so no hook can report", path.display());
+                vec![Obstacle::new(problem, SANDBOX_CURE)]
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[cfg(test)]

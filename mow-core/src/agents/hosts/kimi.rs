@@ -1,6 +1,6 @@
 //! Kimi Code: hooks in TOML that do not say which agent they are of, and a transcript that has the reply and tells a subagent's end apart.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -17,7 +17,9 @@ use crate::{
             process::{ProcessLookup, Processes},
             screen::{Pattern, ScreenPatterns},
         },
-        reports::{Answer, Ask, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt},
+        reports::{
+            Answer, Ask, Background, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt,
+        },
         sessions::{ALERT_HOLD, Session},
         system::{Origin, Role, System},
     },
@@ -94,8 +96,19 @@ impl Adapter for Kimi {
     }
 
     /// The transcript has just shown this stop, so its last reply is this turn's, whatever its time.
-    fn complete_turn(&self, system: &dyn System, report: Report, _: &Session, transcript: &str) -> Report {
+    fn complete_turn(&self, system: &dyn System, mut report: Report, _: &Session, transcript: &str) -> Report {
+        if let Signal::TurnEnded(_, background) = &mut report.signal {
+            let subagents = files::read_tail(system, transcript).map(|tail| read_background_subagents(&tail));
+            *background = subagents.map(|subagents| Background { subagents, ..Background::default() });
+        }
         files::with_reply(system, report, transcript, Timestamp::MIN, read_reply)
+    }
+
+    fn living_subagents(&self, system: &dyn System, session: &Session) -> Option<Vec<Subagent>> {
+        if !session.subagents.are_at_work() {
+            return None;
+        }
+        Some(read_background_subagents(&files::read_tail(system, session.client.transcript()?)?))
     }
 
     fn transcript(&self) -> Option<Transcript> {
@@ -104,10 +117,13 @@ impl Adapter for Kimi {
 
     /// The transcript shows the end of every turn, which is news only if no hook has told of it.
     fn news_in(&self, status: Status, session: &Session) -> Option<Status> {
-        // The hook of the next turn may come before the transcript has begun that turn.
+        // The hook of the next turn may come before the transcript has begun that turn, and its own may come after its end.
         let was_told = session.outcomes.passed().last().is_some_and(|outcome| outcome.since >= status.at);
-        let is_of_this_turn = time::after(status.at, START_LAG) >= session.times.worked;
-        if was_told || !is_of_this_turn || session.has_stopped() {
+        let is_of_this_turn = match (status.turn_id, session.turn.id) {
+            (Some(ended), Some(current)) if ended == current => true,
+            _ => !was_told && time::after(status.at, START_LAG) >= session.times.worked,
+        };
+        if !is_of_this_turn || session.has_stopped() {
             return None;
         }
         Some(Status { at: status.at.max(session.times.worked), ..status })
@@ -134,6 +150,7 @@ impl Adapter for Kimi {
 struct Event {
     tool_call_id: Text,
     /// Of `TurnStarted`.
+    turn_id: Number,
     origin_kind: Text,
     origin_name: Text,
     /// Of a request and its answer.
@@ -172,6 +189,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let ends_a_turn = matches!(signal, Signal::TurnEnded(..) | Signal::Failed(_));
     let is_a_wakeup = signal == Signal::Prompted && !matches!(&*event.origin_kind, "user" | "skill_activation");
     let mut report = payload.report(Host::Kimi, signal);
+    report.hook.turn_id = event.turn_id.0.map(f64::to_bits);
     // Its title is the first prompt, unless the person has given one.
     report.name = None;
     // Only requests name their agent, so a subagent's calls count as the session's own.
@@ -197,6 +215,10 @@ struct Line {
     reason: Text,
     error: Part,
     event: Nested<LoopEvent>,
+    #[serde(rename = "turnId")]
+    turn_id: Number,
+    /// Of `task.started` and `task.terminated`.
+    info: Nested<BackgroundTask>,
     /// Of `usage.record`.
     usage: Part,
     #[serde(rename = "modelAlias")]
@@ -210,6 +232,15 @@ struct LoopEvent {
     kind: Text,
     finish_reason: Text,
     part: Part,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct BackgroundTask {
+    kind: Text,
+    detached: Flag,
+    agent_id: Text,
+    subagent_type: Text,
 }
 
 impl Line {
@@ -254,7 +285,21 @@ fn read_transcript(tail: &str) -> Option<Status> {
         ("turn.ended", _) => ShownState::Idle,
         _ => return None,
     };
-    Some(Status::of_transcript(seen, last.at()?))
+    Some(Status { turn_id: last.turn_id.0.map(f64::to_bits), ..Status::of_transcript(seen, last.at()?) })
+}
+
+/// Returns the subagents that have been started in the background and have not ended. No hook that mow can use tells of them.
+fn read_background_subagents(tail: &str) -> Vec<Subagent> {
+    let mut seen = HashSet::new();
+    let mut living = Vec::new();
+    for line in payload::last_lines::<Line>(tail, &[r#""type":"task.started""#, r#""type":"task.terminated""#]) {
+        let task = &line.info;
+        let is_latest_news = seen.insert(task.agent_id.to_string());
+        if is_latest_news && &*line.kind == "task.started" && &*task.kind == "agent" && task.detached.0 {
+            living.extend(payload::subagent(&task.agent_id, &task.subagent_type));
+        }
+    }
+    living
 }
 
 fn read_stop(tail: &str) -> Option<Timestamp> {

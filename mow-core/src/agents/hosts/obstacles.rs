@@ -37,6 +37,8 @@ impl Obstacle {
 pub struct Settings<'a> {
     /// The host's settings folder.
     pub folder: &'a Path,
+    /// The root of the file system, below which an administrator's settings are.
+    pub system_root: &'a Path,
     /// The checkout that the person is in.
     pub project: Option<&'a Path>,
     /// Gives a file's text, which is empty if there is none.

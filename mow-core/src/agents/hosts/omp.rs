@@ -84,7 +84,11 @@ fn own_signal(payload: &Payload, call: Call) -> Option<Signal> {
             Some(Signal::Answered { id, answer: if event.approved.0 { Answer::Approved } else { Answer::Refused } })
         }
         // It is not yet idle then, and sends nothing later.
-        "agent_end" if !event.will_continue.0 => Some(pi::ending(payload)),
+        "agent_end" if !event.will_continue.0 => match pi::ending(payload) {
+            // Its model goes on after a No, so a reply always ends a turn that the person has yet to see.
+            Signal::WentIdle(reply) => Some(Signal::TurnEnded(reply, None)),
+            other => Some(other),
+        },
         _ => None,
     }
 }

@@ -183,11 +183,11 @@ pub(super) fn arguments_of<'a>(name: &str, command_line: &'a [String]) -> Option
 }
 
 /// Returns whether a file or a process that is called so is the program `name`. Nix runs that as `.NAME-wrapped`,
-/// a host may call itself `NAME-code`, and Linux keeps only the first 15 bytes of a process's name.
+/// a host may call itself `NAME-code`, Grok Build's sandbox runs `grok-native`, and Linux keeps only the first 15 bytes of a process's name.
 pub(super) fn is_program(name: &str, called: &str) -> bool {
     let after_name = called.trim_start_matches('.').strip_prefix(name);
     after_name.is_some_and(|rest| {
-        matches!(rest, "" | ".exe" | "-code") || (called.starts_with('.') && rest.starts_with("-wrap"))
+        matches!(rest, "" | ".exe" | "-code" | "-native") || (called.starts_with('.') && rest.starts_with("-wrap"))
     })
 }
 

@@ -31,6 +31,8 @@ pub struct Setup {
     pub oldest_version: &'static str,
     /// An event that its version lacks turns off every hook, so set-up must be sure of that version.
     pub refuses_unknown_events: bool,
+    /// What to try if the hooks are set up and stay silent, for a cause that no settings file need show.
+    pub cure_for_silence: Option<&'static str>,
     /// Finds what in its settings keeps the hooks from running.
     pub obstacles: fn(&Settings) -> Vec<Obstacle>,
 }
@@ -57,6 +59,7 @@ impl Setup {
             shows_hook_output: false,
             oldest_version,
             refuses_unknown_events: false,
+            cure_for_silence: None,
             obstacles: |_| Vec::new(),
         }
     }

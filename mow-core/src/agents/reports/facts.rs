@@ -26,6 +26,8 @@ pub(crate) struct HookFacts {
     pub(crate) closing_request: Option<Ask>,
     /// The path of the session's transcript.
     pub(crate) transcript: Option<String>,
+    /// The host's id for the turn that the report is about, as a hash.
+    pub(crate) turn_id: Option<u64>,
     /// The host has begun this turn by itself.
     pub(crate) is_wakeup: bool,
     /// The session had a prompt before this report.

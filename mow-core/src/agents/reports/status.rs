@@ -50,15 +50,17 @@ pub struct Status {
     pub(crate) source: Source,
     /// When the person last sent a prompt, where the file tells.
     pub(crate) prompted: Option<Timestamp>,
+    /// A hash of the host's id for the turn, where the file tells.
+    pub(crate) turn_id: Option<u64>,
 }
 
 impl Status {
     pub(crate) fn of_file(seen: ShownState, at: Timestamp) -> Self {
-        Self { seen, at, source: Source::StatusFile, prompted: None }
+        Self { seen, at, source: Source::StatusFile, prompted: None, turn_id: None }
     }
 
     pub(crate) fn of_transcript(seen: ShownState, at: Timestamp) -> Self {
-        Self { seen, at, source: Source::Transcript, prompted: None }
+        Self { seen, at, source: Source::Transcript, prompted: None, turn_id: None }
     }
 
     /// Returns the time from which the host's file shows this status.

@@ -113,6 +113,8 @@ struct StoredSession {
     how: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     woken: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    turn_ids: (Option<u64>, Option<u64>),
     #[serde(skip_serializing_if = "Option::is_none")]
     schedule: Option<StoredSchedule>,
     detail: String,
@@ -239,6 +241,7 @@ impl From<Session> for StoredSession {
                 .find(|(_, it)| Some(*it) == turn.circumstance)
                 .map(|(word, _)| (*word).to_owned()),
             detail: turn.detail,
+            turn_ids: (turn.id, turn.previous_id),
             woken: turn.starter == Starter::Host,
             schedule: turn.schedule.map(Into::into),
             question: turn.is_question,
@@ -308,6 +311,8 @@ impl From<StoredSession> for Session {
                     .map(|(_, it)| *it),
                 detail: stored.detail,
                 starter: if stored.woken { Starter::Host } else { Starter::Person },
+                id: stored.turn_ids.0,
+                previous_id: stored.turn_ids.1,
                 schedule: stored.schedule.map(Into::into),
                 is_question: stored.question,
                 announcement: stored.announcement,

@@ -71,6 +71,9 @@ pub(crate) struct Turn {
     pub(super) since: Timestamp,
     pub(super) circumstance: Option<Circumstance>,
     pub(super) starter: Starter,
+    /// Hashes of the host's ids for this turn and for the one before it. Grok Build and Kimi Code have such ids.
+    pub(crate) id: Option<u64>,
+    pub(super) previous_id: Option<u64>,
     /// What was due to wake the agent when its last turn ended.
     pub(super) schedule: Option<Schedule>,
     /// The last reply, the cause of the failure, or the last tool.
@@ -101,6 +104,8 @@ impl Turn {
             since: now,
             circumstance: None,
             starter: Starter::Person,
+            id: None,
+            previous_id: None,
             schedule: None,
             detail: String::new(),
             is_question: false,
@@ -211,7 +216,10 @@ impl Turn {
     }
 
     /// A new prompt leaves nothing of the work before it.
-    pub(super) fn start_afresh(&mut self) {
+    pub(super) fn start_afresh(&mut self, id: Option<u64>) {
+        if id != self.id {
+            self.previous_id = std::mem::replace(&mut self.id, id);
+        }
         self.detail.clear();
         self.known_shells = self.shells;
         self.streak = None;

@@ -31,7 +31,11 @@ fn problem(state: &StateFolder, host: Host, started: Timestamp, has_lost_hooks: 
         None => ("they are not set up, so mow may miss what it asks", format!("{set_up}, and restart it")),
         Some(hooked) if hooked > started => ("it was started before they were set up", "Restart it".to_owned()),
         Some(_) => {
-            ("they are set up, but do not run", "Trust them or the folder if it asks, and run `mow doctor`".to_owned())
+            let mut fix = "Trust them or the folder if it asks, and run `mow doctor`".to_owned();
+            if let Some(cure) = Hooks::new(host).cure_for_silence() {
+                fix += &format!(". Or, {}", cure.replace("mow's state folder", &state.path.display().to_string()));
+            }
+            ("they are set up, but do not run", fix)
         }
     };
     let since = Timestamp::from_second(started.as_second() / START_ROUNDED_TO_SECONDS * START_ROUNDED_TO_SECONDS)

@@ -379,9 +379,12 @@ fn background(event: &Event) -> Option<Background> {
 /// How Claude Code is made to report.
 #[cfg(feature = "setup")]
 mod setup {
-    use crate::agents::hosts::{
-        obstacles::{Obstacle, Settings},
-        setup::{Integration, Setup, Shell},
+    use crate::{
+        agents::hosts::{
+            obstacles::{Obstacle, Settings},
+            setup::{Integration, Setup, Shell},
+        },
+        json::Json,
     };
 
     const EVENTS: &[&str] = &[
@@ -403,10 +406,20 @@ mod setup {
         "Elicitation",
     ];
 
+    /// Where an administrator's settings are, below the root of the file system.
+    const MANAGED_FILES: &[&str] = &[
+        "etc/claude-code/managed-settings.json",
+        "Library/Application Support/ClaudeCode/managed-settings.json",
+        "Program Files/ClaudeCode/managed-settings.json",
+    ];
+
+    const MANAGED_CURE: &str = "if your organisation sets allowManagedHooksOnly, ask for the hooks that `mow setup` prints in its managed settings";
+
     pub(super) const SETUP: Setup = Setup {
         project_file: Some(".claude/settings.local.json"),
         has_status_line: true,
         tells_reviews: true,
+        cure_for_silence: Some(MANAGED_CURE),
         windows_shell: Shell::BashOrPowerShell,
         obstacles,
         ..Setup::new(
@@ -419,6 +432,20 @@ mod setup {
     };
 
     fn obstacles(settings: &Settings) -> Vec<Obstacle> {
+        for path in MANAGED_FILES.iter().map(|name| settings.system_root.join(name)) {
+            let managed = settings.json(&path);
+            let is_set = |key: &&str| managed.get(key) == Some(&Json::Bool(true));
+            let has_own_hooks = settings.text(&path).contains("mow hook");
+            let keys =
+                if has_own_hooks { &["disableAllHooks"][..] } else { &["disableAllHooks", "allowManagedHooksOnly"] };
+            if let Some(key) = keys.iter().copied().find(is_set) {
+                let problem = format!("{key} is true in {}, so mow's hooks do not run", path.display());
+                return vec![Obstacle::new(
+                    problem,
+                    "ask your administrator to allow the hooks that `mow setup` prints",
+                )];
+            }
+        }
         settings.disable_all_hooks(&[".claude/settings.local.json", ".claude/settings.json"], &["settings.json"])
     }
 }

@@ -159,6 +159,11 @@ impl Session {
         if self.turn.was(Circumstance::Closed) && matches!(report.signal, Signal::Failed(_) | Signal::Limited(..)) {
             return true;
         }
+        // Grok Build may tell of a cancelled turn only after the next one has begun.
+        let is_of_the_turn_before = report.hook.turn_id.is_some() && report.hook.turn_id == self.turn.previous_id;
+        if is_of_the_turn_before && matches!(report.signal, Signal::Interrupted(_)) {
+            return true;
+        }
         !report.is_a_start() && (self.turn.is(TurnState::Gone) || (self.turn.outlasts_end() && !bears_on_failure))
     }
 

@@ -122,7 +122,7 @@ impl Session {
         }
 
         self.work(now);
-        self.turn.start_afresh();
+        self.turn.start_afresh(report.hook.turn_id);
         self.times.attended = now;
         self.requests.begin_turn(now)
     }
