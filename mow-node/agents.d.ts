@@ -76,6 +76,14 @@ export type Alert = {
      */
     headline: string;
     detail: string;
+    /**
+     * The headline, and then the agent's task and branch.
+     */
+    title: string;
+    /**
+     * The detail, and for a request also why it is asked.
+     */
+    body: string;
     since: string | null;
     agent: Agent | null;
 };
@@ -85,6 +93,8 @@ export type Alert = {
  * @property {AgentState} state
  * @property {string} headline Who, and why: `fix-login needs input`.
  * @property {string} detail
+ * @property {string} title The headline, and then the agent's task and branch.
+ * @property {string} body The detail, and for a request also why it is asked.
  * @property {string | null} since
  * @property {Agent | null} agent
  */
@@ -303,9 +313,17 @@ export type AgentDetails = {
         format: 'text' | 'code' | 'diff';
     }[];
     /**
+     * The whole cause of its failure, if it has failed.
+     */
+    failure: string | null;
+    /**
      * Its whole last message.
      */
     reply: string | null;
+    /**
+     * When it gave that message.
+     */
+    replied_at: string | null;
     /**
      * Those that its own tools have edited, from its checkout on.
      */
@@ -328,7 +346,9 @@ export type AgentDetails = {
  * @property {1} version
  * @property {Agent} agent
  * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', text: string, format: 'text' | 'code' | 'diff' }[]} requests
+ * @property {string | null} failure The whole cause of its failure, if it has failed.
  * @property {string | null} reply Its whole last message.
+ * @property {string | null} replied_at When it gave that message.
  * @property {string[]} files Those that its own tools have edited, from its checkout on.
  * @property {{ file: string, added: number, removed: number }[]} lines How those files differ from the last commit.
  * @property {{ text: string, state: 'todo' | 'doing' | 'done' }[]} todos

@@ -40,6 +40,8 @@ function listAgents(options = {}) {
  * @property {AgentState} state
  * @property {string} headline Who, and why: `fix-login needs input`.
  * @property {string} detail
+ * @property {string} title The headline, and then the agent's task and branch.
+ * @property {string} body The detail, and for a request also why it is asked.
  * @property {string | null} since
  * @property {Agent | null} agent
  */
@@ -231,7 +233,9 @@ function listEndedAgents(options = {}) {
  * @property {1} version
  * @property {Agent} agent
  * @property {{ kind: 'permission' | 'question' | 'plan' | 'other', text: string, format: 'text' | 'code' | 'diff' }[]} requests
+ * @property {string | null} failure The whole cause of its failure, if it has failed.
  * @property {string | null} reply Its whole last message.
+ * @property {string | null} replied_at When it gave that message.
  * @property {string[]} files Those that its own tools have edited, from its checkout on.
  * @property {{ file: string, added: number, removed: number }[]} lines How those files differ from the last commit.
  * @property {{ text: string, state: 'todo' | 'doing' | 'done' }[]} todos

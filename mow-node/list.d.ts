@@ -60,7 +60,7 @@ export interface Agent {
    */
   changed: number;
   /**
-   * The files that another living agent has edited too, since the checkout's last commit.
+   * The files that another living agent has edited too, since they were last committed.
    */
   conflicts: Conflict[];
   context_percent: Percent | null;
@@ -135,7 +135,7 @@ export interface Agent {
   wakes_at: string | null;
 }
 /**
- * A file that another living agent has edited too, since the last commit.
+ * A file that another living agent has edited too, since it was last committed.
  */
 export interface Conflict {
   file: string;
@@ -159,10 +159,18 @@ export interface Request {
   detail: string;
   kind: RequestKind;
   /**
+   * The command would run outside the host's sandbox.
+   */
+  leaves_sandbox: boolean;
+  /**
    * The number of the request in its session, if a hook told of it.
    */
   serial: number | null;
   since: string;
+  /**
+   * Why the agent asks, in its own words.
+   */
+  why: string | null;
 }
 /**
  * One window of a host's usage limit, such as its five hours.

@@ -26,7 +26,7 @@ mod style;
 #[cfg(feature = "agents")]
 pub use agents::{
     FleetAction, FleetView, WordedRow, agent_line, alert, alert_line, details, ended, fleet, fleet_counts,
-    fleet_status_line, health_lines, health_mark, health_rows, log, machines, waits,
+    fleet_status_line, health_lines, health_mark, health_rows, log, machines, state_mark, waits,
 };
 pub use banner::{ProgressBar, banner, banner_line, caution_banner, caution_line, colorize};
 pub use board::{Waiting, event_line, pin_line, prompt_line};

@@ -76,7 +76,7 @@ impl Ways {
         mut print: impl FnMut(String),
     ) -> Result<(Way, Delivery), String> {
         let mut failure = NO_DESKTOP.to_owned();
-        let (headline, detail) = (notice.headline(), notice.detail());
+        let (headline, detail) = (notice.title(), notice.body());
         for way in self.ways.iter().copied() {
             match way {
                 Way::System => match desktop.deliver(notice) {

@@ -1,7 +1,11 @@
 use std::time::Duration;
 
 use clap::{Args, Subcommand};
-use mow_core::{Timestamp, fleet::Explanation, time};
+use mow_core::{
+    Timestamp,
+    fleet::{Agent, Explanation},
+    time,
+};
 
 use super::{follow::follow, report::Statement, wait::Wait};
 use crate::{
@@ -69,6 +73,9 @@ enum Action {
     Dismiss {
         /// Its name or its id, or the start of either [default: all]
         id: Option<String>,
+        /// Dismiss only the agents that have finished a turn and ask nothing
+        #[arg(long, conflicts_with = "id")]
+        finished: bool,
     },
     /// Mark an agent's finished turn as read
     Read {
@@ -137,11 +144,12 @@ impl Agents {
                 context.print_notes(&[format!("{} is now {}", agent.label(), renamed.find(agent.id())?.label())])
             }
             Some(Action::Wait(wait)) => wait.run(&machine, &self.chosen, context),
-            Some(Action::Dismiss { id }) => {
+            Some(Action::Dismiss { id, finished }) => {
                 let fleet = context.fleet(&machine, id.as_deref());
                 let agents = id.map_or(Ok(fleet.agents()), |id| fleet.find(&id).map(std::slice::from_ref))?;
                 let mut notes = Vec::new();
-                for agent in agents.iter().filter(|agent| agent.is_stuck() || agent.is_unread()) {
+                let is_meant = if finished { Agent::has_only_finished } else { Agent::can_be_dismissed };
+                for agent in agents.iter().filter(|agent| is_meant(agent)) {
                     machine.dismiss(agent)?;
                     notes.push(format!("Dismissed {}", agent.label()));
                 }

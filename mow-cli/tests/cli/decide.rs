@@ -74,7 +74,7 @@ fn each_kind_of_request_has_its_line_and_its_whole_text_which_goes_with_its_answ
     let reply = "## Done\n\nI **fixed** `cart.ts`, with TOKEN=abc123def456 and KEY_TOKEN=abc123def456.\n\n- Three tests now fail";
     hook_of(&sandbox, &claude, json!({"hook_event_name": "Stop", "session_id": "s", "last_assistant_message": reply}));
     let all = shown(&sandbox, "shop");
-    assert_eq!(all["agent"]["detail"], "Done I fixed cart.ts, with TOKEN=*** and KEY_TOKEN=*** Three tests now fail");
+    assert_eq!(all["agent"]["detail"], "I fixed cart.ts, with TOKEN=*** and KEY_TOKEN=*** …");
     assert_eq!((all["reply"].as_str().unwrap().lines().count(), &all["files"]), (5, &json!([])));
     hook_of(&sandbox, &claude, json!({"hook_event_name": "SessionEnd", "session_id": "s", "reason": "logout"}));
     assert_eq!(kept(&sandbox).len(), 0);

@@ -49,9 +49,11 @@ impl Dashboard {
 
         let mut ranked: Vec<_> = agents.chain(pins).chain(idle).collect();
         ranked.sort_by_key(|(state, age, _)| (*state, *age));
-        let mut order: Vec<(State, Destination<'_>)> = Vec::new();
-        for (state, _, destination) in ranked {
-            order.extend(order.iter().all(|(_, known)| *known != destination).then_some((state, destination)));
+        let mut order = Vec::new();
+        for (_, _, destination) in ranked {
+            if !order.contains(&destination) {
+                order.push(destination);
+            }
         }
         rotate_past_current(order, |destination| match destination {
             Destination::Agent(agent) => agent.is_in(from),

@@ -14,5 +14,8 @@ pub fn alert_line(alert: &Alert, width: usize) -> Line {
     if alert.state() == mow_core::fleet::State::Waiting {
         detail = detail.fit_ends(width.saturating_sub(start.width()).max(1));
     }
-    start.append(&detail).fit(width)
+    let title = alert.title();
+    let (line, work) = (start.append(&detail), &title[alert.headline().len()..]);
+    // A request keeps its end, so its work is named only where there is room left.
+    if line.width() + 1 < width { line.styled(work, Style::DIM) } else { line }.fit(width)
 }

@@ -44,6 +44,7 @@ pub(super) fn gist(agent: &Agent, now: Timestamp, width: usize, room: usize) -> 
             .styled(request.detail(), Style::BOLD)
             .styled(&format!("  {}, {age}", request.kind()), Style::DIM);
         parts.push(labelled("Asks", asked, width));
+        parts.extend(request.purpose_in_words().map(|purpose| labelled("", Line::new().text(&purpose), width)));
     }
     if agent.requests().is_empty() && !explained(agent).is_empty() {
         parts.push(labelled("Detail", Line::new().text(&explained(agent)), width));
@@ -99,7 +100,9 @@ fn main_part(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     let agent = details.agent();
     let mut lines = Vec::new();
     lines.extend(agent.task().into_iter().flat_map(|task| labelled("Task", Line::new().text(task), width)));
-    let is_told_below = agent.state() == State::Waiting || (agent.state() == State::Idle && agent.reason().is_none());
+    let is_told_below = agent.state() == State::Waiting
+        || (details.failure().is_some() && agent.reason().is_none())
+        || (agent.state() == State::Idle && agent.reason().is_none());
     if !is_told_below && !explained(agent).is_empty() {
         lines.extend(labelled("Detail", Line::new().text(&explained(agent)), width));
     }

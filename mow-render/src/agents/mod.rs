@@ -27,6 +27,7 @@ pub use health::{health_lines, health_mark, health_rows};
 pub use log::log;
 pub use machines::machines;
 pub(crate) use state::look;
+pub use state::state_mark;
 pub use status::{fleet_counts, fleet_status_line};
 use table::Table;
 pub use view::{FleetAction, FleetView};
@@ -70,7 +71,12 @@ pub fn details(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
 /// Returns what an agent's row says of it, at its whole length: `Asks: Which colour?`.
 #[doc(hidden)]
 pub fn agent_line(agent: &Agent) -> Line {
-    let flags = [(agent.is_stale(), "Stale · "), (agent.is_muted(), "Muted · "), (!agent.conflicts().is_empty(), "⚠ ")];
+    let flags = [
+        (agent.is_stale(), "Stale · "),
+        (agent.is_muted(), "Muted · "),
+        (state::leaves_sandbox(agent), "No sandbox · "),
+        (!agent.conflicts().is_empty(), "⚠ "),
+    ];
     let start = flags.into_iter().filter(|(holds, _)| *holds).fold(Line::new(), |line, (_, flag)| line.text(flag));
     start.text(&state::explained(agent))
 }

@@ -23,6 +23,12 @@ pub(crate) fn look(state: State) -> (&'static str, Style) {
     }
 }
 
+/// Returns the one character that stands for a state.
+#[doc(hidden)]
+pub fn state_mark(state: State) -> &'static str {
+    look(state).0
+}
+
 pub(super) fn mark(state: State) -> Line {
     let (mark, style) = look(state);
     Line::new().styled(mark, style)
@@ -31,6 +37,10 @@ pub(super) fn mark(state: State) -> Line {
 pub(super) fn badge(state: State) -> Line {
     let (mark, style) = look(state);
     Line::new().styled(mark, style).styled(" ", style).styled(state.name(), style)
+}
+
+pub(super) fn leaves_sandbox(agent: &Agent) -> bool {
+    agent.requests().iter().any(|request| request.leaves_sandbox())
 }
 
 /// Works like [`explained`], but with the time until a usage limit resets or the agent wakes.

@@ -8,7 +8,7 @@ use mow_core::{
     time,
 };
 
-use super::state::{BADGE_CELLS, badge, explained, explained_at, look, mark};
+use super::state::{BADGE_CELLS, badge, explained, explained_at, leaves_sandbox, look, mark};
 use crate::{Line, Style, pane};
 
 const GAP: &str = "  ";
@@ -18,6 +18,9 @@ const BAR_CELLS: usize = 5;
 const LEAST_DETAIL: usize = 24;
 /// A request gets this many cells before any further column, if it needs them.
 const MOST_REQUEST: usize = 64;
+/// The task's column gives way to a long request until it has this many cells, and takes those from the request until that has as many as the second.
+const LEAST_TASK: usize = 18;
+const LEAST_REQUEST: usize = 50;
 /// From this much context on, an agent is about to lose some.
 const NEARLY_FULL: u8 = 80;
 
@@ -114,6 +117,10 @@ fn request(text: &str, cells: usize) -> Line {
     }
 }
 
+fn has_news(agent: &Agent) -> bool {
+    agent.is_stuck() || agent.is_unread() || agent.reason().is_some()
+}
+
 /// How many requests an agent has besides the one that shows.
 fn more(agent: &Agent) -> Line {
     match agent.requests().len() {
@@ -147,7 +154,7 @@ impl<'a> Table<'a> {
 
         let detail_cells = agents.iter().map(|agent| explained(agent).len()).max().unwrap_or(0).min(LEAST_DETAIL);
         let has_words = width >= BADGE_CELLS + name_cells + detail_cells + AGE_CELLS + 3 * GAP.len();
-        // A request matters most, so no further column may cut one.
+        // A request matters most, so only the task, which says what work it is, may cut one.
         let asking = agents.iter().filter(|agent| agent.state() == State::Waiting && !agent.is_muted());
         let request_cells = asking.map(|agent| Line::new().text(agent.detail()).width() + more(agent).width()).max();
         let detail_cells = detail_cells.max(request_cells.unwrap_or(0).min(MOST_REQUEST));
@@ -156,6 +163,10 @@ impl<'a> Table<'a> {
             let cells = widest(extra).max(extra.title().len()).min(width / 4);
             if table.detail_cells() >= detail_cells + GAP.len() + cells {
                 table.cells[extra as usize] = cells;
+            } else if extra == Extra::Task && table.detail_cells() >= LEAST_REQUEST + GAP.len() + LEAST_TASK.min(cells)
+            {
+                let spare = table.detail_cells().saturating_sub(detail_cells + GAP.len());
+                table.cells[extra as usize] = spare.max(LEAST_TASK).min(cells);
             }
         }
         table
@@ -209,12 +220,11 @@ impl<'a> Table<'a> {
         };
         // With no column for it, the task stands first in each row that has no news for the person.
         let has_no_column = self.cells[Extra::Task as usize] == 0;
-        let task = agent
-            .task()
-            .filter(|_| has_no_column && !agent.is_stuck() && !agent.is_unread() && agent.reason().is_none());
+        let task = agent.task().filter(|_| has_no_column && !has_news(agent));
         let parts = [
             Line::new().text(if agent.is_stale() { "Stale" } else { "" }),
             Line::new().text(if agent.is_muted() { "Muted" } else { "" }),
+            Line::new().styled(if leaves_sandbox(agent) { "No sandbox" } else { "" }, Style::WARN),
             Line::new().text(task.unwrap_or_default()).fit(self.detail_cells() * 2 / 3),
             detail,
         ];
@@ -252,8 +262,10 @@ impl<'a> Table<'a> {
     /// Returns a second line, with what the row had no room for.
     pub(super) fn rest(&self, index: usize) -> Option<Line> {
         let is_left_out = |extra: &Extra| self.is_used[*extra as usize] && self.cells[*extra as usize] == 0;
-        let left_out = Extra::BY_WORTH.into_iter().filter(|extra| *extra != Extra::Task).filter(is_left_out);
-        let mut cells = left_out.map(|extra| extra.cell(&self.fleet.agents()[index])).filter(|cell| cell.width() > 0);
+        let agent = &self.fleet.agents()[index];
+        let left_out =
+            Extra::BY_WORTH.into_iter().filter(|extra| *extra != Extra::Task || has_news(agent)).filter(is_left_out);
+        let mut cells = left_out.map(|extra| extra.cell(agent)).filter(|cell| cell.width() > 0);
         let first = Line::new().pad_end(self.state_cells()).append(&cells.next()?);
         Some(cells.fold(first, |line, cell| line.text(GAP).append(&cell)).fit(self.width))
     }

@@ -25,15 +25,17 @@ const FEW: usize = 5;
 /// The most lines that the agent under the cursor gets below the list.
 const GIST_LINES: usize = 12;
 
-const HELP: [(&str, &str); 13] = [
+const HELP: [(&str, &str); 15] = [
     ("j k ↓ ↑", "move"),
     ("g G", "the most urgent, the last"),
     ("enter", "all that it asks and has done, and the end of its terminal"),
     ("↓ ↑", "there, scroll a long text, as page down and page up do"),
-    ("/", "filter by name, project, branch, task, host or machine"),
+    ("/", "filter by name, place, task, host, state or file"),
     ("r", "name it"),
     ("t", "jump to its terminal"),
     ("d", "dismiss its requests, its failure or its unread turn"),
+    ("D", "dismiss all that have finished and ask nothing"),
+    ("u", "mark its turn as read"),
     ("m", "mute it, or unmute it"),
     ("esc", "back"),
     ("?", "this help"),
@@ -50,6 +52,8 @@ pub enum FleetAction {
     Quit,
     /// Clear the requests or the failure of the agent with this id.
     Dismiss(String),
+    /// Mark the finished turns of the agents with these ids as read.
+    Read(Vec<String>),
     /// Go to the terminal of the agent with this id.
     Jump(String),
     /// Mute the agent with this id.
@@ -68,7 +72,7 @@ enum Page {
     Help,
 }
 
-/// The live board's page and cursor. The cursor stays on its agent however the rows move.
+/// The live board's page and cursor. The cursor follows the top row until the person moves it, and then stays on its agent.
 ///
 /// ```
 /// use mow_core::{Fleet, Timestamp, fleet::{Report, State}};
@@ -85,6 +89,8 @@ pub struct FleetView {
     /// The cursor's agent, and its row for when that agent has gone.
     chosen: Option<Agent>,
     row: usize,
+    /// The person has put the cursor where it is.
+    is_placed: bool,
     picks: bool,
     notice: Option<String>,
     found: Findings,
@@ -222,6 +228,7 @@ impl FleetView {
         let is_there = self.follow(fleet);
         let agent = fleet.agents().get(self.row).filter(|_| is_there);
         let id = agent.map(|agent| agent.id().to_owned());
+        let row_before = self.row;
         match (key, self.page) {
             (Key::Char('q') | Key::Interrupt, _) => return Some(FleetAction::Quit),
             (_, Page::Help) => self.page = Page::List,
@@ -244,15 +251,23 @@ impl FleetView {
                 self.scroll = 0;
             }
             (Key::Enter | Key::Escape | Key::Char(' ' | 'b'), _) => self.page = Page::List,
-            (Key::Char('d' | 'x'), _) if agent.is_some_and(|agent| agent.is_stuck() || agent.is_unread()) => {
+            (Key::Char('d' | 'x'), _) if agent.is_some_and(Agent::can_be_dismissed) => {
                 return id.map(FleetAction::Dismiss);
             }
             (Key::Char('d' | 'x'), _) => self.notify("Nothing to dismiss here"),
+            (Key::Char('u'), _) => return id.map(|id| FleetAction::Read(vec![id])),
+            (Key::Char('D'), _) => {
+                let finished = fleet.agents().iter().filter(|agent| agent.has_only_finished());
+                return Some(FleetAction::Read(finished.map(|agent| agent.id().to_owned()).collect()));
+            }
             (Key::Char('m'), _) if agent.is_some_and(Agent::is_muted) => return id.map(FleetAction::Unmute),
             (Key::Char('m'), _) => return id.map(FleetAction::Mute),
             (Key::PageDown, _) => self.choose(fleet, self.row + 10),
             (Key::PageUp, _) => self.choose(fleet, self.row.saturating_sub(10)),
             _ => self.choose(fleet, pane::moved(self.row, fleet.agents().len(), key).unwrap_or(self.row)),
+        }
+        if self.row != row_before || matches!(key, Key::Escape | Key::Home | Key::Char('g')) {
+            self.is_placed = self.row > 0 && (self.is_placed || self.row != row_before);
         }
         None
     }
@@ -262,6 +277,10 @@ impl FleetView {
         let width = width.min(MAX_WIDTH);
         let (whole_fleet, fleet) = (fleet, &*self.visible(fleet));
         self.follow(fleet);
+        // Only a drawing moves the cursor, so a key always falls on the agent that the person saw under it.
+        if !self.is_placed && self.page == Page::List && self.prompt.is_none() {
+            self.choose(fleet, 0);
+        }
         let waiting = fleet.count(State::Waiting);
         let needed = if self.page == Page::List { waiting + usize::from(self.row >= waiting) } else { 1 };
         let has_header = height > needed.min(2);
@@ -345,7 +364,8 @@ impl FleetView {
         let Some(agent) = fleet.agents().get(self.row) else { return Vec::new() };
         let row = table.row(self.row, true).to_string();
         let mut texts = agent.requests().iter().map(|request| request.detail()).chain(agent.task());
-        if room < 2 || texts.all(|text| row.contains(text)) {
+        let has_purpose = agent.requests().iter().any(|request| request.purpose_in_words().is_some());
+        if room < 2 || (!has_purpose && texts.all(|text| row.contains(text))) {
             return Vec::new();
         }
         [pane::rule(width)]
@@ -388,6 +408,7 @@ impl FleetView {
                 ("/", "filter"),
                 ("j/k", "move"),
                 ("r", "name"),
+                ("D", "clear finished"),
                 ("q", "quit"),
             ],
             Page::Detail => &[("esc", "back"), ("t", "jump"), ("d", "dismiss"), ("j/k", "move"), ("q", "quit")],

@@ -53,6 +53,9 @@ fn requests(details: &Details, now: Timestamp, width: usize) -> Vec<Line> {
         lines.push(heading(&format!("it asks: {}, {age}", whole.kind()), width));
         let subject = subject(whole, request.detail()).map(|subject| Line::new().styled(subject, Style::BOLD));
         lines.extend(subject.into_iter().flat_map(|subject| indented(subject, INDENT, width)));
+        let style = if request.leaves_sandbox() { Style::WARN } else { Style::DIM };
+        let purpose = request.purpose_in_words().map(|purpose| Line::new().styled(&purpose, style));
+        lines.extend(purpose.into_iter().flat_map(|purpose| indented(purpose, INDENT, width)));
         lines.extend(text_lines(whole.text(), whole.format(), width));
     }
     lines
@@ -89,14 +92,24 @@ fn files(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
     lines
 }
 
-/// Returns what it asks, its reply, its tasks and its files. `fleet` names the agents that it is in conflict with.
+/// Returns its failure, what it asks, its reply, its tasks and its files. `fleet` names the agents that it is in conflict with.
 pub(super) fn sections(details: &Details, fleet: &Fleet, width: usize) -> Vec<Line> {
-    let mut lines = requests(details, fleet.now(), width);
-    let reply = details
-        .reply()
-        .map(|reply| [vec![heading("its last reply", width)], text_lines(reply, TextFormat::Text, width)].concat());
+    let mut lines = Vec::new();
+    if let Some(cause) = details.failure() {
+        lines.push(heading("its failure", width));
+        lines.extend(text_lines(cause, TextFormat::Text, width));
+    }
+    lines.extend(requests(details, fleet.now(), width));
     // The reply of an agent that has gone on is old news.
     let is_news = details.agent().state() == mow_core::fleet::State::Idle;
+    let title = match details.replied_at().map(|at| pane::duration(time::since(at, fleet.now()))) {
+        _ if is_news => "its last reply".to_owned(),
+        Some(age) => format!("its last reply, {age} ago"),
+        None => "its last reply, from an earlier turn".to_owned(),
+    };
+    let reply = details
+        .reply()
+        .map(|reply| [vec![heading(&title, width)], text_lines(reply, TextFormat::Text, width)].concat());
     let (first, last) = if is_news { (reply, None) } else { (None, reply) };
     lines.extend(first.into_iter().flatten());
     lines.extend(todos(details, width));

@@ -3,7 +3,7 @@
 use mow_core::fleet::Agent;
 use serde::Serialize;
 
-use super::state::{explained, look};
+use super::state::{explained, leaves_sandbox, look};
 use crate::clean;
 
 /// Each part of an agent's row as clean text. None of them changes with the time alone.
@@ -15,7 +15,7 @@ pub struct WordedRow {
     pub state: &'static str,
     /// The agent's name, after that of any other machine that it runs on.
     pub label: String,
-    /// Those of `stale`, `muted` and `conflict` that hold.
+    /// Those of `stale`, `muted`, `no sandbox` and `conflict` that hold.
     pub flags: String,
     /// The agent's project, branch and host.
     pub place: String,
@@ -25,6 +25,12 @@ pub struct WordedRow {
     pub task: String,
     /// Whether the person should go to the agent.
     pub needs_person: bool,
+    /// Whether a dismissal would change anything.
+    pub can_be_dismissed: bool,
+    /// Whether it is among those that are dismissed as finished, all at once.
+    pub has_only_finished: bool,
+    /// For each open request, why it is asked, if that is known.
+    pub purposes: Vec<Option<String>>,
     /// The lower-case text in which a filter looks for each of its words.
     pub filter_text: String,
 }
@@ -32,8 +38,12 @@ pub struct WordedRow {
 impl WordedRow {
     /// Words the row of `agent`.
     pub fn of(agent: &Agent) -> Self {
-        let flags =
-            [(agent.is_stale(), "stale"), (agent.is_muted(), "muted"), (!agent.conflicts().is_empty(), "conflict")];
+        let flags = [
+            (agent.is_stale(), "stale"),
+            (agent.is_muted(), "muted"),
+            (leaves_sandbox(agent), "no sandbox"),
+            (!agent.conflicts().is_empty(), "conflict"),
+        ];
         let flags: Vec<_> = flags.into_iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag).collect();
         let progress = agent.todo_progress().map(|(done, total)| format!("{done}/{total}"));
         Self {
@@ -45,6 +55,9 @@ impl WordedRow {
             line: line_of(agent),
             task: joined([progress.as_deref(), agent.task()]),
             needs_person: agent.needs_person(),
+            can_be_dismissed: agent.can_be_dismissed(),
+            has_only_finished: agent.has_only_finished(),
+            purposes: agent.requests().iter().map(|request| request.purpose_in_words()).collect(),
             filter_text: agent.filter_text(),
         }
     }

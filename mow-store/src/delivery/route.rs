@@ -152,6 +152,16 @@ impl Notice {
         self.words().1
     }
 
+    /// Returns the [headline](Self::headline), and for one alert also [which work it is](Alert::title).
+    pub fn title(&self) -> String {
+        if let [only] = &self.alerts[..] { only.title() } else { self.headline() }
+    }
+
+    /// Returns the [detail](Self::detail), and for one request also [why it is asked](Alert::body).
+    pub fn body(&self) -> String {
+        if let [only] = &self.alerts[..] { only.body() } else { self.detail() }
+    }
+
     fn words(&self) -> (String, String) {
         summary(&self.alerts.iter().collect::<Vec<_>>())
     }

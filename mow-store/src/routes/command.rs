@@ -120,7 +120,7 @@ impl Deliver for Exec {
     }
 }
 
-fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
+fn variables(alert: &Alert) -> [(&'static str, Option<String>); 16] {
     let (pin, agent) = (alert.pin(), alert.agent());
     let of_agent = |read: fn(&Agent) -> &str| agent.map(|agent| read(agent).to_owned());
     let kind = match alert.state() {
@@ -147,6 +147,8 @@ fn variables(alert: &Alert) -> [(&'static str, Option<String>); 14] {
         ("MOW_AGENT_NAME", of_agent(Agent::name).or_else(|| of_problem("mow"))),
         ("MOW_AGENT_MACHINE", agent.and_then(Agent::machine).map(str::to_owned)),
         ("MOW_AGENT_STATE", of_agent(|agent| agent.state().name()).or_else(|| of_problem(alert.state().name()))),
+        ("MOW_AGENT_TASK", agent.and_then(Agent::task).map(str::to_owned)),
+        ("MOW_AGENT_BRANCH", agent.and_then(Agent::branch).map(str::to_owned)),
         ("MOW_AGENT_PROJECT", of_agent(|agent| agent.place().project())),
         (
             "MOW_AGENT_DETAIL",

@@ -60,8 +60,13 @@ impl SavedRoute {
         if self.sends_text() { alert.detail() } else { "" }
     }
 
+    /// A task is the person's own prompt, so it goes only where an agent's text may.
+    fn title_and_body(&self, alert: &Alert) -> (String, String) {
+        if self.sends_text() { notification(&alert.title(), &alert.body()) } else { notification(alert.headline(), "") }
+    }
+
     fn publish(&self, alert: &Alert) -> Delivery {
-        let (title, detail) = notification(alert.headline(), self.detail(alert));
+        let (title, detail) = self.title_and_body(alert);
         let priority = if alert.kind().blocks_the_agent() { "high" } else { "default" };
         // The id of a machine that is out of reach comes again, and a phone might not ring for a message that it has.
         let since = alert.since().filter(|_| alert.id().is_reused());
@@ -119,7 +124,7 @@ fn delivery_of(answer: Answer) -> Delivery {
 impl Deliver for SavedRoute {
     fn deliver(&self, notice: &Notice) -> Delivery {
         let alert = notice.alert();
-        let (title, detail) = notification(alert.headline(), self.detail(alert));
+        let (title, detail) = self.title_and_body(alert);
         let body = match self.service {
             Service::Ntfy => return self.publish(alert),
             Service::Webhook => self.webhook_body(alert),

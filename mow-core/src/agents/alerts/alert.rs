@@ -8,7 +8,11 @@ use super::kind::AlertKind;
 use crate::{
     PhaseId, Pin,
     agents::fleet::{Agent, Limit, State},
+    text::shorten,
 };
+
+/// A notification keeps the start and the end of its text, and most of that must be left for the command.
+const PURPOSE_CHARS: usize = 70;
 
 /// Tells an alert from every other, in any process and after any restart.
 ///
@@ -43,7 +47,7 @@ impl std::fmt::Display for AlertId {
     }
 }
 
-/// Something to tell a person, once. It serializes as `{id, state, headline, detail, since, agent}`.
+/// Something to tell a person, once. It serializes as `{id, state, headline, detail, title, body, since, agent}`.
 ///
 /// ```
 /// use mow_core::{Fleet, Timestamp, alerts::Alerts, fleet::{Report, State}};
@@ -80,13 +84,24 @@ impl serde::Serialize for Alert {
             state: State,
             headline: &'a str,
             detail: &'a str,
+            title: String,
+            body: String,
             since: Option<crate::time::Iso>,
             agent: Option<&'a Agent>,
         }
         let Self { id, state, headline, detail, since, agent, .. } = self;
         let since = since.map(crate::time::Iso);
-        Listed { id: id.to_string(), state: *state, headline, detail, since, agent: agent.as_ref() }
-            .serialize(serializer)
+        Listed {
+            id: id.to_string(),
+            state: *state,
+            headline,
+            detail,
+            title: self.title(),
+            body: self.body(),
+            since,
+            agent: agent.as_ref(),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -173,6 +188,24 @@ impl Alert {
     /// Returns what is asked, what went wrong, or what was said.
     pub fn detail(&self) -> &str {
         &self.detail
+    }
+
+    /// Returns the headline, and then which work it is: `shop-2 needs input · Fix the login (login)`.
+    pub fn title(&self) -> String {
+        match self.agent.as_ref().and_then(Agent::work_in_words) {
+            Some(work) => format!("{} · {work}", self.headline),
+            None => self.headline.clone(),
+        }
+    }
+
+    /// Returns the detail, and for a request also why it is asked: `Bash: cargo fetch · Outside the sandbox: Get the crates`.
+    pub fn body(&self) -> String {
+        let requests = self.agent.iter().flat_map(Agent::requests);
+        let own = requests.rev().find(|request| request.detail() == self.detail);
+        match own.and_then(|request| request.purpose_in_words()) {
+            Some(purpose) => format!("{} · {}", self.detail, shorten(&purpose, PURPOSE_CHARS)),
+            None => self.detail.clone(),
+        }
     }
 
     /// Returns when the alert's cause arose.

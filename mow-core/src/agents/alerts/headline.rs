@@ -1,8 +1,23 @@
 //! Who an alert is about, and why, in a few words.
 
-use crate::agents::fleet::{Agent, Reason, State};
+use crate::{
+    agents::fleet::{Agent, Reason, State},
+    text::shorten,
+};
+
+/// A notification's title has room for about this much of a task, and of a branch.
+const WORK_CHARS: usize = 48;
 
 impl Agent {
+    /// Returns the agent's task and its branch: `Fix the login (login)`. A branch that is also its name is left out.
+    pub(super) fn work_in_words(&self) -> Option<String> {
+        let branch = self.branch().filter(|branch| *branch != self.name());
+        match [self.task(), branch].map(|text| text.map(|text| shorten(text, WORK_CHARS))) {
+            [Some(task), Some(branch)] => Some(format!("{task} ({branch})")),
+            [task, branch] => task.or(branch).map(Into::into),
+        }
+    }
+
     /// Returns the agent in a few words: `fix-login needs input`.
     pub fn headline(&self) -> String {
         let name = &self.machine().map_or(self.name().to_owned(), |machine| format!("{} on {machine}", self.name()));

@@ -157,7 +157,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         "agent_end" if event.parent_agent_id.get().is_some() => Signal::SubagentEnded,
         "agent_end" => Signal::TurnEnded(Reply::new(event.turn.str_at(&["outputText"]).unwrap_or_default()), None),
         "agent_abort" => Signal::Interrupted(Answer::Unknown),
-        "agent_error" => Signal::Failed(payload::cause(event.error.str_at(&["message"]).unwrap_or_default())),
+        "agent_error" => Signal::Failed(payload::whole_cause(event.error.str_at(&["message"]).unwrap_or_default())),
         _ => return Ok(None),
     };
     let mut report =

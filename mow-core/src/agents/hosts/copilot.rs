@@ -282,7 +282,7 @@ fn read_events(tail: &str) -> Option<Status> {
         let status = |seen| Some(Status::of_transcript(seen, payload::time(&event.timestamp)?));
         match &*event.kind {
             "abort" => return status(ShownState::Idle),
-            "session.error" => return status(ShownState::Failed(payload::cause(&event.data.message))),
+            "session.error" => return status(ShownState::Failed(payload::whole_cause(&event.data.message))),
             "permission.completed" => {
                 decided.insert(event.data.request_id.to_string());
                 last_decision = last_decision.or_else(|| status(ShownState::Answered));

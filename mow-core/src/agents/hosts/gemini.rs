@@ -253,7 +253,7 @@ fn read_reply(tail: &str) -> Option<(Timestamp, String)> {
 fn read_transcript(tail: &str) -> Option<Status> {
     let shown = |line: TranscriptLine| match &*line.kind {
         "error" if line.content.contains("API Error") => {
-            Some((ShownState::Failed(payload::cause(&line.content)), line))
+            Some((ShownState::Failed(payload::whole_cause(&line.content)), line))
         }
         "info" if line.content.starts_with("Request cancelled.") => Some((ShownState::Idle, line)),
         _ => None,

@@ -106,6 +106,12 @@ impl Adapter for Grok {
 
     /// A request names neither its call nor its agent, so it is taken to be about the call that started last.
     fn complete(&self, _: Outside, mut report: Report, session: &Session) -> Report {
+        // A subagent that has only just been started is missing from the turn's own list. The one that runs a loop is not waited for.
+        if let Signal::TurnEnded(_, Some(background)) = &mut report.signal
+            && background.schedule.is_none()
+        {
+            background.subagents.clone_from(&session.subagents.listed);
+        }
         let latest = session.requests.running.iter().rfind(|running| !running.was_asked);
         if let (Signal::Asked(ask), Some(running)) = (&mut report.signal, latest)
             && ask.call == Call::default()
@@ -231,7 +237,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("StopCancelled", _) => Signal::Interrupted(Answer::Unknown),
         ("StopFailure", _) => {
             let words = event.error_details.get().or(event.last_assistant_message.get());
-            Signal::Failed(payload::cause(words.unwrap_or(&event.error)))
+            Signal::Failed(payload::whole_cause(words.unwrap_or(&event.error)))
         }
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),

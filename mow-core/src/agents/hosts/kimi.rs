@@ -182,7 +182,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("PostToolUseFailure", _) => payload.finished(call(), true),
         ("Interrupt", _) => Signal::Interrupted(Answer::Unknown),
         ("Stop", _) => Signal::TurnEnded(Reply::default(), None),
-        ("StopFailure", _) => Signal::Failed(payload::cause(&event.error_message)),
+        ("StopFailure", _) => Signal::Failed(payload::whole_cause(&event.error_message)),
         ("SessionEnd", _) => Signal::Ended,
         _ => return Ok(None),
     };
@@ -280,7 +280,7 @@ fn read_transcript(tail: &str) -> Option<Status> {
     let seen = match (&*last.kind, &*last.reason) {
         ("turn.ended", "completed") => ShownState::Finished(read_reply(tail).map(|it| it.1).unwrap_or_default()),
         ("turn.ended", "failed") => {
-            ShownState::Failed(payload::cause(last.error.str_at(&["message"]).unwrap_or_default()))
+            ShownState::Failed(payload::whole_cause(last.error.str_at(&["message"]).unwrap_or_default()))
         }
         ("turn.ended", _) => ShownState::Idle,
         _ => return None,

@@ -292,7 +292,7 @@ fn retry(status: &SessionStatus) -> Signal {
 }
 
 fn failure(error: &Failure) -> Signal {
-    let cause = payload::cause(error.data.message.get().unwrap_or(&error.name));
+    let cause = payload::whole_cause(error.data.message.get().unwrap_or(&error.name));
     match &*error.name {
         "MessageAbortedError" => Signal::Interrupted(Answer::Unknown),
         "ContextOverflowError" => Signal::HostActivityBegan(HostActivity::Overflowed(cause)),

@@ -186,11 +186,18 @@ pub(super) fn tool_call(tool: &str, input: &Json, cwd: Option<&str>) -> Call {
 
 /// Returns the message in an API's error, which hosts often pass on as JSON inside other text.
 pub(super) fn cause(error: &str) -> String {
+    excerpt::line_of_cause(&whole_cause(error))
+}
+
+/// Works like [`cause`], but keeps its lines and its length.
+pub(super) fn whole_cause(error: &str) -> String {
     let inner = || {
         let value = Json::parse(error.get(error.find('{')?..=error.rfind('}')?)?).ok()?;
         Some(format!("API error: {}", value.str_at(&["error", "message"]).or_else(|| value.str_at(&["message"]))?))
     };
-    excerpt::detail(&inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()))
+    excerpt::whole_cause(
+        &inner().unwrap_or_else(|| if error.is_empty() { "The turn failed" } else { error }.to_owned()),
+    )
 }
 
 /// Returns the lines of a transcript's end that hold any of `marks`, the last first. A line that is torn comes out empty.

@@ -158,7 +158,7 @@ pub(super) fn ending(payload: &Payload) -> Signal {
     if event.aborted.0 || &*message.stop_reason == "aborted" {
         Signal::Interrupted(Answer::Unknown)
     } else if &*message.stop_reason == "error" {
-        Signal::Failed(payload::cause(&message.error_message))
+        Signal::Failed(payload::whole_cause(&message.error_message))
     } else {
         let texts: Vec<_> = message.content.iter().filter_map(|block| block.text.get()).collect();
         Signal::WentIdle(Reply::new(&texts.join("\n")))

@@ -176,7 +176,7 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         ("SubagentStop", _) if payload.is_subagents() => Signal::SubagentEnded,
         ("Stop", _) => Signal::TurnEnded(Reply::new(&event.last_assistant_message), None),
         ("StopFailure", _) => {
-            Signal::Failed(payload::cause(event.last_assistant_message.get().unwrap_or(&event.error)))
+            Signal::Failed(payload::whole_cause(event.last_assistant_message.get().unwrap_or(&event.error)))
         }
         ("SessionEnd", _) if matches!(&*event.reason, "clear" | "logout") => Signal::Closed,
         ("SessionEnd", _) => Signal::Ended,

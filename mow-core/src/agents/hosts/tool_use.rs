@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use crate::{
     agents::reports::{
-        Change, Description, Overwrite, Report, RequestKind, SHELL, Signal, TodoNews, WholeText, WorkNews, excerpt,
-        keeps_todos,
+        Change, Description, Overwrite, Purpose, Report, RequestKind, SHELL, Signal, TodoNews, WholeText, WorkNews,
+        excerpt, keeps_todos,
     },
     json::Json,
 };
@@ -66,7 +66,20 @@ impl<'a> ToolUse<'a> {
             }
             _ => None,
         };
+        if let Signal::Asked(ask) = &mut report.signal
+            && ask.call.tool == SHELL
+        {
+            ask.purpose = self.purpose();
+        }
         description.into_iter().fold(report, Report::with_description)
+    }
+
+    /// Returns why the model wants to run a command.
+    fn purpose(&self) -> Purpose {
+        Purpose {
+            why: first(self.input, &["description", "justification"]).map(excerpt::request).filter(|it| !it.is_empty()),
+            leaves_sandbox: self.input.get("dangerouslyDisableSandbox") == Some(&Json::Bool(true)),
+        }
     }
 
     /// A command, an edit, or a call of an MCP server.

@@ -15,7 +15,7 @@ use crate::{
     text::stable_hash,
 };
 
-/// A file that another living agent has edited too, since the last commit. It serializes as `{file, with}`.
+/// A file that another living agent has edited too, since it was last committed. It serializes as `{file, with}`.
 ///
 /// ```
 /// let conflict: mow_core::fleet::Conflict = serde_json::from_str(r#"{"file": "src/cart.ts", "with": "codex:7"}"#)?;
@@ -85,6 +85,8 @@ pub struct Agent {
     pub(super) lead: Option<String>,
     /// How many files the agent has edited.
     pub(super) changed: usize,
+    /// The files that the agent has edited last.
+    pub(super) latest_files: Vec<String>,
     pub(super) todo_progress: Option<(usize, usize)>,
     pub(super) conflicts: Vec<Conflict>,
     pub(super) machine: Option<String>,
@@ -286,24 +288,42 @@ impl Agent {
         self.todo_progress
     }
 
-    /// Returns the files that another living agent has edited too, since the checkout's last commit. There are 20 at most.
+    /// Returns the files that another living agent has edited too, since they were last committed. There are 20 at most.
     #[doc(hidden)]
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
     }
 
-    /// Returns whether each word of `filter` is in its name, project, branch, task, host or machine, in any letter case.
+    /// Returns whether each word of `filter` is in its [`filter_text`](Self::filter_text), in any letter case.
     #[doc(hidden)]
     pub fn matches(&self, filter: &str) -> bool {
         let text = self.filter_text();
         filter.to_lowercase().split_whitespace().all(|word| text.contains(word))
     }
 
-    /// Returns the lower-case text in which a filter looks for its words.
+    /// Returns the lower-case text in which a filter looks for its words: the agent's label, place, host, state, task, requests and latest files.
     #[doc(hidden)]
     pub fn filter_text(&self) -> String {
-        let optional = [self.branch(), self.task(), self.machine()].map(Option::unwrap_or_default);
-        [&[self.name(), self.place.project(), self.host_name()][..], &optional].concat().join("\n").to_lowercase()
+        let label = self.label();
+        let mut parts = vec![&*label, self.place.project(), self.host_name(), self.state.name()];
+        parts.extend([self.branch(), self.task()].into_iter().flatten());
+        parts.extend(self.is_unread.then_some("unread"));
+        parts.extend(self.is_muted.then_some("muted"));
+        parts.extend(self.requests.iter().map(Request::detail));
+        parts.extend(self.latest_files.iter().map(String::as_str));
+        parts.join("\n").to_lowercase()
+    }
+
+    /// Returns whether a dismissal would change anything, muted or not.
+    #[doc(hidden)]
+    pub fn can_be_dismissed(&self) -> bool {
+        self.is_stuck() || self.is_unread
+    }
+
+    /// Returns whether it has an unread turn that asks nothing. Such agents can be dismissed all at once.
+    #[doc(hidden)]
+    pub fn has_only_finished(&self) -> bool {
+        self.is_unread && self.reason != Some(Reason::Question)
     }
 
     /// Returns whether it is `earlier` still, which may have had another id before a `/clear`.

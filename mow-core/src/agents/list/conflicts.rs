@@ -1,4 +1,4 @@
-//! Which agents are in each other's way: living ones that have edited one file of one checkout since its last commit.
+//! Which agents are in each other's way: living ones that have edited one file of one checkout since that file was last committed.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -13,11 +13,14 @@ use crate::agents::{sessions::Work, system::Place};
 /// An agent's further conflicts are left out.
 pub(super) const MOST_CONFLICTS: usize = 20;
 
-/// `work_of` and `last_commit` are asked only where two agents of one checkout have edited anything.
+/// Gives the time at which each of these files of a checkout was last committed or restored. It leaves out those that never were.
+pub type LastCommits<'a> = &'a dyn Fn(&Place, &[&str]) -> HashMap<String, Timestamp>;
+
+/// `work_of` is asked only where two agents of one checkout have edited anything, and `last_commits` only about files that both have.
 pub(super) fn mark(
     agents: &mut [Agent],
     work_of: &mut dyn FnMut(&str, Option<Timestamp>) -> Arc<Work>,
-    last_commit: &dyn Fn(&Place) -> Option<Timestamp>,
+    last_commits: LastCommits,
 ) {
     let mut by_checkout = HashMap::<_, Vec<usize>>::new();
     for (index, agent) in agents.iter().enumerate().filter(|(_, agent)| agent.changed > 0 && agent.is_running()) {
@@ -27,17 +30,22 @@ pub(super) fn mark(
     for mut group in groups {
         // The list's order changes with each state, and that of the conflicts must not.
         group.sort_by_key(|index| &agents[*index].id);
-        let committed = last_commit(&agents[group[0]].place);
-        group.retain(|index| agents[*index].session.edited > committed);
         let works: Vec<_> =
             group.iter().map(|index| (*index, work_of(&agents[*index].id, agents[*index].session.edited))).collect();
-        let mut editors = BTreeMap::<&str, Vec<usize>>::new();
+        let mut edits = BTreeMap::<&str, Vec<(usize, Timestamp)>>::new();
         for (index, work) in &works {
-            for (file, _) in work.files.iter().filter(|(_, at)| Some(*at) > committed) {
-                editors.entry(file).or_default().push(*index);
+            for (file, at) in &work.files {
+                edits.entry(file).or_default().push((*index, *at));
             }
         }
-        for (file, all) in editors.into_iter().filter(|(_, all)| all.len() > 1) {
+        edits.retain(|_, all| all.len() > 1);
+        if edits.is_empty() {
+            continue;
+        }
+        let committed = last_commits(&agents[group[0]].place, &Vec::from_iter(edits.keys().copied()));
+        for (file, edits) in edits {
+            let uncommitted = edits.iter().filter(|(_, at)| Some(at) > committed.get(file));
+            let all: Vec<_> = uncommitted.map(|(index, _)| *index).collect();
             for own in &all {
                 let room = MOST_CONFLICTS - agents[*own].conflicts.len();
                 let others = all.iter().filter(|other| *other != own).take(room);

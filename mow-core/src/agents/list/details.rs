@@ -1,5 +1,6 @@
 //! All that there is to know of one agent, which the list is too light to carry.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{agent::Agent, json::Known};
@@ -111,7 +112,11 @@ pub struct Details {
     version: u32,
     agent: Agent,
     requests: Vec<WholeRequest>,
+    #[serde(default)]
+    failure: Option<String>,
     reply: Option<String>,
+    #[serde(default)]
+    replied_at: Option<Timestamp>,
     files: Vec<String>,
     #[serde(default)]
     lines: Vec<LineCount>,
@@ -144,6 +149,9 @@ impl Details {
             version: 1,
             requests: agent.requests.iter().enumerate().map(whole).collect(),
             reply: reply.filter(|_| !is_from_a_transcript).map(|reply| reply.text).or_else(|| line.cloned()),
+            replied_at: if is_from_a_transcript { Some(agent.since) } else { agent.session.replied },
+            failure: (agent.state == State::Failed)
+                .then(|| agent.session.whole_cause.as_ref().unwrap_or(&agent.detail).clone()),
             lines: Vec::new(),
             todos: work.todos().cloned().collect(),
             files,
@@ -165,6 +173,8 @@ impl Details {
             };
         }
         self.reply = self.reply.map(|reply| WholeText::reply(&reply).text);
+        self.replied_at = self.replied_at.map(|at| known.on_this_clock(at));
+        self.failure = self.failure.as_deref().map(excerpt::whole_cause);
         self.files.retain(|file| file.len() <= PATH_BYTES);
         self.files.truncate(MOST_ITEMS);
         self.lines.truncate(MOST_ITEMS);
@@ -189,6 +199,17 @@ impl Details {
     /// Returns the agent's open requests, in the order of [the row's](Agent::requests).
     pub fn requests(&self) -> &[WholeRequest] {
         &self.requests
+    }
+
+    /// Returns the whole cause of the agent's failure, if it has failed. It has 16,000 characters at most.
+    pub fn failure(&self) -> Option<&str> {
+        let line = Some(self.agent.detail()).filter(|_| self.agent.state == State::Failed);
+        self.failure.as_deref().or(line).filter(|cause| !cause.is_empty())
+    }
+
+    /// Returns when the agent gave its [last reply](Self::reply), where that is known.
+    pub fn replied_at(&self) -> Option<Timestamp> {
+        self.replied_at
     }
 
     /// Returns the agent's whole last message.

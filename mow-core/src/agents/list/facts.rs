@@ -45,6 +45,10 @@ pub(super) struct SessionFacts {
     pub(super) parent: Option<Process>,
     /// The process whose children are the session's commands.
     pub(super) runner: Option<Process>,
+    /// All of its failure's cause, where that may be more than the row's detail.
+    pub(super) whole_cause: Option<String>,
+    /// When the session gave its last reply.
+    pub(super) replied: Option<Timestamp>,
     /// When the session last edited a file.
     pub(super) edited: Option<Timestamp>,
     /// What the session last heard of its host's usage limits.
@@ -68,6 +72,8 @@ impl SessionFacts {
             is_unprobed,
             parent: None,
             runner: None,
+            whole_cause: None,
+            replied: None,
             edited: None,
             limits: Vec::new(),
             rule: "",

@@ -9,7 +9,7 @@ use super::{
     conflicts::MOST_CONFLICTS,
 };
 use crate::{
-    agents::{reports::excerpt, system::Place},
+    agents::{reports::excerpt, sessions::LATEST_FILES, system::Place},
     marks::reveal,
 };
 
@@ -34,7 +34,12 @@ impl Agent {
         self.conflicts.retain(|conflict| conflict.file.len() + conflict.with.len() <= PATH_BYTES);
         self.conflicts.truncate(MOST_CONFLICTS);
         self.requests.truncate(MOST_REQUESTS);
-        self.requests.iter_mut().for_each(|request| request.detail = excerpt::relayed(&reveal(&request.detail)));
+        for request in &mut self.requests {
+            request.detail = excerpt::relayed(&reveal(&request.detail));
+            request.purpose.why = request.why().map(excerpt::request);
+        }
+        self.latest_files.retain(|file| file.len() <= PATH_BYTES);
+        self.latest_files.truncate(LATEST_FILES);
         self
     }
 

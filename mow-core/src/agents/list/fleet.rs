@@ -98,9 +98,9 @@ impl Fleet {
     pub fn mark_conflicts(
         &mut self,
         work_of: &mut dyn FnMut(&str, Option<Timestamp>) -> std::sync::Arc<crate::agents::sessions::Work>,
-        last_commit: &dyn Fn(&crate::agents::system::Place) -> Option<Timestamp>,
+        last_commits: super::conflicts::LastCommits,
     ) {
-        super::conflicts::mark(&mut self.agents, work_of, last_commit);
+        super::conflicts::mark(&mut self.agents, work_of, last_commits);
     }
 
     /// Keeps only the agents that are `wanted`, under the names that they have among all.
@@ -230,7 +230,7 @@ impl Fleet {
     }
 
     /// Returns where a jump from the pane `from` should go, the best first: to each agent that needs the person.
-    /// From one of the most urgent, it goes on to the next of those, so that one key walks them all.
+    /// From one of them, it goes on to the next, so that one key walks them all.
     #[doc(hidden)]
     pub fn jump_order(&self, from: Option<&Pane>) -> Vec<&Agent> {
         self.jump_order_from(|agent| agent.is_in(from))
@@ -239,7 +239,7 @@ impl Fleet {
     /// Works like [`jump_order`](Self::jump_order), but where `is_here` says whether the person is with an agent.
     #[doc(hidden)]
     pub fn jump_order_from(&self, mut is_here: impl FnMut(&Agent) -> bool) -> Vec<&Agent> {
-        let order = self.agents.iter().filter(|agent| agent.needs_person()).map(|agent| (agent.state, agent));
+        let order = self.agents.iter().filter(|agent| agent.needs_person());
         rotate_past_current(order.collect(), |agent| is_here(agent))
     }
 
@@ -263,12 +263,10 @@ impl Fleet {
     }
 }
 
-/// If the person is with one of the most urgent, starts `order` at the next of those, and puts that one last.
-pub(crate) fn rotate_past_current<T>(mut order: Vec<(State, T)>, mut is_here: impl FnMut(&T) -> bool) -> Vec<T> {
-    let urgent = order.iter().take_while(|(state, _)| *state == order[0].0).count();
-    if let Some(here) = order[..urgent].iter().position(|(_, item)| is_here(item)) {
-        order[..urgent].rotate_left(here);
-        order.rotate_left(1);
+/// If the person is with one of `order`, starts it at the next, and puts that one last.
+pub(crate) fn rotate_past_current<T>(mut order: Vec<T>, is_here: impl FnMut(&T) -> bool) -> Vec<T> {
+    if let Some(here) = order.iter().position(is_here) {
+        order.rotate_left(here + 1);
     }
-    order.into_iter().map(|(_, item)| item).collect()
+    order
 }

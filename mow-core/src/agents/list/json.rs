@@ -17,7 +17,7 @@ use super::{
 use crate::{
     Percent, PhaseId,
     agents::{
-        reports::{Host, Limit, Reason, RequestKind, State},
+        reports::{Host, Limit, Purpose, Reason, RequestKind, State},
         rules::{Basis, Request},
         system::{Pane, Place, Process},
     },
@@ -71,14 +71,27 @@ struct ListedRequest<'a> {
     /// From when on the request is worth an alert.
     #[cfg_attr(feature = "schema", schemars(with = "Iso"))]
     alert_from: Option<Iso>,
+    /// Why the agent asks, in its own words.
+    why: Option<Cow<'a, str>>,
+    /// The command would run outside the host's sandbox.
+    #[serde(default)]
+    leaves_sandbox: bool,
 }
 
 impl Serialize for Request {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { kind, detail, since, serial, alert_from, .. } = self;
         let (kind, alert_from) = (Known(Some(*kind)), Some(Iso(*alert_from)));
-        ListedRequest { kind, detail: detail.into(), since: Iso(*since), serial: *serial, alert_from }
-            .serialize(serializer)
+        ListedRequest {
+            kind,
+            detail: detail.into(),
+            since: Iso(*since),
+            serial: *serial,
+            alert_from,
+            why: self.why().map(Cow::Borrowed),
+            leaves_sandbox: self.leaves_sandbox(),
+        }
+        .serialize(serializer)
     }
 }
 
@@ -92,6 +105,7 @@ impl<'de> Deserialize<'de> for Request {
             serial: listed.serial,
             alert_from: listed.alert_from.map_or(listed.since.0, |from| from.0),
             whole: None,
+            purpose: Purpose { why: listed.why.map(Cow::into_owned), leaves_sandbox: listed.leaves_sandbox },
         })
     }
 }
@@ -128,6 +142,8 @@ struct InternalFields<'a> {
     root: Option<Cow<'a, Path>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     progress: Option<(usize, usize)>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    files: Cow<'a, [String]>,
     /// In milliseconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     clock_offset: Option<i64>,
@@ -200,7 +216,7 @@ struct ListedAgent<'a> {
     #[serde(default)]
     #[cfg_attr(feature = "schema", schemars(with = "Option<TodoProgress>"))]
     progress: Known<TodoProgress>,
-    /// The files that another living agent has edited too, since the checkout's last commit.
+    /// The files that another living agent has edited too, since they were last committed.
     #[serde(default)]
     conflicts: Cow<'a, [Conflict]>,
     /// What mow needs to read the agent back. Pass it on whole; its keys may change.
@@ -232,6 +248,7 @@ impl Serialize for Agent {
             worktree: self.place.worktree().map(Cow::Borrowed),
             root: Some(self.place.root()).filter(|root| *root != self.place.folder()).map(Cow::Borrowed),
             progress: self.progress,
+            files: self.latest_files.as_slice().into(),
             clock_offset: self.machine().map(|_| self.alerting.clock_offset.as_millis() as i64),
         };
         let listed = ListedAgent {
@@ -289,6 +306,7 @@ impl ListedAgent<'_> {
             worktree: None,
             root: None,
             clock_offset: None,
+            files: Cow::default(),
             progress: None,
         }
     }
@@ -335,6 +353,7 @@ impl<'de> Deserialize<'de> for Agent {
             machine: listed.machine.map(Cow::into_owned),
             is_stale: listed.stale,
             changed: listed.changed,
+            latest_files: own.files.into_owned(),
             todo_progress: listed.progress.0.map(|it| (it.done, it.total)),
             conflicts: listed.conflicts.into_owned(),
             alerting: AlertFacts {

@@ -39,6 +39,11 @@ impl Session {
         let goal = probe.usage.goal.as_deref().map(excerpt::name);
         let at_work = decision.state == State::Working && decision.reason.is_none();
         let detail = self.todo_in_place_of(&decision.detail).filter(|_| at_work).unwrap_or(decision.detail.clone());
+        let (detail, whole_cause) = match decision.state {
+            State::Failed if detail == self.turn.detail() => (detail, self.turn.whole_cause.clone()),
+            State::Failed => (excerpt::line_of_cause(&detail), Some(detail)),
+            _ => (detail, None),
+        };
         Some(Agent {
             id: self.id(),
             machine: None,
@@ -46,6 +51,7 @@ impl Session {
             host: self.host(),
             name: probe.name.clone().unwrap_or_else(|| self.identity.shown_name()),
             changed: self.work.changed,
+            latest_files: self.work.latest_files.clone(),
             todo_progress: Some((self.work.done, self.work.total)).filter(|(_, total)| *total > 0),
             conflicts: Vec::new(),
             place: self.place().cloned().unwrap_or_default(),
@@ -91,6 +97,8 @@ impl Session {
                 edited: self.work.edited,
                 limits: latest_limits(&probe.usage.limits, self.spending.limits()),
                 rule: decision.rule,
+                whole_cause,
+                replied: self.work.replied,
                 opened: self.times.opened,
                 attended: self.times.attended,
                 holds_name: self.identity.claimed_number().is_some() && is_running && probe.name.is_none(),

@@ -1,6 +1,6 @@
 //! What a request asks for, beyond the subject of its call.
 
-use super::{change::Change, excerpt, whole_text::WholeText};
+use super::{change::Change, excerpt, markdown::without_markdown, whole_text::WholeText};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Description {
@@ -46,7 +46,7 @@ impl Description {
         let whole = WholeText::prose(plan);
         let mut lines = whole.text.lines().map(str::trim).filter(|line| !line.is_empty()).take(5);
         let title = lines.clone().find(|line| line.starts_with('#')).or(lines.next()).unwrap_or_default();
-        let title = excerpt::without_markdown(title);
+        let title = without_markdown(title);
         let summary = if title.to_lowercase().starts_with("plan") { title } else { format!("Plan: {title}") };
         Self::new(whole).with_summary(&summary)
     }

@@ -1,5 +1,6 @@
 //! An agent's text as the board may store and show it: masked, on one line, and short. A `…` shows each cut.
 
+use super::markdown::{first_sentence, without_markdown};
 use crate::{
     marks::{reveal, reveal_in_command, trim_blanks},
     mask::{mask, mask_command},
@@ -8,6 +9,8 @@ use crate::{
 
 /// The most characters of a request, a reply or a cause.
 pub(crate) const DETAIL_CHARS: usize = 300;
+/// The most characters of a failure's whole cause. It is kept in the session's own file, which every list reads.
+const CAUSE_CHARS: usize = 16_000;
 /// The most characters of an id or a name.
 pub(crate) const NAME_CHARS: usize = 128;
 /// What is kept of each end of a longer request. That leaves room for its tool's name, since an earlier release
@@ -27,6 +30,18 @@ pub(crate) fn detail(text: &str) -> String {
         line.push('…');
     }
     shorten(&line, DETAIL_CHARS).into_owned()
+}
+
+/// Returns all of a failure's cause, masked and with its lines. Past [`CAUSE_CHARS`], a `…` ends it.
+pub(crate) fn whole_cause(text: &str) -> String {
+    let start = first_chars(text.trim(), 2 * CAUSE_CHARS);
+    let cut = if start.len() < text.trim().len() { "…" } else { "" };
+    shorten(&format!("{}{cut}", mask(start).trim_end()), CAUSE_CHARS).into_owned()
+}
+
+/// Returns the line of a cause that is masked already.
+pub(crate) fn line_of_cause(masked: &str) -> String {
+    shorten(&one_line(masked), DETAIL_CHARS).into_owned()
 }
 
 /// Returns the start and the end of what an agent asks for, since either may be what the person must not allow.
@@ -78,36 +93,26 @@ fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Returns the words of `text` without Markdown's marks. Its lines stay apart, and so does code.
-pub(crate) fn without_markdown(text: &str) -> String {
-    use pulldown_cmark::{Event, Options, Parser, TagEnd};
-
-    let mut words = String::with_capacity(text.len());
-    for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS) {
-        match event {
-            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
-                words.push_str(&text)
-            }
-            Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image) => {}
-            Event::End(TagEnd::TableCell) => words.push(' '),
-            Event::End(_) | Event::SoftBreak | Event::HardBreak | Event::Start(pulldown_cmark::Tag::List(_)) => {
-                words.push('\n')
-            }
-            _ => {}
-        }
-    }
-    words.trim().to_owned()
+/// Works like [`detail`], but for a reply. Of several paragraphs or other blocks, it gives the first real sentence.
+pub(crate) fn reply(text: &str) -> String {
+    plain_reply(text, |masked| first_sentence(masked).unwrap_or_else(|| without_markdown(masked)))
 }
 
-/// Works like [`detail`], but for a reply. It is masked before its marks go, since those may announce a secret, and afterwards too.
-pub(crate) fn reply(text: &str) -> String {
+/// Returns the start of a reply, with all its blocks in one line.
+pub(crate) fn start_of_reply(text: &str) -> String {
+    plain_reply(text, without_markdown)
+}
+
+/// A reply is masked before its marks go, since those may announce a secret, and afterwards too.
+fn plain_reply(text: &str, to_words: fn(&str) -> String) -> String {
     // Two masks would read as emphasis, so a character for private use stands in for each.
     const STAND_IN: &str = "\u{e000}";
     let text = text.trim();
     let start = first_chars(text, 8 * DETAIL_CHARS);
     let (masked, cut) = (mask(start), if start.len() < text.len() { "…" } else { "" });
     let masked = if masked == start { masked } else { masked.replace("***", STAND_IN).into() };
-    detail(&(without_markdown(&masked).replace(STAND_IN, "***") + cut))
+    let words = to_words(&masked).replace(STAND_IN, "***");
+    detail(&if words.ends_with('…') { words } else { words + cut })
 }
 
 /// Returns a name, a title or a task.

@@ -15,6 +15,8 @@ pub(crate) struct HookFacts {
     pub(crate) has_short_id: bool,
     /// The subagent that the report is about, if it is not about the agent itself.
     pub(crate) subagent: Option<Subagent>,
+    /// The id of a subagent or a workflow that has just been started, and what the model called it.
+    pub(crate) subagent_label: Option<(String, String)>,
     pub(crate) team: Option<TeamNews>,
     /// The session has moved to the report's folder, and is not only passing through it.
     pub(crate) has_moved: bool,

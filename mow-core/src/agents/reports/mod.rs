@@ -8,6 +8,7 @@ mod facts;
 mod host;
 mod ids;
 mod limit;
+mod markdown;
 mod own;
 mod prompt;
 mod reply;
@@ -37,7 +38,8 @@ pub(crate) use report::SUFFIX_MARK;
 pub(crate) use schedule::Schedule;
 pub(crate) use sighting::{Sighting, Sign};
 pub(crate) use signal::{
-    Ask, Background, Ending, Finished, HostActivity, OverdueCommand, Signal, Subagent, TeamNews, is_same_agent, named,
+    Ask, Background, Ending, Finished, HostActivity, OverdueCommand, Purpose, Signal, Subagent, TeamNews, WORKFLOW,
+    WORKFLOW_AGENT, is_same_agent, named,
 };
 pub use status::Status;
 pub(crate) use status::{LOOP_FAILURES, ShownState, Source, Usage};

@@ -29,7 +29,7 @@ pub(crate) const COMPACTED: &str = "The context is compacted";
 /// The end of a turn, as the row shows it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Reply {
-    /// The closing question if there is one, else the start of the reply.
+    /// The closing question if there is one, else the reply's first real sentence.
     pub(crate) detail: String,
     pub(crate) is_question: bool,
     /// What an alert says where the detail is only the question: the result before that too, and any advice after it.
@@ -62,10 +62,14 @@ fn without_marks(masked: &str) -> String {
 
 /// Returns a short reply whole, and of a long one its start and its `question`.
 fn announcement(reply: &str, question: &str) -> String {
-    let start = excerpt::reply(reply);
+    let start = excerpt::start_of_reply(reply);
     match start.find(question) {
         Some(at) if start[..at].chars().count() <= START_CHARS => start,
-        found => format!("{} {question}", shorten(start[..found.unwrap_or(start.len())].trim_end(), START_CHARS)),
+        _ => {
+            let line = excerpt::reply(reply);
+            let result = line.split(question).next().unwrap_or_default();
+            format!("{} {question}", shorten(result.trim_end(), START_CHARS))
+        }
     }
 }
 

@@ -131,7 +131,7 @@ impl Report {
         let whole = match state {
             _ if detail.is_empty() => return self,
             State::Waiting => WholeText::prose(text),
-            State::Idle => WholeText::reply(text),
+            State::Idle | State::Failed => WholeText::reply(text),
             _ => return self,
         };
         self.with_description(Description::new(whole))

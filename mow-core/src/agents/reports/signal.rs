@@ -13,6 +13,10 @@ use super::{
     vocabulary::{Answer, RequestKind, State},
 };
 
+/// The name under which a workflow of Claude Code stands among the subagents, and that of each agent which it runs.
+pub(crate) const WORKFLOW: &str = "workflow";
+pub(crate) const WORKFLOW_AGENT: &str = "workflow-subagent";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Subagent {
     pub(crate) id: String,
@@ -26,6 +30,15 @@ pub(crate) fn is_same_agent(one: Option<&Subagent>, other: Option<&Subagent>) ->
     one.map(|subagent| &subagent.id) == other.map(|subagent| &subagent.id)
 }
 
+/// Why an agent asks for a permission.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Purpose {
+    /// The model's own words, masked.
+    pub(crate) why: Option<String>,
+    /// The command would run outside the host's sandbox.
+    pub(crate) leaves_sandbox: bool,
+}
+
 /// A request, as a host announces it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ask {
@@ -36,11 +49,19 @@ pub(crate) struct Ask {
     pub(crate) id: Option<String>,
     /// The agent goes on or ends its turn, and the person's next prompt is the answer.
     pub(crate) outlasts_turn: bool,
+    pub(crate) purpose: Purpose,
 }
 
 impl Ask {
     pub(crate) fn new(kind: RequestKind, detail: &str, call: Call) -> Self {
-        Self { kind, detail: excerpt::request(detail), call, id: None, outlasts_turn: false }
+        Self {
+            kind,
+            detail: excerpt::request(detail),
+            call,
+            id: None,
+            outlasts_turn: false,
+            purpose: Purpose::default(),
+        }
     }
 
     pub(crate) fn permission(call: Call) -> Self {

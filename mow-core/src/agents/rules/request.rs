@@ -2,7 +2,10 @@
 
 use jiff::Timestamp;
 
-use crate::{agents::reports::RequestKind, marks::reveal};
+use crate::{
+    agents::reports::{Purpose, RequestKind},
+    marks::reveal,
+};
 
 /// Something that an agent waits for a person to answer.
 ///
@@ -27,6 +30,7 @@ pub struct Request {
     /// From when on it is worth an alert.
     pub(crate) alert_from: Timestamp,
     pub(crate) whole: Option<TextPlace>,
+    pub(crate) purpose: Purpose,
 }
 
 /// Where a whole text is kept. A run that an agent has started asks through that agent, and has a session of its own.
@@ -52,6 +56,26 @@ impl Request {
     /// Returns what is asked, and by which subagent.
     pub fn detail(&self) -> &str {
         &self.detail
+    }
+
+    /// Returns why the agent asks, in its own words. Most hosts tell that for a command.
+    pub fn why(&self) -> Option<&str> {
+        self.purpose.why.as_deref()
+    }
+
+    /// Returns whether the command would run outside the host's sandbox. Claude Code and Codex tell that.
+    pub fn leaves_sandbox(&self) -> bool {
+        self.purpose.leaves_sandbox
+    }
+
+    /// Returns [`why`](Self::why) and [`leaves_sandbox`](Self::leaves_sandbox) in words: `Outside the sandbox: Fetch the crates`.
+    #[doc(hidden)]
+    pub fn purpose_in_words(&self) -> Option<String> {
+        match (self.leaves_sandbox(), self.why()) {
+            (true, Some(why)) => Some(format!("Outside the sandbox: {why}")),
+            (true, None) => Some("Outside the sandbox".to_owned()),
+            (false, why) => why.map(|why| format!("Why: {why}")),
+        }
     }
 
     /// Returns when the request was first asked.

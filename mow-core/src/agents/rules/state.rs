@@ -249,7 +249,7 @@ fn work_goes_on(evidence: &Evidence) -> Option<Decision> {
     } else if let Some(answered) = session.requests.open.last() {
         named(answered.by.as_ref(), &answered.ask.detail)
     } else if session.subagents.are_at_work() {
-        named(session.subagents.listed.last(), "A subagent is at work")
+        session.subagents.describe()
     } else {
         session.turn.detail().to_owned()
     };

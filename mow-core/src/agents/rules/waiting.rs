@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     agents::{
-        reports::{RequestKind, ShownState, Status, named},
+        reports::{Purpose, RequestKind, ShownState, Status, named},
         sessions::{ALERT_HOLD, Open, TurnState},
         system::Role,
     },
@@ -86,6 +86,7 @@ fn request(evidence: &Evidence, open: &Open) -> Request {
         serial: Some(open.serial),
         alert_from: if is_a_form { after(open.since, ALERT_HOLD) } else { alert_from(open.ask.kind, open.since) },
         whole: text_place(evidence, open),
+        purpose: open.ask.purpose.clone(),
     }
 }
 
@@ -112,7 +113,15 @@ fn status_files_request(evidence: &Evidence) -> Option<Request> {
     }
     let notice = session.requests.notice.as_ref().filter(|notice| since(notice.at, *at) < SAME_REQUEST);
     let detail = notice.map_or(words, |notice| &notice.text).clone();
-    Some(Request { kind: *kind, detail, since: *at, serial: None, alert_from: alert_from(*kind, *at), whole: None })
+    Some(Request {
+        kind: *kind,
+        detail,
+        since: *at,
+        serial: None,
+        alert_from: alert_from(*kind, *at),
+        whole: None,
+        purpose: Purpose::default(),
+    })
 }
 
 /// The status file has one word for the person's own dialogs and for some of the host's.

@@ -36,4 +36,5 @@ pub use stored::Unreadable;
 pub(crate) use team::TEAM_LAG;
 pub(crate) use turn::{Circumstance, TurnState};
 pub use wait::Wait;
+pub(crate) use work::LATEST_FILES;
 pub use work::{Todo, Work};

@@ -30,7 +30,7 @@ use super::{
 use crate::{
     Percent, PhaseId,
     agents::{
-        reports::{Ask, Call, Host, HostActivity, Limit, OverdueCommand, RequestKind, Schedule, Subagent},
+        reports::{Ask, Call, Host, HostActivity, Limit, OverdueCommand, Purpose, RequestKind, Schedule, Subagent},
         system::{Origin, Pane, Place, Process, Role},
     },
 };
@@ -118,6 +118,8 @@ struct StoredSession {
     #[serde(skip_serializing_if = "Option::is_none")]
     schedule: Option<StoredSchedule>,
     detail: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whole_cause: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     question: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -133,6 +135,10 @@ struct StoredSession {
     more_subagents: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     late_subagents: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    subagent_labels: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    workflow_agents_done: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     team: Option<StoredTeam>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -241,6 +247,7 @@ impl From<Session> for StoredSession {
                 .find(|(_, it)| Some(*it) == turn.circumstance)
                 .map(|(word, _)| (*word).to_owned()),
             detail: turn.detail,
+            whole_cause: turn.whole_cause,
             turn_ids: (turn.id, turn.previous_id),
             woken: turn.starter == Starter::Host,
             schedule: turn.schedule.map(Into::into),
@@ -261,6 +268,8 @@ impl From<Session> for StoredSession {
             requests: requests.into(),
             late_subagents: subagents.are_at_work() && !subagents.are_awaited,
             more_subagents: subagents.unlisted,
+            subagent_labels: subagents.labels,
+            workflow_agents_done: subagents.workflow_agents_done,
             team: team.map(Into::into),
             subagents: convert(subagents.listed),
             task: task.prompt,
@@ -310,6 +319,7 @@ impl From<StoredSession> for Session {
                     .find(|(word, _)| Some(*word) == stored.how.as_deref())
                     .map(|(_, it)| *it),
                 detail: stored.detail,
+                whole_cause: stored.whole_cause,
                 starter: if stored.woken { Starter::Host } else { Starter::Person },
                 id: stored.turn_ids.0,
                 previous_id: stored.turn_ids.1,
@@ -339,6 +349,8 @@ impl From<StoredSession> for Session {
             subagents: Subagents {
                 listed: convert(stored.subagents),
                 unlisted: stored.more_subagents,
+                labels: stored.subagent_labels,
+                workflow_agents_done: stored.workflow_agents_done,
                 are_awaited: has_subagents && !stored.late_subagents,
             },
             team: stored.team.map(Into::into),
@@ -499,6 +511,10 @@ stored!(StoredCall for Call {
 stored!(StoredWork for WorkSummary {
     #[serde(skip_serializing_if = "Option::is_none")]
     reply: Option<u64> = reply,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replied: Option<Timestamp> = replied,
+    #[serde(default, skip_serializing_if = "is_default")]
+    files: Vec<String> = latest_files,
     #[serde(default, skip_serializing_if = "is_default")]
     changed: usize = changed,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -540,6 +556,10 @@ struct StoredAsk {
     call: StoredCall,
     id: Option<String>,
     lingers: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    leaves_sandbox: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -553,16 +573,23 @@ struct StoredOpen {
 
 impl From<Open> for StoredOpen {
     fn from(Open { serial, since, ask, by, is_vague }: Open) -> Self {
-        let Ask { kind, detail, call, id, outlasts_turn } = ask;
-        let ask = StoredAsk { kind, detail, call: call.into(), id, lingers: outlasts_turn };
+        let Ask { kind, detail, call, id, outlasts_turn, purpose: Purpose { why, leaves_sandbox } } = ask;
+        let ask = StoredAsk { kind, detail, call: call.into(), id, lingers: outlasts_turn, why, leaves_sandbox };
         Self { serial, since, ask, by: by.map(Into::into), is_vague }
     }
 }
 
 impl From<StoredOpen> for Open {
     fn from(StoredOpen { serial, since, ask, by, is_vague }: StoredOpen) -> Self {
-        let StoredAsk { kind, detail, call, id, lingers } = ask;
-        let ask = Ask { kind, detail, call: call.into(), id, outlasts_turn: lingers };
+        let StoredAsk { kind, detail, call, id, lingers, why, leaves_sandbox } = ask;
+        let ask = Ask {
+            kind,
+            detail,
+            call: call.into(),
+            id,
+            outlasts_turn: lingers,
+            purpose: Purpose { why, leaves_sandbox },
+        };
         Self { serial, since, ask, by: by.map(Into::into), is_vague }
     }
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::streak::FailureStreak;
 use crate::{
-    agents::reports::{Call, HostActivity, Limit, OverdueCommand, Reply, Schedule, reset_after},
+    agents::reports::{Call, HostActivity, Limit, OverdueCommand, Reply, Schedule, excerpt, reset_after},
     time,
 };
 
@@ -78,6 +78,8 @@ pub(crate) struct Turn {
     pub(super) schedule: Option<Schedule>,
     /// The last reply, the cause of the failure, or the last tool.
     pub(super) detail: String,
+    /// All of the failure's cause, where that is more than the detail.
+    pub(crate) whole_cause: Option<String>,
     /// The detail is the question that the last reply ended with.
     pub(super) is_question: bool,
     /// What the alert for that question says, where that is more than the detail.
@@ -108,6 +110,7 @@ impl Turn {
             previous_id: None,
             schedule: None,
             detail: String::new(),
+            whole_cause: None,
             is_question: false,
             announcement: None,
             was_refused: false,
@@ -208,7 +211,8 @@ impl Turn {
         }
         self.state = state;
         self.circumstance = None;
-        self.detail = detail.to_owned();
+        self.detail = if state == TurnState::Failed { excerpt::line_of_cause(detail) } else { detail.to_owned() };
+        self.whole_cause = (self.detail != detail).then(|| detail.to_owned());
         self.is_question = false;
         self.announcement = None;
         self.stop = None;
@@ -248,7 +252,8 @@ impl Turn {
 
     pub(super) fn fail(&mut self, cause: &str, now: Timestamp) {
         // After the session's end, a failure only gives a better cause for the one that is shown.
-        let is_a_repeat = self.outlasts_end || (self.detail == cause && time::since(self.since, now) < SAME_FAILURE);
+        let has_the_same_cause = self.detail == excerpt::line_of_cause(cause);
+        let is_a_repeat = self.outlasts_end || (has_the_same_cause && time::since(self.since, now) < SAME_FAILURE);
         self.enter(TurnState::Failed, cause, now);
         if !is_a_repeat {
             self.since = now;

@@ -12,6 +12,8 @@ use crate::agents::reports::{TodoNews, TodoState};
 const VERSION: u32 = 1;
 /// Beyond this many, the file that was edited longest ago is forgotten.
 const MOST_FILES: usize = 1000;
+/// The session's own file names this many of the files that were edited last, for the filter.
+pub(crate) const LATEST_FILES: usize = 20;
 /// Further items are left out.
 const MOST_TODOS: usize = 256;
 
@@ -20,6 +22,9 @@ const MOST_TODOS: usize = 256;
 pub(crate) struct WorkSummary {
     /// The key of its last reply's whole text.
     pub(crate) reply: Option<u64>,
+    /// When it gave that reply.
+    pub(crate) replied: Option<Timestamp>,
+    pub(crate) latest_files: Vec<String>,
     /// How many files it has edited, and when it last did.
     pub(crate) changed: usize,
     pub(crate) edited: Option<Timestamp>,
@@ -128,6 +133,7 @@ impl Work {
     pub(crate) fn sum_up(&self, summary: &mut WorkSummary) {
         let in_state = |state| self.todos().filter(move |todo| todo.state == state);
         summary.changed = self.files.len();
+        summary.latest_files = self.files.iter().rev().take(LATEST_FILES).map(|(file, _)| file.clone()).collect();
         summary.edited = self.files.last().map(|(_, at)| *at);
         summary.done = in_state(TodoState::Done).count();
         summary.total = self.todos.len();

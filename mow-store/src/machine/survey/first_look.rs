@@ -15,7 +15,7 @@ use super::{
     works::Works,
 };
 use crate::{
-    Warning, git,
+    Warning,
     machine::{
         lookout::{Lookout, News, silent_hooks},
         projects::Projects,
@@ -176,7 +176,9 @@ impl Survey {
         let mut fleet =
             Fleet::of_sessions(rows, now).with_health(Health { problems: self.problems.clone(), paused: None });
         if let Some(works) = &self.works {
-            fleet.mark_conflicts(&mut |id, edited| works.get(id, edited), &|place| git::last_commit(place.head()?));
+            fleet.mark_conflicts(&mut |id, edited| works.get(id, edited), &|place, files| {
+                works.last_commits(place, files)
+            });
         }
         fleet
     }

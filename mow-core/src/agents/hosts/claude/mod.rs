@@ -2,6 +2,7 @@
 
 mod handover;
 mod jobs;
+mod launches;
 mod lost_hooks;
 mod status_file;
 mod status_line;
@@ -28,7 +29,7 @@ use crate::{
         },
         reports::{
             Answer, Ask, Background, Call, Description, Host, OverdueCommand, Reply, Report, RequestKind, Schedule,
-            ShownState, Signal, StatusFile, TeamNews, TodoNews, WholeText, WorkNews, excerpt,
+            ShownState, Signal, StatusFile, Subagent, TeamNews, TodoNews, WORKFLOW, WholeText, WorkNews, excerpt,
         },
         rules::Probe,
         sessions::{Merged, Session},
@@ -263,6 +264,8 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let mut report = payload.report(Host::Claude, signal);
     report.hook.has_moved = has_moved;
     report.hook.team = team_news(payload);
+    report.hook.subagent_label = launches::label(payload);
+    report = launches::with_workflow(report, payload);
     report.hook.overdue = overdue_command(payload);
     report.hook.work = task_news(payload).or(report.hook.work);
     if payload.event()? == "Elicitation" {
@@ -333,7 +336,7 @@ fn other_signal(name: &str, event: &Event, payload: &Payload) -> Option<Signal> 
         "Notification" => notification(event)?,
         "Stop" => Signal::TurnEnded(Reply::new(&event.last_assistant_message), background(event)),
         "StopFailure" => {
-            let cause = payload::cause(event.last_assistant_message.get().unwrap_or(&event.error));
+            let cause = payload::whole_cause(event.last_assistant_message.get().unwrap_or(&event.error));
             if is_a_usage_limit(&cause) { Signal::Limited(cause, None) } else { Signal::Failed(cause) }
         }
         "Interrupt" if &*event.reason == "permission_denied" => Signal::Interrupted(Answer::Refused),
@@ -364,6 +367,11 @@ fn background(event: &Event) -> Option<Background> {
         match &*task.kind {
             // A shell is no schedule, since a development server never ends.
             "shell" => background.shells.push(excerpt::id(&task.id)),
+            "workflow" => background.subagents.push(Subagent {
+                id: excerpt::id(&task.id),
+                name: WORKFLOW.to_owned(),
+                is_apart: false,
+            }),
             "teammate" => background.has_team = true,
             "monitor" => background.schedule = Some(Schedule::default()),
             _ => background.subagents.extend(payload::subagent(&task.id, &task.agent_type)),

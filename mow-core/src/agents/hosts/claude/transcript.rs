@@ -76,7 +76,7 @@ pub(super) fn read_transcript(tail: &str) -> Option<Status> {
     let last = lines.next()?;
     let seen = match &*last.kind {
         "assistant" if last.is_api_error_message.0 => {
-            let cause = payload::cause(last.message.texts().next().unwrap_or_default());
+            let cause = payload::whole_cause(last.message.texts().next().unwrap_or_default());
             if is_a_usage_limit(&cause) { ShownState::Limited(cause) } else { ShownState::Failed(cause) }
         }
         "user" if last.message.texts().any(|text| text.starts_with("[Request interrupted by user")) => ShownState::Idle,

@@ -200,6 +200,10 @@ fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
         _ => return Ok(None),
     };
     let mut report = payload.report(Host::Codex, signal);
+    // Codex gives a reason only for a command that its sandbox would stop.
+    if let Signal::Asked(ask) = &mut report.signal {
+        ask.purpose.leaves_sandbox = ask.purpose.why.is_some();
+    }
     // A patch that does not apply ends like any other call.
     let has_failed = |response: Text| response.starts_with("Exit code: ") && !response.starts_with("Exit code: 0");
     report.hook.work.take_if(|_| has_failed(payload.read::<AfterTool>().tool_response));

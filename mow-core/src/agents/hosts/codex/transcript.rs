@@ -208,7 +208,7 @@ pub(super) fn read_transcript(tail: &str) -> Option<Status> {
         (_, Some(error)) if &*line.payload.error.codex_error_info == "usage_limit_exceeded" => {
             ShownState::Limited(payload::cause(error))
         }
-        (_, Some(error)) => ShownState::Failed(payload::cause(error)),
+        (_, Some(error)) => ShownState::Failed(payload::whole_cause(error)),
         ("task_complete", None) => {
             read_review(tail).or_else(|| read_compaction(tail)).map_or(ShownState::Idle, ShownState::Finished)
         }

@@ -8,7 +8,7 @@ use super::entries::Before;
 use crate::{
     agents::{
         log::Entry,
-        reports::{Answer, Report, Signal, State, TeamNews, WholeText},
+        reports::{Answer, Report, Signal, State, TeamNews, WholeText, excerpt},
         sessions::{
             client::Run,
             hold::ALERT_HOLD,
@@ -92,6 +92,9 @@ impl Session {
         if let Some(TeamNews::Spawned(name)) = &report.hook.team {
             self.team.get_or_insert_default().add(name, now);
         }
+        if let Some((id, label)) = &report.hook.subagent_label {
+            self.subagents.label(id, label);
+        }
         match self.client.update(report) {
             Run::Same => Vec::new(),
             Run::New => self.begin_new_run(now),
@@ -106,6 +109,10 @@ impl Session {
             self.work.reply = None;
         } else if has_reply && report.hook.subagent.is_none() && self.turn.is(TurnState::Finished) {
             self.work.reply = report.whole_reply().map(WholeText::key);
+            self.work.replied = self.work.reply.and(self.turn.finished());
+        }
+        if let (Signal::Stated(State::Failed, _), Some(whole)) = (&report.signal, report.whole_texts().next()) {
+            self.turn.whole_cause = Some(excerpt::whole_cause(&whole.text)).filter(|it| it != self.turn.detail());
         }
         if let (Signal::Stated(State::Waiting, _), Some(open)) = (&report.signal, self.requests.open.last_mut()) {
             open.ask.call.text_key = report.whole_texts().next().map(WholeText::key);

@@ -8,7 +8,7 @@ use crate::{
     agents::{
         reports::{
             Answer, Ask, Background, COMPACTED, Call, HostActivity, Reply, Report, RequestKind, Signal, State, Status,
-            Subagent,
+            Subagent, WORKFLOW, WORKFLOW_AGENT,
         },
         sessions::{
             hold::{ALERT_HOLD, LONGEST_HOLD},
@@ -161,12 +161,16 @@ impl Session {
         closed
     }
 
-    /// The host's own list settles which subagents live. Of teammates it says only that they exist.
+    /// The host's own list settles which subagents live. Of teammates and a workflow's agents it says only that they exist.
     fn keep_only(&mut self, background: &Background, now: Timestamp) -> Vec<Closed> {
         self.team = background.has_team.then(|| self.team.take().unwrap_or_default());
-        let is_a_teammate = |subagent: &&Subagent| self.team.as_ref().is_some_and(|team| team.has(subagent));
+        let has_workflow = background.subagents.iter().any(|living| living.name == WORKFLOW);
+        let is_in_a_group = |subagent: &&Subagent| {
+            self.team.as_ref().is_some_and(|team| team.has(subagent))
+                || (has_workflow && subagent.name == WORKFLOW_AGENT)
+        };
         let living: Vec<_> =
-            background.subagents.iter().chain(self.subagents.listed.iter().filter(is_a_teammate)).cloned().collect();
+            background.subagents.iter().chain(self.subagents.listed.iter().filter(is_in_a_group)).cloned().collect();
         self.subagents.replace(&living);
         self.turn.set_shells(&background.shells);
         self.turn.set_schedule(background.schedule.clone());
