@@ -57,6 +57,8 @@ for (const [host, { asks, shell, question, subagent, quit }] of Object.entries(A
 for (const host of ['opencode2', 'cline']) test(`two terminals of ${host} in one folder each have their own pane`, async (t) => {
   const { world, told } = await World.watched(t);
   const first = await open(new Agent(world, host, 'shop'));
+  // Cline's hub does not say which of two new terminals a session is in, if both have just been typed in.
+  if (host === 'cline') await first.ask({ text: 'Hello.' }).then(() => told('shop idle Hello.'));
   const second = await first.neighbour().open();
   for (const [agent, text] of [[second, 'Second.'], [first, 'First.']]) {
     await agent.ask({ text });

@@ -172,7 +172,7 @@ pub(crate) fn append_line(path: &Path, line: &str, limit: u64, access: Access<'_
 }
 
 /// Returns when a file was last written.
-pub(crate) fn modified(path: &Path) -> Option<mow_core::Timestamp> {
+pub fn modified(path: &Path) -> Option<mow_core::Timestamp> {
     fs::metadata(path).ok()?.modified().ok()?.try_into().ok()
 }
 
@@ -212,7 +212,7 @@ pub(crate) fn last_line_with(path: &Path, mark: &str) -> Option<String> {
 }
 
 /// Removes a file, and says whether it was there.
-pub(crate) fn remove(path: &Path) -> Result<bool, Error> {
+pub fn remove(path: &Path) -> Result<bool, Error> {
     optional(fs::remove_file(path)).map(|removed| removed.is_some()).map_err(Error::to("remove", path))
 }
 

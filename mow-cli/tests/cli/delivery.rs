@@ -217,7 +217,7 @@ fn terminal_notifier_gets_a_jump_and_a_toast_gets_text_only_in_variables_and_bot
         settles_at(|| lines(&sandbox, "notes").len(), 1);
         let first = sandbox.read("notes");
         assert!(first.contains(shown) && first.matches("hacked").count() == 1, "{first}");
-        assert!(first.ends_with(" jump -- custom:job\n") || first.ends_with(".Show($toast)\n"), "{first}");
+        assert!(first.ends_with(" jump --clicked -- custom:job\n") || first.ends_with(".Show($toast)\n"), "{first}");
 
         sandbox.run("agents report --id job --state working").ok();
         settles_at(|| lines(&sandbox, "notes").len(), 2);

@@ -8,7 +8,7 @@ use crate::{file, machine::Record, notifier};
 
 const BUS: [&str; 2] = ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
 const DISPLAYS: [&str; 3] = ["DISPLAY", "WAYLAND_DISPLAY", "WSL_INTEROP"];
-const OTHERS: [&str; 3] = ["XAUTHORITY", "PULSE_SERVER", "WSL_DISTRO_NAME"];
+const OTHERS: [&str; 5] = ["SWAYSOCK", "HYPRLAND_INSTANCE_SIGNATURE", "XAUTHORITY", "PULSE_SERVER", "WSL_DISTRO_NAME"];
 
 /// The variables by which a process reaches its desktop.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

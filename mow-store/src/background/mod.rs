@@ -1,6 +1,7 @@
 //! What is stored about alerts in the background: whether they are on, which process runs them, and how its routes fare.
 
 mod desktop;
+mod jump;
 mod trial;
 
 pub use crate::machine::process_file::BackgroundLock;
@@ -84,6 +85,16 @@ impl Background {
     /// Takes the next request for a trial, if there is one.
     pub fn take_trial(&self) -> Option<TrialRequest> {
         trial::take(self.machine.state_folder())
+    }
+
+    /// Asks the process to jump to the agent with this id.
+    pub fn ask_for_jump(&self, id: &str) -> Result<(), Error> {
+        jump::ask(self.machine.state_folder(), id)
+    }
+
+    /// Takes the id of the agent to which a jump was asked for, if there is one.
+    pub fn take_jump(&self) -> Option<String> {
+        jump::take(self.machine.state_folder())
     }
 
     fn record(&self) -> Record {

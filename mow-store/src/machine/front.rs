@@ -55,7 +55,7 @@ impl Machine {
     pub(crate) fn new(settings: UserSettings, system: &'static dyn System, projects: &'static dyn Projects) -> Self {
         let state = StateFolder::new(settings.clone(), system, projects);
         let editors = Editors { folder: state.path.join("editors"), system };
-        let terminals = Terminals { system, editors, settings: settings.config_file() };
+        let terminals = Terminals { system, editors, settings: settings.config_file(), activation_token: None };
         Self { others: OtherMachines::new(settings, state.path.clone()), terminals, state }
     }
 
@@ -475,6 +475,13 @@ impl Machine {
         self.state.renames.change(|names| names.set(self.current_row(agent).as_ref().unwrap_or(agent), name))
     }
 
+    /// Returns the same machine, whose next jump may use the token of a click on a notification.
+    #[cfg_attr(not(all(feature = "dbus", target_os = "linux")), allow(dead_code))]
+    pub(crate) fn with_activation_token(mut self, token: Option<String>) -> Self {
+        self.terminals.activation_token = token;
+        self
+    }
+
     pub(crate) fn terminals(&self) -> &Terminals {
         &self.terminals
     }
@@ -528,6 +535,17 @@ impl Machine {
             let _ = self.mark_seen(agent);
         }
         Ok(arrival)
+    }
+
+    /// Works like [`jump`](Self::jump), and returns what to tell the person if they are not there now.
+    #[doc(hidden)]
+    pub fn go_to(&self, agent: &Agent) -> Option<String> {
+        match self.jump(agent) {
+            Ok(Arrival::There) => None,
+            Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
+            Ok(Arrival::Elsewhere(whereabouts) | Arrival::Near(whereabouts)) => Some(whereabouts),
+            Err(cause) => Some(format!("{}: {cause}", agent.name())),
+        }
     }
 
     /// Returns the text of an agent's pane, masked. It is `None` if the agent has no pane.

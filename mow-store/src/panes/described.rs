@@ -57,16 +57,16 @@ impl DescribedPane {
         })
     }
 
-    pub(super) fn focus(&self) -> Result<(), String> {
-        self.run(&self.description.focus).map(drop)
+    pub(super) fn focus(&self, activation_token: Option<&str>) -> Result<(), String> {
+        self.run(&self.description.focus, activation_token).map(drop)
     }
 
     /// Its text, if the description has a command for that.
     pub(super) fn print(&self) -> Option<Result<String, String>> {
-        self.description.print.as_ref().map(|words| self.run(words))
+        self.description.print.as_ref().map(|words| self.run(words, None))
     }
 
-    fn run(&self, words: &[String]) -> Result<String, String> {
+    fn run(&self, words: &[String], activation_token: Option<&str>) -> Result<String, String> {
         let run = || {
             let (program, arguments) = words.split_first().ok_or("its command is an empty list")?;
             let arguments: Vec<_> = arguments.iter().map(|word| self.fill(word)).collect::<Result<_, _>>()?;
@@ -75,6 +75,7 @@ impl DescribedPane {
             for name in &self.description.variables {
                 command.env_remove(name);
             }
+            command.envs(activation_token.map(|token| ("XDG_ACTIVATION_TOKEN", token)));
             output(command.envs(self.values.iter().cloned()).args(arguments))
         };
         run().map_err(|cause| format!("its pane in {} cannot be reached ({cause})", self.name))

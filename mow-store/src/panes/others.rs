@@ -1,11 +1,14 @@
 //! Zellij and WezTerm by a pane's id, and the Mac's terminals by a terminal device.
 
-use std::{path::Path, process::Command};
+use std::{path::Path, process::Command, time::Duration};
 
 use mow_core::fleet::Pane;
 
 use super::{arrival::Arrival, variables::variable};
-use crate::program::{output, quoted};
+use crate::program::{output, output_for, quoted};
+
+/// The first time, macOS asks the person whether mow may control the terminal, and the script waits for the answer.
+const TIME_TO_CONSENT: Duration = Duration::from_secs(60);
 
 /// These actions came with Zellij 0.44.1.
 fn zellij(pane: &Pane, action: &[&str]) -> Result<String, String> {
@@ -81,5 +84,6 @@ pub(super) fn show_device(program: &str, device: &Path) -> bool {
         "Apple_Terminal" => TERMINAL,
         _ => return false,
     };
-    output(Command::new("osascript").args(["-e", script]).arg(device)).is_ok_and(|answer| answer.trim() != "missing")
+    output_for(Command::new("osascript").args(["-e", script]).arg(device), "", TIME_TO_CONSENT)
+        .is_ok_and(|answer| answer.trim() != "missing")
 }

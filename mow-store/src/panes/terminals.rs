@@ -48,6 +48,8 @@ pub(crate) struct Terminals {
     pub(crate) editors: Editors,
     /// The user's own settings, which may describe terminals.
     pub(crate) settings: PathBuf,
+    /// What a click on a notification has given, with which a program may raise its own window on Wayland.
+    pub(crate) activation_token: Option<String>,
 }
 
 impl Terminals {
@@ -78,8 +80,8 @@ impl Terminals {
     /// Goes to the process `pid` in a terminal that the user has described, or in an editor's. It returns `None` if there is neither.
     fn show_process(&self, pid: u32) -> Result<Option<Reach>, PaneError> {
         let described = DescribedPane::of(self.system, &self.settings, pid);
-        described.as_ref().map(DescribedPane::focus).transpose().map_err(PaneError)?;
-        Ok(match self.editors.windows().show(pid) {
+        described.as_ref().map(|pane| pane.focus(self.activation_token.as_deref())).transpose().map_err(PaneError)?;
+        Ok(match self.editors.show(pid) {
             Some(window) if window.focused || window::raise(self.system, pid) => Some(Reach::InFront),
             Some(_) => Some(Reach::WindowIsBehind),
             None if described.is_some() => {
@@ -97,9 +99,23 @@ impl Terminals {
         if let Ok(Some(reach)) = self.show_process(pid) {
             return reach;
         }
-        let has_lost_the_focus = |client: &tmux::Client| client.pid == pid && client.tells_focus && !client.is_focused;
-        let is_behind = pane.server().is_some_and(|server| tmux::clients(server).iter().any(has_lost_the_focus));
-        if window::raise(self.system, pid) || !is_behind { Reach::InFront } else { Reach::WindowIsBehind }
+        if self.show_device(pid) || window::raise(self.system, pid) {
+            return Reach::InFront;
+        }
+        let clients = pane.server().map(tmux::clients).unwrap_or_default();
+        let is_behind = match clients.iter().find(|client| client.pid == pid && client.tells_focus) {
+            Some(client) => !client.is_focused,
+            // A jump from outside tmux was not typed in that terminal.
+            None => variable("TMUX").is_none() && window::is_on_a_desktop(),
+        };
+        if is_behind { Reach::WindowIsBehind } else { Reach::InFront }
+    }
+
+    /// WezTerm's own command chooses a pane, and leaves its window where it is.
+    fn raise_wezterm(&self, agent: &Agent) -> Reach {
+        let is_raised = self.viewer_of(agent).is_some_and(|pid| window::raise(self.system, pid));
+        let is_behind = !is_raised && variable("WEZTERM_PANE").is_none() && window::is_on_a_desktop();
+        if is_behind { Reach::WindowIsBehind } else { Reach::InFront }
     }
 
     /// Returns whether the agent's pane shows this very session. Codex runs several in one pane, and its title names the one on show.
@@ -159,8 +175,10 @@ impl Terminals {
             }
             Some((Multiplexer::Kitty, pane)) => Some(kitty::show(&pane).map_err(PaneError)?),
             Some((Multiplexer::Zellij, pane)) => others::show_in_zellij(&pane).ok(),
-            Some((_, pane)) => others::wezterm(&pane, "activate-pane").ok().map(|_| Arrival::There),
-            None => self.show_device(agent),
+            Some((_, pane)) => {
+                others::wezterm(&pane, "activate-pane").ok().map(|_| self.raise_wezterm(agent).arrival(agent))
+            }
+            None => self.viewer_of(agent).is_some_and(|pid| self.show_device(pid)).then_some(Arrival::There),
         };
         Ok(arrival.unwrap_or_else(|| self.come_near(agent)))
     }
@@ -192,11 +210,10 @@ impl Terminals {
         Ok(Some(mask(&text.map_err(PaneError)?).into_owned()))
     }
 
-    /// The agent's process names its terminal. Where its variables cannot be read, the person's own terminal is tried.
-    fn show_device(&self, agent: &Agent) -> Option<Arrival> {
-        let process = self.system.find(agent.process_in_terminal()?)?;
-        let program = self.system.variable(process.pid, "TERM_PROGRAM").or_else(|| variable("TERM_PROGRAM"))?;
-        others::show_device(&program, &self.device_of(agent)?).then_some(Arrival::There)
+    /// Selects the tab of the process `pid` in a Mac's terminal. Where its variables cannot be read, the person's own terminal is tried.
+    fn show_device(&self, pid: u32) -> bool {
+        let program = self.system.variable(pid, "TERM_PROGRAM").or_else(|| variable("TERM_PROGRAM"));
+        program.zip(self.system.terminal(pid)).is_some_and(|(program, device)| others::show_device(&program, &device))
     }
 
     fn whereabouts(&self, agent: &Agent) -> String {

@@ -207,3 +207,26 @@ pub(super) fn screens<'a>(server: &str, panes: impl Iterator<Item = &'a Pane>) -
 pub(super) fn answers(server: &str) -> bool {
     output_for(&mut command(Some(server), &["has-session"]), "", IN_PASSING).is_ok()
 }
+
+/// Gives each window the mark of the first of `panes` that it has, and takes the mark off every other window.
+pub(super) fn mark_windows(server: &str, panes: &[(Pane, &str)]) {
+    let format = "#{pid} #{pane_id} #{window_id} #{@mow}";
+    let listed = tmux(Some(server), &["list-panes", "-a", "-F", format]).unwrap_or_default();
+    // Each window's mark, and the place in `panes` of its most urgent pane.
+    let mut windows = HashMap::<&str, (&str, Option<usize>)>::new();
+    for line in listed.lines() {
+        let [pid, id, window, mark] = line.splitn(4, ' ').collect::<Vec<_>>()[..] else { continue };
+        let is_this = |pane: &Pane| pane.id() == id && pane.server_pid().is_none_or(|own| own.to_string() == pid);
+        let place = panes.iter().position(|(pane, _)| is_this(pane));
+        let (_, best) = windows.entry(window).or_insert((mark, None));
+        *best = place.into_iter().chain(*best).min();
+    }
+    for (window, (mark, place)) in windows {
+        // A window may have closed since.
+        let _ = match place.map_or("", |place| panes[place].1) {
+            wanted if wanted == mark => continue,
+            "" => tmux(Some(server), &["set-option", "-wu", "-t", window, "@mow"]),
+            wanted => tmux(Some(server), &["set-option", "-w", "-t", window, "@mow", wanted]),
+        };
+    }
+}

@@ -4,14 +4,22 @@ use std::process::Command;
 
 use mow_core::system::System;
 
-use super::variables::variable;
+use super::{variables::variable, wayland};
 use crate::program::{on_path, output};
+
+/// Returns whether this process is on a desktop, where a terminal's window may be behind another.
+pub(super) fn is_on_a_desktop() -> bool {
+    cfg!(target_os = "macos") || variable("DISPLAY").is_some() || variable("WAYLAND_DISPLAY").is_some()
+}
 
 /// Raises the terminal that the process `pid` runs in, and says whether it did.
 pub(super) fn raise(system: &'static dyn System, pid: u32) -> bool {
     // macOS names the application in the variables of all that it starts.
     if let Some(application) = system.variable(pid, "__CFBundleIdentifier") {
         return output(Command::new("open").args(["-b", &application])).is_ok();
+    }
+    if wayland::raise(system, pid) {
+        return true;
     }
     if variable("DISPLAY").is_none() || on_path("xdotool").is_none() {
         return false;

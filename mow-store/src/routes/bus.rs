@@ -50,8 +50,10 @@ impl fmt::Display for Receipt {
 }
 
 /// What the service tells of a notification.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Signal {
+    /// This activation token is for the click that follows.
+    Token(String),
     Clicked,
     Expired,
     /// The person or a program has closed it.
@@ -63,6 +65,7 @@ pub(super) enum Signal {
 pub(super) struct Server {
     name: String,
     pub(super) is_gnome: bool,
+    pub(super) is_dunst: bool,
     reads_markup: bool,
 }
 
@@ -93,6 +96,7 @@ fn read_signal(message: &Message) -> Option<(u32, Signal)> {
     const EXPIRED: u32 = 1;
     match message.header().member()?.as_str() {
         "ActionInvoked" => message.body().deserialize::<(u32, String)>().ok().map(|(id, _)| (id, Signal::Clicked)),
+        "ActivationToken" => message.body().deserialize().ok().map(|(id, token)| (id, Signal::Token(token))),
         "NotificationClosed" => {
             let (id, reason) = message.body().deserialize::<(u32, u32)>().ok()?;
             Some((id, if reason == EXPIRED { Signal::Expired } else { Signal::Closed }))
@@ -167,7 +171,8 @@ impl Bus {
             let about = about.and_then(|reply| reply.body().deserialize::<(String, String, String, String)>().ok());
             Ok(Server {
                 name: abilities.header().sender().map_or(String::new(), |name| name.to_string()),
-                is_gnome: about.is_some_and(|(name, ..)| name == "gnome-shell"),
+                is_gnome: about.as_ref().is_some_and(|(name, ..)| name == "gnome-shell"),
+                is_dunst: about.is_some_and(|(name, ..)| name == "dunst"),
                 reads_markup: abilities.body().deserialize::<Vec<String>>()?.iter().any(|it| it == "body-markup"),
             })
         };

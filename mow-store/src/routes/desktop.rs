@@ -46,7 +46,7 @@ impl Desktop {
     fn notify_in_agents_terminal(&self, notice: &Notice) -> bool {
         let screens =
             notice.alert().agent().map(|agent| self.machine.terminals().screens_of(agent)).unwrap_or_default();
-        notify_in(&screens, notice.config().desktop_notification(), &|_| None, &notice.headline(), &notice.detail())
+        notify_in(&screens, notice.config().desktop_notification(), &|_| None, &notice.title(), &notice.body())
     }
 }
 
@@ -56,6 +56,14 @@ pub fn notifier_name() -> Option<&'static str> {
         Notifier::Plain if service::is_there() => Some("the session bus"),
         notifier => notifier.program(),
     }
+}
+
+/// Returns what the person must know to get from a notification to its agent, if a plain click does not do that.
+#[doc(hidden)]
+pub fn advice_on_clicks() -> Option<&'static str> {
+    service::is_dunst().then_some(
+        "in dunst a left click only closes one, and a middle click goes to its agent; `mouse_left_click = do_action, close_current` in dunstrc changes that",
+    )
 }
 
 impl Deliver for Desktop {

@@ -15,7 +15,7 @@ mod web;
 
 pub use crate::machine::routes_file::{SavedRoute, Service};
 pub use command::Exec;
-pub use desktop::{Desktop, notifier_name};
+pub use desktop::{Desktop, advice_on_clicks, notifier_name};
 pub use saved::SavedRoutes;
 pub use sound::Sound;
 

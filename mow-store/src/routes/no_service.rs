@@ -29,3 +29,7 @@ impl Service {
         Ok(())
     }
 }
+
+pub(super) fn is_dunst() -> bool {
+    false
+}

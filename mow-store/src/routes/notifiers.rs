@@ -64,7 +64,7 @@ impl Notifier {
     }
 
     pub(super) fn show(self, notice: &Notice) -> Delivery {
-        let (title, body) = notification(&notice.headline(), &notice.detail());
+        let (title, body) = notification(&notice.title(), &notice.body());
         // A notification takes the place of an earlier one with the same tag.
         let tag = match (notice.alerts(), notice.alert().agent()) {
             ([_], Some(agent)) => format!("{:016x}", stable_hash(agent.id().as_bytes())),
@@ -73,7 +73,7 @@ impl Notifier {
         let command = match self {
             Self::Toast => Ok(toast(SHOW_TOAST, &tag, &title, &body)),
             Self::Clickable => Ok(terminal_notifier(&tag, &title, &body, notice.alert().agent())),
-            Self::Plain => notifier::command(&notice.headline(), &notice.detail()).map_err(|error| error.to_string()),
+            Self::Plain => notifier::command(&notice.title(), &notice.body()).map_err(|error| error.to_string()),
         };
         match command.and_then(|mut command| output_for(&mut command, "", TIMEOUT)) {
             // notify-send has found no session bus, and cannot start one for its display.
@@ -117,7 +117,7 @@ fn terminal_notifier(tag: &str, title: &str, body: &str, agent: Option<&Agent>) 
         // The click's shell has none of the person's variables.
         let kept = ["PATH", "XDG_STATE_HOME", "XDG_CONFIG_HOME"].into_iter();
         let variables = kept.filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
-        let jump = [&*mow.to_string_lossy(), "jump", "--", agent.id()].map(str::to_owned);
+        let jump = [&*mow.to_string_lossy(), "jump", "--clicked", "--", agent.id()].map(str::to_owned);
         let words: Vec<_> = variables.chain(jump).map(|word| quoted(&word)).collect();
         command.args(["-execute", &format!("/usr/bin/env {}", words.join(" "))]);
     }

@@ -25,6 +25,12 @@ pub(super) fn is_there() -> bool {
     bus::address().is_some()
 }
 
+/// Returns whether dunst runs as the notification service. It starts none.
+pub(super) fn is_dunst() -> bool {
+    let bus = bus::address().and_then(|address| Bus::connect(address, |_, _| {}).ok());
+    bus.is_some_and(|bus| matches!(bus.owner(), Ok(Some(_))) && bus.server().is_ok_and(|server| server.is_dunst))
+}
+
 /// GNOME 42 to 47 keeps this many notifications under one application's name, and drops the oldest for a further one.
 const MOST_PER_NAME_IN_GNOME: usize = 3;
 /// How long the answer to who runs the service is trusted.
@@ -41,6 +47,7 @@ struct Posted {
     agents: Vec<String>,
     /// How it has ended, if it has.
     end: Option<Signal>,
+    activation_token: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,12 +80,15 @@ impl Service {
             let on_signal = move |receipt: Receipt, signal: Signal| {
                 let mut posted = lock(&posted);
                 let Some(own) = posted.iter_mut().rfind(|own| own.receipt == receipt) else { return };
-                if signal == Signal::Clicked {
-                    let (machine, ids) = (machine.clone(), own.agents.clone());
-                    // A jump may wait for another machine, and this thread must go on reading the bus.
-                    let _ = thread::Builder::new().spawn(move || go_to(&machine, &ids));
-                } else {
-                    own.end = Some(signal);
+                match signal {
+                    Signal::Token(token) => own.activation_token = Some(token),
+                    Signal::Clicked => {
+                        let machine = machine.clone().with_activation_token(own.activation_token.take());
+                        let ids = own.agents.clone();
+                        // A jump may wait for another machine, and this thread must go on reading the bus.
+                        let _ = thread::Builder::new().spawn(move || go_to(&machine, &ids));
+                    }
+                    end => own.end = Some(end),
                 }
             };
             let connected = Bus::connect(bus::address()?, on_signal);
@@ -88,7 +98,7 @@ impl Service {
     }
 
     fn end_of(&self, receipt: &Receipt) -> Option<Signal> {
-        lock(&self.posted).iter().rfind(|own| own.receipt == *receipt)?.end
+        lock(&self.posted).iter().rfind(|own| own.receipt == *receipt)?.end.clone()
     }
 
     /// Returns the application's name for a notification. In GNOME it is one under which nothing that stays is pushed out.
@@ -115,7 +125,7 @@ impl Service {
 
     fn show_on(&self, bus: &Bus, notice: &Notice) -> Result<String, String> {
         let server = bus.server()?;
-        let (title, body) = notification(&notice.headline(), &notice.detail());
+        let (title, body) = notification(&notice.title(), &notice.body());
         let must_stay =
             |alert: &Alert| alert.kind().blocks_the_agent() && (alert.agent().is_some() || alert.problem().is_some());
         let stays = notice.alerts().iter().any(must_stay);
@@ -144,7 +154,7 @@ impl Service {
         let mut posted = lock(&self.posted);
         let replaced = posted.iter().position(|own| own.receipt == receipt).and_then(|place| posted.remove(place));
         let application = replaced.map_or(application.clone(), |replaced| replaced.application);
-        posted.push_back(Posted { receipt: receipt.clone(), application, agents, end: None });
+        posted.push_back(Posted { receipt: receipt.clone(), application, agents, end: None, activation_token: None });
         if posted.len() > MOST_REMEMBERED {
             posted.pop_front();
         }

@@ -11,6 +11,8 @@ use mow_core::Timestamp;
 use mow_store::{
     Desktop, Dispatcher, Machine, RouteStatus, Warning, Watcher,
     background::{Background, BackgroundLock, DesktopVariables, TrialResult},
+    notify,
+    panes::WindowMarks,
     program::{on_path, output},
     routes::{NO_DESKTOP, SavedRoute, SavedRoutes, Sound},
 };
@@ -77,6 +79,7 @@ struct Process<'a> {
     program: Program,
     /// It is kept when the routes change, since it knows where a click on each notification leads.
     desktop: Desktop,
+    marks: WindowMarks,
     /// Whether the setting was on at the last look. The process ends when it is turned off.
     was_on: bool,
     /// What has been complained of, and is still so.
@@ -101,7 +104,9 @@ pub(super) fn run(machine: &Machine, stage: Option<Stage>, context: &mut Context
     let mut routes = SavedRoutes::of(machine).in_force().inspect_err(|error| context.warn(error)).unwrap_or_default();
     let program = Program { stamp: stamp(&path), path };
     let (desktop, was_on) = (Desktop::new(machine), stage.is_some());
-    let mut process = Process { machine, context, background, lock, program, desktop, was_on, warnings: Vec::new() };
+    let marks = WindowMarks::start(machine)?;
+    let mut process =
+        Process { machine, marks, context, background, lock, program, desktop, was_on, warnings: Vec::new() };
     loop {
         match process.deliver(&routes)? {
             Change::Routes(changed) => routes = changed,
@@ -161,6 +166,7 @@ impl Process<'_> {
                 return Ok(change);
             }
             self.answer_trial(&dispatcher, routes);
+            self.make_jump();
             self.note_statuses(&mut statuses, dispatcher.statuses());
         }
     }
@@ -183,9 +189,24 @@ impl Process<'_> {
         });
     }
 
+    /// Jumps on a thread, if a click on a notification has asked for that.
+    fn make_jump(&self) {
+        let Some(id) = self.background.take_jump() else { return };
+        let machine = self.machine.clone();
+        let jump = move || {
+            let fleet = machine.fleet_as_heard(Timestamp::now(), &mut Vec::new());
+            if let Some(way) = fleet.find(&id).ok().and_then(|agent| machine.go_to(agent)) {
+                // There is no other place to say that this has failed too.
+                let _ = notify("a jump has not arrived", &way);
+            }
+        };
+        std::thread::Builder::new().spawn(jump).err().inspect(|error| self.context.warn(error));
+    }
+
     fn take_update(&mut self, watcher: &mut Watcher, dispatcher: &Dispatcher, timeout: Duration) {
         let Some(update) = watcher.next_timeout(timeout) else { return };
         dispatcher.take(&update);
+        self.marks.show(update.fleet());
         update.warnings().iter().filter(|it| !self.warnings.contains(it)).for_each(|it| self.context.warn(it));
         self.warnings = update.warnings().to_vec();
     }

@@ -4,7 +4,7 @@ mod hosts;
 use clap::Args;
 use mow_core::fleet::Host;
 use mow_render::{Line, Style};
-use mow_store::Machine;
+use mow_store::{Machine, routes::advice_on_clicks};
 
 use crate::{Context, failure::Outcome};
 
@@ -67,6 +67,7 @@ impl Doctor {
             }
         });
         findings.push(("Notifications", alerts::notifications(&config, &machine)));
+        findings.extend(advice_on_clicks().map(|advice| ("Notifications", Finding::Unused(advice.to_owned()))));
         findings.extend(alerts::in_background(&machine).into_iter().map(|finding| ("Alerts", finding)));
         findings.extend(alerts::of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
         let mend = |problem| {

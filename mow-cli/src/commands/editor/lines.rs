@@ -44,9 +44,15 @@ struct Row<'a> {
     label: String,
     state: State,
     since: Timestamp,
+    /// How long the agent has been in its state, such as `12m`.
+    age: String,
     line: String,
     needs_person: bool,
     stuck: bool,
+    unread: bool,
+    can_be_dismissed: bool,
+    /// For each open request, why it is asked, if that is known.
+    purposes: Vec<Option<String>>,
     muted: bool,
     /// Another machine's folder is none that the editor could open.
     folder: Option<&'a str>,
@@ -64,6 +70,10 @@ impl<'a> BoardLine<'a> {
             label: clean(&agent.label()).into_owned(),
             state: agent.state(),
             since: agent.since(),
+            age: mow_render::duration(mow_core::time::since(agent.since(), Timestamp::now())),
+            unread: agent.is_unread(),
+            can_be_dismissed: agent.can_be_dismissed(),
+            purposes: agent.requests().iter().map(|request| request.purpose_in_words()).collect(),
             line: mow_render::agent_line(agent).to_string(),
             needs_person: agent.needs_person(),
             stuck: agent.is_stuck() && !agent.is_muted(),

@@ -4,7 +4,7 @@ mod lines;
 mod route;
 mod window;
 
-use std::{io::BufRead, sync::Arc, thread};
+use std::{io::BufRead, sync::Arc, thread, time::Duration};
 
 use lines::{BoardLine, Line, WindowLine};
 use mow_store::{Dispatcher, Machine, RouteOptions};
@@ -12,6 +12,9 @@ use route::EditorRoute;
 use window::Window;
 
 use crate::failure::Outcome;
+
+/// With no change, the board is sent again this often, so that its ages go on.
+const AGES_GAP: Duration = Duration::from_secs(15);
 
 /// Runs until the editor closes the standard input.
 pub(crate) fn run() -> Outcome {
@@ -23,11 +26,16 @@ pub(crate) fn run() -> Outcome {
     let mut dispatcher = Dispatcher::new(&machine);
     dispatcher
         .add(RouteOptions::new("editor").at_the_desk().expecting(route::NO_FOCUS), EditorRoute::new(window.clone()))?;
-    let (watcher, dispatcher) = (dispatcher.watch()?, Arc::new(dispatcher));
+    let (mut watcher, dispatcher) = (dispatcher.watch()?, Arc::new(dispatcher));
     let (board_window, board_dispatcher) = (window.clone(), dispatcher.clone());
     thread::Builder::new().spawn(move || {
-        for update in watcher {
-            board_dispatcher.take(&update);
+        let mut latest = None;
+        loop {
+            if let Some(update) = watcher.next_timeout(AGES_GAP) {
+                board_dispatcher.take(&update);
+                latest = Some(update);
+            }
+            let Some(update) = &latest else { continue };
             let warnings = update.other_warnings().map(ToString::to_string).chain(unreachable.clone());
             board_window.tell(&Line::Board(BoardLine::of(update.fleet(), warnings.collect())));
         }

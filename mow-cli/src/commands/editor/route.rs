@@ -33,7 +33,7 @@ impl Deliver for EditorRoute {
             return Delivery::Retry(NO_FOCUS.to_owned());
         }
         let agent = notice.alert().agent();
-        let (headline, detail) = (notice.headline(), notice.detail());
+        let (headline, detail) = (notice.title(), notice.body());
         let (state, headline, detail) = (notice.alert().state(), clean(&headline), clean(&detail));
         if self.window.tell(&Line::Alert { agent: agent.map(Agent::id), state, headline, detail }) {
             Delivery::Delivered

@@ -26,6 +26,9 @@ bind A display-popup -E -w 90% -h 70% 'mow watch --all --pick'
 set -g status-right '#(mow statusline --all --tmux)  %H:%M'
 set -g status-right-length 100
 set -g status-interval 2
+# While alerts or a board run, @mow marks each window whose agent needs you.
+set -g window-status-format '#I:#W#F#{@mow}'
+set -g window-status-current-format '#I:#W#F#{@mow}'
 ";
 
 #[derive(Args)]

@@ -6,8 +6,8 @@ use std::{
     time::Duration,
 };
 
-use mow_core::{Fleet, Timestamp, alerts::Alert, fleet::Agent, time};
-use mow_store::{Arrival, Machine, Stopper, Update, WatchOptions};
+use mow_core::{Fleet, Timestamp, alerts::Alert, time};
+use mow_store::{Machine, Stopper, Update, WatchOptions, panes::WindowMarks};
 
 use crate::{
     failure::{Failure, Outcome},
@@ -33,8 +33,11 @@ impl Agents {
         let stopper = watcher.stopper();
         let first = watcher.next().ok_or_else(|| Failure::new("the watcher ended before its first look"))?;
         let (sender, updates) = mpsc::channel();
+        let mut marks = WindowMarks::start(machine)?;
+        marks.show(first.fleet());
         thread::Builder::new().spawn(move || {
             for update in watcher {
+                marks.show(update.fleet());
                 // The receiver is gone only once the watcher has been stopped.
                 let _ = sender.send(update);
                 waker.refresh();
@@ -61,16 +64,6 @@ impl Agents {
             let fleet = std::mem::replace(&mut self.fleet, self.latest.shared_fleet());
             self.fleet = Arc::new(Arc::unwrap_or_clone(fleet).at(now));
         }
-    }
-}
-
-/// Jumps to an agent, and returns what to tell the person if they are not there now.
-pub(super) fn go_to(machine: &Machine, agent: &Agent) -> Option<String> {
-    match machine.jump(agent) {
-        Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
-        Ok(Arrival::Elsewhere(whereabouts) | Arrival::Near(whereabouts)) => Some(whereabouts),
-        Ok(_) => None,
-        Err(cause) => Some(format!("{}: {cause}", agent.name())),
     }
 }
 

@@ -9,10 +9,7 @@ use mow_core::{
 use mow_render::{FleetAction, FleetView, Key, Line};
 use mow_store::Machine;
 
-use super::{
-    actions::{Actions, Done},
-    agents::go_to,
-};
+use super::actions::{Actions, Done};
 use crate::live::Waker;
 
 /// A pane is looked into this often.
@@ -93,7 +90,19 @@ impl AgentList {
         });
     }
 
+    fn mark_read(&self, agent: &Agent) {
+        self.actions
+            .run(agent, |machine, agent| Done::Acted(machine.mark_seen(agent).err().map(|error| error.to_string())));
+    }
+
     fn act(&self, action: FleetAction, fleet: &Fleet) {
+        if let FleetAction::Read(ids) = &action {
+            fleet
+                .agents()
+                .iter()
+                .filter(|agent| ids.iter().any(|id| id == agent.id()))
+                .for_each(|agent| self.mark_read(agent));
+        }
         let (FleetAction::Jump(id)
         | FleetAction::Dismiss(id)
         | FleetAction::Mute(id)
@@ -103,9 +112,12 @@ impl AgentList {
             return;
         };
         let Ok(agent) = fleet.find(id) else { return };
+        if let FleetAction::Jump(_) = action {
+            // A Mac may first ask for the person's consent, and the board must go on meanwhile.
+            return self.actions.run_on_a_thread(agent, |machine, agent| Done::Jumped(machine.go_to(agent)));
+        }
         self.actions.run(agent, move |machine, agent| {
             let done = match action {
-                FleetAction::Jump(_) => return Done::Jumped(go_to(machine, agent)),
                 FleetAction::Mute(_) => machine.mute(agent, None),
                 FleetAction::Unmute(_) => machine.unmute(agent),
                 FleetAction::Rename(_, name) => machine.rename(agent, &name),
@@ -189,9 +201,7 @@ impl AgentList {
         let action = self.view.press(key, fleet);
         // The person may have walked away from an open agent, so only a key reads its turn.
         if let Some(agent) = self.view.opened(fleet).filter(|agent| agent.is_unread()) {
-            self.actions.run(agent, |machine, agent| {
-                Done::Acted(machine.mark_seen(agent).err().map(|error| error.to_string()))
-            });
+            self.mark_read(agent);
         }
         match action {
             Some(FleetAction::Quit) => return false,

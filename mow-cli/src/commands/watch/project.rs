@@ -123,7 +123,7 @@ impl ProjectBoard {
                 self.waker.refresh();
                 done.err().map(|error| error.to_string())
             }
-            (_, Some(agent)) => super::agents::go_to(&self.agents.machine, agent),
+            (_, Some(agent)) => self.agents.machine.go_to(agent),
             (WatchAction::Jump(pane), None) => match tmux::show_id(&pane) {
                 Ok(Arrival::ByHand(command)) => Some(format!("To get there, run: {command}")),
                 Ok(_) => None,

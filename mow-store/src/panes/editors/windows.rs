@@ -5,7 +5,7 @@ use std::{
     fs,
     io::ErrorKind,
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use log::debug;
@@ -27,6 +27,9 @@ const FOCUS_REPORT_MS: i64 = 1000;
 /// A socket refuses for a moment while it is being made.
 const SETTLED: Duration = Duration::from_secs(5);
 
+/// A window is back within this time of a reload.
+const RELOAD: Duration = Duration::from_secs(8);
+
 /// The folder of the windows' sockets.
 #[derive(Clone, Debug)]
 pub(crate) struct Editors {
@@ -40,6 +43,27 @@ impl Editors {
         answer: impl Fn(EditorQuestion) -> Option<EditorWindow> + Send + Sync + 'static,
     ) -> Result<EditorListener, Error> {
         EditorListener::start(&self.folder, self.system, answer)
+    }
+
+    /// Brings the editor's terminal that `pid` runs in to the front, and gives its window as it then stands.
+    /// A window that is being reloaded needs some seconds to tell of its terminals again, and this waits for that.
+    pub(in super::super) fn show(&self, pid: u32) -> Option<EditorWindow> {
+        let began = Instant::now();
+        loop {
+            let windows = self.windows();
+            if let Some(window) = windows.show(pid) {
+                return Some(window);
+            }
+            let has_a_window_come_or_gone =
+                file::modified(&self.folder).is_some_and(|at| time::since(at, Timestamp::now()) < RELOAD);
+            let is_in_an_editor = || self.system.variable(pid, "TERM_PROGRAM").as_deref() == Some("vscode");
+            let may_be_reloading =
+                windows.terminal_of(pid).is_some() || (has_a_window_come_or_gone && is_in_an_editor());
+            if !may_be_reloading || began.elapsed() >= RELOAD {
+                return None;
+            }
+            std::thread::sleep(Duration::from_millis(200));
+        }
     }
 
     /// Returns the windows that are open now.
@@ -123,8 +147,7 @@ impl Windows {
         Some(now.as_ref().is_some_and(shows_it))
     }
 
-    /// Brings the editor's terminal that `pid` runs in to the front, and gives its window as it then stands.
-    pub(in super::super) fn show(&self, pid: u32) -> Option<EditorWindow> {
+    fn show(&self, pid: u32) -> Option<EditorWindow> {
         let (terminal, (_, path)) = self.terminal_of(pid)?;
         ask(self.system, path, EditorQuestion::Show { terminal })
     }
