@@ -5,7 +5,7 @@ import type { Agent as ListedAgent, Alert, Fleet } from '../../../mow-node/index
 export type { AgentDetails, Alert, LogEntry } from '../../../mow-node/index.js';
 
 /** `WordedRow` of mow-render. */
-type Words = Record<'mark' | 'state' | 'label' | 'flags' | 'place' | 'line' | 'task' | 'filter_text', string> & { needs_person: boolean };
+type Words = Record<'mark' | 'state' | 'label' | 'flags' | 'place' | 'line' | 'task' | 'filter_text', string> & Record<'needs_person' | 'can_be_dismissed' | 'has_only_finished', boolean> & { purposes: (string | null)[] };
 
 export type Agent = ListedAgent & { words: Words };
 

@@ -39,14 +39,25 @@ function requests(agent, details) {
     const place = keysOfWholes.findIndex((key, at) => key === keys[index] && details?.agent.requests[at].detail === detail);
     const { text, format } = details?.requests[place] ?? { text: detail, format: 'text' };
     const subject = { diff: detail, code: detail.split(':')[0], text: '' }[format];
-    return { key: keys[index], title: [`It asks: ${kind}`, subject, clock(since)].filter(Boolean).join(' · '), text, format };
+    return { key: keys[index], title: [`It asks: ${kind}`, subject, clock(since)].filter(Boolean).join(' · '), purpose: agent.words.purposes[index], text, format };
   });
-  const build = () => values.flatMap(({ key, title, text, format }) => [html('h3', { 'data-request': key }, html('span', { class: 'over' }), plain(title)), block(text, format)]);
+  const build = () => values.flatMap(({ key, title, purpose, text, format }) => [html('h3', { 'data-request': key }, html('span', { class: 'over' }), plain(title)), ...span('purpose', purpose), block(text, format)]);
   return { values, build };
 }
 
-/** @type {(reply: string | null) => Part} */
-const reply = (text) => ({ values: text, build: () => (text ? [heading('Its last reply'), block(text, 'text')] : []) });
+/** @type {(agent: Agent, details: Details | null) => Part} */
+function failure(agent, details) {
+  const isOfThisFailure = details?.agent.state === 'failed' && details.agent.detail === agent.detail;
+  const cause = agent.state === 'failed' && ((isOfThisFailure && details.failure) || agent.detail);
+  return { values: cause, build: () => (cause ? [heading('Its failure'), block(cause, 'text')] : []) };
+}
+
+/** @type {(details: Details | null) => Part} */
+function reply(details) {
+  const { reply: text, replied_at: at } = details ?? {};
+  const title = at ? `Its last reply, at ${clock(at)}` : 'Its last reply';
+  return { values: [text, title], build: () => (text ? [html('h3', { 'data-reply': '' }, title), block(text, 'text')] : []) };
+}
 
 /** @type {(all: Details['todos']) => Part} */
 function todos(all) {
@@ -72,7 +83,7 @@ function files(agent, details, nameOf) {
 function facts(agent, nameOf) {
   const usage = [agent.context_percent !== null && `${agent.context_percent}% of its context`, agent.cost_usd !== null && `$${agent.cost_usd.toFixed(2)}`];
   const values = [
-    ['Detail', (agent.state === 'failed' || agent.reason) && agent.words.line],
+    ['Detail', agent.reason && agent.words.line],
     ['Task', agent.task],
     ['Works for', agent.lead && nameOf(agent.lead)],
     ['Limit resets', agent.resumes_at && clock(agent.resumes_at)],
@@ -104,5 +115,5 @@ function log(entries) {
  */
 export function partsOf(agent, { details, trouble, log: entries }, nameOf) {
   const note = { values: trouble, build: () => (trouble ? [html('p', { class: 'note' }, plain(trouble))] : []) };
-  return [note, requests(agent, details), reply(details?.reply ?? null), todos(details?.todos ?? []), files(agent, details, nameOf), facts(agent, nameOf), log(entries)];
+  return [note, failure(agent, details), requests(agent, details), reply(details), todos(details?.todos ?? []), files(agent, details, nameOf), facts(agent, nameOf), log(entries)];
 }

@@ -1,12 +1,17 @@
-// The agents page: the board, live and read-only.
+// The agents page: the board, live.
 
+import { dismissFinished, isAtThisMachine, offerActions } from './actions.js';
 import { byId, say } from './dom.js';
 import { takeKey } from './key.js';
+import { listenForKeys } from './keys.js';
 import { notify, offerNotifications } from './notify.js';
-import { clearRows, inPlace, showAges, showRows } from './rows.js';
+import { followPointer } from './pointer.js';
+import { clearRows, inPlace, refreshOpenRows, reveal, showAges, showRows } from './rows.js';
 import { showInTab, showSummary } from './summary.js';
 import { share } from './tabs.js';
 import { clock } from './words.js';
+
+const REFRESH_MS = 4000;
 
 /** How far the server's clock is ahead of this device's. */
 let ahead = 0;
@@ -21,10 +26,11 @@ const filter = /** @type {HTMLInputElement} */ (byId('filter'));
 
 function show() {
   if (!board) return;
-  showInTab(board);
-  showSummary(board, filter.value);
+  showInTab(isLive ? board : null);
+  showSummary(board, filter.value, isLive);
+  offerActions(board);
   showRows(board.agents, filter.value);
-  showAges(now());
+  showAges(isLive ? now() : Date.parse(board.now));
   byId('board').hidden = false;
 }
 
@@ -41,6 +47,7 @@ function tell(state) {
   };
   say('trouble', troubles[state]);
   if (!isLive) showInTab(null);
+  if (state === 'lost') show();
   if (state === 'refused') {
     heard = 0;
     board = null;
@@ -51,16 +58,19 @@ function tell(state) {
 
 takeKey();
 // Through a tunnel the review page is not served.
-byId('reviews').hidden = !['127.0.0.1', 'localhost'].includes(location.hostname);
-offerNotifications(now);
+byId('reviews').hidden = !isAtThisMachine;
+offerNotifications(now, (id) => {
+  filter.value = '';
+  show();
+  reveal(id);
+});
 setInterval(() => isLive && !document.hidden && showAges(now()), 1000);
 addEventListener('hashchange', takeKey);
-filter.addEventListener('input', () => isLive && show());
-addEventListener('keydown', (event) => {
-  if (event.key !== '/' || event.target === filter) return;
-  event.preventDefault();
-  filter.focus();
-});
+setInterval(() => isLive && !document.hidden && refreshOpenRows(), REFRESH_MS);
+filter.addEventListener('input', show);
+byId('dismiss-finished').addEventListener('click', dismissFinished);
+followPointer(() => inPlace(show));
+listenForKeys();
 
 /** @param {import('./tabs.js').News} news */
 function take(news) {
@@ -68,7 +78,7 @@ function take(news) {
   board = news.board;
   heard = Date.now();
   ahead = Date.parse(board.now) - heard;
-  show();
   tell('live');
+  show();
 }
 share((news) => inPlace(() => take(news)), notify);

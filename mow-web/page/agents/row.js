@@ -1,17 +1,16 @@
 // One agent's row. Only what has changed is built again, and nothing in which the person has selected text.
 
+import { ACTIONS, Buttons } from './actions.js';
 import { partsOf, requestKeys } from './details.js';
 import { html } from './dom.js';
-import { ask, post } from './key.js';
+import { Loader, load } from './loader.js';
+import { isHovered } from './pointer.js';
 import { clock, duration, plain } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 
-/** Another machine has eight seconds to answer. */
-const PATIENCE_MS = 12_000;
-const RETRY_MS = 3000;
-/** A busy agent is asked about no more often than this. */
-const LOAD_GAP_MS = 250;
+/** A section that reaches this far into the view from above is being read. */
+const READING_PIXELS = 80;
 
 /** @type {Range | null} */
 let selected = null;
@@ -25,40 +24,15 @@ export function noteSelection() {
 /** @type {(node: Node) => boolean} */
 const hasSelection = (node) => selected?.intersectsNode(node) ?? false;
 
+/** @type {(section: Element) => boolean} Whether the person has scrolled into it. */
+function isBeingRead(section) {
+  const { top, bottom } = section.getBoundingClientRect();
+  return top < 0 && bottom > READING_PIXELS;
+}
+
 /** @type {(node: HTMLElement, text: string | null) => void} */
 function setText(node, text) {
   if (node.textContent !== plain(text ?? '') && !hasSelection(node)) node.textContent = plain(text ?? '');
-}
-
-/** @type {(path: string, agent: Agent) => Promise<any>} It throws with the server's own words. */
-async function load(path, agent) {
-  const response = await ask(`/api/agents/${path}agent=${encodeURIComponent(agent.id)}`, AbortSignal.timeout(PATIENCE_MS)).catch(() => null);
-  if (!response?.ok) throw new Error((await response?.text())?.trim() || "mow's server does not answer");
-  return response.json();
-}
-
-/** Runs `work` when asked, one run at a time. What is asked for during a run leads to one more, and so does a failure. */
-class Loader {
-  isRunning = false;
-  isWanted = false;
-
-  /** @param {() => Promise<boolean>} work It says whether it has succeeded. */
-  constructor(work) {
-    this.work = work;
-  }
-
-  async start() {
-    this.isWanted = true;
-    if (this.isRunning) return;
-    this.isRunning = true;
-    while (this.isWanted) {
-      this.isWanted = false;
-      const hasWorked = await this.work();
-      this.isWanted ||= !hasWorked;
-      await new Promise((done) => setTimeout(done, hasWorked ? LOAD_GAP_MS : RETRY_MS));
-    }
-    this.isRunning = false;
-  }
 }
 
 export class Row {
@@ -79,6 +53,10 @@ export class Row {
   found = { details: null, trouble: '', log: 'Loading…' };
   /** When its agent was last on the board. */
   listed = 0;
+  isListed = true;
+  hasEnded = false;
+  /** @type {Buttons | undefined} They are made when the row is first opened. */
+  buttons;
   loaders = [new Loader(() => this.loadDetails()), new Loader(() => this.loadLog())];
   counter = new Loader(() => this.loadCounts());
 
@@ -92,14 +70,45 @@ export class Row {
     this.texts.mark.setAttribute('aria-hidden', 'true');
     this.details.addEventListener('toggle', () => {
       this.refresh();
-      // Opening an agent reads its turn. If that fails, the row goes on saying that it is unread.
-      if (this.isOpen && this.agent.unread) post(`/api/agents/read?agent=${encodeURIComponent(this.agent.id)}`, AbortSignal.timeout(PATIENCE_MS)).catch(() => {});
+      if (this.isOpen && this.isListed && this.agent.unread) ACTIONS.u.run(this.agent);
     });
   }
 
-  /** Whether the person is reading it, so that it must keep its place. */
+  /** Puts the cursor on it, and brings it into view. */
+  focus() {
+    this.node.querySelector('summary')?.focus({ preventScroll: true });
+    const { top } = this.node.getBoundingClientRect();
+    if (top < 0 || top > innerHeight - READING_PIXELS) this.node.scrollIntoView({ block: top < 0 || this.isOpen ? 'start' : 'center' });
+  }
+
+  close() {
+    this.details.open = false;
+    this.focus();
+  }
+
+  /** @type {(isOver: boolean) => void} Its agent is off the board. One that is over is not coming back under a new id. */
+  leave(isOver) {
+    [this.isListed, this.hasEnded, this.shown] = [false, isOver, ''];
+    this.draw();
+  }
+
+  /** The long texts that are in view, the most likely to be read first. Each should stay where it is on the screen. */
+  get sectionsInView() {
+    if (!this.details.open || hasSelection(this.node)) return [];
+    const isScrolledInto = this.node.getBoundingClientRect().top < 0;
+    return [...this.more.children].filter((section) => {
+      const { top, bottom, height } = section.getBoundingClientRect();
+      return height > 0 && bottom > READING_PIXELS && top < innerHeight && (isScrolledInto || section.querySelector('[data-reply]'));
+    });
+  }
+
+  /** Whether the person is reading it or pointing at it, so that it must keep its place. */
   get isHeld() {
-    return this.details.open || hasSelection(this.node) || (this.node.contains(document.activeElement) && this.node.querySelector(':focus-visible') !== null);
+    return this.details.open || isHovered(this.node) || hasSelection(this.node) || (this.node.contains(document.activeElement) && this.node.querySelector(':focus-visible') !== null);
+  }
+
+  get wantsNews() {
+    return this.isOpen && this.isListed;
   }
 
   get isOpen() {
@@ -108,7 +117,7 @@ export class Row {
 
   /** @param {Agent} agent */
   show(agent) {
-    this.listed = Date.now();
+    [this.listed, this.isListed, this.hasEnded] = [Date.now(), true, false];
     const shown = JSON.stringify(agent);
     if (shown === this.shown) return;
     this.agent = agent;
@@ -118,15 +127,15 @@ export class Row {
 
   refresh() {
     this.draw();
-    if (this.isOpen) this.loaders.forEach((loader) => loader.start());
+    if (this.wantsNews) this.loaders.forEach((loader) => loader.start());
   }
 
   draw() {
     const { agent, texts } = this;
     const { state, stale, words, wakes_at: wakesAt } = agent;
-    Object.assign(this.node.dataset, { state, needy: words.needs_person, stale });
-    setText(texts.mark, `${words.mark} `);
-    setText(texts.state, words.state);
+    Object.assign(this.node.dataset, this.hasEnded ? { state: 'ended', needy: false, stale: true } : { state, needy: words.needs_person, stale });
+    setText(texts.mark, this.hasEnded ? '' : `${words.mark} `);
+    setText(texts.state, this.hasEnded ? 'ended' : words.state);
     setText(texts.label, words.label);
     setText(texts.flag, words.flags);
     setText(texts.where, words.place);
@@ -138,7 +147,7 @@ export class Row {
 
   /** A selection keeps a request's text on the page after its answer. It must not pass for the next request. */
   markRequestsThatAreOver() {
-    const open = requestKeys(this.agent);
+    const open = this.hasEnded ? [] : requestKeys(this.agent);
     if (!hasSelection(this.texts.detail)) [this.requestInLine] = open;
     /** @type {(mark: Element | null, key: string | null | undefined, words: string) => void} */
     const markIfOver = (mark, key, words) => {
@@ -151,18 +160,22 @@ export class Row {
     }
   }
 
-  /** The part with a selection stays as it is, and so do those above it, which could move it. */
+  /** The part that is being read stays as it is. So does the part with a selection, and those above that, which could move it. */
   drawParts() {
+    if (!this.buttons) this.more.before((this.buttons = new Buttons(() => this.agent)).node);
+    this.buttons.show(this.agent, this.hasEnded);
     const parts = partsOf(this.agent, this.found, this.list.nameOf);
     while (this.more.children.length < parts.length) this.more.append(html('section', {}));
     const sections = [...this.more.children];
     const lastFrozen = sections.map(hasSelection).lastIndexOf(true);
+    const read = sections.findIndex(isBeingRead);
     let isOutdated = false;
     for (const [index, { values, build }] of parts.entries()) {
       const text = JSON.stringify(values);
       if (text === this.built[index]) continue;
-      isOutdated ||= index <= lastFrozen;
-      if (index <= lastFrozen) continue;
+      const isFrozen = index <= lastFrozen || index === read;
+      isOutdated ||= isFrozen;
+      if (isFrozen) continue;
       this.built[index] = text;
       sections[index].replaceChildren(...build());
     }
@@ -181,7 +194,7 @@ export class Row {
   }
 
   async loadDetails() {
-    if (!this.isOpen) return true;
+    if (!this.wantsNews) return true;
     try {
       /** @type {import('./api.js').AgentDetails} */
       const details = await load('show?git=no&', this.agent);
@@ -205,7 +218,7 @@ export class Row {
   }
 
   async loadLog() {
-    if (!this.isOpen) return true;
+    if (!this.wantsNews) return true;
     const log = await load('log?', this.agent).then(({ entries }) => entries, (error) => `Its log cannot be read now: ${error.message}`);
     this.take({ log });
     return typeof log !== 'string';

@@ -1,12 +1,14 @@
 // The list of rows. One that the person is reading keeps its place in the list and on the screen, and the others move around it.
 
 import { byId } from './dom.js';
+import { isAiming, isHovered } from './pointer.js';
 import { Row, noteSelection } from './row.js';
+import { pointToUnseen } from './unseen.js';
 import { matches } from './words.js';
 
 /** @typedef {import('./api.js').Agent} Agent */
 
-/** An agent is off the board for a moment between `/clear` and its next session, so an open row waits this long for it. */
+/** An agent is off the board for a moment between `/clear` and its next session, so only after this long has it ended. */
 const CLEAR_MS = 2500;
 
 /** @type {Row[]} In the order in which they show. */
@@ -35,23 +37,28 @@ function isInView(row) {
 export function inPlace(change) {
   noteSelection();
   const read = rows.filter((row) => row.isHeld && isInView(row));
-  const anchor = read.find((row) => row.node.contains(getSelection()?.anchorNode ?? null) || row.node.contains(document.activeElement)) ?? read[0];
-  const before = anchor?.node.getBoundingClientRect().top;
+  const isInUse = (/** @type {Row} */ row) => row.node.contains(getSelection()?.anchorNode ?? null) || row.node.contains(document.activeElement);
+  const row = read.find((it) => isHovered(it.node)) ?? read.find(isInUse) ?? read[0];
+  // Where the pointer is on a row's line or its buttons, those stay. Else the text that is being read does.
+  const sections = row && !row.node.querySelector('summary:hover, .actions:hover') ? row.sectionsInView : [];
+  const tops = new Map([...sections, ...(row ? [row.node] : [])].map((node) => [node, node.getBoundingClientRect().top]));
   const list = byId('agents');
   // The page must not get shorter under the reader.
-  document.body.style.minHeight = anchor ? `${scrollY + innerHeight}px` : '';
+  document.body.style.minHeight = row ? `${scrollY + innerHeight}px` : '';
   change();
-  if (anchor?.node.isConnected) {
-    const wanted = scrollY + anchor.node.getBoundingClientRect().top - before - padding;
+  const [anchor, before = 0] = [...tops].find(([node]) => node.isConnected && node.hasChildNodes()) ?? [];
+  if (anchor) {
+    const wanted = scrollY + anchor.getBoundingClientRect().top - before - padding;
     // A page scrolls by whole pixels, so the padding takes the fraction too.
     padding = Math.max(0, Math.ceil(wanted)) - wanted;
     list.style.paddingTop = `${padding}px`;
     document.body.style.minHeight = `${wanted + padding + innerHeight}px`;
     scrollTo({ top: Math.round(wanted + padding), behavior: 'instant' });
-  } else if (!rows.some((row) => row.isHeld)) {
+  } else if (!rows.some((it) => it.isHeld)) {
     padding = 0;
     list.style.paddingTop = '';
   }
+  pointToUnseen(rows);
 }
 
 /** @type {(agent: Agent, earlier: Agent) => boolean} */
@@ -64,7 +71,7 @@ const continues = (agent, earlier) => agent.pid !== null && agent.pid === earlie
 export function showRows(agents, filter) {
   agentsById = new Map(agents.map((agent) => [agent.id, agent]));
   const byIdBefore = new Map(rows.map((row) => [row.agent.id, row]));
-  const held = new Map(rows.flatMap((row, place) => (row.isHeld ? [[row, place]] : [])));
+  const held = new Map(rows.flatMap((row, place) => (row.isHeld || (isAiming() && isInView(row)) ? [[row, place]] : [])));
   const orphans = new Set([...held.keys()].filter((row) => !agentsById.has(row.agent.id)));
   const isTyping = document.activeElement === byId('filter');
 
@@ -83,7 +90,10 @@ export function showRows(agents, filter) {
     kept.add(row);
     if (!isHeld) wanted.push(row);
   }
-  for (const row of orphans) if (Date.now() - row.listed < CLEAR_MS) kept.add(row);
+  for (const row of orphans) {
+    row.leave(Date.now() - row.listed >= CLEAR_MS);
+    kept.add(row);
+  }
   for (const [row, place] of held) if (kept.has(row)) wanted.splice(place, 0, row);
   for (const row of rows) if (!kept.has(row)) row.node.remove();
   rows = wanted;
@@ -101,6 +111,21 @@ function arrange(held) {
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
+export const shownRows = () => rows;
+
+/** @param {string} id Opens this agent, and brings it into view. */
+export function reveal(id) {
+  const row = rows.find(({ agent }) => agent.id === id);
+  if (!row) return;
+  row.details.open = true;
+  row.focus();
+}
+
+/** An agent's files may change while its row does not, so the open ones are asked about again. */
+export function refreshOpenRows() {
+  inPlace(() => rows.filter((row) => row.isOpen && isInView(row)).forEach((row) => row.refresh()));
+}
+
 /** Takes every row off the page. */
 export function clearRows() {
   rows = [];
@@ -115,3 +140,4 @@ export function showAges(now) {
 
 // A row that was left as it was for its selection catches up once that has gone.
 document.addEventListener('selectionchange', () => getSelection()?.isCollapsed && inPlace(() => rows.forEach((row) => row.draw())));
+addEventListener('scroll', () => pointToUnseen(rows), { passive: true });

@@ -18,7 +18,7 @@ const isKnown = ({ problems, warnings, machines }) => problems.length === 0 && w
 export function showInTab(fleet) {
   const count = fleet?.agents.filter(needsPerson).length;
   const isWhole = fleet !== null && isKnown(fleet);
-  const title = `${count === undefined ? 'Not connected · ' : count > 0 ? `(${count}) ` : isWhole ? '' : '(?) '}Agents · mow`;
+  const title = `${count === undefined ? 'Not connected · ' : count > 0 ? `(${count}${isWhole ? '' : '?'}) ` : isWhole ? '' : '(?) '}Agents · mow`;
   if (title === document.title && byId('icon').getAttribute('href') !== 'data:,') return;
   document.title = title;
   const [fill, text] = count ? ['#b3400c', Math.min(count, 99)] : isWhole ? ['#17694a', '✓'] : ['#666', '?'];
@@ -37,11 +37,12 @@ function fill(id, items) {
 /**
  * @param {Board} board
  * @param {string} filter
+ * @param {boolean} isLive
  */
-export function showSummary(board, filter) {
+export function showSummary(board, filter, isLive) {
   const { agents, limits, machines, problems, paused, warnings, now } = board;
   const needy = agents.filter(needsPerson).length;
-  const isWhole = isKnown(board);
+  const isWhole = isLive && isKnown(board);
   const hidden = agents.filter((agent) => !matches(agent, filter));
   const waiting = hidden.filter(({ state, muted }) => state === 'waiting' && !muted).length;
   say('hidden', hidden.length > 0 ? `${hidden.length} hidden${waiting > 0 ? `, ${waiting} waiting` : ''}` : '', waiting > 0 ? 'warn' : '');
@@ -65,6 +66,6 @@ export function showSummary(board, filter) {
   ]));
   fill('machines', machines.map(({ name, state, detail, heard }) => [
     state === 'unreachable' ? 'bad' : '',
-    `${name} is ${state}${state === 'unreachable' && heard ? ` since ${clock(heard)}` : ''}${detail ? `: ${detail}` : ''}`,
+    !isLive ? `Nothing is known of ${name} now` : `${name} is ${state}${state === 'unreachable' && heard ? ` since ${clock(heard)}` : ''}${detail ? `: ${detail}` : ''}`,
   ]));
 }

@@ -1,5 +1,6 @@
 //! The agents page and its data. The page's files are public; every route with data is behind the key.
 
+mod actions;
 mod board;
 mod feed;
 
@@ -53,7 +54,7 @@ pub(crate) fn owns(path: &str) -> bool {
 
 /// Whether a request asks for something to be done to an agent. Each such path is behind the key.
 pub(crate) fn is_an_action(method: &Method, path: &str) -> bool {
-    method == Method::POST && path == "/api/agents/read"
+    method == Method::POST && path.strip_prefix("/api/agents/").is_some_and(|name| actions::NAMES.contains(&name))
 }
 
 pub(crate) fn routes(machine: Machine) -> Router {
@@ -63,7 +64,7 @@ pub(crate) fn routes(machine: Machine) -> Router {
         .route("/api/agents/events", get(events))
         .route("/api/agents/log", get(log))
         .route("/api/agents/show", get(show))
-        .route("/api/agents/read", post(read))
+        .route("/api/agents/{action}", post(actions::act))
         .route("/api/agents/key", get(StatusCode::NO_CONTENT))
         .route_layer(middleware::from_fn_with_state(agents.key.clone(), require_key))
         .with_state(agents);
@@ -74,7 +75,7 @@ pub(crate) fn routes(machine: Machine) -> Router {
     ];
     let files = files! {
         "text/javascript; charset=utf-8":
-            "agents/details.js" "agents/main.js" "agents/notify.js" "agents/row.js" "agents/tabs.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
+            "agents/actions.js" "agents/details.js" "agents/keys.js" "agents/loader.js" "agents/pointer.js" "agents/unseen.js" "agents/main.js" "agents/notify.js" "agents/row.js" "agents/tabs.js" "agents/rows.js" "agents/stream.js" "agents/summary.js" "agents/words.js";
         "text/css; charset=utf-8": "agents/style.css";
     };
     // A tunnel reaches nothing outside /agents, so what the two pages share is served there too.
@@ -129,14 +130,6 @@ async fn show(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<Str
         let is_quick = query.get("git").is_some_and(|wanted| wanted == "no");
         let details = if is_quick { machine.show_without_git(&agent) } else { machine.show(&agent) };
         details.map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
-    })
-    .await
-}
-
-/// Marks an agent's finished turn as read. The key is in a header, which another site cannot make a browser send.
-async fn read(State(agents): State<Arc<Agents>>, Query(query): Query<HashMap<String, String>>) -> Response {
-    json(move || {
-        agents.machine.mark_seen(&agents.find(&query)?).map_err(|error| (StatusCode::BAD_GATEWAY, error.to_string()))
     })
     .await
 }
