@@ -8,7 +8,11 @@ export interface Row {
   state: State;
   since: string;
   heard: string;
+  age?: string;
   line: string;
+  unread?: boolean;
+  can_be_dismissed?: boolean;
+  purposes?: (string | null)[];
   requests: string[];
   needs_person: boolean;
   stuck: boolean;

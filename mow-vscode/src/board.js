@@ -23,10 +23,10 @@ function agentItem(row) {
   return Object.assign(item(row.label), {
     row,
     id: row.id,
-    description: plain([state, row.line].filter(Boolean).join(' · ')),
+    description: plain([[state, row.age].filter(Boolean).join(' '), row.line].filter(Boolean).join(' · ')),
     tooltip: plain(`${row.label} is ${state} since ${new Date(row.since).toLocaleString()}\n${row.line}`),
     iconPath: new vscode.ThemeIcon(row.muted ? 'bell-slash' : icon, new vscode.ThemeColor(colour)),
-    contextValue: ['agent', row.muted ? 'muted' : 'audible', row.needs_person ? 'needy' : ''].join(' '),
+    contextValue: ['agent', row.muted ? 'muted' : 'audible', (row.can_be_dismissed ?? row.needs_person) ? 'dismissable' : '', row.unread ? 'unread' : ''].join(' '),
     collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
     command: { command: 'mow.go', title: 'Go to This Agent', arguments: [{ row }] },
   });
@@ -97,7 +97,7 @@ exports.Board = class Board {
    * @type {(row: import('./api.js').Row) => Item[]}
    */
   detailsOf(row) {
-    const [shown, requests, known] = [JSON.stringify(row), String(row.requests), this.opened.get(row.id)];
+    const [shown, requests, known] = [JSON.stringify({ ...row, age: undefined }), String(row.requests), this.opened.get(row.id)];
     if (known?.shown === shown) return known.items;
     const entry = { shown, requests, items: known?.requests === requests ? known.items : [item(row.line), item('Loading…', 'loading~spin')] };
     this.opened.set(row.id, entry);

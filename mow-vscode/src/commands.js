@@ -30,6 +30,8 @@ exports.registerCommands = (texts) => {
     mute: ({ row }) => run('agents', 'mute', '--', row.id),
     unmute: ({ row }) => run('agents', 'unmute', '--', row.id),
     dismiss: ({ row }) => run('agents', 'dismiss', '--', row.id),
+    dismissFinished: () => run('agents', 'dismiss', '--finished'),
+    markRead: ({ row }) => run('agents', 'read', '--', row.id),
     rename,
     read: ({ row }) => Promise.all([texts.open(row.id), run('agents', 'read', '--', row.id)]),
   };

@@ -2,6 +2,7 @@
 
 const path = require('node:path');
 const vscode = require('vscode');
+const { lineUri } = require('./diffs.js');
 const { plain } = require('./text.js');
 
 /** A longer text is cut here, and a last line leads to all of it. */
@@ -21,10 +22,10 @@ function item(text, icon) {
 /** @type {(title: string, children: Item[]) => Item[]} */
 const section = (title, children) => (children.length > 0 ? [Object.assign(item(title), { children, collapsibleState: vscode.TreeItemCollapsibleState.Expanded })] : []);
 
-/** @type {(text: string | null, row: import('./api.js').Row) => Item[]} */
-function linesOf(text, row) {
+/** @type {(text: string | null, row: import('./api.js').Row, isDiff?: boolean) => Item[]} */
+function linesOf(text, row, isDiff) {
   const lines = (text ?? '').split('\n').filter((line) => line.trim());
-  const items = lines.slice(0, MOST_LINES).map((line) => item(line));
+  const items = lines.slice(0, MOST_LINES).map((line) => Object.assign(item(line), isDiff && { resourceUri: lineUri(line), iconPath: new vscode.ThemeIcon('blank') }));
   if (lines.length > MOST_LINES) items.push(item(`${lines.length - MOST_LINES} more lines`, 'ellipsis'));
   return items.map((line) => Object.assign(line, { command: { command: 'mow.read', title: 'Show as Text', arguments: [{ row }] } }));
 }
@@ -40,14 +41,18 @@ function fileItem(file, { lines, agent }, row) {
 
 /** @type {(details: import('./api.js').Details, row: import('./api.js').Row) => Item[]} */
 exports.itemsOf = (details, row) => {
-  const { agent, requests, reply, files, todos } = details;
+  const { agent, failure, requests, reply, replied_at: repliedAt, files, todos } = details;
+  const purposeOf = (/** @type {number} */ index) => [row.purposes?.[index] ?? []].flat().map((purpose) => item(purpose, 'info'));
+  const isOld = agent.state !== 'idle' && repliedAt;
   return [
+    ...section('Its failure', linesOf(failure, row)),
     ...(agent.task ? [item(agent.task, 'target')] : []),
     item([agent.project, agent.branch, agent.host].filter(Boolean).join(' · '), 'repo'),
-    ...requests.flatMap(({ kind, text, format }, index) => section(`It asks: ${format === 'diff' ? agent.requests[index].detail : kind}`, linesOf(text, row))),
+    ...requests.flatMap(({ kind, text, format }, index) =>
+      section(`It asks: ${format === 'diff' ? agent.requests[index].detail : kind}`, [...purposeOf(index), ...linesOf(text, row, format === 'diff')])),
     ...section('Its tasks', todos.map(({ text, state }) => item(text, TODO_ICONS[state] ?? 'circle-outline'))),
     ...section('Its files', files.map((file) => fileItem(file, details, row))),
-    ...section('Its last reply', linesOf(reply, row)),
+    ...section(isOld ? `Its last reply, from ${new Date(repliedAt).toLocaleString()}` : 'Its last reply', linesOf(reply, row)),
   ];
 };
 

@@ -15,6 +15,11 @@ async function announce({ agent, state, headline, detail }) {
   if (choice) await vscode.commands.executeCommand('mow.go', { row: { id: agent } });
 }
 
+/** @param {string} advice */
+async function advise(advice) {
+  if (await vscode.window.showWarningMessage(plain(advice), 'Open the Setting')) await vscode.commands.executeCommand('workbench.action.openSettings', 'mow.path');
+}
+
 /** @param {vscode.ExtensionContext} context */
 exports.activate = (context) => {
   const board = new Board();
@@ -35,7 +40,7 @@ exports.activate = (context) => {
       board.showTrouble(advice);
       if (!isLasting || advice === advised) return;
       advised = advice;
-      vscode.window.showWarningMessage(plain(advice));
+      advise(advice);
     },
   });
   const terminals = new Terminals((line) => link.send(line));

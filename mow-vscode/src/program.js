@@ -10,19 +10,25 @@ const vscode = require('vscode');
 const PATIENCE_MS = 15_000;
 const MOST_BYTES = 16 * 1024 * 1024;
 
+/** The folders in which a hook looks for mow too, after those on PATH. */
+const usualFolders = () => [...['.local/state/mow/bin', '.cargo/bin', '.local/bin'].map((folder) => path.join(os.homedir(), folder)), '/opt/homebrew/bin', '/usr/local/bin'];
+
+// The setting's scope keeps a workspace from giving a value.
+const namedPath = () => vscode.workspace.getConfiguration('mow').get('path', '').replace(/^~(?=[/\\])/, os.homedir());
+
 /** @returns {string[]} Where the program may be. None is relative, since that could lead into a workspace. */
 function candidates() {
-  // The setting's scope keeps a workspace from giving a value.
-  const named = vscode.workspace.getConfiguration('mow').get('path', '').replace(/^~(?=[/\\])/, os.homedir());
-  const folders = [...(process.env.PATH ?? '').split(path.delimiter), path.join(os.homedir(), '.cargo/bin'), path.join(os.homedir(), '.local/bin')];
+  const named = namedPath();
+  const folders = [...(process.env.PATH ?? '').split(path.delimiter), ...usualFolders()];
   const files = named ? [named] : folders.map((folder) => path.join(folder, process.platform === 'win32' ? 'mow.exe' : 'mow'));
   return files.filter((file) => path.isAbsolute(file));
 }
 
 function find() {
   const found = candidates().find((file) => fs.existsSync(file));
-  if (!found) throw new Error('The mow program was not found. Install it, or give its full path in the setting mow.path.');
-  return found;
+  if (found) return found;
+  const tried = namedPath() ? `at ${namedPath()}` : `on PATH or in ${usualFolders().join(', ')}`;
+  throw new Error(`The mow program was not found ${tried}. Install it, or give its full path in the setting mow.path.`);
 }
 
 /** The editor may have been started in a pane, which is not where the person is now. */

@@ -1,6 +1,7 @@
 // "Show as Text": all of an agent in a document. A document belongs to the requests that were open when it was made.
 
 const vscode = require('vscode');
+const { colourDiffs } = require('./diffs.js');
 const { run } = require('./program.js');
 
 const SCHEME = 'mow-agent';
@@ -19,6 +20,7 @@ exports.Texts = class Texts {
   onDidChange = this.changed.event;
   subscriptions = [
     this.changed,
+    ...colourDiffs(SCHEME),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => this.texts.delete(uri.toString())),
   ];
