@@ -23,6 +23,14 @@ async function wayland(t) {
   return world;
 }
 
+async function startSway(world) {
+  // sway refuses to run as root, so it runs as another user of a namespace of its own.
+  Object.assign(world.env, { WLR_BACKENDS: 'headless', WLR_RENDERER: 'pixman', WLR_LIBINPUT_NO_DEVICES: '1' });
+  world.spawn('unshare', '--map-user=1000', '--map-group=1000', 'sway', '--config', '/dev/null');
+  world.env.WAYLAND_DISPLAY = await eventually(() => fs.readdirSync(world.path('run')).find((name) => /^wayland-\d$/.test(name)) ?? assert.fail('sway has not started.'));
+  world.env.SWAYSOCK = await eventually(() => world.path(`run/${fs.readdirSync(world.path('run')).find((name) => name.startsWith('sway-ipc')) ?? assert.fail('sway has no socket.')}`));
+}
+
 test('in GNOME no turn pushes a request out, the sender withdraws it, and one that the person closed stays closed', async (t) => {
   const world = await wayland(t);
   world.spawn('gnome-shell', '--headless', '--wayland', '--no-x11', '--unsafe-mode', '--virtual-monitor', '1280x720').stdout.resume();
@@ -53,10 +61,7 @@ test('in GNOME no turn pushes a request out, the sender withdraws it, and one th
 
 test('mako gets an open request again after a restart, but not one that the person closed', async (t) => {
   const world = await wayland(t);
-  // sway refuses to run as root, so it runs as another user of a namespace of its own.
-  Object.assign(world.env, { WLR_BACKENDS: 'headless', WLR_RENDERER: 'pixman', WLR_LIBINPUT_NO_DEVICES: '1' });
-  world.spawn('unshare', '--map-user=1000', '--map-group=1000', 'sway', '--config', '/dev/null');
-  world.env.WAYLAND_DISPLAY = await eventually(() => fs.readdirSync(world.path('run')).find((name) => /^wayland-\d$/.test(name)) ?? assert.fail('sway has not started.'));
+  await startSway(world);
   const shown = () => JSON.parse(world.run('makoctl', 'list')).data[0];
   const shows = (...titles) => eventually(() => assert.deepEqual(shown().map((it) => it.summary.data).sort(), titles));
   const mako = world.spawn('mako');
@@ -77,4 +82,22 @@ test('mako gets an open request again after a restart, but not one that the pers
   await shows('mow: open needs input');
   report(world, 'open', 'working');
   await shows();
+});
+
+test("under sway a jump raises the agent's own terminal, and one that cannot says so", async (t) => {
+  const world = await wayland(t);
+  await startSway(world);
+  const windows = (node) => [...(node.pid ? [node] : []), ...node.nodes.flatMap(windows)];
+  const focused = () => windows(JSON.parse(world.run('swaymsg', '-t', 'get_tree'))).find((window) => window.focused)?.app_id;
+  const pane = world.tmux('new-window', '-d', '-P', '-F', '#{pane_id}', 'mow agents report --id shop --state waiting; cat').trim();
+  for (const [name, ...command] of [['agents', 'tmux', '-S', world.path('tmux'), 'attach'], ['other', 'cat']]) {
+    world.spawn('foot', '--app-id', name, ...command);
+    await eventually(() => assert.equal(focused(), name));
+  }
+  await eventually(() => assert.notEqual(world.tmux('list-clients'), ''));
+  assert.match(world.run('env', '-u', 'SWAYSOCK', 'mow', 'jump', '--local', 'shop'), /^$/);
+  assert.deepEqual([focused(), world.tmux('list-clients', '-F', '#{pane_id}').trim()], ['agents', pane]);
+  world.write('bin/swaymsg', '#!/bin/sh\nexit 1\n');
+  fs.chmodSync(world.path('bin/swaymsg'), 0o755);
+  assert.match(world.run('mow', 'jump', 'shop'), /which mow cannot raise/);
 });

@@ -54,7 +54,7 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await shop.shows('second-2');
   write.release();
   await Promise.all([shop.says('1 waiting'), blog.says('1 waiting')]);
-  await told(shop, 'shop needs input: Write: cart.js +1 -0');
+  await told(shop, 'shop needs input · Please do task-1. (main): Write: cart.js +1 -0');
   await told(blog);
   // The key is pressed in a terminal, which would take it for its own.
   await shop.page.locator('.terminal-wrapper.active').click();
@@ -196,4 +196,39 @@ test('"Show as Text" belongs to one request, and says so when that is over', asy
   await window.row('second').click();
   await editor('second');
   assert.equal(await window.page.locator('.editor-instance .view-line', { hasText: /IS.OVER/ }).count(), 0);
+});
+
+test('from 15 agents on two machines to none, with a relaunched terminal and a reload', async (t) => {
+  const world = await start(t);
+  for (let job = 1; job <= 14; job++) {
+    for (const state of ['working', job === 2 ? 'failed' : 'idle']) world.run('env', `HOME=${job % 2 ? world.home : world.path('far')}`, 'mow', 'agents', 'report', '--id', `job-${job}`, '--state', state);
+  }
+  world.run('mow', 'machines', 'add', 'far', '--mow', MOW, '--', 'env', `HOME=${world.path('far')}`);
+  const shop = await (await startEditor(world))('shop');
+  await shop.newTerminal('echo first');
+  await shop.command('Terminal: Relaunch Active Terminal');
+  await shop.shows(/^\s*bash-[\d.]+[#$]\s*$/);
+  world.write('ask.json', { hook_event_name: 'PermissionRequest', session_id: 's', tool_name: 'Edit', tool_input: { file_path: 'cart.js', old_string: 'old', new_string: 'new' } });
+  await shop.type('CLAUDE_PID=$$ mow hook < ~/ask.json; echo asked-$((1 + 1))');
+  await shop.says('1 waiting, 1 failed, 13 idle');
+  await shop.newTerminal('echo second-$((1 + 1))');
+  await shop.shows('second-2');
+  await shop.page.reload();
+  assert.equal(world.run('mow', 'jump', 'shop').replace(/.*cannot raise.*\n/, ''), '');
+  await shop.shows('asked-2');
+
+  await shop.command('Focus on Agents View');
+  await shop.row(/shop.*waiting \d+s/).locator('.monaco-tl-twistie').click();
+  const colourOf = (text) => shop.row(text).locator('.label-name').evaluate((label) => getComputedStyle(label).color);
+  await eventually(async () => assert.equal(new Set([await colourOf('+new'), await colourOf('-old'), await colourOf('It asks')]).size, 3));
+  if (process.env.RECORD) await shop.page.screenshot({ path: `${CHECKOUT}/target/queue-in-editor.png` });
+  await shop.command('Dismiss All Finished Agents');
+  await eventually(() => assert.deepEqual(world.agents().filter((agent) => agent.unread), []));
+  world.run('mow', 'agents', 'mute', 'far/job-2');
+  for (const label of [/^shop.*waiting/, /far\/job-2.*Muted/]) {
+    await shop.row(label).hover();
+    await shop.row(label).getByRole('button', { name: 'Dismiss' }).click();
+    if (label.source.includes('shop')) await shop.row(/^shop.*idle/).locator('.monaco-tl-twistie').click();
+  }
+  await eventually(() => assert.deepEqual(new Set(world.agents().map((agent) => agent.state)), new Set(['idle'])));
 });

@@ -2,46 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import http from 'node:http';
-import { after, before, test } from 'node:test';
-import { eventually, scratch } from '../../mow-node/test/helpers.mjs';
-import { MOW, launch } from '../../scripts/browser.mjs';
+import { test } from 'node:test';
+import { eventually } from '../../mow-node/test/helpers.mjs';
+import { MOW } from '../../scripts/browser.mjs';
+import { get, noteNotifications, start } from './agents-page.mjs';
 import { checkAccess } from './helpers.mjs';
-
-let browser;
-before(async () => (browser = await launch()));
-after(() => browser.close());
-
-/** A home with a server, and a browser context that has not opened its page yet. */
-async function start(t, options = {}, ...flags) {
-  const home = scratch(t);
-  const where = { cwd: home, env: { MOW_DISCOVER: '0', HOME: home, PATH: '/usr/bin:/bin' } };
-  const mow = (...words) => execFileSync(MOW, words, { ...where, encoding: 'utf8' });
-  const serve = async (port) => {
-    const child = spawn(MOW, ['serve', '--port', port, ...flags], where);
-    t.after(() => child.kill('SIGKILL'));
-    const [first, link] = String((await once(child.stdout, 'data'))[0]).split('\n');
-    assert.match(first, /^Serving review trends at http:\/\/127\.0\.0\.1:\d+\/#key=\w{64}$/);
-    return { child, link: new URL(link.slice(link.indexOf('http'))) };
-  };
-  const { child, link } = await serve('0');
-  const context = await browser.newContext(options);
-  const errors = [];
-  context.on('weberror', (error) => errors.push(error.error().message));
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(errors, []);
-  });
-  const open = async (url = link.href) => {
-    const page = await context.newPage();
-    await page.goto(url);
-    return { page, says: (selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor({ timeout: 20_000 }) };
-  };
-  const report = (id, ...more) => mow('agents', 'report', '--id', id, ...more);
-  return { home, mow, report, serve, child, link, key: link.hash.slice('#key='.length), context, open };
-}
-
-const get = (link, path, headers = {}) => once(http.get({ host: '127.0.0.1', port: link.port, path, headers }), 'response').then(([response]) => response);
 
 test('the page is live, counts in its title, keeps text as text, and opens by keyboard', async (t) => {
   const { report, open } = await start(t);
@@ -64,20 +29,6 @@ test('the page is live, counts in its title, keeps text as text, and opens by ke
   await says('.entries', 'failed No disk');
   assert.match(await page.evaluate(() => document.activeElement.textContent), /build/);
 });
-
-/** Notes the title of each notification that any tab raises, and of each that it closes. */
-async function noteNotifications(context) {
-  const [raised, closed] = [[], []];
-  await context.exposeFunction('note', (title, isClosed) => (isClosed ? closed : raised).push(title));
-  await context.addInitScript(() => {
-    window.Notification = new Proxy(Notification, {
-      construct: (Real, [title, options]) => (window.note(title), Object.assign(new Real(title, options), { close: () => window.note(title, true) })),
-      // A browser with no screen grants the permission, and still calls it denied.
-      get: (Real, name) => (name === 'permission' ? 'granted' : Real[name]),
-    });
-  });
-  return { raised, closed };
-}
 
 test('ten tabs load and give one notification, which is withdrawn, and a burst is summed up after a tab has closed', async (t) => {
   const { report, open, context } = await start(t, { permissions: ['notifications'] });

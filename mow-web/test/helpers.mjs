@@ -9,6 +9,7 @@ import { chatServer, launch, serve } from '../../scripts/browser.mjs';
 let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
+export const sharedBrowser = () => browser;
 
 export const message = (text, more) => ({ type: 'message', agent: 'lead', level: 'decision', message: text, timestamp: Date.now(), room: 'review', ...more });
 export const record = (project, event, detail, daysAgo = 0) =>

@@ -27,7 +27,7 @@ impl<'a> Tmux<'a> {
         finish(self.command().args(words(line)), "").out.trim().to_owned()
     }
 
-    fn active(&self) -> String {
+    pub fn active(&self) -> String {
         self.run("display-message -p #{pane_id}")
     }
 
