@@ -201,6 +201,11 @@ fn read_numbered(text: &str, is_code_letter: fn(&u8) -> bool) -> Option<(Range<u
     let mut at = start;
     if bytes.get(at).is_some_and(is_code_letter) {
         at += bytes[at..].iter().take_while(|byte| is_code_letter(byte) || byte.is_ascii_digit()).count();
+        // In `SHOP.02-05`, the code is followed by a milestone's number.
+        if bytes.get(at) == Some(&b'.') {
+            at += 1;
+            read_number(bytes, &mut at).filter(|_| text[start..at].bytes().all(|byte| !byte.is_ascii_lowercase()))?;
+        }
         (bytes.get(at) == Some(&b'-')).then_some(())?;
         at += 1;
     }

@@ -21,6 +21,7 @@ mod machines;
 mod own_terminals;
 mod ownership;
 mod problems;
+mod planning;
 mod queue;
 mod real_day;
 mod released;

@@ -46,13 +46,14 @@ fn cause_of_attention(attention: Attention) -> ProjectCause {
     let phase = attention.phase();
     let (identity, state) = match attention.kind() {
         AttentionKind::Verification => (format!("verification {phase}"), State::Waiting),
+        AttentionKind::Halted => (format!("halt {phase} {}", attention.detail()), State::Waiting),
         AttentionKind::Stalled => {
             (format!("stall {phase} {}", attention.since().map_or(0, Timestamp::as_millisecond)), State::Stalled)
         }
     };
     ProjectCause {
         identity,
-        is_identity_reused: attention.kind() == AttentionKind::Verification,
+        is_identity_reused: attention.kind() != AttentionKind::Stalled,
         is_news: true,
         state,
         headline: attention.headline(),

@@ -11,6 +11,8 @@ use crate::{PhaseId, time};
 pub enum AttentionKind {
     /// Its verification waits for a person.
     Verification,
+    /// The work on one of its plans has halted until a person decides.
+    Halted,
     /// It has been silent for too long.
     Stalled,
 }
@@ -36,6 +38,7 @@ impl Attention {
     pub fn headline(&self) -> String {
         match self.kind {
             AttentionKind::Verification => format!("{} awaits verification", self.phase.label()),
+            AttentionKind::Halted => format!("{} has halted", self.phase.label()),
             AttentionKind::Stalled => format!("{} has stalled", self.phase.label()),
         }
     }

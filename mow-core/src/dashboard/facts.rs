@@ -73,6 +73,7 @@ impl<'a> Facts<'a> {
             activity,
             elapsed,
             progress: self.progress,
+            verification: self.verification,
             plans: self.plans().to_vec(),
             worker: listed.map(|row| row.worker.clone()).filter(|worker| !worker.is_empty()),
             pane: board.pins_of(phase).find_map(Pin::pane).or_else(latest_pane).map(str::to_owned),
@@ -138,6 +139,7 @@ impl<'a> Facts<'a> {
             Verification::NeedsPerson { items, since } => {
                 Some(Standing(RowState::Waiting, checks(items), self.ago(since)))
             }
+            Verification::Halted { since } => Some(Standing(RowState::Waiting, halts(self.plans()), self.ago(since))),
             Verification::FoundGaps if self.progress.0 == self.progress.1 => {
                 Some(self.quiet(RowState::Blocked, "Verification found gaps".to_owned()))
             }
@@ -255,4 +257,10 @@ pub(super) fn checks(items: usize) -> String {
         1 => "Verify 1 item by hand".to_owned(),
         _ => format!("Verify {items} items by hand"),
     }
+}
+
+/// Returns which of a phase's plans have halted, in words.
+pub(super) fn halts(plans: &[Plan]) -> String {
+    let halted: Vec<_> = plans.iter().filter(|plan| plan.has_halted()).map(Plan::id).collect();
+    format!("Halted at {}", halted.join(", "))
 }

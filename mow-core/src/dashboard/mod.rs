@@ -10,6 +10,7 @@ pub mod planning;
 mod presence;
 mod row;
 mod sources;
+mod workstreams;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -77,7 +78,11 @@ impl Dashboard {
         for agent in sources.presences().filter(|agent| !agent.row.is_backlog()) {
             phases.entry(agent.row.clone()).or_default().push(agent);
         }
-        let rows = phases.iter().filter_map(|(phase, agents)| Facts::new(&sources, phase, agents, now).row()).collect();
+        let mut rows =
+            phases.iter().filter_map(|(phase, agents)| Facts::new(&sources, phase, agents, now).row()).collect();
+        if !sources.workstreams.is_empty() {
+            workstreams::add_rows(&mut rows, &mut sources, now);
+        }
         Self { sources, rows, now }
     }
 
@@ -90,6 +95,12 @@ impl Dashboard {
     /// One row for each started phase, in order.
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// Returns why there is no row, if the project has planning files.
+    #[doc(hidden)]
+    pub fn why_no_rows(&self) -> Option<String> {
+        self.sources.planning.why_no_rows().filter(|_| self.rows.is_empty())
     }
 
     /// Returns every event in the log, oldest first.
@@ -126,14 +137,20 @@ impl Dashboard {
         shown.into_iter().map(|(pin, _)| pin).collect()
     }
 
-    /// Returns what needs a person beside the pins: verifications that wait, then stalled phases.
+    /// Returns what needs a person beside the pins: verifications that wait and plans that have halted, then stalled phases.
     #[doc(hidden)]
     pub fn attention(&self) -> Vec<Attention> {
-        let verification = |row: &Row| match self.sources.planning.verification(&row.phase)? {
+        let verification = |row: &Row| match row.verification? {
             Verification::NeedsPerson { items, since } => Some(Attention {
                 phase: row.phase.clone(),
                 kind: AttentionKind::Verification,
                 detail: facts::checks(items),
+                since,
+            }),
+            Verification::Halted { since } => Some(Attention {
+                phase: row.phase.clone(),
+                kind: AttentionKind::Halted,
+                detail: facts::halts(&row.plans),
                 since,
             }),
             _ => None,

@@ -82,6 +82,7 @@ pub struct Row {
     pub(super) worker: Option<String>,
     pub(super) pane: Option<String>,
     pub(super) agents: Vec<Agent>,
+    pub(super) verification: Option<super::planning::Verification>,
 }
 
 impl Row {

@@ -26,6 +26,8 @@ pub(super) struct Stated {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub(super) planning: Planning,
+    /// The workstreams that show side by side, each with its name.
+    pub(super) workstreams: Vec<(String, Planning)>,
     pub(super) board: Board,
     pub(super) events: Vec<Event>,
     pub(super) heartbeats: Vec<Heartbeat>,
@@ -71,6 +73,13 @@ impl Sources {
     #[doc(hidden)]
     pub fn with_planning(self, planning: Planning) -> Self {
         Self { planning, ..self }
+    }
+
+    /// Adds workstreams of which none is chosen. Each that has work in progress shows, by its name.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_workstreams(self, workstreams: Vec<(String, Planning)>) -> Self {
+        Self { workstreams, ..self }
     }
 
     /// Adds the project's agents, each with a pin for each of its requests, and those at work elsewhere.

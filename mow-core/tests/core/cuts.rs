@@ -77,7 +77,7 @@ fn a_request_crosses_a_link_as_it_is() {
 #[test]
 fn a_reply_a_cause_a_task_and_a_name_end_in_a_mark_when_they_are_cut() {
     // The second is short once its spaces are joined, but its end was never read.
-    for text in ["word ".repeat(100), format!("word{}end", " ".repeat(3000))] {
+    for text in ["word ".repeat(100), format!("word{}end", " ".repeat(40_000))] {
         let said =
             |event: &str| agent_of(Host::Claude, json!({"hook_event_name": event, "last_assistant_message": text}));
         let prompted = agent_of(Host::Claude, json!({"hook_event_name": "UserPromptSubmit", "prompt": text}));

@@ -35,7 +35,7 @@ pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Li
         lines.extend(complete.iter().map(|row| SummaryRow::from(*row).line(width)));
     }
     if dashboard.rows().is_empty() {
-        lines.push(Line::new().text("No active phases").fit(width));
+        lines.push(no_rows(dashboard).fit(width));
     }
     if !dashboard.recent_events().is_empty() {
         lines.push(pane::rule(width.min(WIDEST_RULE)));
@@ -46,6 +46,12 @@ pub fn dashboard(dashboard: &Dashboard, zone: &TimeZone, width: usize) -> Vec<Li
     lines.extend(alerts.into_iter().map(|pin| pin_line(pin, width)));
     lines.extend(attention.iter().map(|attention| attention_line(attention, width)));
     lines
+}
+
+fn no_rows(dashboard: &Dashboard) -> Line {
+    Line::new()
+        .text("No active phases")
+        .text(&dashboard.why_no_rows().map(|why| format!(": {why}")).unwrap_or_default())
 }
 
 /// A line for each agent of a phase that has several.
@@ -80,15 +86,18 @@ fn milestone_line(dashboard: &Dashboard, width: usize) -> Option<Line> {
     let text = match milestone.current_phase() {
         Some(phase) => format!("{}  {progress}", phase.label()),
         None if milestone.total_phases() == 0 => "No phases in the roadmap".to_owned(),
-        None => progress,
+        None => milestone.shipped_as().map_or(progress.clone(), |version| format!("{version} shipped  {progress}")),
     };
     Some(Line::new().text(" AUTO-ADVANCE  ").text(&text).exactly(width).restyle(Style::PLAIN.bg(27).fg(231).bold()))
 }
 
 /// What needs a person beside the pins, in their form.
 fn attention_line(attention: &Attention, width: usize) -> Line {
-    let (icon, heading) =
-        if attention.kind() == AttentionKind::Verification { ("⚠ ", "VERIFY") } else { ("◌ ", "STALLED") };
+    let (icon, heading) = match attention.kind() {
+        AttentionKind::Verification => ("⚠ ", "VERIFY"),
+        AttentionKind::Halted => ("⚠ ", "HALTED"),
+        _ => ("◌ ", "STALLED"),
+    };
     let start = tag(Line::new().styled(icon, Style::WARN.bold()), Some(attention.phase()));
     start.styled(heading, Style::BOLD).text(": ").text(attention.detail()).fit(width)
 }
@@ -96,6 +105,6 @@ fn attention_line(attention: &Attention, width: usize) -> Line {
 /// Returns the sequence that makes the window's title say who has waited longest.
 #[doc(hidden)]
 pub fn dashboard_title(dashboard: &Dashboard) -> String {
-    let verifications = dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification);
+    let verifications = dashboard.attention().into_iter().filter(|it| it.kind() != AttentionKind::Stalled);
     title_of(dashboard.alerts().into_iter().map(Pin::headline).chain(verifications.map(|it| it.headline())))
 }

@@ -29,11 +29,13 @@ pub fn status_line(dashboard: &Dashboard) -> Line {
         let who = if who.is_empty() { String::new() } else { format!(" ({})", who.join(", ")) };
         line = line.text(", ").styled(&(what + &who), style.bold());
     }
-    let verifications: Vec<_> =
-        dashboard.attention().into_iter().filter(|it| it.kind() == AttentionKind::Verification).collect();
-    if let Some(first) = verifications.first() {
-        let text = format!("{} awaiting verification ({})", verifications.len(), first.phase().label());
-        line = line.text(", ").styled(&text, Style::WARN.bold());
+    for (kind, words) in [(AttentionKind::Verification, "awaiting verification"), (AttentionKind::Halted, "halted")] {
+        let all: Vec<_> = dashboard.attention().into_iter().filter(|it| it.kind() == kind).collect();
+        if let Some(first) = all.first() {
+            line = line
+                .text(", ")
+                .styled(&format!("{} {words} ({})", all.len(), first.phase().label()), Style::WARN.bold());
+        }
     }
     for state in held.into_iter().chain([RowState::Idle, RowState::Stalled]) {
         if rows(state) > 0 {

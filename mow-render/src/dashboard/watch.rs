@@ -232,7 +232,12 @@ fn board_page(dashboard: &Dashboard, stop: Stop<'_>, zone: &TimeZone, width: usi
     }
     lines.extend(fold.then(|| gutter(Line::new(), false).append(&folded(&complete))));
     if dashboard.rows().is_empty() {
-        lines.push(Line::new().text("  No active phases. Each agent that starts in this project gets a row here."));
+        lines.push(
+            Line::new()
+                .text("  ")
+                .append(&super::no_rows(dashboard))
+                .text(". Each agent that starts in this project gets a row here."),
+        );
     }
     add_events(&mut lines, dashboard.recent_events().iter(), zone, width, room);
     lines

@@ -72,15 +72,31 @@ impl<'a> Folder<'a> {
         or_warn(file::read_checked(&path, warnings), warnings).map(|text| (path, text))
     }
 
-    /// The active workstream's folder, which is read in place of this one.
+    /// The chosen workstream's folder, which is read in place of this one.
     fn workstream(&self, warnings: &mut Vec<Warning>) -> Option<Self> {
+        // Only a name that the folder lists is followed, so neither can point elsewhere.
+        let open =
+            |name: &str, warnings: &mut Vec<Warning>| self.child("workstreams", warnings)?.child(name.trim(), warnings);
+        let told = std::env::var("GSD_WORKSTREAM").ok().filter(|name| !name.trim().is_empty());
+        if let Some((name, all)) = told.zip(self.find("workstreams")) {
+            match open(&name, warnings) {
+                None => warnings.push(Warning::new(&all, Problem::new("GSD_WORKSTREAM names no folder here"))),
+                found => return found,
+            }
+        }
         let (path, name) = self.read("active-workstream", warnings).filter(|(_, name)| !name.trim().is_empty())?;
-        // Only a name that the folder lists is followed, so the file cannot point elsewhere.
-        let found = self.child("workstreams", warnings).and_then(|all| all.child(name.trim(), warnings));
+        let found = open(&name, warnings);
         if found.is_none() {
             warnings.push(Warning::new(&path, Problem::at(1, "it names no folder in workstreams/")));
         }
         found
+    }
+
+    /// Each folder in `workstreams/`, with its name.
+    fn workstreams(&self, warnings: &mut Vec<Warning>) -> Vec<(String, Self)> {
+        let Some(all) = self.child("workstreams", warnings) else { return Vec::new() };
+        let names = all.names.iter().filter(|name| !name.starts_with('.') && all.path.join(name).is_dir());
+        names.filter_map(|name| Some((name.clone(), all.child(name, warnings)?))).collect()
     }
 
     fn config(&self, warnings: &mut Vec<Warning>) -> Option<Config> {
@@ -158,6 +174,9 @@ impl<'a> Folder<'a> {
                 warnings.push(Warning::new(path, Problem::new(reason)));
             }
         }
+        // Only a dashboard with no rows needs the names in `phases/`.
+        let unread = self.find("phases").filter(|_| folders.is_empty()).and_then(|phases| file::list(&phases).ok());
+        planning.note_names(&self.names, &unread.unwrap_or_default());
         folders.into_iter().for_each(|(_, folder)| planning.add_folder(folder));
         if let Some(milestones) = self.find("milestones") {
             let names = or_warn(file::list(&milestones), warnings);
@@ -223,13 +242,20 @@ impl Project {
             .chain(of_heartbeats)
             .collect();
         let planning = self.with_worktrees(&folder, &places_and_phases, warnings);
+        let mut workstreams = Vec::new();
+        for (name, own) in folder.workstreams(warnings) {
+            workstreams.push((name, self.with_worktrees(&own, &places_and_phases, warnings)));
+        }
         let lists = [
             self.git_folder().map(|git| git.join("worktrees")),
             self.main_checkout().map(|main| main.join(CLAUDE_WORKTREES)),
         ];
         let folders = visited.take().into_iter().chain(lists.into_iter().flatten()).collect();
-        let sources =
-            Sources::new(board, events).with_planning(planning).with_heartbeats(heartbeats).with_config(config.clone());
+        let sources = Sources::new(board, events)
+            .with_planning(planning)
+            .with_workstreams(workstreams)
+            .with_heartbeats(heartbeats)
+            .with_config(config.clone());
         ProjectFiles { sources, config, folders }
     }
 

@@ -11,11 +11,16 @@ use super::{
 };
 use crate::{
     PhaseId, Problem,
-    text::{capitalize, words},
+    text::{capitalize, quote, words},
     time,
 };
 
 const MOST_PROBLEMS: usize = 5;
+const COMPLETE: &str = "complete";
+const HALTED: &str = "halted";
+/// A summary whose status starts with one of these words completes its plan.
+const MEANS_COMPLETE: &[&str] =
+    &["complete", "completed", "done", "finished", "success", "succeeded", "passed", "verified", "shipped"];
 
 /// One plan of a phase.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +45,10 @@ impl Plan {
     /// Returns whether the plan is complete.
     pub fn is_complete(&self) -> bool {
         self.status == "complete"
+    }
+
+    pub(crate) fn has_halted(&self) -> bool {
+        self.status == HALTED
     }
 
     /// Returns how long the plan took.
@@ -86,16 +95,15 @@ impl PhaseFolder {
         documents.sort_by_key(|document| !document.file.contains('/'));
         let of_kind = |kind| documents.iter().filter(move |document| document.kind == kind);
         let by_number = |kind| of_kind(kind).map(|document| (&document.number, document.file)).collect::<Files<'_>>();
-        let (plan_files, summaries) = (by_number(Kind::Plan), by_number(Kind::Summary));
-
-        let mut problems = Vec::new();
+        let (plan_files, mut problems) = (by_number(Kind::Plan), Vec::new());
+        let summaries = read_summaries(&by_number(Kind::Summary), &mut read, &mut problems);
         let mut plans = Vec::new();
         if let Some(status) = of_kind(Kind::Status).next() {
             let text = read(status.file).unwrap_or_default();
             let table = Table::find(&text, "plan progress", "plan");
             let found = garbled(&text).into_iter().chain(table.missing_column("Plan Progress", "Plan"));
             plans = listed_plans(&table);
-            let found = found.chain(catch_up(&mut plans, &summaries, &mut read));
+            let found = found.chain(catch_up(&mut plans, &summaries));
             problems.extend(found.take(MOST_PROBLEMS).map(|problem| (status.file.to_owned(), problem)));
         }
         let has_only_summaries = plans.is_empty() && plan_files.is_empty();
@@ -115,6 +123,11 @@ impl PhaseFolder {
             Some(awaited) if verification.is_none_or(|known| known == Verification::Approved) => (Some(awaited), trial),
             _ => (verification, verification_file),
         };
+        let halted = summaries.values().find(|summary| summary.status == HALTED);
+        let (verification, verification_file) = match halted.filter(|_| plans.iter().any(Plan::has_halted)) {
+            Some(summary) => (Some(Verification::Halted { since: None }), Some(summary.file)),
+            None => (verification, verification_file),
+        };
         let stages = [(Kind::Research, "Researching"), (Kind::Context, "Discussing")];
         let stage = stages.into_iter().find_map(|(kind, stage)| of_kind(kind).next().map(|_| stage));
         let has_work = !plans.is_empty() || documents.iter().any(|document| document.kind != Kind::Status);
@@ -125,7 +138,10 @@ impl PhaseFolder {
     /// If it waits for a person and does not say since when, takes the time at which `modified` says that file was written.
     #[must_use]
     pub fn dated(mut self, modified: impl FnOnce(&str) -> Option<Timestamp>) -> Self {
-        if let Some(Verification::NeedsPerson { since: since @ None, .. }) = &mut self.verification {
+        if let Some(
+            Verification::NeedsPerson { since: since @ None, .. } | Verification::Halted { since: since @ None },
+        ) = &mut self.verification
+        {
             *since = self.verification_file.as_deref().and_then(modified);
         }
         self
@@ -175,23 +191,47 @@ fn status_of(file: &str, read: &mut impl FnMut(&str) -> Option<String>) -> Optio
     read(file).and_then(|text| front_matter(&text, "status")).map(|status| words(&status))
 }
 
+/// A plan's summary, and the status that it gives that plan.
+struct Summary<'a> {
+    file: &'a str,
+    status: String,
+}
+
+type Summaries<'a> = BTreeMap<&'a Option<Number>, Summary<'a>>;
+
+/// Only a status that is known to mean so completes a plan, or none. Any status that is not known is a problem.
+fn read_summaries<'a>(
+    files: &Files<'a>,
+    read: &mut impl FnMut(&str) -> Option<String>,
+    problems: &mut Vec<(String, Problem)>,
+) -> Summaries<'a> {
+    let mut summaries = Summaries::new();
+    for (number, file) in files {
+        let written = status_of(file, read).filter(|status| !status.is_empty());
+        let status = written.filter(|status| !MEANS_COMPLETE.contains(&status.split(' ').next().unwrap_or_default()));
+        if let Some(odd) = status.as_deref().filter(|status| !matches!(*status, HALTED | "blocked" | "superseded")) {
+            let reason = format!("the status {} is not known to mean complete, so its plan is not", quote(odd));
+            problems.push(((*file).to_owned(), Problem::new(reason)));
+        }
+        summaries.insert(*number, Summary { file, status: status.unwrap_or_else(|| COMPLETE.to_owned()) });
+    }
+    summaries
+}
+
 fn plans_of_files(
     phase: &PhaseId,
     plans: &Files<'_>,
-    summaries: &Files<'_>,
+    summaries: &Summaries<'_>,
     read: &mut impl FnMut(&str) -> Option<String>,
 ) -> Vec<Plan> {
     // Where the plans were cleaned away, each numbered summary stands for one.
     let instead = summaries.iter().filter(|(number, _)| plans.is_empty() && number.is_some());
+    let instead = instead.map(|(number, summary)| (number, &summary.file));
     let plan = |(number, file): (&&Option<Number>, &&str)| {
-        if status_of(file, read).as_deref() == Some("superseded") {
+        let status = summaries.get(number).map_or("not started", |summary| &summary.status);
+        if status == "superseded" || status_of(file, read).as_deref() == Some("superseded") {
             return None;
         }
-        let status = match summaries.get(number).map(|summary| status_of(summary, read)) {
-            None => "not started",
-            Some(Some(status)) if status == "blocked" => "blocked",
-            Some(_) => "complete",
-        };
         let id = match number {
             Some((number, letter)) => format!("{}-{number:02}{letter}", phase.short()),
             None => phase.short().to_owned(),
@@ -202,19 +242,19 @@ fn plans_of_files(
 }
 
 /// Completes each plan whose summary the status file has not caught up with, and reports those on which the two disagree.
-fn catch_up(plans: &mut [Plan], summaries: &Files<'_>, read: &mut impl FnMut(&str) -> Option<String>) -> Vec<Problem> {
+fn catch_up(plans: &mut [Plan], summaries: &Summaries<'_>) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for plan in plans.iter_mut().filter(|plan| !plan.is_complete()) {
+    for plan in plans {
         let id = plan.id.to_ascii_lowercase();
         let numbers =
             id.split(['-', '_', ' ', ':']).skip_while(|part| plan_number(part).is_none()).map_while(plan_number);
-        let Some(summary) = summaries.get(&numbers.last()) else { continue };
-        match (&*plan.status, status_of(summary, read).as_deref()) {
-            (_, Some("blocked")) => {}
-            ("not started" | "pending" | "in progress", _) => plan.status = "complete".to_owned(),
-            (status, _) => {
-                problems.push(Problem::new(format!("it says that plan {} is {status}, yet {summary} exists", plan.id)))
+        let Some(Summary { file, status }) = summaries.get(&numbers.last()) else { continue };
+        match (&*plan.status, &**status) {
+            (_, HALTED) | ("not started" | "pending" | "in progress", COMPLETE) => plan.status.clone_from(status),
+            (listed, COMPLETE) if listed != COMPLETE => {
+                problems.push(Problem::new(format!("it says that plan {} is {listed}, yet {file} exists", plan.id)))
             }
+            _ => {}
         }
     }
     problems

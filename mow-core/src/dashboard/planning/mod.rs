@@ -41,6 +41,10 @@ pub struct Planning {
     roadmap: Roadmap,
     named_milestone: Option<String>,
     current_milestone: Option<usize>,
+    /// The names of the Markdown files at its top, and of the folders that stand for no phase or workstream in progress.
+    files: Vec<String>,
+    unnumbered_folders: Vec<String>,
+    resting_workstreams: Vec<String>,
 }
 
 impl Planning {
@@ -156,7 +160,9 @@ impl Planning {
 
     /// Adds a folder of `phases/`. Of two for one phase, the one with more plans counts.
     pub fn add_folder(&mut self, folder: PhaseFolder) {
-        let size = |folder: &PhaseFolder| (folder.plans.len(), folder.has_work);
+        // `SHOP.02-05` is of a later milestone than `SHOP.01-05`.
+        let milestone = |folder: &PhaseFolder| folder.phase.code()?.split_once('.')?.1.parse::<u32>().ok();
+        let size = |folder: &PhaseFolder| (milestone(folder), folder.plans.len(), folder.has_work);
         if !folder.phase.is_backlog() && self.folders.get(&folder.phase).is_none_or(|known| size(known) < size(&folder))
         {
             self.folders.insert(folder.phase.clone(), folder);
@@ -182,6 +188,44 @@ impl Planning {
     /// Notes a phase whose folder has moved to `milestones/`.
     pub fn add_archived(&mut self, phase: PhaseId) {
         self.archived.insert(phase);
+    }
+
+    /// Notes the names at the top of the planning folder, and those of the folders in `phases/`.
+    pub fn note_names(&mut self, at_top: &[String], phase_folders: &[String]) {
+        self.files = at_top.iter().filter(|name| name.to_ascii_lowercase().ends_with(".md")).cloned().collect();
+        let is_unnumbered = |name: &&String| !name.starts_with('.') && self.phase_of(name).is_none();
+        self.unnumbered_folders = phase_folders.iter().filter(is_unnumbered).cloned().collect();
+    }
+
+    pub(crate) fn note_resting_workstream(&mut self, name: String) {
+        self.resting_workstreams.push(name);
+    }
+
+    /// Returns why these files give no row, if there are any files.
+    pub(crate) fn why_no_rows(&self) -> Option<String> {
+        let milestone = self.milestone();
+        let has_roadmap = self.files.iter().any(|name| name.eq_ignore_ascii_case("ROADMAP.md"));
+        Some(if !self.resting_workstreams.is_empty() {
+            format!("no workstream has work in progress ({})", self.resting_workstreams.join(", "))
+        } else if !self.table.is_empty() {
+            "STATE.md lists only phases that have not started".to_owned()
+        } else if let Some(name) = self.unnumbered_folders.first() {
+            format!("phases/{name} has no phase number")
+        } else if let Some(version) = milestone.shipped_as() {
+            format!("{version} has shipped")
+        } else if let Some(next) = milestone.current_phase() {
+            format!("{} is next, and has no files in phases/ yet", next.label())
+        } else if milestone.total_phases() > 0 || !self.archived.is_empty() {
+            "all are complete or archived".to_owned()
+        } else if !self.folders.is_empty() {
+            "the folders in phases/ are empty".to_owned()
+        } else if has_roadmap {
+            "ROADMAP.md has no line such as `### Phase 1: Name`".to_owned()
+        } else if !self.files.is_empty() {
+            "there is no ROADMAP.md, and nothing in phases/".to_owned()
+        } else {
+            return None;
+        })
     }
 
     /// Returns how far the milestone in progress has come.

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     markdown::{self, heading},
-    roadmap_line::{Entry, checklist, phase_entry, planned, progress_row, says_superseded, summary, version},
+    roadmap_line::{
+        Entry, checklist, collapsed, phase_entry, planned, progress_row, says_superseded, summary, version,
+    },
 };
 use crate::{
     Percent, PhaseId,
@@ -18,6 +20,7 @@ pub struct Milestone {
     current: Option<PhaseId>,
     done: usize,
     total: usize,
+    shipped: Option<String>,
 }
 
 impl Milestone {
@@ -36,6 +39,11 @@ impl Milestone {
         self.total
     }
 
+    /// Returns its version, if all that the roadmap says of it is that it has shipped.
+    pub fn shipped_as(&self) -> Option<&str> {
+        self.shipped.as_deref()
+    }
+
     /// Complete phases over all phases.
     pub fn percent(&self) -> Percent {
         Percent::of(self.done, self.total)
@@ -48,6 +56,8 @@ struct Section {
     title: String,
     marked_current: bool,
     has_checklist: bool,
+    /// Its version as written, if it is collapsed to one line.
+    collapsed_as: Option<String>,
     entries: BTreeMap<PhaseId, Entry>,
 }
 
@@ -141,7 +151,32 @@ impl Roadmap {
             }
         }
         rows.into_iter().for_each(|row| roadmap.note_progress(row, &versions));
+        roadmap.add_last_collapsed(text);
         roadmap
+    }
+
+    /// Between milestones a roadmap may list no open phase, and have only a line for each milestone that has shipped.
+    fn add_last_collapsed(&mut self, text: &str) {
+        let lines = markdown::lines(text).filter_map(|(_, line)| collapsed(line));
+        let Some((name, phases)) = lines.max_by_key(|(_, phases)| *phases.end()) else { return };
+        let first = PhaseId::from(*phases.start());
+        let mut listed = self.sections.iter().flat_map(|section| section.entries.values());
+        if !listed.all(|entry| entry.phase < first && (entry.complete || entry.archived || entry.is_dropped())) {
+            return;
+        }
+        self.shipped.extend(version(name));
+        self.sections.push(Section {
+            version: version(name),
+            collapsed_as: Some(name.to_owned()),
+            ..Section::default()
+        });
+        for phase in phases {
+            self.list(
+                self.sections.len() - 1,
+                Entry { complete: true, archived: true, ..Entry::new(phase.into(), "") },
+                true,
+            );
+        }
     }
 
     /// Takes in a row of the progress table. It is often stale, so it can complete a phase and never undo that.
@@ -247,14 +282,14 @@ impl Roadmap {
         is_archived: impl Fn(&PhaseId) -> bool,
         folders: &BTreeMap<PhaseId, super::PhaseFolder>,
     ) -> Milestone {
-        let mut entries: BTreeMap<_, _> =
-            match current.or_else(|| self.last_if_between(|entry| entry.complete || is_archived(&entry.phase))) {
-                Some(section) => self.sections[section].entries.iter().collect(),
-                None => {
-                    let all = self.sections.iter().flat_map(|section| &section.entries);
-                    all.filter(|(phase, entry)| !entry.archived && !is_archived(phase)).collect()
-                }
-            };
+        let shown = current.or_else(|| self.last_if_between(|entry| entry.complete || is_archived(&entry.phase)));
+        let mut entries: BTreeMap<_, _> = match shown {
+            Some(section) => self.sections[section].entries.iter().collect(),
+            None => {
+                let all = self.sections.iter().flat_map(|section| &section.entries);
+                all.filter(|(phase, entry)| !entry.archived && !is_archived(phase)).collect()
+            }
+        };
         entries.retain(|_, entry| !entry.is_dropped());
         let is_done = |entry: &&&Entry| {
             entry.complete || folders.get(&entry.phase).is_some_and(|folder| folder.is_finished(entry.open_plans()))
@@ -265,6 +300,7 @@ impl Roadmap {
             current: unfinished().find(has_plans).or_else(|| unfinished().next()).map(|entry| entry.phase.clone()),
             done: entries.len() - unfinished().count(),
             total: entries.len(),
+            shipped: shown.and_then(|section| self.sections[section].collapsed_as.clone()),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What one line of `ROADMAP.md` says.
 
+use std::ops::RangeInclusive;
+
 use super::{
     markdown::{cells, plain},
     state::fraction,
@@ -26,7 +28,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn new(phase: PhaseId, title: &str) -> Self {
+    pub(super) fn new(phase: PhaseId, title: &str) -> Self {
         let (name, complete) = without_marks(title);
         Self { phase, name, complete, struck: false, is_superseded: false, archived: false, plans: None, planned: None }
     }
@@ -114,12 +116,37 @@ fn leading_id(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<(Ph
     }
 }
 
-/// Reads `**Phase 7: Name** - goal`.
+/// Returns what follows a project's code and a milestone's number, as in `SHOP.02] 05: Name`.
+fn after_code(text: &str) -> Option<&str> {
+    let (tag, rest) = text.split_once(']')?;
+    let (code, milestone) = tag.split_once('.')?;
+    let is_a_tag = code.bytes().all(|byte| byte.is_ascii_alphanumeric()) && milestone.parse::<u32>().is_ok();
+    is_a_tag.then(|| rest.trim_start())
+}
+
+/// Reads a shipped milestone that is collapsed to one line, as `✅ v1.3 — Phases 41-43` is. It gives its version as written, and its phases.
+pub(super) fn collapsed(line: &str) -> Option<(&str, RangeInclusive<u32>)> {
+    const MOST_PHASES: u32 = 200;
+    if !line.contains('✅') && !line.to_ascii_lowercase().contains("shipped") {
+        return None;
+    }
+    let is_a_version = |word: &&str| word.starts_with(['v', 'V']) && version(word).is_some();
+    let name = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '.').find(is_a_version)?;
+    let after_word = &line[line.to_ascii_lowercase().rfind("phase")? + "phase".len()..];
+    let range = after_word.trim_start_matches(['s', 'S', ':', ' ']);
+    let range = &range[..range.find(|c: char| !c.is_ascii_digit() && !"-–. ".contains(c)).unwrap_or(range.len())];
+    let mut ends = range.split(['-', '–']).map_while(|end| end.trim().split(['.', ' ']).next()?.parse::<u32>().ok());
+    let first = ends.next()?;
+    let last = ends.next().filter(|last| (first..first.saturating_add(MOST_PHASES)).contains(last));
+    Some((name, first..=last.unwrap_or(first)))
+}
+
+/// Reads `**Phase 7: Name** - goal`, or `[SHOP.02] 07: Name`.
 pub(super) fn phase_entry(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<Entry> {
     let start = text.trim_start_matches(|c: char| !c.is_alphanumeric());
     let dress = &text[..text.len() - start.len()];
-    strip_prefix_ci(start, "phase")?;
-    let (phase, rest) = leading_id(start, is_milestone)?;
+    let numbered = after_code(start).filter(|_| dress.ends_with('['));
+    let (phase, rest) = leading_id(numbered.or(strip_prefix_ci(start, "phase").map(|_| start))?, is_milestone)?;
     let after_id = rest.trim_start_matches(['*', '~', ' ']);
     // `Phase 7.1 (INSERTED): Name`
     let after_id = after_id
@@ -144,7 +171,8 @@ pub(super) fn phase_entry(text: &str, is_milestone: impl Fn(&PhaseId) -> bool) -
 pub(super) fn progress_row(line: &str, is_milestone: impl Fn(&PhaseId) -> bool) -> Option<(Entry, Option<String>)> {
     let cells = cells(line);
     let (first, others) = cells.split_first()?;
-    let (phase, title) = leading_id(first.trim_start_matches(['[', '~', '*']), is_milestone)?;
+    let start = first.trim_start_matches(['[', '~', '*']);
+    let (phase, title) = leading_id(after_code(start).unwrap_or(start), is_milestone)?;
     let entry = Entry::new(phase, title.trim_start_matches(['.', ':', '-', '–', '—', ' ']));
     // A cell that starts with `Complete` may be the name, in a column of its own.
     let is_complete = |cell: &str| {

@@ -12,15 +12,22 @@ pub(crate) enum Verification {
         items: usize,
         since: Option<Timestamp>,
     },
-    /// That person has.
+    /// The work on a plan has halted, since then, until a person decides.
+    Halted {
+        since: Option<Timestamp>,
+    },
+    /// That person has checked or decided.
     Approved,
     FoundGaps,
 }
 
 impl Verification {
-    /// Returns what `UAT.md` says, if its tests still await the person.
+    /// Returns what `UAT.md` says, if its tests still await the person, or have found gaps.
     pub(super) fn of_trial(text: &str) -> Option<Self> {
         let status = words(&front_matter(text, "status")?);
+        if status == "diagnosed" {
+            return Some(Self::FoundGaps);
+        }
         let is_pending = |line: &&str| matches!(&*words(line), "result pending");
         let since = front_matter(text, "updated").and_then(|written| time::parse(&written));
         matches!(&*status, "testing" | "partial" | "pending" | "in progress")
@@ -34,6 +41,7 @@ impl Verification {
             "gaps found" => Some(Self::FoundGaps),
             "human needed" => Some(match acceptance().as_deref().and_then(status).as_deref() {
                 Some("complete" | "completed" | "passed" | "resolved") => Self::Approved,
+                Some("diagnosed") => Self::FoundGaps,
                 _ => Self::NeedsPerson {
                     items: front_matter_items(text, "human_verification"),
                     since: front_matter(text, "verified").and_then(|written| time::parse(&written)),
