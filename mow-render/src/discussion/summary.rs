@@ -112,7 +112,9 @@ impl Discussion<'_> {
         let references = Some(references.join(", ")).filter(|text| !text.is_empty());
         let facts = match reading.discussion() {
             Some(_) => {
-                vec![("合意: ", reading.consensus().or(Some("—"))), ("参照: ", references.as_deref().or(Some("—")))]
+                let [agreed, cited] =
+                    if is_in_japanese(reading) { ["合意: ", "参照: "] } else { ["Consensus: ", "Cites: "] };
+                vec![(agreed, reading.consensus().or(Some("—"))), (cited, references.as_deref().or(Some("—")))]
             }
             None => vec![("Summary: ", reading.summary())],
         };
@@ -135,6 +137,13 @@ impl Discussion<'_> {
         lines.truncate(room);
         lines
     }
+}
+
+/// Goes by the consensus, or with none by the latest lines. The team's prompts are in English or in Japanese.
+fn is_in_japanese(reading: &Reading<'_>) -> bool {
+    let is_japanese = |text: &str| text.contains(|c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}'));
+    let mut latest = reading.discussion_lines().take(CARD_LINES);
+    reading.consensus().map_or_else(|| latest.any(|(text, _)| is_japanese(text)), is_japanese)
 }
 
 fn waiting() -> Line {
