@@ -75,13 +75,28 @@ impl Repository {
         (self.checkout != self.main || self.is_bare()).then(|| self.checkout.file_name()?.to_str())?
     }
 
-    /// Returns the URL of `origin`, else of the first remote.
-    pub(crate) fn remote(&self) -> Option<String> {
-        let (config, _) = file::read_start(&self.common.join("config"), 256 * 1024).ok()??;
-        let section =
-            ["upstream\"]", "origin\"]", ""].iter().find_map(|name| config.split_once(&format!("[remote \"{name}")))?.1;
-        let mut settings = section.lines().skip(1).map(str::trim).take_while(|line| !line.starts_with('['));
-        settings.find_map(|line| Some(line.strip_prefix("url")?.trim_start().strip_prefix('=')?.trim().to_owned()))
+    /// Returns the URL of `origin` or else of the first remote, and that of `upstream`.
+    pub(crate) fn remotes(&self) -> (Option<String>, Option<String>) {
+        let (config, _) = file::read_start(&self.common.join("config"), 256 * 1024).ok().flatten().unwrap_or_default();
+        let url_of = |name: &str| {
+            let (_, section) = config.split_once(&format!("[remote \"{name}"))?;
+            let mut settings = section.lines().skip(1).map(str::trim).take_while(|line| !line.starts_with('['));
+            settings.find_map(|line| Some(line.strip_prefix("url")?.trim_start().strip_prefix('=')?.trim().to_owned()))
+        };
+        let upstream = url_of("upstream\"]");
+        (url_of("origin\"]").or_else(|| url_of("").filter(|_| upstream.is_none())), upstream)
+    }
+
+    /// Returns when the checkout was made, where the file system tells.
+    pub(crate) fn made(&self) -> Option<Timestamp> {
+        fs::metadata(&self.own).ok()?.created().ok()?.try_into().ok()
+    }
+
+    /// Returns a number that no other repository on this machine has, and that stays when it moves.
+    pub(crate) fn mark(&self) -> Option<u64> {
+        let metadata = fs::metadata(&self.common).ok()?;
+        let made = Timestamp::try_from(metadata.created().ok()?).ok()?.as_nanosecond() as u64;
+        Some(made ^ crate::growing::Stamp::of(&metadata).identity.rotate_right(24))
     }
 
     pub(crate) fn head(&self) -> PathBuf {

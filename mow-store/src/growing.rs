@@ -18,7 +18,7 @@ const FINGERPRINT_BYTES: usize = 256;
 /// What tells one state of a file from another without reading it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stamp {
-    identity: u64,
+    pub(crate) identity: u64,
     modified: Option<SystemTime>,
     pub(crate) size: u64,
 }

@@ -30,6 +30,8 @@ export interface Project {
   label: string;
   other_ids?: string[];
   guessed_folders?: string[];
+  apart_folders?: string[];
+  own_folders?: string[];
   verdicts: Verdicts;
   windows: Record<string, Span>;
   weeks: Week[];

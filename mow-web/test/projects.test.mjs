@@ -1,7 +1,7 @@
 // Which project the page counts a record under while real repositories come, move and go.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -31,37 +31,38 @@ for (const remote of ['git@example.test:shop', undefined]) {
     fs.renameSync(`${disk}/old`, `${disk}/new`);
     review(root, `${disk}/new/shop`, remote);
     await says('#answer', '2 of 2');
-    assert.deepEqual([await page.textContent('#scope'), await page.textContent('#unknown')], ['shop', '']);
-    assert.equal((await page.textContent('#namesakes')).includes('A guess'), !remote);
+    assert.deepEqual([await page.textContent('#scope'), await page.textContent('#unknown'), await page.textContent('#namesakes')], ['shop', '', '']);
   });
 }
 
 test("a guess lists its folders, and the page's advice applies at once, in both places", async (t) => {
   const [disk, { page, says, root }] = [scratch(t), await open(t, {})];
-  for (const owner of ['acme', 'zeta']) review(root, `${disk}/${owner}/api`);
-  await says('#project-list', /api \(acme\).*api \(zeta\)/);
-  fs.rmSync(`${disk}/acme`, { recursive: true });
+  review(root, `${disk}/zeta/api`);
+  write(`${root}/gone/memory/squad-metrics.jsonl`, inFolder(`${disk}/acme/api`, verdicts('api', 'REVISE', 1, 1)));
   await says('#namesakes', 'only by a guess');
   await project(page, 'api').click();
-  await says('#namesakes', /A guess: .* acme\/api.*"separate_projects": \["acme\/api"\] to ~\/\.config\/mow\/config\.json/);
+  await says('#namesakes', /A guess: .* acme\/api.* in ~\/\.config\/mow\/config\.json/);
   assert.match(execFileSync(MOW, ['reviews', '--root', root], { env: { MOW_DISCOVER: '0', HOME: root }, encoding: 'utf8' }), /A guess: api includes the records of acme\/api/);
-  write(`${root}/.config/mow/config.json`, '{"separate_projects": ["acme/api"]}');
-  await says('#namesakes', /^Counted apart from api .*"same_projects": \[\["api"\]\] to ~/);
-  write(`${root}/.config/mow/config.json`, '{"feedback": {"same_projects": [["api"]]}}');
+  const paste = async () => write(`${root}/.config/mow/config.json`, /\{.*?\}/.exec(await page.textContent('#namesakes'))[0]);
+  await paste();
+  await says('#namesakes', /^Counted apart from api /);
+  await paste();
   await says('#answer', '2 of 2');
   assert.deepEqual([await page.textContent('#scope'), await page.textContent('#namesakes')], ['api', '']);
 });
 
-test("another machine's subfolder and worktree join their project, a warning leads to its file, and 90 days stays", async (t) => {
+test("another machine's folder and subfolder join their project, a warning leads to its file, and 90 days stays", async (t) => {
   const [disk, theirs] = [scratch(t), scratch(t)];
-  write(`${theirs}/-u-shop-web/memory/squad-metrics.jsonl`, inFolder('/u/shop/web', verdicts('shop', 'APPROVE', 1, 1)));
-  write(`${theirs}/-u-fix/memory/squad-metrics.jsonl`, `${inFolder('/u/fix', verdicts('shop', 'APPROVE', 1, 2))}broken\n`);
+  write(`${theirs}/-u-shop-web/memory/squad-metrics.jsonl`, inFolder('/u/shop/web', verdicts('web', 'APPROVE', 1, 1)));
+  write(`${theirs}/-u-fix/memory/squad-metrics.jsonl`, `${inFolder('/u/shop', verdicts('shop', 'APPROVE', 1, 2))}broken\n`);
   execFileSync('git', ['init', '-q', `${disk}/shop`]);
   const own = { shop: inFolder(`${disk}/shop`, verdicts('shop', 'REVISE', 1, 100)) };
-  const { page, says } = await open(t, own, { flags: ['--member', `two=${theirs}`] });
+  const { page, says, root } = await open(t, own, { flags: ['--member', `two=${theirs}`] });
   assert.deepEqual(await page.locator('#project-list .name').allTextContents(), ['All projects', 'shop']);
   await page.locator('#warning-count').click();
-  await says('.causes', /mow reviews prints each file's path[^]*shop, member two, worktree fix, line 3/);
+  await says('.causes', /prints each file's path[^]*shop, member two.*, line 3/);
+  const [, ...advice] = (await page.textContent('.causes code')).split(' ');
+  assert.match(spawnSync(MOW, advice, { env: { MOW_DISCOVER: '0', HOME: root }, encoding: 'utf8' }).stderr, /-u-fix.memory.squad-metrics.jsonl:3/);
   await page.getByRole('button', { name: '90d' }).click();
   await page.getByLabel('Member').selectOption('two');
   await says('#answer', /0 of 3.* 90 days.*for two/);

@@ -1,4 +1,5 @@
 use std::{
+    path::Path,
     process::{Command, Stdio},
     time::Duration,
 };
@@ -61,12 +62,17 @@ impl Hook {
         let Some(report) = host.report(&text)? else { return Ok(()) };
         let cwd = report.cwd().map_or(context.cwd.clone(), |cwd| context.cwd.join(cwd));
         let cwd = cwd.to_string_lossy();
+        let begins_or_ends_a_turn = report.begins_or_ends_a_turn();
         let reported = take(&machine, report.with_cwd(&cwd));
+        if begins_or_ends_a_turn && setup.is_some_and(|setup| setup.tells_reviews) {
+            machine.remember_checkout(Path::new(&*cwd));
+        }
         if self.reviews
             && setup.is_some_and(|setup| setup.tells_reviews)
             && let Some(words) = LastWords::parse(&text)
         {
             mow_store::append_last_words(None, &cwd, &words)?;
+            machine.remember_checkout(Path::new(&*cwd));
         }
         reported
     }

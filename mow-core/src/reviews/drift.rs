@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::sections::{Section, SectionLine, sections};
+use super::sections::{Section, SectionLine, sections, without_next_part};
 use crate::{Percent, text::shorten};
 
 /// How a reference's section stands in an agent's file.
@@ -254,7 +254,8 @@ fn pair(agent: &str, reference: &str, wanted: &[Section], found: &[Section], thr
     let compare = |section: &'_ Section| {
         let copy = copies
             .get_mut(&section.key)
-            .and_then(|left| if left.len() > 1 { left.pop() } else { left.last().copied() });
+            .and_then(|left| if left.len() > 1 { left.pop() } else { left.last().copied() })
+            .map(|copy| without_next_part(copy, &section.lines));
         let keys = |lines: &'_ [SectionLine]| lines.iter().map(|line| line.key.clone()).collect::<Vec<_>>();
         let (own_keys, copys_keys) = (keys(&section.lines), keys(copy.map_or(&[], |lines| lines)));
         let [own, copied] = [&own_keys, &copys_keys].map(|all| all.iter().map(String::as_str).collect::<HashSet<_>>());

@@ -33,7 +33,9 @@ use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 
 pub use drift::{DifferingLine, Drift, PairDrift, SectionDrift, SectionStatus};
 pub use heard::LastWords;
-pub use projects::{Project, ProjectSettings, RecordsFile, Repository, joined, projects, projects_with};
+#[doc(hidden)]
+pub use projects::{Memory, PathHistory, upwards};
+pub use projects::{Project, ProjectSettings, RecordsFile, Repository, projects};
 pub use record::EVENTS;
 pub use report::{ProjectReport, Report};
 pub use tally::Tally;

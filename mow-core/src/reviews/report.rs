@@ -56,6 +56,9 @@ pub struct ProjectReport {
     label: String,
     other_ids: Vec<String>,
     guessed_folders: Vec<String>,
+    apart_folders: Vec<String>,
+    /// The folders by which the settings can name it. They are given only where there is something to settle.
+    own_folders: Vec<String>,
     members: Vec<String>,
     trends: Trends,
     days: Vec<Day>,
@@ -72,6 +75,8 @@ struct ProjectJson<'a> {
     label: &'a str,
     other_ids: &'a [String],
     guessed_folders: &'a [String],
+    apart_folders: &'a [String],
+    own_folders: &'a [String],
     members: &'a [String],
     #[serde(flatten)]
     trends: TrendsJson<'a>,
@@ -98,12 +103,17 @@ impl ProjectReport {
             problems.extend(locate(file, project));
             members.extend(member.filter(|member| !members.contains(member)));
         }
+        let guessed_folders = project.guessed_folders();
+        let is_settled =
+            guessed_folders.is_empty() && project.apart_folders.is_empty() && project.label() == project.name;
         let mut report = Self {
             id: project.id().to_owned(),
             name: project.name.clone(),
             label: project.label().to_owned(),
             other_ids: project.other_ids.clone(),
-            guessed_folders: project.guessed_folders(),
+            guessed_folders,
+            apart_folders: project.apart_folders.clone(),
+            own_folders: if is_settled { Vec::new() } else { project.own_folders() },
             days: days.into_iter().map(|(date, verdicts)| Day { date, verdicts }).collect(),
             json: None,
             problem_count: project.files().iter().map(|file| file.tally.problem_count).sum(),
@@ -145,6 +155,26 @@ impl ProjectReport {
         &self.guessed_folders
     }
 
+    /// Returns the folders whose records count apart, and could be this project's.
+    #[doc(hidden)]
+    pub fn apart_folders(&self) -> &[String] {
+        &self.apart_folders
+    }
+
+    /// Returns the settings that make these folders a part of the project for certain, as a whole file.
+    #[doc(hidden)]
+    pub fn settings_that_join(&self, folders: &[String]) -> String {
+        let mut group = vec![&self.name];
+        group.extend(self.own_folders.iter().chain(folders.iter().filter(|folder| !self.own_folders.contains(folder))));
+        json::to_string(&serde_json::json!({"same_projects": [group]}))
+    }
+
+    /// Returns the settings that part the guessed folders from the project, as a whole file.
+    #[doc(hidden)]
+    pub fn settings_that_part(&self) -> String {
+        json::to_string(&serde_json::json!({"separate_projects": self.guessed_folders}))
+    }
+
     /// Returns the project's counts.
     pub fn trends(&self) -> &Trends {
         &self.trends
@@ -153,9 +183,20 @@ impl ProjectReport {
 
 impl Serialize for ProjectReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { id, name, label, other_ids, guessed_folders, members, days, .. } = self;
-        ProjectJson { id, name, label, other_ids, guessed_folders, members, trends: self.trends.json(), days }
-            .serialize(serializer)
+        let Self { id, name, label, other_ids, guessed_folders, apart_folders, own_folders, members, days, .. } = self;
+        ProjectJson {
+            id,
+            name,
+            label,
+            other_ids,
+            guessed_folders,
+            apart_folders,
+            own_folders,
+            members,
+            trends: self.trends.json(),
+            days,
+        }
+        .serialize(serializer)
     }
 }
 

@@ -202,3 +202,16 @@ pub(super) fn sections(whole: &str, known: &HashSet<String>) -> Vec<Section> {
     };
     headings.iter().zip(ends).filter(|(heading, _)| heading.level == HeadingLevel::H2).map(section).collect()
 }
+
+/// Returns a copy's lines without the part that follows it: a tag that the reference lacks, and that opens after the last line which the two share.
+pub(super) fn without_next_part<'a>(copy: &'a [SectionLine], reference: &[SectionLine]) -> &'a [SectionLine] {
+    let mut missing: HashSet<_> = reference.iter().map(|line| &line.key).collect();
+    let shared =
+        copy.iter().enumerate().filter(|(_, line)| missing.remove(&line.key)).last().map_or(0, |(place, _)| place + 1);
+    let start = shared.max(reference.len()).min(copy.len());
+    let Some(tag) = copy[start..].iter().position(|line| matches!(tag_line(&line.key), Some(TagLine::Opens(_)))) else {
+        return copy;
+    };
+    let end = copy[..start + tag].iter().rposition(|line| !is_a_rule(&line.key)).map_or(0, |last| last + 1);
+    &copy[..end]
+}

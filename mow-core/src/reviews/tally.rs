@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use super::{
-    Calendar, Repository, Verdicts, last_part, project_path,
+    Calendar, Memory, Repository, Verdicts, last_part, project_path,
     record::{Fact, Record, Unreadable},
 };
 use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
@@ -15,7 +15,7 @@ use crate::{Problem, limits::RECORD_BYTES, text::first_chars};
 const KEPT_PROBLEMS: usize = 20;
 const NAME_CHARS: usize = 100;
 /// Records of further origins count with the first.
-const MOST_ORIGINS: usize = 64;
+const MOST_ORIGINS: usize = 512;
 const MOST_PROJECT_NAMES: usize = 16;
 
 #[derive(Clone, Debug)]
@@ -46,6 +46,9 @@ pub struct Tally {
     pub(super) has_records: bool,
     /// The time of its earliest record that counts.
     pub(super) first_record: Option<Timestamp>,
+    last_record: Option<Timestamp>,
+    /// The times at which its folders changed hands, in order. Records on two sides of one have two origins.
+    cuts: Vec<Timestamp>,
     pub(super) problems: Vec<Problem>,
     pub(super) problem_count: usize,
     pub(super) cwd: String,
@@ -80,6 +83,8 @@ impl Tally {
             latest_day,
             has_records: false,
             first_record: None,
+            last_record: None,
+            cuts: Vec::new(),
             problems: Vec::new(),
             problem_count: 0,
             cwd: String::new(),
@@ -100,6 +105,23 @@ impl Tally {
             cwd: self.cwd.clone(),
             ..Self::new(calendar)
         }
+    }
+
+    /// Has it count apart the records before and after each of these times.
+    #[must_use]
+    pub fn with_cuts(self, mut cuts: Vec<Timestamp>) -> Self {
+        cuts.sort();
+        Self { cuts, ..self }
+    }
+
+    /// Returns the cuts with which the file must be read again, if it has counted together what `memory` tells apart.
+    pub fn cuts_needed(&self, memory: &Memory) -> Option<Vec<Timestamp>> {
+        let parts = || std::iter::once(self).chain(&self.others);
+        let is_cut_through = |part: &Self| {
+            let is_inside = |cut: &Timestamp| part.first_record < Some(*cut) && Some(*cut) <= part.last_record;
+            memory.changes(part.folder()).iter().any(|cut| is_inside(cut) && !self.cuts.contains(cut))
+        };
+        parts().any(is_cut_through).then(|| parts().flat_map(|part| memory.changes(part.folder())).collect())
     }
 
     /// Moves on to a later day, so that its records are not taken for ones from the future.
@@ -149,7 +171,7 @@ impl Tally {
         let line = std::mem::take(&mut self.pending);
         match self.count(&line) {
             Ok(()) => {}
-            Err(Unreadable::Syntax) => self.pending = line,
+            Err(Unreadable::Syntax) => self.pending = self.count_joined(&line).to_owned(),
             Err(unreadable) => self.add_problem(Problem::at(self.line, unreadable.reason())),
         }
     }
@@ -174,9 +196,28 @@ impl Tally {
     }
 
     fn count_or_report(&mut self, line: &str) {
-        if let Err(unreadable) = self.count(line) {
+        let problem = match self.count(line) {
+            Err(Unreadable::Syntax) if self.count_joined(line).trim().is_empty() => None,
+            counted => counted.err(),
+        };
+        if let Some(unreadable) = problem {
             self.add_problem(Problem::at(self.line, unreadable.reason()));
         }
+    }
+
+    /// A record that is added to a file with no last newline joins the one before it. This counts each whole one, and returns the rest of the line.
+    fn count_joined<'a>(&mut self, line: &'a str) -> &'a str {
+        let mut rest = line.trim_start_matches('\u{feff}').trim_start();
+        while rest.starts_with('{') {
+            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
+            let Some(Ok(_)) = values.next() else { break };
+            let (record, after) = rest.split_at(values.byte_offset());
+            if let Err(unreadable) = self.count(record) {
+                self.add_problem(Problem::at(self.line, unreadable.reason()));
+            }
+            rest = after.trim_start();
+        }
+        rest
     }
 
     fn count(&mut self, line: &str) -> Result<(), Unreadable> {
@@ -189,9 +230,10 @@ impl Tally {
             let time = counted.as_ref().map(|(ts, _)| *ts);
             let (counted, latest_day) =
                 (counted.map(|(ts, fact)| (self.zone.to_datetime(ts).date(), fact)), self.latest_day);
-            let part = self.part_for(record);
+            let part = self.part_for(record, time);
             part.note_project(record);
             part.first_record = part.first_record.into_iter().chain(time).min();
+            part.last_record = part.last_record.max(time);
             match counted {
                 Some((day, _)) if day > latest_day => is_future = true,
                 Some((day, fact)) => part.add(day, fact),
@@ -218,11 +260,16 @@ impl Tally {
         }
     }
 
-    fn part_for(&mut self, record: &Record<'_>) -> &mut Self {
-        if !self.has_records || self.is_origin_of(record) {
+    fn part_for(&mut self, record: &Record<'_>, time: Option<Timestamp>) -> &mut Self {
+        let period = |time: Timestamp| self.cuts.partition_point(|cut| *cut <= time);
+        let fits = |part: &Self| {
+            part.is_origin_of(record)
+                && time.zip(part.first_record).is_none_or(|(own, first)| period(own) == period(first))
+        };
+        if !self.has_records || fits(self) {
             return self;
         }
-        let index = self.others.iter().position(|other| other.is_origin_of(record)).unwrap_or(self.others.len());
+        let index = self.others.iter().position(fits).unwrap_or(self.others.len());
         if index >= MOST_ORIGINS {
             return self;
         }
@@ -232,11 +279,15 @@ impl Tally {
         &mut self.others[index]
     }
 
-    /// Returns the folders about which git should be asked: those that its records are from, and the repositories that they note.
+    /// Returns the repository that its records note, or else their folder.
+    pub(super) fn folder(&self) -> &str {
+        self.repository.as_ref().map_or(self.project_path(), Repository::path)
+    }
+
+    /// Returns the folders about which git should be asked, each with the time of its latest record.
     #[doc(hidden)]
-    pub fn folders(&self) -> impl Iterator<Item = &str> {
-        let parts = std::iter::once(self).chain(&self.others);
-        parts.map(|part| part.repository.as_ref().map_or(part.project_path(), Repository::path))
+    pub fn folders(&self) -> impl Iterator<Item = (&str, Option<Timestamp>)> {
+        std::iter::once(self).chain(&self.others).map(|part| (part.folder(), part.last_record))
     }
 
     fn note_project(&mut self, record: &Record<'_>) {

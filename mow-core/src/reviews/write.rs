@@ -11,7 +11,11 @@ use crate::{
     Problem,
     json::{Json, Object},
     text::quote,
+    time,
 };
+
+/// A reader warns of a record from after tomorrow, and this much later is never that, even across a change of the clocks.
+const MOST_AHEAD: std::time::Duration = std::time::Duration::from_secs(23 * 3600);
 
 /// Returns a valid v1 record of `event` in the folder `cwd`. Of `fields`, `session_id`, `project`, `command` and `ts` are
 /// the record's own, and the others are its `detail`.
@@ -66,7 +70,11 @@ pub fn new_record_in(
             "round" | "total" => text.parse::<u64>().map_err(|_| wrong("a whole number"))?.into(),
             "shard" => text.parse::<u64>().map_or_else(|_| value.clone(), Json::from),
             "success" => text.to_lowercase().parse::<bool>().map_err(|_| wrong("true or false"))?.into(),
-            "ts" => Json::to_time(value).ok_or_else(|| wrong("a time such as 2026-04-01T09:30:00Z"))?.into(),
+            "ts" => match Json::to_time(value).filter(|ts| time::parse(&time::format(*ts)).is_some()) {
+                None => return Err(wrong("a time such as 2026-04-01T09:30:00Z")),
+                Some(ts) if time::since(now, ts) > MOST_AHEAD => return Err(wrong("a time that is not in the future")),
+                Some(ts) => ts.into(),
+            },
             _ => continue,
         };
     }

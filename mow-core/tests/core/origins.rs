@@ -1,10 +1,11 @@
 //! Which project each review record counts under, and how drift reads Markdown.
 
-use std::collections::HashMap;
-
 use mow_core::{
     TimeZone,
-    reviews::{Calendar, Drift, ProjectReport, RecordsFile, Repository, SectionStatus, Tally, projects},
+    reviews::{
+        Calendar, Drift, Memory, PathHistory, ProjectReport, ProjectSettings, RecordsFile, Repository, SectionStatus,
+        Tally, projects,
+    },
 };
 use serde_json::{Value, json};
 
@@ -23,9 +24,14 @@ fn counted(files: &[&[Value]], present: &[(&str, Option<&str>)]) -> Vec<String> 
         (records[0]["cwd"].as_str().unwrap().replace('/', "-"), tally)
     };
     let tallies: Vec<_> = files.iter().map(tally).collect();
-    let found: HashMap<_, _> =
-        present.iter().map(|(path, url)| ((*path).to_owned(), Repository::new(path, *url))).collect();
-    let all = projects(tallies.iter().map(|(folder, tally)| RecordsFile::new(folder, tally).with_repositories(&found)));
+    let mut memory = Memory::default();
+    for (path, url) in present {
+        let mut history = PathHistory::default();
+        history.see(Repository::new(path, *url), Some(at(-1)), at(1));
+        memory.add(path, history, true);
+    }
+    let files = tallies.iter().map(|(folder, tally)| RecordsFile::new(folder, tally));
+    let all = projects(files, &memory, &ProjectSettings::default());
     let spell = |project| {
         format!(
             "{} {}",
@@ -83,12 +89,33 @@ fn drift_reads_headings_as_markdown_does() {
 }
 
 #[test]
-fn what_a_record_notes_outweighs_what_stands_at_its_path() {
-    let [shop, blog] = ["shop", "blog"].map(|name| json!({"cwd": "/src/fix", "project": name}));
-    assert_eq!(counted(&[&[shop.clone(), shop, blog]], &[("/src/fix", None)]), ["blog 1", "shop 2"]);
+fn two_remotes_at_one_path_are_two_projects() {
     let [first, second] =
         ["a", "b"].map(|remote| json!({"cwd": "/src/app", "repository": "/src/app", "remote": remote}));
-    assert_eq!(counted(&[&[first, second]], &[("/src/app", Some("git@example.test:c"))]).len(), 2);
+    assert_eq!(counted(&[&[first, second]], &[]).len(), 2);
+}
+
+#[test]
+fn a_folder_below_another_belongs_with_it_unless_that_is_a_home_folder() {
+    let from = |cwd: &str| [json!({"cwd": cwd, "project": cwd.rsplit('/').next()})];
+    let [web, shop, blog, home] = ["/Users/dev/shop/web", "/Users/dev/shop", "/Users/dev/blog", "/Users/dev"].map(from);
+    assert_eq!(counted(&[&web, &shop, &blog, &home], &[]), ["blog 1", "dev 1", "shop 2"]);
+}
+
+#[test]
+fn a_record_that_joins_the_line_before_it_counts_however_the_file_is_read() {
+    let record = json!({"ts": at(0), "cwd": "/src/shop", "event": "verdict", "detail": {"verdict": "REVISE"}});
+    let (calendar, text) =
+        (Calendar::new(at(0), TimeZone::UTC), format!("{record}{record}\n{record}oops\n{record}{{\"ts"));
+    for cut in 0..text.len() {
+        let mut tally = Tally::new(&calendar);
+        for piece in [&text[..cut], &text[cut..]] {
+            tally.push(piece);
+            tally.resolve();
+        }
+        let counted = json!(ProjectReport::new("", [&tally], &calendar))["verdicts"]["REVISE"].clone();
+        assert_eq!((counted, tally.problems().1), (json!(4), 1), "{cut}");
+    }
 }
 
 #[test]
@@ -99,6 +126,8 @@ fn a_pasted_section_is_synced_among_tags_and_under_any_heading() {
         "<role>\n  <rules kind=\"own\">\n## Scope\nRead it\n- Then judge.\n  </rules>\n</role>\n",
         "<role>\r\n    <rules>\r\n        ## Scope\r\n        Read it\r\n        - Then judge.\r\n    </rules>\r\n",
         "## Own\nFirst.\nScope\n---\nRead it\n- Then judge.\n\n<examples>\n## Examples\n",
+        "## Scope\nRead it\n- Then judge.\n<rules>\nBe brief.\nBe kind.\n</rules>\n",
+        "## Scope\nRead it\n- Then judge.\n\n---\n<rules>\nBe brief.\n## Own\n</rules>\n",
         "<rules>\nScope\n-----\nRead it\n- Then judge.\n\nOwn part\n--------\nMore.\n",
     ] {
         let drift = Drift::new([("lead-rules", reference)], [("lead-review", agent)], 70);

@@ -49,15 +49,23 @@ pub fn review_table(report: &Report, days: u32, width: usize) -> Vec<Line> {
     lines.into_iter().map(|line| line.fit(width)).collect()
 }
 
-/// A sentence for each project that holds a guess, and one on how to settle those.
+/// Says which records are placed by a guess or stand apart, and gives the settings that settle each case.
 fn guesses(report: &Report) -> Vec<String> {
-    let guessed = report.projects().filter(|project| !project.guessed_folders().is_empty());
-    let mut sentences: Vec<_> = guessed
-        .map(|it| format!("A guess: {} includes the records of {}.", it.label(), it.guessed_folders().join(", ")))
-        .collect();
+    let mut sentences = Vec::new();
+    for project in report.projects() {
+        let (label, guessed, apart) = (project.label(), project.guessed_folders(), project.apart_folders());
+        if !guessed.is_empty() {
+            sentences.push(format!("A guess: {label} includes the records of {}.", guessed.join(", ")));
+            sentences.push(format!("  To confirm that: {}", project.settings_that_join(guessed)));
+            sentences.push(format!("  To part them: {}", project.settings_that_part()));
+        }
+        if !apart.is_empty() {
+            sentences.push(format!("The records of {} count apart, and could belong to {label}.", apart.join(", ")));
+            sentences.push(format!("  If they do: {}", project.settings_that_join(apart)));
+        }
+    }
     if !sentences.is_empty() {
-        let file = report.settings_file().unwrap_or("your settings");
-        sentences.push(format!("Part them with separate_projects, or confirm them with same_projects, in {file}."));
+        sentences.push(format!("Those settings go in {}.", report.settings_file().unwrap_or("your config.json")));
     }
     sentences
 }

@@ -1,6 +1,8 @@
 //! Finding and following the review records of every project on the machine.
 
+mod confirmations;
 mod drift;
+mod memory;
 mod root;
 mod source;
 mod write;
@@ -8,20 +10,21 @@ mod write;
 use std::{
     collections::{BTreeMap, HashMap},
     env, fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex},
     thread,
 };
 
 pub use drift::{agents_folder, read_drift};
+pub use memory::repository_of;
 use mow_core::{
     Problem,
-    reviews::{Calendar, Drift, ProjectReport, ProjectSettings, RecordsFile, Report, Repository, projects_with},
+    reviews::{Calendar, Drift, Memory, ProjectReport, ProjectSettings, RecordsFile, Report, projects},
 };
 use root::Root;
 pub use write::{append_last_words, append_review};
 
-use crate::{Warning, git, growing::Stamp};
+use crate::{Warning, growing::Stamp};
 
 /// Claude Code's own folder: `CLAUDE_CONFIG_DIR`, else `~/.claude`.
 #[doc(hidden)]
@@ -32,14 +35,6 @@ pub fn claude_folder() -> PathBuf {
 
 fn default_root() -> PathBuf {
     claude_folder().join("projects")
-}
-
-/// Returns the repository that a folder is in, if the folder exists. One that is the whole home folder holds no projects together.
-#[doc(hidden)]
-pub fn repository_of(folder: &Path) -> Option<Repository> {
-    let found = git::Repository::around(&fs::canonicalize(Some(folder).filter(|folder| folder.is_absolute())?).ok()?)?;
-    let is_home = env::home_dir().is_some_and(|home| home == found.checkout) && found.checkout != folder;
-    (!is_home).then(|| Repository::new(&found.home().to_string_lossy(), found.remote().as_deref()))
 }
 
 /// The review records under some roots. After the first, a [refresh](Self::refresh) reads only what was added.
@@ -56,9 +51,10 @@ pub fn repository_of(folder: &Path) -> Option<Repository> {
 #[derive(Debug)]
 pub struct Reviews {
     roots: Vec<Root>,
-    /// The machine whose settings join and part projects.
+    /// The machine whose settings join and part projects, and which remembers their checkouts.
     machine: Option<crate::Machine>,
     settings: ProjectSettings,
+    memory: Memory,
     agents: Option<PathBuf>,
     agent_files: Vec<(PathBuf, Stamp)>,
     drift: Option<Drift>,
@@ -97,6 +93,7 @@ impl Reviews {
             roots: Vec::new(),
             machine: None,
             settings: ProjectSettings::default(),
+            memory: Memory::default(),
             agents: None,
             agent_files: Vec::new(),
             drift: None,
@@ -174,6 +171,31 @@ impl Reviews {
         })
     }
 
+    fn read_stale_files(&mut self, calendar: &Calendar) {
+        let mut stale = Vec::new();
+        for Root { path, sources, .. } in &mut self.roots {
+            for (folder, source) in sources.iter_mut().filter(|(_, source)| source.is_stale) {
+                self.reads += 1;
+                source.read = self.reads;
+                stale.push((&**path, folder, source));
+            }
+        }
+        in_parallel(stale, |(root, folder, source)| source.catch_up(root, folder, calendar));
+    }
+
+    /// Returns the person's settings, in which each confirmation has the folders that it covers.
+    fn read_settings(&self) -> Option<ProjectSettings> {
+        let machine = self.machine.as_ref()?;
+        let settings = ProjectSettings::of(&machine.all_settings().ok()?);
+        let shown = |name: &str| {
+            let all =
+                projects(files_of(&self.roots), &self.memory, &settings.clone().with_confirmed_folders(|_| Vec::new()));
+            all.iter().flat_map(|project| project.folders_if_called(name)).collect()
+        };
+        let roots: Vec<_> = self.roots.iter().map(|root| root.path.to_string_lossy()).collect();
+        Some(confirmations::pin(machine.state_folder(), &roots.join("\n"), settings.clone(), shown))
+    }
+
     /// Reads what has changed, and drops the reports that this outdates.
     fn catch_up(&mut self, calendar: &Calendar) {
         if let Some(earlier) = self.calendar.replace(calendar.clone()).filter(|earlier| earlier != calendar) {
@@ -184,22 +206,17 @@ impl Reviews {
             });
         }
         let mut changed = self.roots.iter_mut().fold(false, |changed, root| root.scan(calendar) | changed);
-        let mut stale = Vec::new();
-        for Root { path, sources, .. } in &mut self.roots {
-            for (folder, source) in sources.iter_mut().filter(|(_, source)| source.is_stale) {
-                self.reads += 1;
-                source.read = self.reads;
-                stale.push((&**path, folder, source));
-            }
-        }
-        in_parallel(stale, |(root, folder, source)| source.catch_up(root, folder, calendar));
-
-        for source in self.roots.iter_mut().flat_map(|root| root.sources.values_mut()) {
-            changed |= source.look_up_repositories();
+        self.read_stale_files(calendar);
+        let folders =
+            self.roots.iter().flat_map(|root| root.sources.values()).flat_map(|source| source.tally.folders());
+        let memory = memory::recall(self.machine.as_ref().map(crate::Machine::state_folder), folders);
+        if changed || memory != self.memory {
+            self.roots.iter_mut().flat_map(|root| root.sources.values_mut()).for_each(|source| source.follow(&memory));
+            self.read_stale_files(calendar);
+            (self.memory, changed) = (memory, true);
         }
         // Settings that cannot be read, as in the middle of an edit, change nothing.
-        if let Some(settings) = self.machine.as_ref().and_then(|machine| machine.all_settings().ok()) {
-            let settings = ProjectSettings::of(&settings);
+        if let Some(settings) = self.read_settings() {
             changed |= std::mem::replace(&mut self.settings, settings.clone()) != settings;
         }
         if let Some((folder, files)) = self
@@ -221,16 +238,12 @@ impl Reviews {
         if let Some(report) = &view.report {
             return report.clone();
         }
-        let files = self.roots.iter().flat_map(|root| {
-            root.sources.iter().map(|(folder, source)| {
-                let file = RecordsFile::new(folder, &source.tally).with_root(&root.name, root.member.as_deref());
-                file.with_repositories(&source.repositories).with_number(source.read)
-            })
-        });
-        let projects = projects_with(files, &self.settings).into_iter().filter_map(|project| match member {
-            Some(member) => project.of_member(member),
-            None => Some(project),
-        });
+        let projects = projects(files_of(&self.roots), &self.memory, &self.settings).into_iter().filter_map(
+            |project| match member {
+                Some(member) => project.of_member(member),
+                None => Some(project),
+            },
+        );
         let mut made: Vec<_> =
             projects.map(|project| (view.projects.remove(&project.fingerprint()), project)).collect();
         let stale = made.iter_mut().filter(|(report, _)| report.is_none()).collect();
@@ -252,6 +265,16 @@ impl Reviews {
             .insert(Arc::new(report.with_members(members.into_iter().collect(), member).with_drift(self.drift.clone())))
             .clone()
     }
+}
+
+fn files_of(roots: &[Root]) -> impl Iterator<Item = RecordsFile<'_>> {
+    roots.iter().flat_map(|root| {
+        root.sources.iter().map(|(folder, source)| {
+            RecordsFile::new(folder, &source.tally)
+                .with_root(&root.name, root.member.as_deref())
+                .with_number(source.read)
+        })
+    })
 }
 
 /// The user's settings, named without a whole path.

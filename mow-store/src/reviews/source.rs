@@ -1,15 +1,14 @@
 //! One project folder's `memory/squad-metrics.jsonl`.
 
 use std::{
-    collections::HashMap,
     fs,
     io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
 use mow_core::{
-    Problem,
-    reviews::{Calendar, Repository, Tally},
+    Problem, Timestamp,
+    reviews::{Calendar, Memory, Tally},
 };
 
 use crate::{GrowingFile, Growth, file, growing::Stamp};
@@ -38,14 +37,14 @@ pub(super) struct Source {
     pub(super) tally: Tally,
     /// Which read of any file its last one was.
     pub(super) read: usize,
-    /// What git says of the folders that its records name.
-    pub(super) repositories: HashMap<String, Repository>,
+    /// The times at which its folders changed hands.
+    cuts: Vec<Timestamp>,
     file: Option<GrowingFile>,
 }
 
 impl Source {
     pub(super) fn new(look: Look, calendar: &Calendar) -> Self {
-        Self { look, is_stale: true, tally: Tally::new(calendar), read: 0, repositories: HashMap::new(), file: None }
+        Self { look, is_stale: true, tally: Tally::new(calendar), read: 0, cuts: Vec::new(), file: None }
     }
 
     /// Reads what has been added. A file that cannot be read counts for nothing but a warning.
@@ -61,13 +60,11 @@ impl Source {
         }
     }
 
-    /// Asks git about its folders as they are now, and says whether any answer has changed.
-    pub(super) fn look_up_repositories(&mut self) -> bool {
-        let found = |folder: &str| Some((folder.to_owned(), super::repository_of(Path::new(folder))?));
-        let now: HashMap<_, _> = self.tally.folders().filter_map(found).collect();
-        let has_changed = now != self.repositories;
-        self.repositories = now;
-        has_changed
+    /// Has the file read again from its start, if it has counted together what `memory` tells apart.
+    pub(super) fn follow(&mut self, memory: &Memory) {
+        if let Some(cuts) = self.tally.cuts_needed(memory) {
+            (self.cuts, self.file, self.is_stale) = (cuts, None, true);
+        }
     }
 
     fn read_new(&mut self, root: &Path, folder: &str, calendar: &Calendar) -> Result<(), String> {
@@ -82,13 +79,13 @@ impl Source {
             return Err("the file is skipped, since it is over the limit of 256 MB".to_owned());
         }
         if self.file.as_ref().is_none_or(|file| file.path() != path) {
-            (self.tally, self.file) = (Tally::new(calendar), None);
+            (self.tally, self.file) = (Tally::new(calendar).with_cuts(self.cuts.clone()), None);
         }
         self.tally.follow(calendar);
         let file = self.file.get_or_insert_with(|| GrowingFile::new(path));
         let read = file.read(|growth| match growth {
             Growth::Text(text) => self.tally.push(text),
-            Growth::Restart => self.tally = Tally::new(calendar),
+            Growth::Restart => self.tally = Tally::new(calendar).with_cuts(self.cuts.clone()),
         });
         self.tally.resolve();
         file.problem().into_iter().for_each(|problem| self.tally.add_encoding_problem(problem));

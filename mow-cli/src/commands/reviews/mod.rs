@@ -38,6 +38,9 @@ pub(crate) struct ReviewsCommand {
     json: bool,
     #[command(flatten)]
     sources: Sources,
+    /// Read the folders that the `mow serve` on this port shows
+    #[arg(long, value_name = "PORT", allow_hyphen_values = true)]
+    served_on: Option<u16>,
     /// Count one member's records alone
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     only: Option<String>,
@@ -80,7 +83,7 @@ fn events_help() -> String {
 }
 
 impl ReviewsCommand {
-    pub(crate) fn run(self, context: &mut Context) -> Outcome {
+    pub(crate) fn run(mut self, context: &mut Context) -> Outcome {
         match self.action {
             Some(Action::Record { event, fields }) => return record(context, &event, &fields, self.sources.root),
             Some(Action::Drift { agents, threshold, json }) => {
@@ -88,6 +91,9 @@ impl ReviewsCommand {
                 return drift(context, &folder, threshold, json || self.json, self.width.get());
             }
             None => {}
+        }
+        if let Some(port) = self.served_on {
+            self.sources.root.extend(served::roots(port)?);
         }
         let calendar = Calendar::new(Timestamp::now(), mow_store::system_zone()).with_window(self.days);
         let mut reviews = self.sources.reviews(&context.cwd)?;
@@ -150,5 +156,6 @@ fn record(context: &mut Context, event: &str, words: &[String], mut roots: Vec<P
         context.warn(format!("'{event}' is recorded, but it is not an event that this release counts"));
     }
     mow_store::append_review(roots.first().map(PathBuf::as_path), &record)?;
+    mow_store::Machine::from_env().remember_checkout(&context.cwd);
     context.print_json_line(record.to_string())
 }

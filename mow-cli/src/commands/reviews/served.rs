@@ -18,7 +18,7 @@ pub(crate) struct Served {
 
 #[cfg(feature = "server")]
 impl Served {
-    /// `roots` has the server's own, and then each member's in the order of their names.
+    /// `roots` has the server's own, then each member's in the order of their names, and then any others.
     pub(crate) fn note(port: u16, roots: &[&PathBuf]) -> Outcome<Self> {
         let folder = runtime_folder()?;
         let notes = fs::read_dir(&folder)?
@@ -44,13 +44,21 @@ pub(crate) fn is_held(path: &std::path::Path) -> bool {
     File::open(path).is_ok_and(|file| file.try_lock().is_err())
 }
 
-/// The root of the server at `PORT`, or that of its Nth member at `PORT:N`.
+/// Returns all the roots of the server on this port.
+pub(super) fn roots(port: u16) -> Outcome<Vec<PathBuf>> {
+    let note = runtime_folder()?.join(format!("{port}.root"));
+    if !is_held(&note) {
+        return Err(Failure::new(format!(
+            "no `mow serve` of yours with a root of its own runs on port {port}; give --root"
+        )));
+    }
+    Ok(fs::read_to_string(&note)?.split_terminator('\0').map(PathBuf::from).collect())
+}
+
+/// Returns the root of the server at `PORT`, or that of its Nth member at `PORT:N`.
 pub(super) fn root(address: &str) -> Outcome<PathBuf> {
     let (port, member) = address.split_once(':').unwrap_or((address, "0"));
-    let note = runtime_folder()?
-        .join(format!("{}.root", port.parse::<u16>().map_err(|_| Failure::new("--served-on must be a port"))?));
-    let root = is_held(&note).then(|| fs::read_to_string(&note).ok()).flatten();
-    root.and_then(|roots| roots.split_terminator('\0').nth(member.parse().ok()?).map(PathBuf::from)).ok_or_else(|| {
-        Failure::new(format!("no `mow serve` of yours with a root of its own runs on port {port}; give --root"))
-    })
+    let all = roots(port.parse().map_err(|_| Failure::new("--served-on must be a port"))?)?;
+    let own = member.parse().ok().and_then(|place: usize| all.get(place).cloned());
+    own.ok_or_else(|| Failure::new(format!("the server on port {port} has no member {member}; give --root")))
 }

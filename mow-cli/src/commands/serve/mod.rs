@@ -139,7 +139,8 @@ impl Serve {
         let own_root = self.sources.root.first().or(self.sources.member.first().map(|(_, root)| root));
         let members: std::collections::BTreeMap<_, _> =
             self.sources.member.iter().rev().map(|(name, root)| (name, root)).collect();
-        let roots: Vec<_> = own_root.into_iter().chain(members.into_values()).collect();
+        let roots: Vec<_> =
+            own_root.into_iter().chain(members.into_values()).chain(self.sources.root.iter().skip(1)).collect();
         let served = own_root.and_then(|_| Served::note(listener.local_addr().ok()?.port(), &roots).ok());
         let record_option = match (own_root, &served) {
             (None, _) => String::new(),

@@ -1,7 +1,5 @@
 //! One file of records, and where in its project that is from.
 
-use std::collections::HashMap;
-
 use super::repository::Repository;
 use crate::reviews::{Tally, hyphenated, last_part, project_folder};
 
@@ -13,19 +11,17 @@ pub struct RecordsFile<'a> {
     pub(in crate::reviews) tally: &'a Tally,
     root: &'a str,
     pub(in crate::reviews) member: Option<&'a str>,
-    /// What git says now of the folder that its records are from.
-    pub(super) on_disk: Option<&'a Repository>,
+    /// The repository that its folder belonged to when its records were written.
+    pub(super) remembered: Option<&'a Repository>,
     number: usize,
     /// Which origin of the file's records this stands for.
     pub(super) part: usize,
-    /// What git says of each of the tally's folders, where that was asked.
-    found: Option<&'a HashMap<String, Repository>>,
 }
 
 impl<'a> RecordsFile<'a> {
     /// Returns the file in the folder of this name under a projects root.
     pub fn new(folder: &'a str, tally: &'a Tally) -> Self {
-        Self { folder, tally, root: "", member: None, on_disk: None, number: 0, part: 0, found: None }
+        Self { folder, tally, root: "", member: None, remembered: None, number: 0, part: 0 }
     }
 
     /// Names its root, where there are several, and the team's member whose that is.
@@ -34,20 +30,10 @@ impl<'a> RecordsFile<'a> {
         Self { root, member, ..self }
     }
 
-    /// Adds what git says of each of the tally's [folders](Tally::folders).
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_repositories(self, found: &'a HashMap<String, Repository>) -> Self {
-        Self { found: Some(found), ..self }
-    }
-
     /// One file for each origin of its records.
     pub(in crate::reviews) fn parts(self) -> impl Iterator<Item = Self> {
         let tallies = std::iter::once(self.tally).chain(&self.tally.others);
-        tallies.enumerate().map(move |(part, tally)| {
-            let found = self.found.and_then(|found| found.get(tally.folders().next()?));
-            Self { tally, part, on_disk: found.or(self.on_disk.filter(|_| part == 0)), ..self }
-        })
+        tallies.enumerate().map(move |(part, tally)| Self { tally, part, ..self })
     }
 
     /// Returns the member or the root whose file it is.
@@ -60,8 +46,8 @@ impl<'a> RecordsFile<'a> {
         self.tally.repository.as_ref()
     }
 
-    fn repository(&self) -> Option<&'a Repository> {
-        self.noted().or(self.on_disk)
+    pub(super) fn repository(&self) -> Option<&'a Repository> {
+        self.noted().or(self.remembered)
     }
 
     /// Returns the name that its records give their project, unless that is only the name of their folder.
@@ -71,7 +57,10 @@ impl<'a> RecordsFile<'a> {
 
     /// Returns the last two parts of its folder's path, after its member's name. A reply holds no more of a path.
     pub(in crate::reviews) fn short_path(&self) -> String {
-        let path = self.noted().map_or(self.tally.project_path(), Repository::path);
+        self.shortened(self.tally.folder())
+    }
+
+    pub(super) fn shortened(&self, path: &str) -> String {
         let mut parts: Vec<_> = path.rsplit(['/', '\\']).filter(|part| !part.is_empty()).take(2).collect();
         parts.reverse();
         let short = if parts.is_empty() { "(no folder)".to_owned() } else { parts.join("/") };

@@ -1,21 +1,26 @@
 //! What a project is: which files of records belong together, and what they are called.
 
 mod file;
+mod memory;
 mod namesakes;
 mod origins;
 mod repository;
+mod settings;
+mod strays;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 pub use file::RecordsFile;
 use indexmap::IndexMap;
 use jiff::Timestamp;
+pub use memory::{Memory, PathHistory, upwards};
 use namesakes::Standing;
 use origins::{Identity, Origin};
 pub use repository::Repository;
+pub use settings::ProjectSettings;
 
 use super::{last_part, repository_name};
-use crate::{json::Json, text::stable_hash};
+use crate::text::stable_hash;
 
 /// The files that make one project.
 #[derive(Clone, Debug)]
@@ -31,6 +36,8 @@ pub struct Project<'a> {
     standing: Standing,
     files: Vec<RecordsFile<'a>>,
     guessed: Vec<RecordsFile<'a>>,
+    /// The folders whose records count apart, and could be this project's.
+    pub(super) apart_folders: Vec<String>,
 }
 
 impl<'a> Project<'a> {
@@ -51,6 +58,7 @@ impl<'a> Project<'a> {
             standing,
             files,
             guessed,
+            apart_folders: Vec::new(),
         }
     }
 
@@ -77,6 +85,24 @@ impl<'a> Project<'a> {
         folders
     }
 
+    /// Returns the folders by which the settings can name it: those of its repositories, or its own.
+    pub(crate) fn own_folders(&self) -> Vec<String> {
+        let is_guessed =
+            |file: &RecordsFile<'_>| self.guessed.iter().any(|it| it.is_in_file_of(file) && it.part == file.part);
+        let home = |file: &RecordsFile<'a>| match file.repository() {
+            Some(repository) if self.standing <= Standing::WasSeen => Some(file.shortened(repository.path())),
+            _ => (!is_guessed(file)).then(|| file.short_path()),
+        };
+        let folders: BTreeSet<_> = self.files.iter().filter_map(home).collect();
+        folders.into_iter().collect()
+    }
+
+    /// Returns all the folders that show under `name`, if it is called so.
+    pub fn folders_if_called(&self, name: &str) -> Vec<String> {
+        let is_called_so = self.name == name || self.label == name;
+        if is_called_so { [self.own_folders(), self.guessed_folders()].concat() } else { Vec::new() }
+    }
+
     /// Returns the project with one member's files alone, if they have any.
     pub fn of_member(mut self, member: &str) -> Option<Self> {
         self.files.retain(|file| file.member == Some(member));
@@ -87,8 +113,11 @@ impl<'a> Project<'a> {
     /// Returns a text that changes whenever its report would, for as long as each file's [number](RecordsFile::number) follows its reads.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> String {
-        let parts: Vec<_> = self.files.iter().map(|file| (file.number(), file.part, file.on_disk)).collect();
-        format!("{:?}", (&self.id, &self.other_ids, &self.name, &self.label, self.guessed_folders(), parts))
+        let parts: Vec<_> = self.files.iter().map(|file| (file.number(), file.part, file.remembered)).collect();
+        format!(
+            "{:?}",
+            (&self.id, &self.other_ids, &self.name, &self.label, self.guessed_folders(), &self.apart_folders, parts)
+        )
     }
 
     fn has_records(&self) -> bool {
@@ -109,7 +138,7 @@ impl<'a> Project<'a> {
     fn ids_of_places(&self) -> Vec<(Timestamp, String)> {
         let of_place = |file: &RecordsFile<'a>| {
             let (spelled, path) = file.spelled_path();
-            let place = file.noted().or(file.on_disk).map(Repository::path).or(path).unwrap_or(&spelled);
+            let place = file.repository().map(Repository::path).or(path).unwrap_or(&spelled);
             (file.tally.first_record.unwrap_or(Timestamp::MAX), id(&[file.owner(), place]))
         };
         let mut ids: Vec<_> = self.files.iter().map(of_place).collect();
@@ -134,69 +163,33 @@ fn id(parts: &[&str]) -> String {
     format!("{:016x}", stable_hash(parts.join("\0").as_bytes()))
 }
 
-/// What the person has said about which projects are one.
+/// Sorts files into projects. The same files, with the same memory and settings, always give the same projects.
 ///
-/// ```
-/// use mow_core::{json::Json, reviews::ProjectSettings};
-///
-/// let at_the_top = ProjectSettings::of(&Json::parse(r#"{"same_projects": [["shop", "fork"]]}"#)?);
-/// let below = ProjectSettings::of(&Json::parse(r#"{"feedback": {"same_projects": [["shop", "fork"]]}}"#)?);
-/// assert!(at_the_top == below && below != ProjectSettings::default());
-/// # Ok::<(), mow_core::Problem>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// What mow remembers of a record's folder at the record's time decides, and then what the record notes. A folder below another goes with it.
+/// Whatever else joins records is [listed as a guess](Project::guessed_folders), and the person's settings win over all of it.
 #[doc(hidden)]
-pub struct ProjectSettings {
-    same: Vec<Vec<String>>,
-    separate: Vec<String>,
-}
-
-impl ProjectSettings {
-    /// Reads `same_projects` and `separate_projects` in the user's own settings, at the top or under `feedback`.
-    pub fn of(settings: &Json) -> Self {
-        let items = |key| {
-            let lists = [Some(settings), settings.get("feedback")].into_iter().filter_map(move |it| it?.get(key));
-            lists.flat_map(Json::items)
-        };
-        let word = |item: &Json| item.to_text().trim().to_owned();
-        let mut same: Vec<Vec<_>> =
-            items("same_projects").map(|group| group.items().iter().map(word).collect()).collect();
-        // One group may be written without the list around it.
-        same.push(items("same_projects").filter(|item| item.as_str().is_some()).map(word).collect());
-        same.retain(|group| !group.is_empty());
-        Self { same, separate: items("separate_projects").map(word).collect() }
-    }
-}
-
-/// Works like [`projects_with`], but where the person has said nothing.
-#[doc(hidden)]
-pub fn projects<'a>(files: impl IntoIterator<Item = RecordsFile<'a>>) -> Vec<Project<'a>> {
-    projects_with(files, &ProjectSettings::default())
-}
-
-/// Sorts files into projects. The same files, with the same answers from git, always give the same projects.
-///
-/// What a record notes outweighs what stands at its path today: one remote is one project, two are two, and a record
-/// that names a project goes to no repository of another name. What is joined by a name alone is [listed as a guess](Project::guessed_folders).
-#[doc(hidden)]
-pub fn projects_with<'a>(
+pub fn projects<'a>(
     files: impl IntoIterator<Item = RecordsFile<'a>>,
+    memory: &'a Memory,
     settings: &ProjectSettings,
 ) -> Vec<Project<'a>> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
-    for (identity, origin) in origins::origins(files.into_iter().flat_map(RecordsFile::parts).collect()) {
+    let parts = files.into_iter().flat_map(RecordsFile::parts).collect();
+    for (identity, origin) in origins::origins(parts, memory, settings) {
         let remote = if let Identity::Remote(remote) = identity { Some(remote) } else { None };
         let project = Project::new(origin, remote, Standing::of(&identity));
         by_name.entry(project.name.to_lowercase()).or_default().push(project);
     }
-    let is_parted = |project: &Project<'_>| {
-        let is_listed = |word: &str| settings.separate.iter().any(|listed| listed.eq_ignore_ascii_case(word));
-        is_listed(&project.name) || project.files.iter().any(|file| is_listed(&file.short_path()))
+    let is_settled = |project: &Project<'_>| {
+        let is_listed = |folder: &String| settings.parts(folder) || settings.joins(folder);
+        settings.parts(&project.name) || project.own_folders().iter().any(is_listed)
     };
-    let mut projects: Vec<_> = by_name.into_values().flat_map(|all| namesakes::join(all, is_parted)).collect();
+    let mut projects: Vec<_> = by_name.into_values().flat_map(|all| namesakes::join(all, is_settled)).collect();
     give_ids(&mut projects);
     namesakes::tell_apart(&mut projects);
-    joined(projects, &settings.same)
+    let mut projects = joined(projects, &settings.same);
+    strays::note(&mut projects, memory, is_settled);
+    projects
 }
 
 /// A project keeps the id of its first place. Of two that have had one place, the earlier gets it.
@@ -215,20 +208,26 @@ fn give_ids(projects: &mut [Project<'_>]) {
     }
 }
 
-/// Joins the projects that the person says are one. Each group lists names or labels, and its first names the whole.
-#[doc(hidden)]
-pub fn joined<'a>(mut projects: Vec<Project<'a>>, groups: &[Vec<String>]) -> Vec<Project<'a>> {
+/// Joins the projects that the person says are one. Each group lists names, labels or folders, and its first names the whole.
+fn joined<'a>(mut projects: Vec<Project<'a>>, groups: &[Vec<String>]) -> Vec<Project<'a>> {
     for group in groups {
-        let is_listed = |project: &mut Project<'_>| group.contains(&project.name) || group.contains(&project.label);
+        let Some((name, others)) = group.split_first() else { continue };
+        // Beside folders, the first name must not take in a namesake that has come since.
+        let lists_folders = others.iter().any(|word| word.contains('/'));
+        let by_name = if lists_folders { others } else { &group[..] };
+        let is_listed = |project: &mut Project<'_>| {
+            let has_listed_folder = project.own_folders().iter().any(|folder| others.contains(folder));
+            has_listed_folder || by_name.contains(&project.name) || group.contains(&project.label)
+        };
         let parts: Vec<_> = projects.extract_if(.., is_listed).collect();
-        let Some((name, first)) = group.first().zip(parts.first()) else { continue };
+        let Some(first) = parts.iter().min_by_key(|part| part.standing) else { continue };
         projects.push(Project {
             id: id(&["joined", name]),
             other_ids: parts.iter().flat_map(|part| part.other_ids.iter().chain([&part.id])).cloned().collect(),
             name: name.clone(),
             label: name.clone(),
             files: parts.iter().flat_map(|part| &part.files).copied().collect(),
-            guessed: Vec::new(),
+            guessed: parts.iter().flat_map(|part| &part.guessed).copied().collect(),
             ..first.clone()
         });
     }

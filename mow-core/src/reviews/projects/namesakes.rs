@@ -7,8 +7,8 @@ use crate::reviews::last_part;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Standing {
     HasRemote,
-    IsOnDisk,
-    /// It is not on the disk as a repository, but it is the top of a project.
+    WasSeen,
+    /// mow has never seen it as a repository, but it is the top of a project.
     Checkout,
     /// Its records name another project than their folder, as those of a worktree or a subfolder do.
     Satellite,
@@ -18,9 +18,9 @@ impl Standing {
     pub(super) fn of(identity: &Identity<'_>) -> Self {
         match identity {
             Identity::Remote(_) => Self::HasRemote,
-            Identity::Present(_) => Self::IsOnDisk,
+            Identity::Seen(_) => Self::WasSeen,
             Identity::Folder { name: Some(_), .. } => Self::Satellite,
-            Identity::Gone { .. } | Identity::Folder { .. } => Self::Checkout,
+            Identity::Noted { .. } | Identity::Folder { .. } => Self::Checkout,
         }
     }
 }
@@ -41,7 +41,7 @@ pub(super) fn join<'a>(mut all: Vec<Project<'a>>, is_parted: impl Fn(&Project<'a
             [only] => kept[only].take_in(project),
             [] => kept.push(project),
             ref several => {
-                if project.standing != Standing::IsOnDisk {
+                if project.standing != Standing::WasSeen {
                     let count = several.len();
                     project.label = format!("{} (a removed folder, which {count} projects could own)", project.name);
                 }
