@@ -64,6 +64,7 @@ mod growing;
 mod line_counts;
 mod local;
 mod machine;
+mod marks;
 mod notifier;
 mod project;
 mod reviews;
@@ -74,6 +75,8 @@ pub use delivery::{Deliver, Delivery, Dispatcher, Notice, RouteOptions, RouteSta
 pub use error::{Error, Warning};
 pub use growing::{GrowingFile, Growth};
 pub use machine::{Connection, Machine, Route, Stopper, Update, WatchOptions, Watcher};
+#[doc(hidden)]
+pub use marks::WindowMarks;
 pub use notifier::notify;
 pub use panes::{Arrival, Focus, PaneError, current_pane};
 pub use project::{Appended, ChatLog, Cleared, EventFollower, Project, ProjectFiles, Pruned};

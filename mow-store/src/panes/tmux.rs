@@ -209,7 +209,7 @@ pub(super) fn answers(server: &str) -> bool {
 }
 
 /// Gives each window the mark of the first of `panes` that it has, and takes the mark off every other window.
-pub(super) fn mark_windows(server: &str, panes: &[(Pane, &str)]) {
+pub(crate) fn mark_windows(server: &str, panes: &[(Pane, &str)]) {
     let format = "#{pid} #{pane_id} #{window_id} #{@mow}";
     let listed = tmux(Some(server), &["list-panes", "-a", "-F", format]).unwrap_or_default();
     // Each window's mark, and the place in `panes` of its most urgent pane.

@@ -9,10 +9,9 @@ use std::{
 
 use mow_core::Timestamp;
 use mow_store::{
-    Desktop, Dispatcher, Machine, RouteStatus, Warning, Watcher,
+    Desktop, Dispatcher, Machine, RouteStatus, Warning, Watcher, WindowMarks,
     background::{Background, BackgroundLock, DesktopVariables, TrialResult},
     notify,
-    panes::WindowMarks,
     program::{on_path, output},
     routes::{NO_DESKTOP, SavedRoute, SavedRoutes, Sound},
 };

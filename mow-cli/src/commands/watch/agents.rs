@@ -7,7 +7,7 @@ use std::{
 };
 
 use mow_core::{Fleet, Timestamp, alerts::Alert, time};
-use mow_store::{Machine, Stopper, Update, WatchOptions, panes::WindowMarks};
+use mow_store::{Machine, Stopper, Update, WatchOptions, WindowMarks};
 
 use crate::{
     failure::{Failure, Outcome},

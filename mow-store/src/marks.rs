@@ -16,8 +16,7 @@ use mow_core::{
 };
 use mow_render::state_mark;
 
-use super::tmux;
-use crate::{Machine, replace::create_private_folder};
+use crate::{Machine, panes::tmux, replace::create_private_folder};
 
 /// While there are marks they are checked this often, since a pane may move, and the watcher that had set them may end.
 const CHECK_GAP: Duration = Duration::from_secs(3);
