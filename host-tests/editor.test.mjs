@@ -94,7 +94,7 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await shop.says('3 working');
   await shop.page.locator('.view-line', { hasText: 'total' }).click();
   end.release();
-  await told(shop, 'shop has ended its turn: Pushed.');
+  await told(shop, 'shop has ended its turn · Please do task-2. (main): Pushed.');
   assert.equal(claude.row().unread, true);
 });
 
@@ -165,7 +165,8 @@ test('mow is missing, too old and killed, and a workspace cannot name the progra
   world.write('shop/.vscode/settings.json', { 'mow.path': world.path('shop/mow') });
   fs.writeFileSync(world.path('shop/mow'), '#!/bin/sh\ntouch ~/ran\n', { mode: 0o755 });
   const window = await (await startEditor(world))('shop');
-  await told(window, 'The mow program was not found. Install it, or give its full path in the setting mow.path.');
+  const folders = ['.local/state/mow/bin', '.cargo/bin', '.local/bin'].map((folder) => world.path(folder)).join(', ');
+  await told(window, `The mow program was not found on PATH or in ${folders}, /opt/homebrew/bin, /usr/local/bin. Install it, or give its full path in the setting mow.path.`);
   install('exit 2');
   await told(window, 'This mow is too old for the extension. Update it.');
   install(`echo $$ > ~/pid; exec ${MOW} "$@"`);
@@ -219,7 +220,7 @@ test('from 15 agents on two machines to none, with a relaunched terminal and a r
 
   await shop.command('Focus on Agents View');
   await shop.row(/shop.*waiting \d+s/).locator('.monaco-tl-twistie').click();
-  const colourOf = (text) => shop.row(text).locator('.label-name').evaluate((label) => getComputedStyle(label).color);
+  const colourOf = (text) => shop.row(text).locator('.label-name').evaluate((label) => globalThis.getComputedStyle(label).color);
   await eventually(async () => assert.equal(new Set([await colourOf('+new'), await colourOf('-old'), await colourOf('It asks')]).size, 3));
   if (process.env.RECORD) await shop.page.screenshot({ path: `${CHECKOUT}/target/queue-in-editor.png` });
   await shop.command('Dismiss All Finished Agents');

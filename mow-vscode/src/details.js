@@ -25,6 +25,7 @@ const section = (title, children) => (children.length > 0 ? [Object.assign(item(
 /** @type {(text: string | null, row: import('./api.js').Row, isDiff?: boolean) => Item[]} */
 function linesOf(text, row, isDiff) {
   const lines = (text ?? '').split('\n').filter((line) => line.trim());
+  /** @type {Item[]} */
   const items = lines.slice(0, MOST_LINES).map((line) => Object.assign(item(line), isDiff && { resourceUri: lineUri(line), iconPath: new vscode.ThemeIcon('blank') }));
   if (lines.length > MOST_LINES) items.push(item(`${lines.length - MOST_LINES} more lines`, 'ellipsis'));
   return items.map((line) => Object.assign(line, { command: { command: 'mow.read', title: 'Show as Text', arguments: [{ row }] } }));

@@ -151,8 +151,7 @@ fn the_board_filters_names_and_scrolls_and_a_slow_git_holds_up_no_key() {
     assert_eq!(sandbox.run("agents --project blog").ok(), "No agent fits\n");
 
     let path = stand_in(&sandbox, "git", "touch asked; exec sleep 30");
-    let mut mow = sandbox.program(MOW);
-    let mut board = Terminal::start(mow.env("PATH", path), 60, 20);
+    let mut board = Terminal::start(sandbox.command("watch --all").env("PATH", path), 60, 20);
     board.shows("q quit");
     board.press("/buiq\x7f").shows("mow  /bui 1 hidden, 1 waiting  ▸ 1 working");
     board.press("\rrdeploy\r").shows("No agent fits the filter.");
@@ -161,7 +160,7 @@ fn the_board_filters_names_and_scrolls_and_a_slow_git_holds_up_no_key() {
     board.press("g\r").shows("  Bash\n    echo step-1\n    echo step-2\n");
     board.shows("more lines");
     board.press("\x1b[6~\x1b[6~\x1b[6~\x1b[6~\x1b[6~").shows("    echo step-60\n── its files");
-    assert!(sandbox.path("asked").exists());
+    crate::sandbox::reaches(|| sandbox.path("asked").exists(), true);
 }
 
 #[test]
