@@ -1,6 +1,7 @@
 //! Other systems, through `sysinfo`.
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
     process::Command,
     sync::{Mutex, PoisonError},
@@ -12,6 +13,8 @@ use mow_core::{
     system::{Domain, ProcessInfo},
 };
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
+
+use crate::program::output;
 
 fn read<T>(pid: u32, wanted: ProcessRefreshKind, take: impl FnOnce(&Process) -> Option<T>) -> Option<T> {
     let (mut system, pid) = (System::new(), Pid::from_u32(pid));
@@ -75,12 +78,29 @@ pub fn folder(pid: u32) -> Option<PathBuf> {
     read(pid, ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always), |process| process.cwd().map(Path::to_owned))
 }
 
-/// `sysinfo` does not tell, so this asks `ps`, which prints `?` or `??` for a process with no terminal.
+/// Reads the lines of `ps -o pid=,tty=`, which has `?`, `??` or `-` for a process with no terminal.
+fn terminals_in(listing: &str) -> HashMap<u32, Option<PathBuf>> {
+    let read = |line: &str| {
+        let (pid, name) = line.trim().split_once(' ')?;
+        let name = Some(name.trim()).filter(|name| !name.starts_with(['?', '-']));
+        Some((pid.parse().ok()?, name.map(|name| Path::new("/dev").join(name))))
+    };
+    listing.lines().filter_map(read).collect()
+}
+
+/// `sysinfo` does not tell, so this asks `ps`. One listing answers for every process, until it is old or lacks one that runs.
 pub fn terminal(pid: u32) -> Option<PathBuf> {
-    let name = crate::program::output(Command::new("/bin/ps").args(["-o", "tty=", "-p", &pid.to_string()])).ok()?;
-    Some(name.trim())
-        .filter(|name| !name.is_empty() && !name.starts_with(['?', '-']))
-        .map(|name| Path::new("/dev").join(name))
+    const FRESH: Duration = Duration::from_secs(10);
+    type Listing = (Instant, HashMap<u32, Option<PathBuf>>);
+    static LISTED: Mutex<Option<Listing>> = Mutex::new(None);
+    look(pid)?;
+    let mut listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+    listed.take_if(|(at, terminals)| at.elapsed() > FRESH || !terminals.contains_key(&pid));
+    if listed.is_none() {
+        let listing = output(Command::new("/bin/ps").args(["-A", "-o", "pid=", "-o", "tty="])).ok()?;
+        *listed = Some((Instant::now(), terminals_in(&listing)));
+    }
+    listed.as_ref()?.1.get(&pid)?.clone()
 }
 
 pub fn children(pid: u32) -> Vec<ProcessInfo> {
@@ -96,9 +116,11 @@ pub fn all_named(is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
     all(|process| is_wanted(&process.name().to_string_lossy()))
 }
 
-/// `sysinfo` does not tell.
-pub fn is_piped(_: u32) -> bool {
-    false
+/// `sysinfo` does not tell, so this asks `lsof` for the type of the input. A terminal and `/dev/null` are of the type `CHR`.
+pub fn is_piped(pid: u32) -> bool {
+    let mut lsof = Command::new(if cfg!(target_os = "macos") { "/usr/sbin/lsof" } else { "lsof" });
+    lsof.args(["-n", "-P", "-w", "-a", "-p", &pid.to_string(), "-d", "0", "-F", "t"]);
+    output(&mut lsof).is_ok_and(|fields| fields.lines().any(|field| field.starts_with('t') && field != "tCHR"))
 }
 
 /// Windows has no terminal devices, so there each client is taken to be in view.
@@ -113,4 +135,31 @@ pub fn last_output(_: u32) -> Option<Timestamp> {
 /// The variables of another user's process cannot be read, so its `HOME` rules it out later. Windows has no `HOME`, and so no clients.
 pub fn own_named(is_due: &mut dyn FnMut(u32) -> bool, is_wanted: &dyn Fn(&str) -> bool) -> Vec<ProcessInfo> {
     all_named(is_wanted).into_iter().filter(|process| is_due(process.pid)).collect()
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Stdio;
+
+    use super::*;
+
+    #[test]
+    fn a_listing_gives_each_terminal() {
+        let terminals = terminals_in("    1 ??\n  512 ttys003 \n70001 pts/4\n");
+        assert_eq!(
+            [&terminals[&1], &terminals[&512], &terminals[&70001]].map(Option::as_deref),
+            [None, Some(Path::new("/dev/ttys003")), Some(Path::new("/dev/pts/4"))]
+        );
+    }
+
+    #[test]
+    fn a_pipe_is_told_from_a_device() {
+        let piped = [Stdio::piped(), Stdio::null()].map(|input| {
+            let mut child = Command::new("sleep").arg("30").stdin(input).spawn().unwrap();
+            let piped = is_piped(child.id());
+            child.kill().and_then(|()| child.wait()).unwrap();
+            piped
+        });
+        assert_eq!(piped, [true, false]);
+    }
 }

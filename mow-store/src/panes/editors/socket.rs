@@ -20,17 +20,18 @@ mod unix {
     /// A caller that sends nothing for this long is dropped.
     const CALLER_TIMEOUT: Duration = Duration::from_secs(1);
 
-    fn read_line(stream: &UnixStream, timeout: Duration) -> io::Result<String> {
+    fn read_line(stream: &UnixStream) -> io::Result<String> {
         let mut line = String::new();
-        stream.set_read_timeout(Some(timeout))?;
         BufReader::new(stream.take(LONGEST_LINE)).read_line(&mut line)?;
         Ok(line)
     }
 
     pub(in super::super) fn call(path: &Path, line: &str, timeout: Duration) -> io::Result<String> {
         let mut stream = UnixStream::connect(path)?;
+        // macOS refuses to set a timeout once the peer has closed, as it does right after its answer.
+        stream.set_read_timeout(Some(timeout))?;
         stream.write_all(format!("{line}\n").as_bytes())?;
-        read_line(&stream, timeout)
+        read_line(&stream)
     }
 
     /// Answers each caller on a thread of its own, until the process ends.
@@ -44,7 +45,9 @@ mod unix {
                 let answer = answer.clone();
                 // A caller that gets no answer goes on without this window.
                 let _ = thread::Builder::new().spawn(move || {
-                    let question = read_line(&stream, CALLER_TIMEOUT)?;
+                    // This fails on macOS if the caller has closed already. Its line is still there, and no read can block.
+                    let _ = stream.set_read_timeout(Some(CALLER_TIMEOUT));
+                    let question = read_line(&stream)?;
                     stream.write_all((answer(&question) + "\n").as_bytes())
                 });
             }
