@@ -62,6 +62,8 @@ enum Command {
     Setup(commands::setup::Setup),
     /// Check the hosts, the hooks and the terminal, and say what fixes each problem
     Doctor(commands::doctor::Doctor),
+    /// Take out every hook that mow wrote, and end its processes
+    Uninstall(commands::uninstall::Uninstall),
     /// Take one payload from an agent's host, on standard input
     Hook(Hook),
     /// Show a team's discussion: who answers whom, what is agreed, what is disputed
@@ -110,6 +112,7 @@ impl Command {
             Self::Jump(command) => command.run(context),
             Self::Statusline(command) => command.run(context),
             Self::Setup(command) => command.run(context),
+            Self::Uninstall(command) => command.run(context),
             Self::Hook(command) => command.run(context),
             #[cfg(feature = "screen")]
             Self::Team(command) => command.run(context),
@@ -127,7 +130,7 @@ impl Command {
 }
 
 pub(crate) fn parse_and_run(words: &[&str], context: &mut Context) -> Outcome {
-    let words = if words.is_empty() { words_for_no_command() } else { words };
+    let words = if words.is_empty() { words_for_no_command(context)? } else { words };
     // A hook runs for every call of every agent, and building the parser would take a good part of its time.
     if let Some(hook) = words.strip_prefix(&["hook"]).and_then(Hook::as_installed) {
         return hook.run(context);
@@ -149,12 +152,14 @@ pub(crate) fn parse_and_run(words: &[&str], context: &mut Context) -> Outcome {
 }
 
 /// `mow` alone opens the board in a terminal, and prints its help anywhere else.
-fn words_for_no_command() -> &'static [&'static str] {
+#[cfg_attr(not(feature = "screen"), allow(unused_variables))]
+fn words_for_no_command(context: &mut Context) -> Outcome<&'static [&'static str]> {
     #[cfg(feature = "screen")]
     if crate::live::has_screen() {
-        return &["watch", "--all"];
+        commands::welcome::offer(context)?;
+        return Ok(&["watch", "--all"]);
     }
-    &["--help"]
+    Ok(&["--help"])
 }
 
 /// Gives each subcommand that has no examples those of its group.

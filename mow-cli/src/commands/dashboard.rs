@@ -53,7 +53,7 @@ pub(crate) enum Dashboard {
     },
     /// Print the pins as JSON
     State {
-        /// Print the whole board: phases, pins, agents and events
+        /// Print the whole dashboard: phases, pins, agents and events
         #[arg(long)]
         full: bool,
     },

@@ -25,10 +25,13 @@ pub(crate) mod setup;
 pub(crate) mod statusline;
 #[cfg(feature = "screen")]
 pub(crate) mod team;
+pub(crate) mod uninstall;
 mod wait;
 pub(crate) mod waits;
 #[cfg(feature = "screen")]
 pub(crate) mod watch;
+#[cfg(feature = "screen")]
+pub(crate) mod welcome;
 
 use mow_store::Pruned;
 use serde::Serialize;

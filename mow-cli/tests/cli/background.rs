@@ -1,5 +1,4 @@
 //! Alerts with no terminal open: the one process, what it holds, and what it takes up.
-#![cfg(target_os = "linux")]
 
 use std::{fs, thread};
 
@@ -9,8 +8,8 @@ use serde_json::json;
 use crate::{
     agents::payload,
     delivery::{ask, comes_to, notifier},
-    machines::processes_of,
-    sandbox::{MOW, Sandbox, eventually, finish, settles_at},
+    processes::{processes_of, running_in},
+    sandbox::{MOW, Sandbox, finish, settles_at},
 };
 
 /// It ends with the sandbox, since its lock goes with the home folder.
@@ -80,9 +79,10 @@ fn hooks_that_race_start_one_process_which_holds_nothing_of_theirs_and_sends_wha
     settles_at(|| processes_of(sandbox).len(), 1);
     settles_at(|| fs::read_to_string(sandbox.path("notes")).unwrap_or_default().lines().count(), 1);
     let own = pid(sandbox).unwrap();
-    let variables = fs::read_to_string(format!("/proc/{own}/environ")).unwrap();
+    let process = running_in(sandbox).pop().unwrap();
+    let variables = process.variables;
     assert!(variables.contains("SSH_AUTH_SOCK=/agent") && !variables.contains("secret"), "{variables}");
-    assert_eq!(fs::read_link(format!("/proc/{own}/cwd")).unwrap().to_str(), Some("/"));
+    assert_eq!(process.folder, Some("/".into()));
     assert_eq!(rustix::process::getsid(Pid::from_raw(own)).unwrap().as_raw_pid(), own);
 }
 
@@ -96,8 +96,9 @@ fn the_process_takes_up_a_new_binary_outlasts_broken_settings_and_ends_when_they
     finish(sandbox.program(&program).args(["alerts", "on"]).envs(desktop.clone()), "").ok();
     let first = pid(&sandbox);
     install();
-    let running = || fs::read_link(format!("/proc/{}/exe", first.unwrap())).unwrap();
-    eventually(|| Some(running()).filter(|own| *own != program).map_or(Ok(()), |own| Err(format!("{own:?}"))));
+    // Linux names a program that has been replaced "mow (deleted)". macOS does not tell.
+    #[cfg(target_os = "linux")]
+    crate::sandbox::reaches(|| fs::read_link(format!("/proc/{}/exe", first.unwrap())).unwrap_or_default(), program);
     settles_at(|| pid(&sandbox), first);
 
     sandbox.write("../.config/mow/config.json", "{broken");

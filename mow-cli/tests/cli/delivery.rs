@@ -41,10 +41,9 @@ fn board(sandbox: &Sandbox, flags: &str) -> Terminal {
 /// Makes a stand-in for this system's notifier that notes each title in `notes`, and gives the variables of a desktop that has it.
 pub fn notifier(sandbox: &Sandbox) -> [(&'static str, String); 2] {
     let script = format!("#!/bin/sh\nprintf '%s\\n' \"$@\" | grep '^mow: ' >> {}\n", sandbox.path("notes").display());
-    for program in ["bin/notify-send", "bin/osascript"] {
-        sandbox.write(program, &script);
-        fs::set_permissions(sandbox.path(program), fs::Permissions::from_mode(0o755)).unwrap();
-    }
+    let program = if cfg!(target_os = "macos") { "bin/terminal-notifier" } else { "bin/notify-send" };
+    sandbox.write(program, &script);
+    fs::set_permissions(sandbox.path(program), fs::Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     [("PATH", path), ("WAYLAND_DISPLAY", "stand-in".to_owned())]
 }

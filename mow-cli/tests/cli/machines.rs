@@ -5,6 +5,7 @@ use std::fs;
 
 use crate::{
     agents::listed,
+    processes::processes_of,
     sandbox::{MOW, Ran, Sandbox, eventually, finish, settles_at},
     terminal::Terminal,
 };
@@ -13,16 +14,6 @@ use crate::{
 fn add(near: &Sandbox, name: &str, far: &Sandbox, before: &str) -> Ran {
     near.write(name, format!("{before}\nexec env HOME={} sh -c \"$*\"\n", far.home.display()));
     finish(near.command(&format!("machines add {name} --mow {MOW} -- sh")).arg(near.path(name)), "")
-}
-
-/// The command lines of the processes that have this home.
-pub fn processes_of(sandbox: &Sandbox) -> Vec<String> {
-    let home = format!("HOME={}", sandbox.home.display());
-    let is_its = |path: &std::path::PathBuf| {
-        fs::read_to_string(path.join("environ")).is_ok_and(|all| all.split('\0').any(|it| it == home))
-    };
-    let own = fs::read_dir("/proc").unwrap().map(|entry| entry.unwrap().path()).filter(is_its);
-    own.filter_map(|path| fs::read_to_string(path.join("cmdline")).ok()).collect()
 }
 
 #[test]

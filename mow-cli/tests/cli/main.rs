@@ -5,6 +5,7 @@
 mod agents;
 mod attention;
 mod background;
+mod coming_and_going;
 mod commands;
 mod dashboard;
 mod decide;
@@ -22,6 +23,7 @@ mod own_terminals;
 mod ownership;
 mod planning;
 mod problems;
+mod processes;
 mod queue;
 mod real_day;
 mod released;

@@ -30,9 +30,9 @@ fn files(sandbox: &Sandbox) -> Vec<String> {
 fn each_host_with_a_folder_is_hooked_and_undo_takes_exactly_that_out() {
     let sandbox = Sandbox::bare();
     sandbox.write(GEMINI, OWN);
-    [".codex", ".pi/agent"].iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
+    [".claude", ".codex", ".pi/agent"].iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
     let said = finish(sandbox.command("setup --write --user").env("PATH", ""), "").ok();
-    assert!(said.contains("trust") && said.contains("Skipped, as not installed: OpenCode"), "{said}");
+    assert!(said.contains("trust") && !said.contains("OpenCode"), "{said}");
     let wanted = ["../.claude/settings.json", "../.codex/hooks.json", GEMINI, "../.pi/agent/extensions/mow.js"];
     assert_eq!(Vec::from_iter(files(&sandbox).into_iter().filter(|file| !file.contains("/state/mow/setup/"))), wanted);
     let written = sandbox.read(GEMINI);
@@ -65,10 +65,7 @@ fn the_doctor_gives_the_command_that_fixes_a_host() {
     let sandbox = Sandbox::bare();
     sandbox.write(GEMINI, "{}");
     let doctor = || finish(sandbox.command("doctor").env("PATH", ""), "").ok();
-    assert!(
-        doctor().contains("Fix: mow setup --write --user --host gemini")
-            && doctor().matches("not installed").count() == mow_core::fleet::Host::HOOKABLE.len() - 1
-    );
+    assert!(doctor().contains("Fix: mow setup --write --user --host gemini") && !doctor().contains("Codex"));
     sandbox.run("setup --write --user --host gemini").ok();
     assert!(doctor().contains("hooked, has not reported yet"));
     finish(&mut sandbox.command("hook --host gemini"), r#"{"hook_event_name": "BeforeAgent", "session_id": "s"}"#).ok();
@@ -315,7 +312,7 @@ fn a_host_that_has_never_run_is_hooked_and_undo_leaves_the_home_folder_as_it_was
     for own_folders in [&[][..], &[".claude", ".config", ".copilot/hooks"]] {
         let sandbox = Sandbox::bare();
         own_folders.iter().for_each(|folder| fs::create_dir_all(sandbox.home.join(folder)).unwrap());
-        for host in ["codex", "gemini", "opencode", "pi", "copilot", "qwen"] {
+        for host in ["claude", "codex", "gemini", "opencode", "pi", "copilot", "qwen"] {
             sandbox.write(&format!("bin/{host}"), "#!/bin/sh\necho 0.0.0\n");
             fs::set_permissions(sandbox.path(&format!("bin/{host}")), fs::Permissions::from_mode(0o755)).unwrap();
         }

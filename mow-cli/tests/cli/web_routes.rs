@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::{
     delivery::ask,
-    machines::processes_of,
+    processes::processes_of,
     sandbox::{Sandbox, finish, settles_at},
 };
 

@@ -83,6 +83,12 @@ impl Machine {
         self.state.settings.config(warnings)
     }
 
+    /// Whether its lists also find running clients that no hook has told of.
+    #[doc(hidden)]
+    pub fn is_discovering(&self) -> bool {
+        self.state.discovers
+    }
+
     pub(crate) fn discovering(mut self, discovers: bool) -> Self {
         self.state.discovers = discovers;
         self

@@ -61,6 +61,14 @@ fn save(state: &Path, sight: &Sight, now: Timestamp) {
 }
 
 impl Machine {
+    /// Returns the main checkout of each repository that is remembered.
+    #[doc(hidden)]
+    pub fn remembered_repositories(&self) -> Vec<PathBuf> {
+        let files = fs::read_dir(self.state_folder().join("checkouts")).into_iter().flatten().flatten();
+        let histories = files.filter_map(|file| Record::new(file.path()).json::<PathHistory>());
+        histories.flat_map(|history| Vec::from_iter(history.homes().map(PathBuf::from))).collect()
+    }
+
     /// Remembers which repository `folder` belongs to now, so that its reviews stay with that when the folder has gone.
     #[doc(hidden)]
     pub fn remember_checkout(&self, folder: &Path) {

@@ -5,7 +5,7 @@ mod process;
 mod start;
 mod status;
 mod topic;
-mod trial;
+pub(super) mod trial;
 
 use clap::{Args, Subcommand};
 use mow_core::{Timestamp, fleet::Pause};
@@ -107,7 +107,7 @@ impl Alerts {
     }
 }
 
-fn turn_on(machine: &Machine, context: &mut Context) -> Outcome {
+pub(super) fn turn_on(machine: &Machine, context: &mut Context) -> Outcome {
     let background = Background::of(machine);
     let unwritable = machine.check_state_folder();
     // The records begin now, so that nothing from before is sent. On a full disk the process must start without them.

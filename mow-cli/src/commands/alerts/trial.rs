@@ -36,7 +36,7 @@ pub(super) fn try_all(machine: &Machine, desktop: &Desktop, saved: &[SavedRoute]
     })
 }
 
-pub(super) fn run(machine: &Machine, context: &mut Context) -> Outcome {
+pub(crate) fn run(machine: &Machine, context: &mut Context) -> Outcome {
     let (saved, background) = (SavedRoutes::of(machine).in_force()?, Background::of(machine));
     machine.config(&mut context.warnings);
     let results = if background.is_running() {

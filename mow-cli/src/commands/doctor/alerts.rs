@@ -67,9 +67,7 @@ pub(super) fn in_background(machine: &Machine) -> Vec<Finding> {
 
 pub(super) fn of_tmux(config: &Config) -> Vec<Finding> {
     if env("TMUX").is_none() {
-        return vec![Finding::Unused(
-            "this is not inside it; `mow jump` reaches tmux, kitty, Zellij, WezTerm, iTerm2, Terminal, VS Code with the extension, and a terminal that your settings describe".to_owned(),
-        )];
+        return Vec::new();
     }
     let is_off = |name| tmux::option(name).is_some_and(|value| matches!(&*value, "0" | "off"));
     let needs_on = |name: &str, effect: &str| {

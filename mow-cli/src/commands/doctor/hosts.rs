@@ -14,7 +14,7 @@ use mow_store::{
 use super::Finding;
 use crate::{
     Context,
-    commands::setup::{SettingsFile, checks, local_settings},
+    commands::setup::{SettingsFile, checks, hosts, local_settings},
     failure::Failure,
 };
 
@@ -29,6 +29,7 @@ pub(super) fn own_path() -> Finding {
     }
 }
 
+/// A host that is not installed has no finding.
 pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Finding> {
     let (hooks, folder) = (
         Hooks::new(host).for_version(&|| checks::printed_version(host)),
@@ -38,7 +39,7 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
     let installed = match (on_path(host.name()), folder.is_dir()) {
         (Some(_), _) => "installed",
         (None, true) => "has settings but is not on PATH",
-        (None, false) if last_report.is_none() => return vec![Finding::Unused("not installed".to_owned())],
+        (None, false) if last_report.is_none() => return Vec::new(),
         (None, false) => "not on PATH",
     };
     let reported = match last_report {
@@ -90,7 +91,8 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
         }
     }
     if findings.is_empty() {
-        let next_step = if last_report.is_none() { format!(". {}", hooks.next_step()) } else { String::new() };
+        let needs_restart = last_report.is_none() && !hosts::maybe_running(&[host], machine).is_empty();
+        let next_step = if needs_restart { ". Restart it if it ran before set-up" } else { "" };
         findings.push(Finding::Good(format!("{installed}, hooked, {reported}{next_step}")));
     }
     findings.extend(cautions);

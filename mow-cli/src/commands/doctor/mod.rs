@@ -36,6 +36,19 @@ fn lines((subject, finding): (&str, Finding)) -> Vec<Line> {
     [start.text(&text)].into_iter().chain(fix).collect()
 }
 
+/// Checks all hosts at once, since some of them take seconds to say their version.
+fn check_hosts(machine: &Machine, context: &Context) -> Vec<(Host, Finding)> {
+    std::thread::scope(|scope| {
+        let start = |host: Host| (host, scope.spawn(move || hosts::check(host, machine, context)));
+        let checks: Vec<_> = Host::HOOKABLE.iter().copied().map(start).collect();
+        let mut findings = Vec::new();
+        for (host, check) in checks {
+            findings.extend(check.join().unwrap_or_default().into_iter().map(|finding| (host, finding)));
+        }
+        findings
+    })
+}
+
 impl Doctor {
     pub(crate) fn run(self, context: &mut Context) -> Outcome {
         let machine = Machine::from_env();
@@ -46,32 +59,27 @@ impl Doctor {
         machine.clone().local().fleet(mow_core::Timestamp::now(), &mut context.warnings);
         let mut findings = vec![("mow", hosts::own_path())];
         let health = machine.examine(mow_core::Timestamp::now());
-        findings.extend(
-            health
-                .problems
-                .iter()
-                .map(|problem| ("Problem", Finding::Bad(problem.text().to_owned(), problem.fix().to_owned()))),
-        );
+        let of_hosts = check_hosts(&machine, context);
+        let is_said_of_its_host = |id: &str| {
+            let is_about = |host: &Host| id.strip_prefix("hooks:") == Some(host.name());
+            of_hosts.iter().any(|(host, finding)| is_about(host) && matches!(finding, Finding::Bad(..)))
+        };
+        for problem in health.problems.iter().filter(|problem| !is_said_of_its_host(problem.id())) {
+            findings.push(("Problem", Finding::Bad(problem.text().to_owned(), problem.fix().to_owned())));
+        }
         if health.paused.is_some() {
             findings.push(("Alerts", Finding::Bad("are paused".to_owned(), "mow alerts resume".to_owned())));
         }
-        // Each host is asked for its version, which takes some of them seconds.
-        std::thread::scope(|scope| {
-            let (machine, context) = (&machine, &*context);
-            let checks: Vec<_> = Host::HOOKABLE
-                .iter()
-                .map(|host| (host, scope.spawn(move || hosts::check(*host, machine, context))))
-                .collect();
-            for (host, check) in checks {
-                findings.extend(check.join().unwrap_or_default().into_iter().map(|finding| (host.title(), finding)));
-            }
-        });
+        if of_hosts.is_empty() {
+            findings.push(("Hosts", Finding::Unused("none is installed; `mow help setup` lists them".to_owned())));
+        }
+        findings.extend(of_hosts.into_iter().map(|(host, finding)| (host.title(), finding)));
         findings.push(("Notifications", alerts::notifications(&config, &machine)));
         findings.extend(advice_on_clicks().map(|advice| ("Notifications", Finding::Unused(advice.to_owned()))));
         findings.extend(alerts::in_background(&machine).into_iter().map(|finding| ("Alerts", finding)));
         findings.extend(alerts::of_tmux(&config).into_iter().map(|finding| ("tmux", finding)));
         let mend = |problem| {
-            ("Terminals", Finding::Bad(problem, "mend it as mow's reference describes, under Terminals".to_owned()))
+            ("Terminals", Finding::Bad(problem, "mend it as mow's manual describes, under Settings".to_owned()))
         };
         findings.extend(machine.terminal_problems().into_iter().map(mend));
         context.print_lines(&findings.into_iter().flat_map(lines).collect::<Vec<_>>())

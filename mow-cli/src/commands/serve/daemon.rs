@@ -23,6 +23,7 @@ use crate::{
     failure::{Failure, Outcome},
 };
 
+const PID_FILE: &str = "serve.pid";
 const TIMEOUT: Duration = Duration::from_millis(4500);
 const ANSWER: Duration = Duration::from_secs(3);
 
@@ -61,9 +62,24 @@ fn running(pid_file: &Path) -> Option<(Pid, String, Option<String>)> {
     Some((Pid::from_raw(lines.next()?.parse().ok().filter(|pid| *pid > 1)?)?, lines.next()?, lines.next()))
 }
 
+fn end(pid: Pid, pid_file: &Path) -> Outcome {
+    let ends = |signal| kill_process(pid, signal).is_ok() && within_patience(|| running(pid_file).is_none());
+    if !ends(Signal::TERM) && running(pid_file).is_some() && !ends(Signal::KILL) {
+        return Err(Failure::new(format!("the server, process {}, does not end", pid.as_raw_nonzero())));
+    }
+    let _ = fs::remove_file(pid_file);
+    Ok(())
+}
+
+/// Ends the server, and says whether one was running.
+pub(crate) fn stop() -> Outcome<bool> {
+    let pid_file = runtime_folder()?.join(PID_FILE);
+    running(&pid_file).map_or(Ok(false), |(pid, ..)| end(pid, &pid_file).map(|()| true))
+}
+
 pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
     let folder = runtime_folder()?;
-    let pid_file = folder.join("serve.pid");
+    let pid_file = folder.join(PID_FILE);
     let options = format!("{:?}", serve.options()?);
     if serve.detached {
         // This fails only for a process that already leads its group.
@@ -81,11 +97,7 @@ pub(super) fn run(serve: Serve, context: &mut Context) -> Outcome {
     }
     match running(&pid_file) {
         Some((pid, ..)) if serve.stop => {
-            let ends = |signal| kill_process(pid, signal).is_ok() && within_patience(|| running(&pid_file).is_none());
-            if !ends(Signal::TERM) && running(&pid_file).is_some() && !ends(Signal::KILL) {
-                return Err(Failure::new(format!("the server, process {}, does not end", pid.as_raw_nonzero())));
-            }
-            let _ = fs::remove_file(&pid_file);
+            end(pid, &pid_file)?;
             context.print("Stopped\n")
         }
         Some((_, url, Some(its))) if serve.daemon && serve.has_options() && its != options => {

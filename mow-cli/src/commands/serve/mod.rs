@@ -1,5 +1,5 @@
 #[cfg(unix)]
-mod daemon;
+pub(super) mod daemon;
 mod notes;
 
 use std::{

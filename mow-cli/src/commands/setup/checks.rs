@@ -76,6 +76,6 @@ pub(super) fn link_program() -> Outcome {
     Ok(())
 }
 
-pub(super) fn unlink_program() {
+pub(crate) fn unlink_program() {
     let _ = link().map(std::fs::remove_file);
 }

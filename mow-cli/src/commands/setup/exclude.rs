@@ -1,4 +1,4 @@
-//! Keeps the board's files out of git through `info/exclude`, which serves every worktree and is never committed.
+//! Keeps the dashboard's files out of git through `info/exclude`, which serves every worktree and is never committed.
 
 use std::{
     fs,
@@ -35,7 +35,7 @@ pub(super) fn set(git_folder: &Path, wanted: bool) -> Outcome<Option<PathBuf>> {
     Ok(Some(path))
 }
 
-/// The board's files that git already tracks, which no exclusion affects.
+/// The dashboard's files that git already tracks, which no exclusion affects.
 pub(super) fn tracked(project: &Project) -> Vec<String> {
     let mut git = Command::new("git");
     git.args(["ls-files", "--", ".planning/dashboard-events.ndjson", ".planning/dashboard-state.json"]);

@@ -49,7 +49,7 @@ pub(super) fn remove_those_made_for(path: &Path) {
 }
 
 /// Removes the folders of the receipts and of the link to the program, if nothing is left in them.
-pub(super) fn remove_own() {
+pub(crate) fn remove_own() {
     let _ = fs::remove_dir(receipts());
     let _ = fs::remove_dir(Machine::from_env().state_folder());
     if let Some(home) = std::env::home_dir() {

@@ -1,15 +1,17 @@
 pub(super) mod checks;
 mod exclude;
-mod folders;
+pub(super) mod folders;
+pub(super) mod hosts;
 mod install;
-mod project;
+pub(super) mod project;
 mod settings_file;
-mod user;
+pub(super) mod user;
 
 use std::path::Path;
 
 use clap::Args;
 use mow_core::{fleet::Host, setup::Hooks};
+use mow_store::Machine;
 pub(super) use project::local_settings;
 pub(super) use settings_file::SettingsFile;
 
@@ -31,10 +33,10 @@ set -g window-status-format '#I:#W#F#{@mow}'
 set -g window-status-current-format '#I:#W#F#{@mow}'
 ";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(after_help = "\
 Examples:
-  mow setup --write --user                 Hook every repository, for Claude Code and each other host that is installed
+  mow setup --write --user                 Hook every repository, for each host that is installed
   mow setup --write --user --host codex    Hook one host
   mow setup --undo --user                  Take that out again
   mow setup --write                        Hook Claude Code in this project alone
@@ -72,16 +74,18 @@ impl Setup {
         match (self.write || self.undo, self.user) {
             _ if self.tmux => context.print(TMUX),
             (false, _) => context.print(&self.hooks(host).add_to("")?),
-            (true, true) => self.for_user(context),
+            (true, true) if self.undo => self.undo_for_user(context),
+            (true, true) => self.write_for_user(context),
             (true, false) if project::file_of(host).is_none() => {
                 Err(Failure::new(format!("{} is hooked in the user's own settings; add --user", host.title())))
             }
             (true, false) if self.undo => context.print_notes(&or_nothing(project::undo(&context.project(), host)?)),
             (true, false) => {
-                let mut notes = project::write(&context.project(), host, self.hooks(host))?;
+                let (has_added, mut notes) = project::write(&context.project(), host, self.hooks(host))?;
                 checks::link_program()?;
                 notes.extend(warn_of_obstacles(host, &local_settings(&context.project(), host)?.path, context));
-                notes.push(format!("{}, then run `mow watch` in a spare terminal", self.hooks(host).next_step()));
+                notes.extend(hosts::restart_note(has_added.then_some(host).as_slice(), &Machine::from_env()));
+                notes.push("Run `mow watch` in a spare terminal".to_owned());
                 context.print_notes(&notes)
             }
         }
