@@ -17,11 +17,12 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Install what the tests need, and let them make a namespace
+      - name: Let the tests make a namespace, and name their browser
         run: |
-          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty openssh-server xdotool gnome-shell gjs libgl1-mesa-dri libglib2.0-bin sway mako-notifier jq
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - uses: mamba-org/setup-micromamba@v2
+          echo "CHROMIUM=$(command -v google-chrome)" >>"$GITHUB_ENV"
+      - run: rustup update stable
+      - uses: mamba-org/setup-micromamba@v3
       - run: scripts/test-hosts
       - name: See whether a host has moved
         if: ${{ !cancelled() }}

@@ -20,13 +20,13 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: Install what the tests of the real hosts need, and let them make a namespace
+      - name: Let the tests make a namespace, and name their browser
         run: |
-          sudo apt-get update && sudo apt-get install -y tmux dbus-daemon dunst libnotify-bin xvfb kitty openssh-server
-          go install github.com/rhysd/actionlint/cmd/actionlint@latest
-          echo "$HOME/go/bin" >>"$GITHUB_PATH"
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      - run: CHROMIUM=$(command -v google-chrome) .ci/run
+          echo "CHROMIUM=$(command -v google-chrome)" >>"$GITHUB_ENV"
+      - uses: mamba-org/setup-micromamba@v3
+      - run: rustup update stable
+      - run: .ci/run
 
   build:
     strategy:
@@ -65,7 +65,7 @@ jobs:
           mkdir archive
           cp "target/dist/mow$([ "$RUNNER_OS" != Windows ] || echo .exe)" LICENSE-* archive/
           (cd archive && tar -czf "../mow-$TARGET.tar.gz" -- *)
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: bindings-${{ matrix.target }}
           path: |
@@ -88,9 +88,10 @@ jobs:
         with:
           # Its npm is recent enough for trusted publishing.
           node-version: 24
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           path: mow-node/artifacts
+      - run: rustup update stable
       - uses: rust-lang/crates-io-auth-action@v1
         id: crates
       - run: scripts/publish

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: rustup update stable
       - run: scripts/lint
       - run: scripts/check-targets
@@ -34,11 +34,7 @@ jobs:
           node-version: 22
       - run: rustup update stable
       - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update && sudo apt-get install -y tmux
-          echo "CHROMIUM=$(command -v google-chrome)" >>"$GITHUB_ENV"
+        run: echo "CHROMIUM=$(command -v google-chrome)" >>"$GITHUB_ENV"
       - if: runner.os == 'macOS'
-        run: |
-          brew install tmux
-          echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >>"$GITHUB_ENV"
+        run: echo "CHROMIUM=/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" >>"$GITHUB_ENV"
       - run: scripts/test
