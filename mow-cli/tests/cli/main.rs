@@ -19,6 +19,7 @@ mod hosts;
 mod jump;
 mod kimi_setup;
 mod machines;
+mod manual;
 mod own_terminals;
 mod ownership;
 mod planning;
