@@ -105,3 +105,11 @@ fn a_record_from_the_future_is_refused() {
     let line = "reviews record verdict --reviewer lead --verdict REVISE --ts 2999-01-01T00:00:00Z";
     Sandbox::bare().run(line).fails_with("not in the future");
 }
+
+#[test]
+fn settings_that_cannot_be_read_are_named_beside_the_answer() {
+    let sandbox = Sandbox::bare();
+    sandbox.write("../.config/mow/config.json", "```json\n{\"same_projects\": [[\"shop\", \"fork\"]]}\n```\n");
+    let said = sandbox.run("reviews").err;
+    assert!(said.contains("config.json"), "{said}");
+}

@@ -96,6 +96,8 @@ impl ReviewsCommand {
             self.sources.root.extend(served::roots(port)?);
         }
         let calendar = Calendar::new(Timestamp::now(), mow_store::system_zone()).with_window(self.days);
+        // The settings join and part projects, so a fault in them must not pass in silence.
+        mow_store::Machine::from_env().config(&mut context.warnings);
         let mut reviews = self.sources.reviews(&context.cwd)?;
         let report = match &self.only {
             Some(member) => reviews
