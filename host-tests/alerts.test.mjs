@@ -37,7 +37,8 @@ for (const [host, { asks, shell }] of Object.entries(ALL_WAYS)) {
     await sleep(SETTLE_MS);
     report(world, 'deploy', '--state', 'waiting');
     await eventually(() => assert.match(world.lines('notes')[2], /^mow: deploy needs input/));
-    assert.deepEqual([status(world).pid, world.lines('notes').length], [pid, 3]);
+    // A process that has moved to the report's desktop sends the alert before it gives its id again.
+    await eventually(() => assert.deepEqual([status(world).pid, world.lines('notes').length], [pid, 3]));
   });
 }
 

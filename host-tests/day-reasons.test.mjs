@@ -43,7 +43,7 @@ for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
   });
 }
 
-test('Claude Code retries, is suspended, and is counted in its status line', async (t) => {
+test('Claude Code retries, is suspended, and is left out of its own status line', async (t) => {
   const { world, told } = await World.recorded(t);
   const claude = new Agent(world, 'claude', 'shop').hook();
   claude.launch.env.CLAUDE_CODE_MAX_RETRIES = '10';
@@ -51,7 +51,7 @@ test('Claude Code retries, is suspended, and is counted in its status line', asy
   claude.launch.command = ['bash', '--norc', '-ic', `${claude.launch.command.join(' ')}; read; fg`];
   await (await claude.open()).ask({ status: 429 });
   await claude.is({ state: 'working', reason: 'retrying', detail: /attempt \d/ });
-  await claude.shows(/1 working/);
+  await claude.shows(/No other agents/);
   claude.press('C-z');
   await claude.is({ state: 'stalled', reason: 'suspended' });
   claude.press('Enter');

@@ -72,7 +72,7 @@ for (const [host, way] of Object.entries(ALL_WAYS)) {
       await shows(agent, (all) => assert.deepEqual(all.todos.map(({ state }) => state), ['done', 'doing', 'todo']));
     }
     release();
-    await agent.is({ state: 'idle', detail: /^Done I changed it\. More words/ });
+    await agent.is({ state: 'idle', detail: 'I changed it. …' });
     await shows(agent, ({ reply, files, lines }) => assert.deepEqual([reply, files, lines], [REPLY, [file], [{ file, added: 1, removed: 0 }]]));
     assert.equal(agent.row().name, 'shop');
     if (!RENAMES.includes(host)) return;
