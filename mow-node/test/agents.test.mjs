@@ -124,7 +124,7 @@ test('an agent is named, and shown whole', (t) => {
     mow.renameAgent('jo', 'deploy');
     const { agent, reply } = mow.showAgent('dep');
     console.log(JSON.stringify([agent.name, agent.detail, agent.progress, reply]));`;
-  assert.deepEqual(JSON.parse(node(scratch(t), '-e', program).stdout), ['deploy', 'One Two', null, 'One\n\n**Two**']);
+  assert.deepEqual(JSON.parse(node(scratch(t), '-e', program).stdout), ['deploy', 'One …', null, 'One\n\n**Two**']);
 });
 
 test('a worker that is ended while it delivers or watches leaves no thread', { skip: process.platform !== 'linux' }, (t) => {

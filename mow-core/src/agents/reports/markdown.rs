@@ -64,7 +64,7 @@ fn sentences(words: &str) -> Vec<&str> {
     sentences
 }
 
-/// Returns the first real sentence of a text that has several blocks, with a `…` if more prose follows.
+/// Returns the first real sentence of a text that has several blocks, with a `…` if more follows.
 /// It returns `None` for a single block, and for a text with no prose.
 pub(super) fn first_sentence(text: &str) -> Option<String> {
     let blocks = blocks(text);
@@ -80,7 +80,8 @@ pub(super) fn first_sentence(text: &str) -> Option<String> {
         }
         line = format!("{line} {next}");
     }
-    Some(line)
+    let has_more = blocks.last().is_some_and(|block| !block.is_prose);
+    Some(if has_more { line + " …" } else { line })
 }
 
 #[cfg(test)]
@@ -91,7 +92,7 @@ mod tests {
     fn the_line_is_the_first_real_sentence() {
         for (reply, line) in [
             ("## Summary\n\nI fixed the **login**. It was the cache.\n\n- a.ts\n- b.ts", "I fixed the login. …"),
-            ("**Summary**\n\nAll 42 tests pass.\n\n```sh\nnpm test\n```", "All 42 tests pass."),
+            ("**Summary**\n\nAll 42 tests pass.\n\n```sh\nnpm test\n```", "All 42 tests pass. …"),
             (
                 "Done.\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\nThe cart adds up in v1.2 now.",
                 "Done. The cart adds up in v1.2 now.",
