@@ -23,7 +23,7 @@ export const Mow = async (context) => {
     const parent = sessions.get(id)?.info?.parentID;
     return parent ? top(parent) : id;
   };
-    // A reload ends the plugin as a quit does, and then starts it again in the same process.
+  // A reload ends the plugin as a quit does, and then starts it again in the same process.
   const reloads = /** @type {Record<symbol, Map<string, string | undefined>>} */ (/** @type {unknown} */ (globalThis))[Symbol.for('mow')] ??= new Map();
   /** The session that was prompted last. */
   let prompted = reloads.get(directory);
@@ -34,9 +34,11 @@ export const Mow = async (context) => {
       // A session's title is made by another model.
       if (agent !== 'title') sessions.set(id, Object.assign(sessions.get(id) ?? {}, { window: model?.limit?.context }));
     },
-    /** @type {(call: { callID: string }, given: { args: object }) => Promise<void>} */
-    async 'tool.execute.before'({ callID }, { args }) {
+    /** @type {(call: { callID: string, tool: string, sessionID: string }, given: { args: object }) => Promise<void>} */
+    async 'tool.execute.before'({ callID, tool, sessionID: id }, { args }) {
       inputs.set(callID, args);
+      // Kilo CLI's suggestion ends the turn before any event has told of the model's answer.
+      if (tool === 'suggest') sessions.set(id, Object.assign(sessions.get(id) ?? {}, { isAnswered: true }));
     },
     /** @param {{ event: BusEvent }} message */
     async event({ event: { type, properties = {} } }) {
@@ -92,7 +94,7 @@ export const Mow = async (context) => {
       if (type === 'session.deleted') sessions.delete(id);
       if (type === 'session.deleted' && id === prompted) prompted = undefined;
     },
-        async dispose() {
+    async dispose() {
       reloads.set(directory, prompted);
       for (const id of new Set([...sessions.keys(), ...(prompted ? [prompted] : [])])) if (top(id) === id) send({ type: 'disposed', session_id: id });
       await flush();
