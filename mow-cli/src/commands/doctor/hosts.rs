@@ -1,5 +1,7 @@
 //! Whether each host is installed, hooked, and able to run its hooks.
 
+use std::cell::Cell;
+
 use mow_core::{
     Timestamp,
     fleet::Host,
@@ -31,10 +33,13 @@ pub(super) fn own_path() -> Finding {
 
 /// A host that is not installed has no finding.
 pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Finding> {
-    let (hooks, folder) = (
-        Hooks::new(host).for_version(&|| checks::printed_version(host)),
-        machine.settings_folder(host).unwrap_or_default(),
-    );
+    let version_is_unknown = Cell::new(false);
+    let hooks = Hooks::new(host).for_version(&|| {
+        let printed = checks::printed_version(host);
+        version_is_unknown.set(printed.is_empty());
+        printed
+    });
+    let folder = machine.settings_folder(host).unwrap_or_default();
     let last_report = machine.last_report(host);
     let installed = match (on_path(host.name()), folder.is_dir()) {
         (Some(_), _) => "installed",
@@ -64,6 +69,8 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
             Some(Finding::Bad("its plugin is newer than this mow".to_owned(), "update mow".to_owned()))
         }
         (Ok(whole), _) if whole == file.text => None,
+        // A plugin depends on its host's version, which a busy host may not have said in time.
+        (_, Some(ScriptAge::Current)) if version_is_unknown.get() => None,
         _ if hooks.are_in(&file.text) => Some(lacks(&format!("but its hooks are {OUT_OF_DATE}"))),
         _ if local.is_some() => Some(lacks("hooked in this project alone")),
         _ => Some(lacks("not hooked")),
