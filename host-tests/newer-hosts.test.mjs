@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { Agent } from './support/agent.mjs';
 import { SPARE_REPLY, later } from './support/model.mjs';
 import { WAYS, open } from './support/ways.mjs';
-import { World, eventually } from './support/world.mjs';
+import { CHECKOUT, World, eventually } from './support/world.mjs';
 
 test('Grok Build is one row beside the hooks of Claude Code, and an early Ctrl-C and a Yes to a subagent show at once', async (t) => {
   const { world, told } = await World.recorded(t);
@@ -160,16 +160,18 @@ test("a wake-up of Grok Build's loop raises no alert", async (t) => {
 
 test("Grok Build in a sandbox has a row and a problem, and the problem's cure lets its hooks report", async (t) => {
   // Each of its sandboxes may write to /tmp, where the tests' home is.
-  const state = fs.mkdtempSync('/dev/shm/mow-');
+  const state = fs.mkdtempSync(`${CHECKOUT}/target/state-`);
   t.after(() => fs.rmSync(state, { recursive: true, force: true }));
-  const { world, told } = await World.watched(t, { XDG_STATE_HOME: state });
-  const agent = await open(new Agent(world, 'grok', 'shop'), '--sandbox', 'workspace');
+  const { world } = await World.watched(t, { XDG_STATE_HOME: state });
+  const agent = new Agent(world, 'grok', 'shop');
+  agent.launch.env.XDG_STATE_HOME = state;
+  await open(agent, '--sandbox', 'workspace');
   await agent.ask({ calls: [WAYS.grok.shell('touch made')] });
   await eventually(() => assert.equal(world.agents()[0]?.state, 'waiting'));
   await eventually(() => assert.ok(world.run('mow', 'agents', '--json').includes(`has ${state}/mow under read_write`)));
+  await eventually(() => assert.match(world.lines('alerts').join('\n'), /^shop waiting/m));
+  await eventually(() => assert.match(world.lines('alerts').join('\n'), /^mow failed/m));
   agent.close();
-  await eventually(() => assert.ok(world.lines('alerts').length >= 2));
-  await told(...world.lines('alerts'));
   world.write('.grok/sandbox.toml', `[profiles.mine]\nextends = "workspace"\nread_write = ["${state}/mow"]\n`);
   await (await agent.open('--sandbox', 'mine')).ask({ text: 'Done.' });
   await agent.is({ state: 'idle', detail: 'Done.' });
