@@ -39,7 +39,7 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await told(shop);
   assert.equal(claude.row().unread, true);
   await eventually(async () => {
-    await shop.page.keyboard.press('ArrowLeft');
+    await shop.page.keyboard.press('ArrowRight');
     assert.equal(claude.row().unread, false);
   });
 

@@ -27,8 +27,10 @@ const FOCUS_REPORT_MS: i64 = 1000;
 /// A socket refuses for a moment while it is being made.
 const SETTLED: Duration = Duration::from_secs(5);
 
-/// A window is back within this time of a reload.
-const RELOAD: Duration = Duration::from_secs(8);
+/// A window is back within this time of a reload. code-server took 9.5 s on a busy machine with two cores.
+const RELOAD: Duration = Duration::from_secs(20);
+/// A window that lists the terminal and does not answer is about to reload, or is a remote one that was closed.
+const UNANSWERED: Duration = Duration::from_secs(8);
 
 /// The folder of the windows' sockets.
 #[derive(Clone, Debug)]
@@ -57,8 +59,8 @@ impl Editors {
             let has_a_window_come_or_gone =
                 file::modified(&self.folder).is_some_and(|at| time::since(at, Timestamp::now()) < RELOAD);
             let is_in_an_editor = || self.system.variable(pid, "TERM_PROGRAM").as_deref() == Some("vscode");
-            let may_be_reloading =
-                windows.terminal_of(pid).is_some() || (has_a_window_come_or_gone && is_in_an_editor());
+            let may_be_reloading = (windows.terminal_of(pid).is_some() && began.elapsed() < UNANSWERED)
+                || (has_a_window_come_or_gone && is_in_an_editor());
             if !may_be_reloading || began.elapsed() >= RELOAD {
                 return None;
             }
