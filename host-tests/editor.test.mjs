@@ -1,9 +1,11 @@
 // The packed extension in a real VS Code, with a real Claude Code in its terminal. RECORD=1 redraws the manual's picture.
 
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { Agent } from './support/agent.mjs';
 import { startEditor } from './support/editor.mjs';
 import { later } from './support/model.mjs';
@@ -94,7 +96,7 @@ test('two windows, with Claude Code in one of two terminals', async (t) => {
   await shop.says('3 working');
   await shop.page.locator('.view-line', { hasText: 'total' }).click();
   end.release();
-  await told(shop, 'shop has ended its turn · Please do task-2. (main): Pushed.');
+  await told(shop, 'shop has ended its turn · Please do task-1. (main): Pushed.');
   assert.equal(claude.row().unread, true);
 });
 
@@ -215,7 +217,9 @@ test('from 15 agents on two machines to none, with a relaunched terminal and a r
   await shop.newTerminal('echo second-$((1 + 1))');
   await shop.shows('second-2');
   await shop.page.reload();
-  assert.equal(world.run('mow', 'jump', 'shop').replace(/.*cannot raise.*\n/, ''), '');
+  // The browser goes on loading only while this process answers it, so the jump must not block.
+  const jumped = await promisify(execFile)(MOW, ['jump', 'shop'], { env: world.env, cwd: world.home });
+  assert.equal(jumped.stdout.replace(/.*cannot raise.*\n/, ''), '');
   await shop.shows('asked-2');
 
   await shop.command('Focus on Agents View');

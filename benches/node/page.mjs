@@ -24,7 +24,7 @@ async function timeToDraw(count) {
   for (let round = 0; round < ROUNDS; round += 1) {
     const page = await browser.newPage();
     await page.goto(`${server.url}agents#key=${server.key}`);
-    await page.waitForFunction(`document.querySelectorAll('#agents > li').length === ${count}`);
+    await page.locator(`#agents > li:nth-child(${count})`).waitFor({ state: 'attached' });
     times.push(Number(await page.evaluate('new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))')));
     await page.close();
   }

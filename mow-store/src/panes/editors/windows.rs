@@ -27,7 +27,7 @@ const FOCUS_REPORT_MS: i64 = 1000;
 /// A socket refuses for a moment while it is being made.
 const SETTLED: Duration = Duration::from_secs(5);
 
-/// A window is back within this time of a reload. code-server took 9.5 s on a busy machine with two cores.
+/// A window is back within this time of a reload, even on a busy machine.
 const RELOAD: Duration = Duration::from_secs(20);
 /// A window that lists the terminal and does not answer is about to reload, or is a remote one that was closed.
 const UNANSWERED: Duration = Duration::from_secs(8);
