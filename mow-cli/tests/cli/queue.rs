@@ -113,7 +113,7 @@ fn the_cursor_follows_the_top_and_one_key_clears_all_that_have_finished() {
     for line in ["rests --state idle", "done --state working", "done --state idle", "asks --state working"] {
         sandbox.run(&format!("agents report --id {line}")).ok();
     }
-    let mut board = Terminal::start(&mut sandbox.command("watch --all"), 100, 20);
+    let mut board = Terminal::start(&sandbox.command("watch --all"), 100, 20);
     board.shows("1 unread");
     sandbox.run("agents report --id asks --state waiting").ok();
     board.shows("1 waiting");
@@ -145,7 +145,7 @@ fn outside_tmux_a_jump_attaches_on_a_terminal_and_elsewhere_goes_on_to_the_next(
     for name in ["a", "b", "a"] {
         assert!(sandbox.run("jump --all").ok().starts_with(&format!("To get to {name}, run: ")));
     }
-    let terminal = Terminal::start(&mut sandbox.command("jump a"), 80, 24);
+    let terminal = Terminal::start(&sandbox.command("jump a"), 80, 24);
     terminal.shows("[0]");
     assert_eq!(tmux.run("list-clients -F #{pane_id}"), a);
 }
