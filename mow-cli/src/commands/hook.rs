@@ -64,14 +64,14 @@ impl Hook {
         let cwd = cwd.to_string_lossy();
         let begins_or_ends_a_turn = report.begins_or_ends_a_turn();
         let reported = take(&machine, report.with_cwd(&cwd));
-        if begins_or_ends_a_turn && setup.is_some_and(|setup| setup.tells_reviews) {
-            machine.remember_checkout(Path::new(&*cwd));
+        if !setup.is_some_and(|setup| setup.tells_reviews) {
+            return reported;
         }
-        if self.reviews
-            && setup.is_some_and(|setup| setup.tells_reviews)
-            && let Some(words) = LastWords::parse(&text)
-        {
-            mow_store::append_last_words(None, &cwd, &words)?;
+        let last_words = if self.reviews { LastWords::parse(&text) } else { None };
+        if let Some(words) = &last_words {
+            mow_store::append_last_words(None, &cwd, words)?;
+        }
+        if begins_or_ends_a_turn || last_words.is_some() {
             machine.remember_checkout(Path::new(&*cwd));
         }
         reported
