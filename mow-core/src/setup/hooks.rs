@@ -132,12 +132,6 @@ impl Hooks {
         }
     }
 
-    /// Returns what the person must do for the host to take the change.
-    #[doc(hidden)]
-    pub fn next_step(self) -> &'static str {
-        self.host.adapter().map_or("", |adapter| adapter.setup().next_step)
-    }
-
     /// Returns what else to try if the hooks are set up and stay silent.
     #[doc(hidden)]
     pub fn cure_for_silence(self) -> Option<&'static str> {

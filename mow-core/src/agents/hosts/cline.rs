@@ -184,6 +184,6 @@ mod setup {
             ("hooks/TaskError.bash", Integration::ShellScript),
         ],
         // The version is the earliest that was tried.
-        ..Setup::new("hooks/TaskStart.bash", Integration::ShellScript, "Restart Cline", "3.0.76")
+        ..Setup::new("hooks/TaskStart.bash", Integration::ShellScript, "3.0.76")
     };
 }

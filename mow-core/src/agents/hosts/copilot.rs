@@ -357,7 +357,6 @@ mod setup {
         ..Setup::new(
             "hooks/mow.json",
             Integration::File(hooks_file),
-            "Restart Copilot CLI",
             // The earliest that was tried.
             "1.0.102",
         )

@@ -287,7 +287,6 @@ mod setup {
         ..Setup::new(
             "settings.json",
             Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
-            "Restart Gemini CLI",
             // From this on, hooks are on by default.
             "0.26.0",
         )

@@ -381,7 +381,6 @@ mod setup {
         ..Setup::new(
             "hooks/mow.json",
             Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
-            "Restart Grok Build",
             // The earliest that was tried.
             "1.0.41",
         )

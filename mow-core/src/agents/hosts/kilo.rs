@@ -63,7 +63,6 @@ mod setup {
     pub(super) const SETUP: Setup = Setup::new(
         "plugins/mow.js",
         Integration::Script(include_str!("../../../integrations/opencode.js")),
-        "Restart Kilo CLI",
         // The earliest that was tried.
         "7.7.7",
     );

@@ -383,7 +383,6 @@ mod setup {
         ..Setup::new(
             SETTINGS,
             Integration::Tables { events: EVENTS, timeout: 5 },
-            "Restart Kimi Code",
             // The earliest that was tried.
             "2.1.0",
         )

@@ -101,7 +101,6 @@ mod setup {
     pub(super) const SETUP: Setup = Setup::new(
         "extensions/mow.js",
         Integration::Script(include_str!("../../../integrations/pi.js")),
-        "Restart oh-my-pi",
         // The earliest that was tried.
         "18.2.3",
     );

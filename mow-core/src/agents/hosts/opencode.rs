@@ -326,7 +326,6 @@ mod setup {
         ..Setup::new(
             "plugins/mow.js",
             Integration::Script(include_str!("../../../integrations/opencode.js")),
-            "Restart OpenCode",
             // This brought the event `permission.asked`.
             "1.1.1",
         )

@@ -175,7 +175,6 @@ mod setup {
         ..Setup::new(
             "extensions/mow.js",
             Integration::Script(include_str!("../../../integrations/pi.js")),
-            "Restart pi, or type /reload in it",
             // This brought the events for dialogs.
             "0.84.4",
         )

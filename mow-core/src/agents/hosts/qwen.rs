@@ -227,7 +227,6 @@ mod setup {
             "settings.json",
             // Its versions differ in whether that is seconds or milliseconds, and all read a figure this large as the latter.
             Integration::Hooks { events: EVENTS, timeout: 5000, has_comments: true },
-            "Restart Qwen Code",
             // The earliest that was tried.
             "0.24.4",
         )

@@ -16,7 +16,6 @@ pub struct Setup {
     pub(crate) newest_major: Option<u64>,
     /// The first version that gets the part of its script which is only for later versions.
     pub(crate) whole_script_from: Option<&'static str>,
-    pub(crate) next_step: &'static str,
     /// The shell that runs its hooks on Windows.
     pub(crate) windows_shell: Shell,
     /// The file in a project's checkout that can hook that project alone.
@@ -38,12 +37,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(crate) const fn new(
-        file: &'static str,
-        integration: Integration,
-        next_step: &'static str,
-        oldest_version: &'static str,
-    ) -> Self {
+    pub(crate) const fn new(file: &'static str, integration: Integration, oldest_version: &'static str) -> Self {
         Self {
             file,
             integration,
@@ -51,7 +45,6 @@ impl Setup {
             names_hooks: false,
             newest_major: None,
             whole_script_from: None,
-            next_step,
             windows_shell: Shell::CmdOrPowerShell,
             project_file: None,
             has_status_line: false,

@@ -433,7 +433,6 @@ mod setup {
         ..Setup::new(
             "settings.json",
             Integration::Hooks { events: EVENTS, timeout: 5, has_comments: false },
-            "Restart Claude Code",
             // Before this, an event that it did not know made it ignore the whole file.
             "2.1.101",
         )

@@ -249,7 +249,6 @@ mod setup {
         ..Setup::new(
             "hooks.json",
             Integration::Hooks { events: EVENTS, timeout: 3, has_comments: false },
-            "Restart Codex, and trust the new hooks when it asks; until then they do not run",
             // This brought the event `PermissionRequest`.
             "0.122.0",
         )
