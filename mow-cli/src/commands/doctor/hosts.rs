@@ -1,9 +1,7 @@
 //! Whether each host is installed, hooked, and able to run its hooks.
 
-use std::cell::Cell;
-
 use mow_core::{
-    Timestamp,
+    Fleet, Timestamp,
     fleet::Host,
     setup::{Hooks, ScriptAge},
     time,
@@ -32,13 +30,9 @@ pub(super) fn own_path() -> Finding {
 }
 
 /// A host that is not installed has no finding.
-pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Finding> {
-    let version_is_unknown = Cell::new(false);
-    let hooks = Hooks::new(host).for_version(&|| {
-        let printed = checks::printed_version(host);
-        version_is_unknown.set(printed.is_empty());
-        printed
-    });
+pub(super) fn check(host: Host, machine: &Machine, fleet: &Fleet, context: &Context) -> Vec<Finding> {
+    let version = checks::printed_version(host);
+    let hooks = Hooks::new(host).for_version(&|| version.clone());
     let folder = machine.settings_folder(host).unwrap_or_default();
     let last_report = machine.last_report(host);
     let installed = match (on_path(host.name()), folder.is_dir()) {
@@ -70,7 +64,7 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
         }
         (Ok(whole), _) if whole == file.text => None,
         // A plugin depends on its host's version, which a busy host may not have said in time.
-        (_, Some(ScriptAge::Current)) if version_is_unknown.get() => None,
+        (_, Some(ScriptAge::Current)) if version.is_empty() => None,
         _ if hooks.are_in(&file.text) => Some(lacks(&format!("but its hooks are {OUT_OF_DATE}"))),
         _ if local.is_some() => Some(lacks("hooked in this project alone")),
         _ => Some(lacks("not hooked")),
@@ -91,14 +85,14 @@ pub(super) fn check(host: Host, machine: &Machine, context: &Context) -> Vec<Fin
         findings.push(Finding::Bad(problem, format!("{setup}, and give mow's whole path in any hook that you wrote")));
     }
     let mut cautions = Vec::new();
-    for obstacle in checks::obstacles(host, &file.path, project.main_checkout().or(Some(&context.cwd))) {
+    for obstacle in checks::obstacles(host, &version, &file.path, project.main_checkout().or(Some(&context.cwd))) {
         match obstacle.fix {
             Some(fix) => findings.push(Finding::Bad(obstacle.problem, fix)),
             None => cautions.push(Finding::Unused(obstacle.problem)),
         }
     }
     if findings.is_empty() {
-        let needs_restart = last_report.is_none() && !hosts::maybe_running(&[host], machine).is_empty();
+        let needs_restart = last_report.is_none() && hosts::may_be_running(host, machine, fleet);
         let next_step = if needs_restart { ". Restart it if it ran before set-up" } else { "" };
         findings.push(Finding::Good(format!("{installed}, hooked, {reported}{next_step}")));
     }

@@ -2,7 +2,7 @@ mod alerts;
 mod hosts;
 
 use clap::Args;
-use mow_core::fleet::Host;
+use mow_core::{Fleet, Timestamp, fleet::Host};
 use mow_render::{Line, Style};
 use mow_store::{Machine, routes::advice_on_clicks};
 
@@ -37,9 +37,9 @@ fn lines((subject, finding): (&str, Finding)) -> Vec<Line> {
 }
 
 /// Checks all hosts at once, since some of them take seconds to say their version.
-fn check_hosts(machine: &Machine, context: &Context) -> Vec<(Host, Finding)> {
+fn check_hosts(machine: &Machine, fleet: &Fleet, context: &Context) -> Vec<(Host, Finding)> {
     std::thread::scope(|scope| {
-        let start = |host: Host| (host, scope.spawn(move || hosts::check(host, machine, context)));
+        let start = |host: Host| (host, scope.spawn(move || hosts::check(host, machine, fleet, context)));
         let checks: Vec<_> = Host::HOOKABLE.iter().copied().map(start).collect();
         let mut findings = Vec::new();
         for (host, check) in checks {
@@ -56,10 +56,10 @@ impl Doctor {
         if self.alert {
             return alerts::trial(&machine, &config, context);
         }
-        machine.clone().local().fleet(mow_core::Timestamp::now(), &mut context.warnings);
+        let fleet = machine.clone().local().fleet(Timestamp::now(), &mut context.warnings);
         let mut findings = vec![("mow", hosts::own_path())];
-        let health = machine.examine(mow_core::Timestamp::now());
-        let of_hosts = check_hosts(&machine, context);
+        let health = machine.examine(Timestamp::now());
+        let of_hosts = check_hosts(&machine, &fleet, context);
         let is_said_of_its_host = |id: &str| {
             let is_about = |host: &Host| id.strip_prefix("hooks:") == Some(host.name());
             of_hosts.iter().any(|(host, finding)| is_about(host) && matches!(finding, Finding::Bad(..)))

@@ -23,14 +23,15 @@ const VERSION_WITHIN: Duration = Duration::from_secs(10);
 const SHORT_PATH: &str = "/usr/bin:/bin";
 
 /// All that keeps `host` from running the hooks in the file at `hooked`, for someone who works in `checkout`.
-pub(crate) fn obstacles(host: Host, hooked: &Path, checkout: Option<&Path>) -> Vec<Obstacle> {
+/// `version` is what [`printed_version`] has returned.
+pub(crate) fn obstacles(host: Host, version: &str, hooked: &Path, checkout: Option<&Path>) -> Vec<Obstacle> {
     let folder = Machine::from_env().settings_folder(host).unwrap_or_default();
     let read = |path: &Path| file::read(path).ok().flatten().unwrap_or_default();
     // The tests name a root of their own, so that they never read the machine's settings.
     let root = std::env::var_os("MOW_SYSTEM_ROOT").map_or_else(|| PathBuf::from("/"), PathBuf::from);
     let mut obstacles =
         Settings { folder: &folder, system_root: &root, project: checkout, read: &read }.obstacles(host, hooked);
-    obstacles.extend(host.version_obstacle(&printed_version(host)));
+    obstacles.extend(host.version_obstacle(version));
     obstacles
 }
 

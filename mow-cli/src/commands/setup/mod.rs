@@ -83,7 +83,8 @@ impl Setup {
             (true, false) => {
                 let (has_added, mut notes) = project::write(&context.project(), host, self.hooks(host))?;
                 checks::link_program()?;
-                notes.extend(warn_of_obstacles(host, &local_settings(&context.project(), host)?.path, context));
+                let hooked = local_settings(&context.project(), host)?.path;
+                notes.extend(warn_of_obstacles(host, &checks::printed_version(host), &hooked, context));
                 notes.extend(hosts::restart_note(has_added.then_some(host).as_slice(), &Machine::from_env()));
                 notes.push("Run `mow watch` in a spare terminal".to_owned());
                 context.print_notes(&notes)
@@ -97,9 +98,9 @@ impl Setup {
 }
 
 /// Warns of each obstacle to the hooks in the file at `hooked`, and returns the cautions as notes.
-fn warn_of_obstacles(host: Host, hooked: &Path, context: &Context) -> Vec<String> {
+fn warn_of_obstacles(host: Host, version: &str, hooked: &Path, context: &Context) -> Vec<String> {
     let mut cautions = Vec::new();
-    for obstacle in checks::obstacles(host, hooked, context.project().main_checkout().or(Some(&context.cwd))) {
+    for obstacle in checks::obstacles(host, version, hooked, context.project().main_checkout().or(Some(&context.cwd))) {
         match obstacle.fix {
             Some(fix) if !obstacle.is_next_step => {
                 context.warn(format!("{}: {}; {fix}", host.title(), obstacle.problem))

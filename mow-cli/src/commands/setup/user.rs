@@ -1,6 +1,9 @@
 //! Hooks in the user's own settings, which serve every repository.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::LazyCell,
+    path::{Path, PathBuf},
+};
 
 use mow_core::{fleet::Host, setup::Hooks};
 use mow_store::{Machine, background::Background};
@@ -101,10 +104,12 @@ impl Setup {
 
     /// Says whether anything was added, and returns the notes.
     fn write(&self, host: Host, folder: &Path, context: &Context) -> Outcome<(bool, Vec<String>)> {
-        let hooks = self.hooks(host).for_version(&|| checks::printed_version(host));
+        // A host that is asked for its version may make its folders, so it is asked once, and as late as can be.
+        let version = LazyCell::new(|| checks::printed_version(host));
+        let hooks = self.hooks(host).for_version(&|| version.clone());
         let path = folder.join(hooks.file());
         let file = SettingsFile::read(path.clone())?;
-        if let Some(risk) = host.risk_to_other_hooks(&file.text, &|| checks::printed_version(host)) {
+        if let Some(risk) = host.risk_to_other_hooks(&file.text, &|| version.clone()) {
             return Err(file.refusal(&risk));
         }
         folders::note_before_writing(&path)?;
@@ -118,7 +123,7 @@ impl Setup {
         if Hooks::has_other_status_line(&text) == Ok(true) && !text.contains("mow statusline") {
             notes.push("kept your status line; add --wrap-statusline for context use and cost".to_owned());
         }
-        notes.extend(super::warn_of_obstacles(host, &path, context));
+        notes.extend(super::warn_of_obstacles(host, &version, &path, context));
         Ok((has_added, notes))
     }
 }
