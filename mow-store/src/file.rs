@@ -217,7 +217,7 @@ pub fn remove(path: &Path) -> Result<bool, Error> {
 }
 
 /// Removes a folder with all that it holds, and says whether it was there.
-pub(crate) fn remove_folder(folder: &Path) -> Result<bool, Error> {
+pub fn remove_folder(folder: &Path) -> Result<bool, Error> {
     optional(fs::remove_dir_all(folder)).map(|removed| removed.is_some()).map_err(Error::to("remove", folder))
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use mow_core::{
     fleet::Host,
     setup::{Hooks, LINK_FOLDER},
 };
-use mow_store::{Machine, Project, background::Background, routes::SavedRoutes};
+use mow_store::{Machine, Project, background::Background, file, routes::SavedRoutes};
 
 use super::setup::{
     checks, folders, project,
@@ -140,24 +140,19 @@ fn purge(machine: &Machine) -> Outcome<Vec<String>> {
     let own =
         [Some(settings_folder(machine)), Some(machine.state_folder().to_owned()), runtime_folder().ok(), of_the_link];
     let mut notes = Vec::new();
+    let removed = |path: &Path| format!("Removed {}", path.display());
     for folder in own.iter().flatten() {
-        notes.extend(remove(folder, |path| fs::remove_dir_all(path))?);
+        if file::remove_folder(folder)? {
+            notes.push(removed(folder));
+        }
     }
     match installed_program() {
         Some(program) => {
-            notes.extend(remove(&program, |path| fs::remove_file(path))?);
-            remove(&program.with_file_name(INSTALLER_MARK), |path| fs::remove_file(path))?;
+            file::remove(&program)?;
+            file::remove(&program.with_file_name(INSTALLER_MARK))?;
+            notes.push(removed(&program));
         }
         None => notes.push(program_note()),
     }
     Ok(notes)
-}
-
-/// Returns the note that says so, if there was anything to remove.
-fn remove(path: &Path, removal: fn(&Path) -> io::Result<()>) -> Outcome<Option<String>> {
-    match removal(path) {
-        Ok(()) => Ok(Some(format!("Removed {}", path.display()))),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(Failure::new(format!("cannot remove {}: {error}", path.display()))),
-    }
 }

@@ -17,9 +17,14 @@ pub(super) fn receipts() -> PathBuf {
     Machine::from_env().state_folder().join("setup")
 }
 
+/// The file there that holds one kind of fact about `subject`. The kind is its extension.
+pub(super) fn receipt(subject: &Path, kind: &str) -> PathBuf {
+    receipts().join(format!("{:016x}.{kind}", stable_hash(subject.as_os_str().as_encoded_bytes())))
+}
+
 /// The file whose presence says that `folder` is the person's own.
 fn note_of(folder: &Path) -> PathBuf {
-    receipts().join(format!("{:016x}.folder", stable_hash(folder.as_os_str().as_encoded_bytes())))
+    receipt(folder, "folder")
 }
 
 /// Notes the nearest folder above `settings` that exists, if it is empty.

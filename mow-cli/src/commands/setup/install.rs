@@ -24,7 +24,7 @@ struct Receipt {
 
 impl Receipt {
     fn path(settings: &Path) -> PathBuf {
-        folders::receipts().join(format!("{:016x}.json", stable_hash(settings.as_os_str().as_encoded_bytes())))
+        folders::receipt(settings, "json")
     }
 
     fn new(original: &str, left: &str) -> Self {

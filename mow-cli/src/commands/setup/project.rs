@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use mow_core::{fleet::Host, setup::Hooks, text::stable_hash};
+use mow_core::{fleet::Host, setup::Hooks};
 use mow_store::{Machine, Project, replace::replace_private};
 
 use super::{SettingsFile, exclude, folders, install};
@@ -30,8 +30,7 @@ pub(crate) fn local_settings(project: &Project, host: Host) -> Outcome<SettingsF
 
 /// The file that holds the path of a project which has mow's hooks, so that `mow uninstall` finds it.
 fn receipt(project: &Project) -> PathBuf {
-    let hash = stable_hash(top(project).as_os_str().as_encoded_bytes());
-    folders::receipts().join(format!("{hash:016x}.project"))
+    folders::receipt(top(project), "project")
 }
 
 /// Returns each project that [`write()`] has hooked.
