@@ -19,4 +19,5 @@ pub use options::{RouteOptions, Sharing};
 pub use route::{Deliver, Delivery, Notice, Standing};
 pub use status::RouteStatus;
 
+#[cfg(not(windows))]
 pub(crate) use claim::DONE;
