@@ -13,13 +13,6 @@ use crate::{
 const CLAUDE: &str = "../.claude/settings.json";
 const OWN: &str = "{\"model\": \"opus\"}\n";
 
-fn files(sandbox: &Sandbox) -> Vec<String> {
-    let listed = finish(sandbox.program("find").args(["..", "!", "-type", "d", "!", "-path", "*/.git/*"]), "").ok();
-    let mut files: Vec<_> = listed.lines().map(String::from).collect();
-    files.sort();
-    files
-}
-
 #[test]
 fn the_first_run_asks_before_each_step_and_only_once() {
     let sandbox = Sandbox::bare();
@@ -71,7 +64,7 @@ fn uninstall_takes_out_every_hook_and_process_and_purge_leaves_only_the_projects
     sandbox.write(CLAUDE, OWN);
     sandbox.add("task_claimed", "7", "A record of the project");
     let desktop = notifier(&sandbox);
-    let before = files(&sandbox);
+    let before = sandbox.files();
     let program = sandbox.home.join("mow");
     finish(sandbox.program("install").arg(MOW).arg(&program), "").ok();
     sandbox.write("../.mow-installed", "");
@@ -100,7 +93,7 @@ fn uninstall_takes_out_every_hook_and_process_and_purge_leaves_only_the_projects
     assert!(!sandbox.path(".claude").exists() && !sandbox.home.join(".local/state/mow/bin/mow").is_symlink());
 
     uninstall(&["uninstall", "--purge"]);
-    assert_eq!(files(&sandbox), before);
+    assert_eq!(sandbox.files(), before);
 }
 
 #[test]

@@ -211,6 +211,14 @@ impl Sandbox {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
+    /// Returns every file and link in the home folder and the project, sorted, but for git's own.
+    pub fn files(&self) -> Vec<String> {
+        let listed = finish(self.program("find").args(["..", "!", "-type", "d", "!", "-path", "*/.git/*"]), "").ok();
+        let mut files: Vec<_> = listed.lines().map(String::from).collect();
+        files.sort();
+        files
+    }
+
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.root).env_clear().env("PATH", &*PATH);

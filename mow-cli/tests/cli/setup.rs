@@ -19,13 +19,6 @@ const PLUGIN: &str = "../.pi/agent/extensions/mow.js";
 const GEMINI: &str = "../.gemini/settings.json";
 const OWN: &str = "{\r\n  // mine\r\n  \"z\": 1,\r\n  \"hooks\": {\r\n    \"AfterAgent\": [{\"hooks\": [{\"command\": \"say done\"}]}]\r\n  }\r\n}\r\n";
 
-fn files(sandbox: &Sandbox) -> Vec<String> {
-    let mut files: Vec<_> =
-        finish(sandbox.program("find").args(["..", "-type", "f"]), "").ok().lines().map(String::from).collect();
-    files.sort();
-    files
-}
-
 #[test]
 fn each_host_with_a_folder_is_hooked_and_undo_takes_exactly_that_out() {
     let sandbox = Sandbox::bare();
@@ -34,7 +27,8 @@ fn each_host_with_a_folder_is_hooked_and_undo_takes_exactly_that_out() {
     let said = finish(sandbox.command("setup --write --user").env("PATH", ""), "").ok();
     assert!(said.contains("trust") && !said.contains("OpenCode"), "{said}");
     let wanted = ["../.claude/settings.json", "../.codex/hooks.json", GEMINI, "../.pi/agent/extensions/mow.js"];
-    assert_eq!(Vec::from_iter(files(&sandbox).into_iter().filter(|file| !file.contains("/state/mow/setup/"))), wanted);
+    let is_mows_own = |file: &str| file.contains("/state/mow/setup/") || file.ends_with("/state/mow/bin/mow");
+    assert_eq!(Vec::from_iter(sandbox.files().into_iter().filter(|file| !is_mows_own(file))), wanted);
     let written = sandbox.read(GEMINI);
     assert!(
         ["// mine\r\n", "say done", "mow hook --host gemini", "\"timeout\": 5000"]
@@ -45,7 +39,7 @@ fn each_host_with_a_folder_is_hooked_and_undo_takes_exactly_that_out() {
     sandbox.run("setup --write --user").ok();
     assert_eq!(sandbox.read(GEMINI), written);
     sandbox.run("setup --undo --user").ok();
-    assert_eq!((files(&sandbox), &*sandbox.read(GEMINI)), (vec![GEMINI.to_owned()], OWN));
+    assert_eq!((sandbox.files(), &*sandbox.read(GEMINI)), (vec![GEMINI.to_owned()], OWN));
 }
 
 #[test]
@@ -94,7 +88,7 @@ fn undo_leaves_the_bytes_as_they_were() {
             assert!(written.contains("SessionEnd") && written.starts_with('\u{feff}') == own.starts_with('\u{feff}'));
         }
         sandbox.run("setup --undo --user").ok();
-        assert_eq!((&*sandbox.read(CLAUDE), files(&sandbox)), (own, vec![CLAUDE.to_owned()]));
+        assert_eq!((&*sandbox.read(CLAUDE), sandbox.files()), (own, vec![CLAUDE.to_owned()]));
     }
 }
 
