@@ -43,7 +43,7 @@ for (const [host, [flags, shell]] of Object.entries(UNASKED)) {
   });
 }
 
-test('Claude Code retries, is suspended, and is left out of its own status line', async (t) => {
+test('Claude Code retries, and is suspended', async (t) => {
   const { world, told } = await World.recorded(t);
   const claude = new Agent(world, 'claude', 'shop').hook();
   claude.launch.env.CLAUDE_CODE_MAX_RETRIES = '10';
@@ -51,12 +51,20 @@ test('Claude Code retries, is suspended, and is left out of its own status line'
   claude.launch.command = ['bash', '--norc', '-ic', `${claude.launch.command.join(' ')}; read; fg`];
   await (await claude.open()).ask({ status: 429 });
   await claude.is({ state: 'working', reason: 'retrying', detail: /attempt \d/ });
-  await claude.shows(/No other agents/);
   claude.press('C-z');
   await claude.is({ state: 'stalled', reason: 'suspended' });
   claude.press('Enter');
   await claude.is({ state: 'working' });
   await told();
+});
+
+test("Claude Code's status line counts the other agents of its repository, and not itself", async (t) => {
+  const { world } = await World.watched(t);
+  const claude = new Agent(world, 'claude', 'shop').hook();
+  world.run('env', '-C', 'shop', 'mow', 'agents', 'report', '--id', 'deploy', '--state', 'failed');
+  await (await claude.open()).ask({ text: 'Finished.' });
+  await claude.is({ state: 'idle', detail: 'Finished.' });
+  await claude.shows(/^\s*1 failed( \([^)]*\))?(\s{2}|\s*$)/m);
 });
 
 test('Copilot CLI shows why it retries, and then only that it is done', async (t) => {

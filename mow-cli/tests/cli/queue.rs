@@ -105,6 +105,12 @@ fn a_conflict_lasts_until_its_own_file_is_committed_and_the_status_line_counts_t
     for line in ["statusline", "statusline --all"] {
         assert_eq!(finish(&mut sandbox.command(line), r#"{"session_id": "a"}"#).ok(), "1 working\n");
     }
+    hook(&sandbox, "b", "Stop", json!({}));
+    sandbox.run("agents dismiss --finished").ok();
+    hook(&sandbox, "b", "SessionEnd", json!({}));
+    for (line, alone) in [("statusline", ""), ("statusline --all", "No other agents\n")] {
+        assert_eq!(finish(&mut sandbox.command(line), r#"{"session_id": "a"}"#).ok(), alone);
+    }
 }
 
 #[test]
