@@ -71,15 +71,15 @@ fn is_drawing(character: char) -> bool {
     ('\u{2500}'..='\u{259f}').contains(&character)
 }
 
-/// Returns the last lines that are not blank, each trimmed, and with each run of spaces or of one box character made one.
-fn tail(text: &str) -> Vec<String> {
+/// Returns the last `count` lines that are not blank, each trimmed, and with each run of spaces or of one box character made one.
+fn tail(text: &str, count: usize) -> Vec<String> {
     let squeezed = |line: &str| {
         let mut characters: Vec<_> = line.chars().map(|it| if it.is_whitespace() { ' ' } else { it }).collect();
         characters.dedup_by(|next, last| next == last && (*last == ' ' || is_drawing(*last)));
         String::from_iter(characters)
     };
     let filled = text.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    let mut lines: Vec<_> = filled.take(TAIL_LINES).map(squeezed).collect();
+    let mut lines: Vec<_> = filled.take(count).map(squeezed).collect();
     lines.reverse();
     lines
 }
@@ -92,18 +92,41 @@ fn is_a_heading(line: &str) -> bool {
     line.starts_with(char::is_uppercase) && !["Allow", "Yes"].iter().any(|option| line.starts_with(option))
 }
 
-/// Returns the dialog's question and its command, masked. What stands above the dialog's top edge belongs to the conversation.
-fn question_in(lines: &[String], asks: &Pattern) -> String {
-    let is_an_edge = |line: &&String| line.chars().count() == 1 && line.starts_with('─');
-    let dialog = lines.iter().rev().skip(3).take_while(|line| !is_an_edge(line));
-    let last_lines = lines.iter().rev().take(3);
-    let lines: Vec<_> = last_lines.chain(dialog).map(|line| without_frame(line)).collect();
-    // A dialog's title says more than the last line of a question that wraps.
-    let title = lines.iter().find(|line| line.starts_with("? "));
+/// Returns the lines of the dialog at the end of `text`, the last one first. What stands above its top edge belongs to the conversation.
+fn dialog_in(text: &str) -> Vec<String> {
+    let mut lines = tail(text, usize::MAX);
+    lines.reverse();
+    // Gemini CLI and Copilot CLI draw a plain box, whose top shows however tall a narrow terminal makes it.
+    let is_in_a_box = lines.first().is_some_and(|last| last == "╰─╯");
+    let top_of_box = lines.iter().position(|line| line.starts_with('╭')).filter(|top| lines[*top] == "╭─╮");
+    let height = match top_of_box {
+        Some(top) if is_in_a_box => top,
+        // A footer may have a rule of its own.
+        _ => (3..lines.len()).find(|above| lines[*above] == "─").unwrap_or(TAIL_LINES).min(TAIL_LINES),
+    };
+    lines.truncate(height);
+    lines
+}
+
+/// Returns the command that Copilot CLI shows in a box within its dialog. One that goes on for more lines is cut, and says so.
+fn boxed_command(dialog: &[String]) -> Option<String> {
+    dialog.iter().find(|line| line.contains("run this command"))?;
+    let boxed: Vec<_> = dialog.iter().rev().filter(|line| line.starts_with("│ │ ")).collect();
+    let cut = if boxed.len() > 1 { "…" } else { "" };
+    Some(format!("{}{cut}", without_frame(boxed.first()?)))
+}
+
+/// Returns the question or the command of the dialog at the end of `text`, masked.
+fn question_in(text: &str, asks: &Pattern) -> String {
+    let dialog = dialog_in(text);
+    let lines: Vec<_> = dialog.iter().map(|line| without_frame(line)).collect();
+    // A dialog's title says more than the last line of a question that wraps. Qwen Code's title for a question only names the tool.
+    let title = lines.iter().find(|line| line.starts_with("? ") && !line.starts_with("? AskUserQuestion"));
     let question = title
         .or_else(|| lines.iter().find(|line| line.ends_with('?')))
-        .map(|line| line.trim_start_matches(|it: char| !it.is_alphanumeric()));
-    let command = lines.iter().find_map(|line| line.strip_prefix("$ "));
+        .map(|line| line.trim_start_matches(|it: char| !it.is_alphanumeric()).trim_end_matches([' ', '←']));
+    let boxed = boxed_command(&dialog);
+    let command = boxed.as_deref().or_else(|| lines.iter().find_map(|line| line.strip_prefix("$ ")));
     match (question, command) {
         (_, Some(command)) => format!("Bash: {}", excerpt::command(command)),
         (Some(question), None) => excerpt::request(question),
@@ -116,7 +139,7 @@ fn question_in(lines: &[String], asks: &Pattern) -> String {
 impl ScreenPatterns {
     /// Returns what `screen` shows, or `None` if no pattern matches.
     pub(crate) fn read(&self, screen: &Screen) -> Option<Sign> {
-        let lines = tail(&screen.text);
+        let lines = tail(&screen.text, TAIL_LINES);
         let (text, title) = (lines.join("\n"), screen.title.as_deref().unwrap_or_default());
         let has_prompt = self.prompt.is_in(&text);
         if let Some(question) =
@@ -128,7 +151,7 @@ impl ScreenPatterns {
             return Some(Sign::Asks(if has_prompt {
                 "Its title asks for you".to_owned()
             } else {
-                question_in(&lines, &self.asks)
+                question_in(&screen.text, &self.asks)
             }));
         }
         if has_prompt {
@@ -137,7 +160,7 @@ impl ScreenPatterns {
         if screen.shows_cursor == Some(true) || !self.dialog.is_in(&text) {
             return None;
         }
-        let question = question_in(&lines, &self.asks);
+        let question = question_in(&screen.text, &self.asks);
         Some(if self.asks.is_in(&text) { Sign::Asks(question) } else { Sign::Dialog(question) })
     }
 
@@ -164,7 +187,7 @@ impl ScreenPatterns {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::agents::reports::Host;
+    use crate::agents::reports::{Host, is_the_same_question};
 
     #[derive(serde::Deserialize)]
     struct Recorded {
@@ -199,20 +222,26 @@ mod tests {
         }
     }
 
+    /// Returns each host with the screens that were recorded of it, and the name of their file.
+    fn recorded() -> impl Iterator<Item = (Host, &'static str, Vec<Recorded>)> {
+        let files = Host::HOOKABLE.iter().map(|host| (*host, host.name())).chain([(Host::OpenCode, "opencode2")]);
+        files.map(|(host, file)| {
+            let path = format!("{}/../host-tests/screens/{file}.ndjson", env!("CARGO_MANIFEST_DIR"));
+            let text = std::fs::read_to_string(path).unwrap();
+            (host, file, text.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+        })
+    }
+
     /// `host-tests/record-screens.mjs` knew each state by its own script. Only tmux tells the title and the cursor.
     #[test]
     fn each_recorded_screen_is_read_rightly_with_and_without_its_title() {
         let mut faults = Vec::new();
-        for (host, file) in
-            Host::HOOKABLE.iter().map(|host| (host, host.name())).chain([(&Host::OpenCode, "opencode2")])
-        {
-            let path = format!("{}/../host-tests/screens/{file}.ndjson", env!("CARGO_MANIFEST_DIR"));
-            for line in std::fs::read_to_string(path).unwrap().lines() {
-                let Recorded { situation, width, truth, title, cursor, text } = serde_json::from_str(line).unwrap();
+        for (host, file, screens) in recorded() {
+            for Recorded { situation, width, truth, title, cursor, text } in screens {
                 let bare = Screen { text, ..Screen::default() };
                 let whole = Screen { title: Some(title), shows_cursor: Some(cursor.is_some()), ..bare.clone() };
                 for screen in [whole, bare] {
-                    let sign = patterns(*host).read(&screen);
+                    let sign = patterns(host).read(&screen);
                     let read = match &sign {
                         Some(Sign::Asks(_) | Sign::CommandAsks(_)) => "asks",
                         Some(Sign::Dialog(_)) if situation != "a permission" => "asks",
@@ -228,6 +257,33 @@ mod tests {
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    /// Another question would be another request, so a pane that is split would alert again.
+    #[test]
+    fn a_dialog_asks_the_same_at_each_width() {
+        let mut compared = 0;
+        for (host, file, screens) in recorded() {
+            let question = |screen: &Recorded| question_in(&screen.text, &patterns(host).asks);
+            for wide in screens.iter().filter(|screen| screen.truth == "asks" && screen.width == 120) {
+                for narrow in screens.iter().filter(|screen| screen.situation == wide.situation && screen.width < 120) {
+                    let (wide, narrow) = (question(wide), question(narrow));
+                    assert!(is_the_same_question(&wide, &narrow), "{file}: {wide:?} and {narrow:?}");
+                    compared += 1;
+                }
+            }
+        }
+        assert!(compared > 30, "{compared}");
+    }
+
+    #[test]
+    fn copilots_command_comes_from_its_dialog_and_not_from_the_conversation() {
+        let (_, _, screens) = recorded().find(|(host, ..)| *host == Host::Copilot).unwrap();
+        let dialog = &screens.iter().find(|screen| screen.situation == "a permission").unwrap().text;
+        let asks = &patterns(Host::Copilot).asks;
+        assert_eq!(question_in(dialog, asks), "Bash: touch made && sh hold.sh gate-1");
+        let wrapped = dialog.replace("│ │ touch made && ", "│ │ touch made && │ │\n│ │ ");
+        assert_eq!(question_in(&wrapped, asks), "Bash: touch made &&…");
     }
 
     #[test]

@@ -36,7 +36,7 @@ pub(crate) use reply::{COMPACTED, Reply};
 pub use report::Report;
 pub(crate) use report::SUFFIX_MARK;
 pub(crate) use schedule::Schedule;
-pub(crate) use sighting::{Sighting, Sign};
+pub(crate) use sighting::{Sighting, Sign, is_the_same_question};
 pub(crate) use signal::{
     Ask, Background, Ending, Finished, HostActivity, OverdueCommand, Purpose, Signal, Subagent, TeamNews, WORKFLOW,
     WORKFLOW_AGENT, is_same_agent, named,

@@ -26,3 +26,9 @@ pub(crate) struct Sighting {
     /// When the person last typed in that terminal.
     pub(crate) typed: Option<Timestamp>,
 }
+
+/// Returns whether two readings may be of one dialog. A line is cut differently at another width, so a part of it counts as the same.
+pub(crate) fn is_the_same_question(one: &str, other: &str) -> bool {
+    let (one, other) = (one.trim_end_matches('…'), other.trim_end_matches('…'));
+    one.contains(other) || other.contains(one)
+}

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use crate::{
     agents::{
-        reports::{Answer, Ask, Call, HostActivity, Reply, RequestKind, Sighting, Sign},
+        reports::{Answer, Ask, Call, HostActivity, Reply, RequestKind, Sighting, Sign, is_the_same_question},
         sessions::{
             requests::{Closed, Open},
             session::Session,
@@ -42,11 +42,6 @@ pub(super) enum Effect {
     Stop,
     /// The prompt is back after work.
     Finish,
-}
-
-/// A line is cut differently at another width, so a part of it counts as the same.
-fn is_the_same_question(one: &str, other: &str) -> bool {
-    one.contains(other) || other.contains(one)
 }
 
 impl Session {
