@@ -227,13 +227,18 @@ test('from 15 agents on two machines to none, with a relaunched terminal and a r
   const colourOf = (text) => shop.row(text).locator('.label-name').evaluate((label) => globalThis.getComputedStyle(label).color);
   await eventually(async () => assert.equal(new Set([await colourOf('+new'), await colourOf('-old'), await colourOf('It asks')]).size, 3));
   if (process.env.RECORD) await shop.page.screenshot({ path: `${CHECKOUT}/target/queue-in-editor.png` });
+  // The view draws only the rows that fit, so the open one is closed again.
+  await shop.row(/shop.*waiting \d+/).locator('.monaco-tl-twistie').click();
+  await shop.row('It asks').waitFor({ state: 'detached' });
   await shop.command('Dismiss All Finished Agents');
   await eventually(() => assert.deepEqual(world.agents().filter((agent) => agent.unread), []));
   world.run('mow', 'agents', 'mute', 'far/job-2');
-  for (const label of [/^shop.*waiting/, /far\/job-2.*Muted/]) {
+  await shop.row(/far\/job-2.*Muted/).waitFor();
+  for (const label of [/^shop.*waiting/, /far\/job-2.*failed/]) {
     await shop.row(label).hover();
     await shop.row(label).getByRole('button', { name: 'Dismiss' }).click();
-    if (label.source.includes('shop')) await shop.row(/^shop.*idle/).locator('.monaco-tl-twistie').click();
+    // The rows below move up once it has gone.
+    await shop.row(label).waitFor({ state: 'detached' });
   }
   await eventually(() => assert.deepEqual(new Set(world.agents().map((agent) => agent.state)), new Set(['idle'])));
 });
