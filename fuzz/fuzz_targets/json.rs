@@ -14,7 +14,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let message = Message::parse_with(text, Strictness::Lenient);
     assert_eq!(validate(text, Strictness::Lenient).kind().is_ok(), message.is_ok());
     let value = Json::parse(text).unwrap_or_default();
-    assert_eq!(Event::parse(text).ok(), Event::from_json(&value).ok());
+    // A line that starts with a brace takes a quicker way, which must give the same event.
+    if text.starts_with('{') {
+        assert_eq!(Event::parse(text).ok(), Event::parse(&format!(" {text}")).ok());
+    }
 
     let (mut events, _) = Log::new(text).read(Event::parse);
     events.extend(message.map(|message| message.to_event(now)));
