@@ -168,8 +168,8 @@ impl ToolResult {
 
 fn report(payload: &Payload) -> Result<Option<Report>, Problem> {
     let (hook, common): (Hook, _) = (payload.read(), &payload.common);
-    // VS Code runs these hooks too, with payloads in Claude Code's shape. It tells of no request, interrupt or end,
-    // so a row for it could not be true.
+    // VS Code runs these hooks too, with payloads in Claude Code's shape. Its chat never reports a request, an interrupt
+    // or its end, so its row would often be wrong.
     if common.session_id.get().is_some() || common.second_event_name.0 {
         return Ok(None);
     }
