@@ -72,6 +72,21 @@ fn a_record_from_before_its_checkout_is_a_guess_that_the_advice_parts_or_confirm
 }
 
 #[test]
+fn a_removed_folder_could_belong_to_the_project_that_it_is_named_after_or_lay_beside() {
+    let sandbox = Sandbox::bare();
+    sandbox.git("init -q ../src/my-shop");
+    std::fs::create_dir(sandbox.home.join("src/notes")).unwrap();
+    let named_after_it = ["tmp/My-Shop_fix", "tmp/my-shop.2", "src/my-shop-both"];
+    let unrelated = ["tmp/my-shopping", "tmp/old-my-shop", "src/notes"];
+    for folder in ["src/my-shop", "src/beside"].iter().chain(&named_after_it).chain(&unrelated) {
+        revise(&sandbox, folder, 0);
+    }
+    let reply = sandbox.run("reviews --json").json();
+    let shop = reply["projects"].as_array().unwrap().iter().find(|project| project["name"] == "my-shop").unwrap();
+    assert_eq!(shop["apart_folders"], json!(["src/beside", "src/my-shop-both", "tmp/My-Shop_fix", "tmp/my-shop.2"]));
+}
+
+#[test]
 fn a_confirmation_by_name_covers_only_what_was_shown() {
     let sandbox = Sandbox::bare();
     sandbox.git("init -q ../acme/api");
