@@ -61,6 +61,7 @@ export interface Metrics {
   drift: Drift | null;
   drift_error?: string;
   settings_file?: string;
+  settings_error?: string;
   overall: Omit<Project, 'id' | 'name' | 'label'>;
   projects: Project[];
 }

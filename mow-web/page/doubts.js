@@ -8,7 +8,7 @@ import { say } from './dom.js';
  * @param {Project} project
  * @param {Metrics} metrics
  */
-export function showDoubts(project, { projects, settings_file: file = 'your settings' }) {
+export function showDoubts(project, { projects, settings_file: file = 'your settings', settings_error: error }) {
   const { name, guessed_folders: guessed = [], apart_folders: apart = [], own_folders: own = [] } = project;
   const namesakes = projects.filter((other) => other.name === name && other.id !== project.id);
   const labelsOf = (/** @type {Project[]} */ some) => some.map(({ label }) => label);
@@ -16,6 +16,7 @@ export function showDoubts(project, { projects, settings_file: file = 'your sett
   const [guessing, lacking] = [overall.filter((it) => it.guessed_folders?.length), overall.filter((it) => it.apart_folders?.length)].map(labelsOf);
   const joining = (/** @type {string[]} */ folders) => JSON.stringify({ same_projects: [[name, ...new Set([...own, ...folders])]] });
   const sentences = [
+    error && `mow cannot read ${file}, so changes to it do not apply: ${error}.`,
     guessing.length > 0 && `Some folders count under ${guessing.join(', ')} only by a guess. Choose a project to see which.`,
     lacking.length > 0 && `Some records count apart that could belong to ${lacking.join(', ')}.`,
     guessed.length > 0 && `A guess: this includes the records of ${guessed.join(', ')}, by their name or place alone.`,

@@ -51,6 +51,21 @@ test("a guess lists its folders, and the page's advice applies at once, in both 
   assert.deepEqual([await page.textContent('#scope'), await page.textContent('#namesakes')], ['api', '']);
 });
 
+test('advice that is pasted below the old settings gives a message with the line, and the old settings stay in force', async (t) => {
+  const [disk, { page, says, root }] = [scratch(t), await open(t, {})];
+  const [file, joining] = [`${root}/.config/mow/config.json`, '{"same_projects":[["both","shop","api"]]}'];
+  review(root, `${disk}/shop`);
+  review(root, `${disk}/api`);
+  write(file, joining);
+  await project(page, 'both').click();
+  fs.appendFileSync(file, '\n{"separate_projects":["api"]}');
+  await says('#namesakes', /^mow cannot read ~\/\.config\/mow\/config\.json, so changes to it do not apply: line 2/);
+  assert.deepEqual(await page.locator('#project-list .name').allTextContents(), ['All projects', 'both']);
+  assert.ok(!(await page.textContent('#namesakes')).includes(root));
+  write(file, joining);
+  await page.waitForFunction(() => document.querySelector('#namesakes').textContent === '');
+});
+
 test("another machine's folder and subfolder join their project, a warning leads to its file, and 90 days stays", async (t) => {
   const [disk, theirs] = [scratch(t), scratch(t)];
   write(`${theirs}/-u-shop-web/memory/squad-metrics.jsonl`, inFolder('/u/shop/web', verdicts('web', 'APPROVE', 1, 1)));

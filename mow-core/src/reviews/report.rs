@@ -211,6 +211,7 @@ pub struct Report {
     drift: Option<Drift>,
     drift_error: Option<String>,
     settings_file: Option<String>,
+    settings_error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -226,6 +227,8 @@ struct Reply<'a> {
     drift_error: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     settings_file: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings_error: Option<&'a str>,
     projects: Vec<&'a ProjectReport>,
 }
 
@@ -258,6 +261,7 @@ impl Report {
             drift: None,
             drift_error: None,
             settings_file: None,
+            settings_error: None,
         }
     }
 
@@ -287,6 +291,13 @@ impl Report {
     #[doc(hidden)]
     pub fn with_settings_file(self, settings_file: Option<String>) -> Self {
         Self { settings_file, ..self }
+    }
+
+    /// Says why that file cannot be read.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_settings_error(self, settings_error: Option<String>) -> Self {
+        Self { settings_error, ..self }
     }
 
     /// Returns the file in which projects are joined and parted, if that is known.
@@ -343,6 +354,7 @@ impl Report {
             drift: self.drift.as_ref(),
             drift_error: self.drift_error.as_deref(),
             settings_file: self.settings_file(),
+            settings_error: self.settings_error.as_deref(),
             projects,
         }
     }

@@ -99,6 +99,11 @@ impl Machine {
         self.state.settings.json()
     }
 
+    /// Works like [`all_settings`](Self::all_settings), but fails where that takes the last settings that could be read.
+    pub(crate) fn all_settings_as_they_are(&self) -> Result<Json, Error> {
+        self.state.settings.json_as_it_is()
+    }
+
     /// Changes a part of `config.json`.
     pub(crate) fn change_settings<T>(&self, change: impl FnOnce(&mut Json) -> T) -> Result<T, Error> {
         self.state.settings.change(change)

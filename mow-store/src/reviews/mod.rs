@@ -54,6 +54,8 @@ pub struct Reviews {
     /// The machine whose settings join and part projects, and which remembers their checkouts.
     machine: Option<crate::Machine>,
     settings: ProjectSettings,
+    /// Why the settings cannot be read. The last ones that could be read then stay in force.
+    settings_error: Option<String>,
     memory: Memory,
     agents: Option<PathBuf>,
     agent_files: Vec<(PathBuf, Stamp)>,
@@ -93,6 +95,7 @@ impl Reviews {
             roots: Vec::new(),
             machine: None,
             settings: ProjectSettings::default(),
+            settings_error: None,
             memory: Memory::default(),
             agents: None,
             agent_files: Vec::new(),
@@ -183,17 +186,32 @@ impl Reviews {
         in_parallel(stale, |(root, folder, source)| source.catch_up(root, folder, calendar));
     }
 
-    /// Returns the person's settings, in which each confirmation has the folders that it covers.
-    fn read_settings(&self) -> Option<ProjectSettings> {
-        let machine = self.machine.as_ref()?;
-        let settings = ProjectSettings::of(&machine.all_settings().ok()?);
+    /// Reads the person's settings again, and says whether they or their fault have changed.
+    fn read_settings(&mut self) -> bool {
+        let Some(machine) = &self.machine else { return false };
+        let (in_force, error) = match machine.all_settings_as_they_are() {
+            Ok(settings) => (Some(settings), None),
+            // The cause alone, since a reply must hold no path.
+            Err(error) => (machine.all_settings().ok(), Some(error.cause.to_string())),
+        };
+        let settings = match in_force {
+            Some(all) => self.with_confirmed_folders(machine, ProjectSettings::of(&all)),
+            None => self.settings.clone(),
+        };
+        let changed = settings != self.settings || error != self.settings_error;
+        (self.settings, self.settings_error) = (settings, error);
+        changed
+    }
+
+    /// Gives each confirmation in `settings` the folders that it covers.
+    fn with_confirmed_folders(&self, machine: &crate::Machine, settings: ProjectSettings) -> ProjectSettings {
         let shown = |name: &str| {
             let all =
                 projects(files_of(&self.roots), &self.memory, &settings.clone().with_confirmed_folders(|_| Vec::new()));
             all.iter().flat_map(|project| project.folders_if_called(name)).collect()
         };
         let roots: Vec<_> = self.roots.iter().map(|root| root.path.to_string_lossy()).collect();
-        Some(confirmations::pin(machine.state_folder(), &roots.join("\n"), settings.clone(), shown))
+        confirmations::pin(machine.state_folder(), &roots.join("\n"), settings.clone(), shown)
     }
 
     /// Reads what has changed, and drops the reports that this outdates.
@@ -215,10 +233,7 @@ impl Reviews {
             self.read_stale_files(calendar);
             (self.memory, changed) = (memory, true);
         }
-        // Settings that cannot be read, as in the middle of an edit, change nothing.
-        if let Some(settings) = self.read_settings() {
-            changed |= std::mem::replace(&mut self.settings, settings.clone()) != settings;
-        }
+        changed |= self.read_settings();
         if let Some((folder, files)) = self
             .agents
             .as_ref()
@@ -260,6 +275,7 @@ impl Reviews {
         let members: std::collections::BTreeSet<_> = self.roots.iter().filter_map(|root| root.member.clone()).collect();
         let report = Report::new(failures.chain(reports).collect(), calendar)
             .with_drift_error(self.drift_error.clone())
+            .with_settings_error(self.settings_error.clone())
             .with_settings_file(self.machine.as_ref().map(settings_file_name));
         view.report
             .insert(Arc::new(report.with_members(members.into_iter().collect(), member).with_drift(self.drift.clone())))
