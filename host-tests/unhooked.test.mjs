@@ -59,6 +59,20 @@ test('a question of trust waits and alerts once, and the session that follows ta
   assert.deepEqual(world.agents().map((row) => [row.name, row.id.includes('@')]), [['shop', false]]);
 });
 
+test('Codex asks to review its hooks after it has drawn its prompt, and the answer is neither a turn nor a problem', async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = new Agent(world, 'codex', 'shop');
+  await agent.hook().open();
+  await eventually(() => assert.ok(world.lines('reviews').length > 0));
+  await agent.answer(/› 1\./, 'Down');
+  await agent.answer(/Hooks need review/, 'Enter');
+  await eventually(() => assert.deepEqual(world.agents().map((row) => [row.state, row.unread]), [['idle', false]]));
+  await told();
+  await agent.ask({ text: 'Began.' });
+  await told('shop idle Began.');
+  assert.deepEqual(world.lines('reviews'), ['shop waiting Hooks need review']);
+});
+
 test('with no screen to read, a client is unknown, and one whose prompt starts no session waits', async (t) => {
   const { world, told } = await World.watched(t);
   const agent = new Agent(world, 'codex', 'shop').hook();

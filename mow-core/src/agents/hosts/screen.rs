@@ -46,6 +46,11 @@ impl Pattern {
     }
 }
 
+/// The words of any host's dialogs for trust and for a sign-in. Codex draws its prompt for a moment before such a dialog.
+static ASKS_TO_START: Pattern = Pattern::new(
+    r"(?i)trust (this folder|the files|the contents|and continue)|don't trust|hooks need review|sign in with|to authenticate",
+);
+
 /// One host's patterns. Those for the screen are tried on its last lines as [`tail`] gives them, and `\z` is the end of those.
 #[derive(Debug)]
 pub(crate) struct ScreenPatterns {
@@ -161,7 +166,13 @@ impl ScreenPatterns {
             return None;
         }
         let question = question_in(&screen.text, &self.asks);
-        Some(if self.asks.is_in(&text) { Sign::Asks(question) } else { Sign::Dialog(question) })
+        Some(if !self.asks.is_in(&text) {
+            Sign::Dialog(question)
+        } else if ASKS_TO_START.is_in(&text) {
+            Sign::AsksToStart(question)
+        } else {
+            Sign::Asks(question)
+        })
     }
 
     fn read_beside_prompt(&self, text: &str, title: &str) -> Option<Sign> {
@@ -243,7 +254,8 @@ mod tests {
                 for screen in [whole, bare] {
                     let sign = patterns(host).read(&screen);
                     let read = match &sign {
-                        Some(Sign::Asks(_) | Sign::CommandAsks(_)) => "asks",
+                        Some(Sign::AsksToStart(_)) if situation == "in a new folder" => "asks",
+                        Some(Sign::Asks(_) | Sign::CommandAsks(_)) if situation != "in a new folder" => "asks",
                         Some(Sign::Dialog(_)) if situation != "a permission" => "asks",
                         Some(Sign::Works) => "works",
                         Some(Sign::Retries(_)) => "retries",

@@ -7,6 +7,8 @@ use jiff::Timestamp;
 pub(crate) enum Sign {
     /// A dialog that the host opens by itself asks this.
     Asks(String),
+    /// Such a dialog asks this before the host will start, as for trust or a sign-in. It is no part of a turn.
+    AsksToStart(String),
     /// A dialog asks this, but the person may have opened it, as they do a menu.
     Dialog(String),
     /// A command that runs asks this.

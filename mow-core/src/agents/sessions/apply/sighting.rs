@@ -29,6 +29,8 @@ const LAST_HOOK: Duration = Duration::from_secs(3);
 pub(super) enum Effect {
     /// A dialog that no hook has told of is a request.
     Ask(RequestKind, String),
+    /// The same, for a dialog that no work has led to.
+    AskToStart(String),
     /// A command asks, so its own permission was given.
     AskAfterYes(String),
     /// The dialog of the open requests has been seen, so its end will be.
@@ -69,6 +71,10 @@ impl Session {
             }
             Sign::CommandAsks(_) => None,
             Sign::Asks(question) => self.effect_of_dialog(RequestKind::Permission, question, sighting),
+            Sign::AsksToStart(question) => match self.effect_of_dialog(RequestKind::Permission, question, sighting)? {
+                Effect::Ask(_, question) => Some(Effect::AskToStart(question)),
+                other => Some(other),
+            },
             // At rest such a dialog is the person's own menu. Before the first sight of the prompt, it is one of the start.
             Sign::Dialog(question) if self.turn.is_at_work() || !open.is_empty() => {
                 self.effect_of_dialog(RequestKind::Other, question, sighting)
@@ -146,6 +152,7 @@ impl Session {
             self.requests.close(now, Answer::Unknown, |open| open.is_from_the_screen() && effect != Effect::NoteDialog);
         match effect {
             Effect::Ask(kind, question) => self.ask_from_the_screen(kind, &question, closed.is_empty(), now),
+            Effect::AskToStart(question) => self.ask_from_the_screen(RequestKind::Permission, &question, false, now),
             Effect::AskAfterYes(question) => {
                 closed.extend(self.requests.close(now, Answer::Approved, |open| open.ask.is_permission()));
                 self.ask_from_the_screen(RequestKind::Question, &question, true, now);
@@ -190,10 +197,10 @@ impl Session {
         closed
     }
 
-    fn ask_from_the_screen(&mut self, kind: RequestKind, question: &str, is_the_first: bool, now: Timestamp) {
+    fn ask_from_the_screen(&mut self, kind: RequestKind, question: &str, follows_work: bool, now: Timestamp) {
         if self.turn.is(TurnState::Unknown) {
             self.turn.enter(TurnState::Resting, "", now);
-        } else if self.is_found_by_process() && is_the_first {
+        } else if self.is_found_by_process() && follows_work {
             // The work before this dialog was too short to be seen.
             self.work(now);
         }
@@ -227,12 +234,27 @@ mod tests {
 
     /// Returns the row after these signals, and the answer of each wait that they ended.
     fn after(id: &str, signals: &[(u64, Signal)]) -> (String, Vec<Answer>) {
-        let mut session = Session::new(&Report::note(Host::Codex, id), second(0));
-        let waits = signals
-            .iter()
-            .flat_map(|(at, signal)| session.apply(&Report::new(Host::Codex, id, signal.clone()), second(*at)));
-        let answers = waits.map(|wait| wait.answer()).collect();
+        let (session, answers) = session_after(Host::Codex, id, signals);
         (row(&session, &Probe::new(), 100), answers)
+    }
+
+    fn session_after(host: Host, id: &str, signals: &[(u64, Signal)]) -> (Session, Vec<Answer>) {
+        let mut session = Session::new(&Report::note(host, id), second(0));
+        let waits =
+            signals.iter().flat_map(|(at, signal)| session.apply(&Report::new(host, id, signal.clone()), second(*at)));
+        let answers = waits.map(|wait| wait.answer()).collect();
+        (session, answers)
+    }
+
+    #[test]
+    fn a_dialog_of_the_start_is_no_turn_even_after_the_prompt_was_seen() {
+        let has_an_outcome = |dialog: Sign| {
+            let signals = [sees(1, Sign::Rests), sees(2, dialog), sees(9, Sign::Rests)];
+            assert_eq!(after("@1.2", &signals[..2]).0, "waiting: May it?");
+            session_after(Host::Codex, "@1.2", &signals).0.has_had_an_outcome()
+        };
+        assert!(!has_an_outcome(Sign::AsksToStart("May it?".into())));
+        assert!(has_an_outcome(Sign::Asks("May it?".into())));
     }
 
     #[test]
