@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openInEditor } from './support/acp.mjs';
 import { Agent } from './support/agent.mjs';
 import { later } from './support/model.mjs';
@@ -90,9 +91,8 @@ test("Copilot CLI works for as long as its background subagent does, and then al
   await told('shop idle It is back.');
 });
 
-test("Copilot CLI rests after an Esc before the model's first word, and keeps its row through /clear", async (t) => {
-  const { world, told } = await World.recorded(t);
-  const agent = await open(new Agent(world, 'copilot', 'shop'));
+/** Copilot CLI takes its prompt back only after two Escs in quick succession. */
+async function stopBeforeFirstWord(agent) {
   await agent.ask({ text: 'Never heard.', after: later().after });
   await agent.is({ state: 'working' });
   await agent.shows(/Working/);
@@ -100,6 +100,12 @@ test("Copilot CLI rests after an Esc before the model's first word, and keeps it
     agent.press('Escape');
     assert.doesNotMatch(agent.screen(), /Working/);
   });
+}
+
+test("Copilot CLI rests after an Esc before the model's first word, and keeps its row through /clear", async (t) => {
+  const { world, told } = await World.recorded(t);
+  const agent = await open(new Agent(world, 'copilot', 'shop'));
+  await stopBeforeFirstWord(agent);
   await agent.is({ state: 'idle' });
   agent.press('C-u');
   await agent.type('/clear');
@@ -108,6 +114,23 @@ test("Copilot CLI rests after an Esc before the model's first word, and keeps it
   await agent.ask({ text: 'Fresh.' });
   await told('shop idle Fresh.');
   assert.equal(world.agents().length, 1);
+});
+
+test("Copilot CLI's screen tells of an Esc that none of its files does, and does not take a failure for one", async (t) => {
+  const { world, told } = await World.watched(t);
+  // A folder in its place keeps Copilot CLI from writing this file, which it sometimes fails to do by itself.
+  fs.mkdirSync(world.path('.copilot/open-sessions-state.json'), { recursive: true });
+  const agent = await open(new Agent(world, 'copilot', 'shop'));
+  await stopBeforeFirstWord(agent);
+  await agent.is({ state: 'idle' });
+  await told();
+  agent.press('C-u');
+  await agent.ask({ status: 400 });
+  await told(/^shop failed/);
+  // The prompt would count as an interrupt 3 s after the last hook, once two readings had agreed.
+  await sleep(9000);
+  assert.equal(agent.row().state, 'failed');
+  await told();
 });
 
 test("OpenCode's /compact is a finished turn", async (t) => {

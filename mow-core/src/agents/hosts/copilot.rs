@@ -77,6 +77,11 @@ impl Adapter for Copilot {
         true
     }
 
+    /// After an Esc before the model's first word, it may write none of its files.
+    fn is_silent_when_interrupted(&self) -> bool {
+        true
+    }
+
     fn find_transcript(&self, outside: Outside, session: &Session) -> Option<String> {
         files::known_or_found(session, |id| {
             let path =

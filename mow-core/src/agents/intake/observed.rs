@@ -17,7 +17,7 @@ use crate::{
     agents::{
         hosts::viewers::ViewerSearch,
         list::{Agent, Cursor, Explanation},
-        reports::{Host, Reason, StatusFile},
+        reports::{Host, Reason, ShownState, StatusFile},
         rules::Probe,
         sessions::{Merged, Session, TurnState},
         system::{Place, Role, System, Viewer},
@@ -134,6 +134,15 @@ impl Observed {
 
     pub(super) fn has_status(&self) -> bool {
         self.merged.status.is_some()
+    }
+
+    /// Returns whether a turn that the screen could take for interrupted has ended in a way that its transcript shows, such as a failure.
+    pub(super) fn is_silent_end_in_transcript(&self, system: &dyn System) -> bool {
+        let session = self.session();
+        let may_be_silent = session.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted());
+        let path = session.transcript().filter(|_| may_be_silent && session.turn.is(TurnState::Working));
+        let status = path.and_then(|path| self.transcript.read(system, session, path)?.0);
+        status.is_some_and(|status| status.at >= session.times.worked && status.seen != ShownState::Answered)
     }
 
     /// Returns whether it had hooks, and its settings have lost them.

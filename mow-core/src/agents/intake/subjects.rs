@@ -1,6 +1,9 @@
 //! Chooses the sessions whose terminals are read, and turns what those show into reports.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use jiff::Timestamp;
 
@@ -28,6 +31,8 @@ pub struct Subject {
     process: ProcessInfo,
     /// The note that opens the session, if its file lacks that so far.
     first_note: Option<Report>,
+    /// Its transcript shows how its turn ended, so the sight of the prompt is no sign of an interrupt.
+    is_end_known: bool,
 }
 
 /// A screen, and how it was come by.
@@ -64,6 +69,8 @@ impl Subject {
                 by_process.entry(process).or_default().push(session);
             }
         }
+        let with_known_end: HashSet<_> =
+            all.iter().filter(|it| it.is_silent_end_in_transcript(system)).map(|it| it.session().id()).collect();
         let mut subjects = Self::new_ones(system, all, files, clients, &by_process);
         for (process, sessions) in by_process {
             let living = system.find(process).filter(|process| !process.is_stopped);
@@ -71,6 +78,7 @@ impl Subject {
                 session: session.clone(),
                 process,
                 first_note: None,
+                is_end_known: with_known_end.contains(&session.id()),
             }));
         }
         subjects
@@ -115,6 +123,7 @@ impl Subject {
                 session,
                 process: client.process,
                 first_note: Some(note.clone()),
+                is_end_known: false,
             })
         };
         unknown
@@ -174,10 +183,8 @@ impl Subject {
         let patterns = self.host().adapter()?.screen();
         // A host may hide its sign of work while a reply streams, so work has ended only once the screen is still.
         let is_sure = |sign: &Sign| {
-            *sign != Sign::Rests
-                || !self.session.turn.is(TurnState::Working)
-                || reading.is_still
-                || patterns.trusts_title_of(reading.screen)
+            let would_end_work = *sign == Sign::Rests && self.session.turn.is(TurnState::Working);
+            !would_end_work || (!self.is_end_known && (reading.is_still || patterns.trusts_title_of(reading.screen)))
         };
         self.report_of(system, patterns.read(reading.screen).filter(is_sure), reading.at)
     }

@@ -126,7 +126,8 @@ impl Session {
 
     fn was_interrupted_in_silence(&self, sighting: &Sighting) -> bool {
         let may_be_silent = self.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted());
-        may_be_silent && time::since(self.times.reported, sighting.at) >= LAST_HOOK
+        // A subagent may work on while the prompt shows.
+        may_be_silent && !self.subagents.are_at_work() && time::since(self.times.reported, sighting.at) >= LAST_HOOK
     }
 
     fn leaves_retries_to_the_screen(&self) -> bool {
@@ -255,6 +256,18 @@ mod tests {
         };
         assert!(!has_an_outcome(Sign::AsksToStart("May it?".into())));
         assert!(has_an_outcome(Sign::Asks("May it?".into())));
+    }
+
+    #[test]
+    fn the_prompt_ends_a_turn_of_copilot_that_no_hook_has_ended_and_a_late_hook_still_counts() {
+        let turn_after = |later: &[(u64, Signal)]| {
+            let signals = [&[(1, Signal::Prompted)], later].concat();
+            session_after(Host::Copilot, "s", &signals).0.turn.state()
+        };
+        assert_eq!(turn_after(&[sees(3, Sign::Rests)]), TurnState::Working);
+        assert_eq!(turn_after(&[sees(5, Sign::Rests)]), TurnState::Resting);
+        let ends = (6, Signal::TurnEnded(Reply::new("Done."), None));
+        assert_eq!(turn_after(&[sees(5, Sign::Rests), ends]), TurnState::Finished);
     }
 
     #[test]
