@@ -200,6 +200,8 @@ test("an edit's text never passes for the next edit with the same line, on a cut
   answerAndAsk('second', 'third');
   await says('[data-request]', /^This request is over\. It asks/);
   assert.match(await page.evaluate(() => String(getSelection())), /second/);
+  // The page may still show the moment between the two hooks, in which the line is no request's.
+  await says('summary .state', 'waiting');
   await page.locator('#agents .detail').selectText();
   await says('pre', '+third');
   assert.deepEqual(await page.locator('.over').allTextContents(), ['', '']);
