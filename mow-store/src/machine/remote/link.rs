@@ -144,7 +144,9 @@ impl<W: Fn()> Worker<W> {
         };
         let (started, mut heard) = (Instant::now(), None);
         while self.goes_on() {
-            match call.next(Instant::now() + STEP) {
+            // An action on the page looks its agent up in the file, so a write that was put off must not wait for the next line.
+            let next_step = Instant::now() + STEP;
+            match call.next(self.next_save().map_or(next_step, |due| due.min(next_step))) {
                 Output::Line(line) => {
                     let kind = self.shared.remote().read_line(&line, Timestamp::now());
                     match kind {
@@ -174,13 +176,18 @@ impl<W: Fn()> Worker<W> {
         (self.wake)();
     }
 
+    /// Returns when the file may be written again, if it lacks the latest news.
+    fn next_save(&self) -> Option<Instant> {
+        let agents = u32::try_from(self.shared.remote().agent_count()).unwrap_or(u32::MAX);
+        (!self.is_saved).then(|| self.renewed + SAVING_PER_AGENT * agents)
+    }
+
     /// Keeps the file up to date, and says whether the link is still wanted. A file that cannot be written costs only the status line's count.
     fn goes_on(&mut self) -> bool {
         if self.shared.is_dropped.load(Ordering::SeqCst) {
             return false;
         }
-        let agents = u32::try_from(self.shared.remote().agent_count()).unwrap_or(u32::MAX);
-        if !self.is_saved && self.renewed.elapsed() >= SAVING_PER_AGENT * agents {
+        if self.next_save().is_some_and(|due| due <= Instant::now()) {
             let latest = file::json(&*self.shared.remote());
             let _ = self.record.replace(&latest);
             (self.is_saved, self.renewed) = (true, Instant::now());
