@@ -37,11 +37,12 @@ fn outside_a_project_it_shows_the_machine_and_a_key_acts_on_one_agent() {
     alerted(&sandbox, "custom:a,a,waiting,shop,$(touch x)\n");
     sandbox.run("agents report --id b --state waiting --detail Second?").ok();
     terminal.shows("2 waiting");
+    // The marker rings too. A request that is dismissed before its bell has rung gets none.
+    crate::sandbox::reaches(|| terminal.bytes().matches('\x07').count(), 3);
     terminal.press("gjd").shows("1 waiting");
     assert!(
         terminal.text().contains("$(touch x)") && !terminal.text().contains("Second?") && !sandbox.path("x").exists()
     );
-    // The marker has rung too.
     assert_eq!(terminal.bytes().matches('\x07').count(), 3);
     terminal.press("q");
     assert_eq!(terminal.ends(), 0);
