@@ -178,3 +178,22 @@ fn a_worktree_whose_git_link_is_broken_is_known_by_its_place() {
     finish(&mut sandbox.command("hook"), asks(&sandbox, ".claude/worktrees/phase-07")).ok();
     assert_eq!([&row(&sandbox, "07")["state"], &row(&sandbox, "07")["name"]], ["waiting", "Cart"]);
 }
+
+#[test]
+fn the_subagent_of_groks_loop_does_not_hold_back_the_turn_whichever_hook_comes_first() {
+    let prompt = json!({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "Check it hourly"});
+    let start =
+        json!({"hook_event_name": "SubagentStart", "session_id": "s", "subagentId": "loop", "subagentType": "general"});
+    let stop = json!({
+        "hook_event_name": "Stop", "session_id": "s", "reason": "end_turn", "lastAssistantMessage": "Scheduled.",
+        "backgroundTasks": [], "sessionCrons": [{"prompt": "Check it"}],
+    });
+    for order in [[&prompt, &start, &stop], [&prompt, &stop, &start]] {
+        let sandbox = Sandbox::bare();
+        for payload in order {
+            finish(&mut sandbox.command("hook --host grok"), payload.to_string()).ok();
+        }
+        let agent = &sandbox.run("agents --json").json()["agents"][0];
+        assert_eq!(json!([agent["state"], agent["reason"], agent["unread"]]), json!(["idle", "scheduled", true]));
+    }
+}

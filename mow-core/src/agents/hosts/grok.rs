@@ -112,6 +112,13 @@ impl Adapter for Grok {
         {
             background.subagents.clone_from(&session.subagents.listed);
         }
+        // The hook for that subagent's start may also come just after the one for the turn's end.
+        let runs_a_loop = report.signal == Signal::SubagentStarted
+            && session.turn.finished().is_some()
+            && session.turn.schedule().is_some();
+        if let Some(subagent) = report.hook.subagent.as_mut().filter(|_| runs_a_loop) {
+            subagent.is_apart = true;
+        }
         let latest = session.requests.running.iter().rfind(|running| !running.was_asked);
         if let (Signal::Asked(ask), Some(running)) = (&mut report.signal, latest)
             && ask.call == Call::default()
