@@ -182,7 +182,9 @@ impl<W: Fn()> Worker<W> {
         (!self.is_saved).then(|| self.renewed + SAVING_PER_AGENT * agents)
     }
 
-    /// Keeps the file up to date, and says whether the link is still wanted. A file that cannot be written costs only the status line's count.
+    /// Keeps the file up to date, and says whether the link is still wanted.
+    ///
+    /// The link goes on if the file cannot be written. Only those who read the file, such as the status line, then lack the news.
     fn goes_on(&mut self) -> bool {
         if self.shared.is_dropped.load(Ordering::SeqCst) {
             return false;
