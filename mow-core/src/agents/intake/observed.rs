@@ -8,7 +8,7 @@ use super::{
     daemon::add_clients,
     discovery::drop_superseded,
     naming::NameCache,
-    probing::{last_output_of_commands, probe_session},
+    probing::{last_output_of_commands, probe_session, shows_this_turn},
     status_files::{Ended, merge_files},
     transcript::{TranscriptCache, transcript_time},
 };
@@ -17,7 +17,7 @@ use crate::{
     agents::{
         hosts::viewers::ViewerSearch,
         list::{Agent, Cursor, Explanation},
-        reports::{Host, Reason, ShownState, StatusFile},
+        reports::{Host, Reason, StatusFile},
         rules::Probe,
         sessions::{Merged, Session, TurnState},
         system::{Place, Role, System, Viewer},
@@ -139,10 +139,10 @@ impl Observed {
     /// Returns whether a turn that the screen could take for interrupted has ended in a way that its transcript shows, such as a failure.
     pub(super) fn is_silent_end_in_transcript(&self, system: &dyn System) -> bool {
         let session = self.session();
-        let may_be_silent = session.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted());
-        let path = session.transcript().filter(|_| may_be_silent && session.turn.is(TurnState::Working));
+        let may_be_silent = session.is_silent_when_interrupted() && session.turn.is(TurnState::Working);
+        let path = session.transcript().filter(|_| may_be_silent);
         let status = path.and_then(|path| self.transcript.read(system, session, path)?.0);
-        status.is_some_and(|status| status.at >= session.times.worked && status.seen != ShownState::Answered)
+        status.is_some_and(|status| shows_this_turn(&status, session))
     }
 
     /// Returns whether it had hooks, and its settings have lost them.

@@ -32,8 +32,7 @@ pub(crate) fn probe_session(
         let status = status.filter(|_| may_tell_state).and_then(|status| adapter.news_in(status, session));
         probe = probe.with_status(status).with_usage(usage);
     }
-    let shows_this_turn = |status: &Status| status.at >= session.times.worked && status.seen != ShownState::Answered;
-    if !probe.transcript.as_ref().is_some_and(shows_this_turn) {
+    if !probe.transcript.as_ref().is_some_and(|status| shows_this_turn(status, session)) {
         probe = probe.with_status(adapter.read_activity(system, session));
     }
     // The end of each turn stores the context use, but the file with the context's size may be written only after the first.
@@ -46,6 +45,11 @@ pub(crate) fn probe_session(
     }
     adapter.probe(system, session, &mut probe, now);
     probe
+}
+
+/// Returns whether a transcript's `status` tells how the latest turn of `session` stands.
+pub(super) fn shows_this_turn(status: &Status, session: &Session) -> bool {
+    status.at >= session.times.worked && status.seen != ShownState::Answered
 }
 
 /// Returns whether the session lives, and whether it still has its viewer.

@@ -125,9 +125,14 @@ impl Session {
     }
 
     fn was_interrupted_in_silence(&self, sighting: &Sighting) -> bool {
-        let may_be_silent = self.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted());
         // A subagent may work on while the prompt shows.
-        may_be_silent && !self.subagents.are_at_work() && time::since(self.times.reported, sighting.at) >= LAST_HOOK
+        self.is_silent_when_interrupted()
+            && !self.subagents.are_at_work()
+            && time::since(self.times.reported, sighting.at) >= LAST_HOOK
+    }
+
+    pub(crate) fn is_silent_when_interrupted(&self) -> bool {
+        self.host().adapter().is_some_and(|adapter| adapter.is_silent_when_interrupted())
     }
 
     fn leaves_retries_to_the_screen(&self) -> bool {
