@@ -112,7 +112,7 @@ impl Adapter for Grok {
         {
             background.subagents.clone_from(&session.subagents.listed);
         }
-        // The hook for that subagent's start may also come just after the one for the turn's end.
+        // Nobody waits for a subagent that starts after such a turn. It is a later run of the loop, or the first with a late hook.
         let runs_a_loop = report.signal == Signal::SubagentStarted
             && session.turn.finished().is_some()
             && session.turn.schedule().is_some();
