@@ -40,6 +40,7 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?i)(\[y\] Approve|to (select|navigate)|type (a|your)).*(\n.*){1,7}\z"),
     asks: Pattern::new(r"\[y\] Approve|Cline is asking"),
+    asks_to_start: Pattern::none(),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

@@ -40,7 +40,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?i)esc[\s│]+(to[\s│]+)?cancel.*\n[╰─].*\z"),
-    asks: Pattern::new(r"Do you (want|trust)|tell Copilot what|needs information"),
+    asks: Pattern::new(r"Do you want|tell Copilot what|needs information"),
+    asks_to_start: Pattern::new(r"Do you trust"),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

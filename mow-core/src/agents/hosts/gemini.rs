@@ -37,9 +37,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::new(r"(?im)^│.*[\[(]y(es)?/no?[\])][:?]? │(\n│ │)*\n╰─╯(\n[^>✦╭].*){1,5}\n[▄─]\n"),
     dialog: Pattern::new(r"(?m)^╰─╯\z"),
-    asks: Pattern::new(
-        r"Allow once|trust the files|Trust folder|Keep trying|loop was detected|loop detection|authenticate",
-    ),
+    asks: Pattern::new(r"Allow once|Keep trying|loop was detected|loop detection"),
+    asks_to_start: Pattern::new(r"trust the files|Trust folder|authenticate"),
     title_asks: Pattern::new(r"^✋"),
     title_works: Pattern::new(r"^[✦⏲]"),
 };

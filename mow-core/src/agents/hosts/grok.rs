@@ -47,7 +47,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?m)^┃.*\n.*(:select|:next|:nav|:submit|Esc:|:scrollback).*\z|(?i)do you trust"),
-    asks: Pattern::new(r"No, reject|[Tt]rust"),
+    asks: Pattern::new(r"No, reject"),
+    asks_to_start: Pattern::new(r"[Tt]rust"),
     title_asks: Pattern::new(r"^⚠ Action Required"),
     title_works: Pattern::new(r"^[\x{2800}-\x{28ff}]"),
 };

@@ -51,7 +51,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?m)↑/?↓ (select|navigate).*\n─(\n.*){0,2}\z|next\slaunch\.\n─\z"),
-    asks: Pattern::new(r"Approve once|\] Other|Don't trust"),
+    asks: Pattern::new(r"Approve once|\] Other"),
+    asks_to_start: Pattern::new(r"Don't trust"),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

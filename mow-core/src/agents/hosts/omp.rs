@@ -30,6 +30,7 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?i)(esc|enter\sselect).*(\n│.*){0,3}\n╰─╯\z"),
     asks: Pattern::new(r"Allow tool|Approve\s|Other \(type"),
+    asks_to_start: Pattern::none(),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

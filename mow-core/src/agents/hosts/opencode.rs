@@ -39,6 +39,7 @@ pub(super) static SCREEN: ScreenPatterns = ScreenPatterns {
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?m)^┃.*(select|confirm|dismiss).*(\n┃.*){0,2}\z"),
     asks: Pattern::new(r"Allow once|Type your own answer|Reject permission"),
+    asks_to_start: Pattern::none(),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

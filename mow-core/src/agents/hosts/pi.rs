@@ -32,6 +32,7 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"escape/ctrl\+c\scancel\n─(\n.*){2,3}\z"),
     asks: Pattern::new(r"(?m)^(→ )?Yes\n(→ )?No$"),
+    asks_to_start: Pattern::none(),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

@@ -34,7 +34,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?m)Waiting for user confirmation.*\z|^╰─╯\z"),
-    asks: Pattern::new(r"Waiting for user confirmation|trust"),
+    asks: Pattern::new(r"Waiting for user confirmation"),
+    asks_to_start: Pattern::new(r"trust"),
     title_asks: Pattern::new(r"^✳"),
     title_works: Pattern::new(r"^◐"),
 };

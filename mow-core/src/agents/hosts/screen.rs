@@ -46,11 +46,6 @@ impl Pattern {
     }
 }
 
-/// The words of any host's dialogs for trust and for a sign-in. Codex draws its prompt for a moment before such a dialog.
-static ASKS_TO_START: Pattern = Pattern::new(
-    r"(?i)trust (this folder|the files|the contents|and continue)|don't trust|hooks need review|sign in with|to authenticate",
-);
-
 /// One host's patterns. Those for the screen are tried on its last lines as [`tail`] gives them, and `\z` is the end of those.
 #[derive(Debug)]
 pub(crate) struct ScreenPatterns {
@@ -66,8 +61,10 @@ pub(crate) struct ScreenPatterns {
     pub(super) command_asks: Pattern,
     /// The footer of any dialog.
     pub(super) dialog: Pattern,
-    /// In a dialog, words that show that the host opened it, and not the person.
+    /// In a dialog, words that show that the host opened it in a turn, and not the person.
     pub(super) asks: Pattern,
+    /// In a dialog, words that ask for trust or a sign-in. `asks` is tried first, since a reply or a command may hold these too.
+    pub(super) asks_to_start: Pattern,
     pub(super) title_asks: Pattern,
     pub(super) title_works: Pattern,
 }
@@ -122,7 +119,8 @@ fn boxed_command(dialog: &[String]) -> Option<String> {
 }
 
 /// Returns the question or the command of the dialog at the end of `text`, masked.
-fn question_in(text: &str, asks: &Pattern) -> String {
+fn question_in(text: &str, patterns: &ScreenPatterns) -> String {
+    let asks = |line: &str| patterns.asks.is_in(line) || patterns.asks_to_start.is_in(line);
     let dialog = dialog_in(text);
     let lines: Vec<_> = dialog.iter().map(|line| without_frame(line)).collect();
     // A dialog's title says more than the last line of a question that wraps. Qwen Code's title for a question only names the tool.
@@ -135,9 +133,9 @@ fn question_in(text: &str, asks: &Pattern) -> String {
     match (question, command) {
         (_, Some(command)) => format!("Bash: {}", excerpt::command(command)),
         (Some(question), None) => excerpt::request(question),
-        (None, None) => excerpt::request(
-            lines.iter().rfind(|line| asks.is_in(line) && is_a_heading(line)).unwrap_or(&"A dialog is open"),
-        ),
+        (None, None) => {
+            excerpt::request(lines.iter().rfind(|line| asks(line) && is_a_heading(line)).unwrap_or(&"A dialog is open"))
+        }
     }
 }
 
@@ -156,7 +154,7 @@ impl ScreenPatterns {
             return Some(Sign::Asks(if has_prompt {
                 "Its title asks for you".to_owned()
             } else {
-                question_in(&screen.text, &self.asks)
+                question_in(&screen.text, self)
             }));
         }
         if has_prompt {
@@ -165,13 +163,13 @@ impl ScreenPatterns {
         if screen.shows_cursor == Some(true) || !self.dialog.is_in(&text) {
             return None;
         }
-        let question = question_in(&screen.text, &self.asks);
-        Some(if !self.asks.is_in(&text) {
-            Sign::Dialog(question)
-        } else if ASKS_TO_START.is_in(&text) {
+        let question = question_in(&screen.text, self);
+        Some(if self.asks.is_in(&text) {
+            Sign::Asks(question)
+        } else if self.asks_to_start.is_in(&text) {
             Sign::AsksToStart(question)
         } else {
-            Sign::Asks(question)
+            Sign::Dialog(question)
         })
     }
 
@@ -225,6 +223,7 @@ mod tests {
                 &it.command_asks,
                 &it.dialog,
                 &it.asks,
+                &it.asks_to_start,
                 &it.title_asks,
                 &it.title_works,
             ] {
@@ -276,7 +275,7 @@ mod tests {
     fn a_dialog_asks_the_same_at_each_width() {
         let mut compared = 0;
         for (host, file, screens) in recorded() {
-            let question = |screen: &Recorded| question_in(&screen.text, &patterns(host).asks);
+            let question = |screen: &Recorded| question_in(&screen.text, patterns(host));
             for wide in screens.iter().filter(|screen| screen.truth == "asks" && screen.width == 120) {
                 for narrow in screens.iter().filter(|screen| screen.situation == wide.situation && screen.width < 120) {
                     let (wide, narrow) = (question(wide), question(narrow));
@@ -288,14 +287,32 @@ mod tests {
         assert!(compared > 30, "{compared}");
     }
 
+    /// A dialog of the start is no part of a turn, so the end of that turn would not alert.
+    #[test]
+    fn words_of_trust_beside_a_permission_do_not_make_it_a_dialog_of_the_start() {
+        let words = "Do you trust the files? Don't trust this folder. Sign in with a key to authenticate.";
+        let mut tried = 0;
+        for (host, file, screens) in recorded() {
+            for screen in screens.iter().filter(|screen| screen.situation == "a permission") {
+                // The words stand among the lines that are read, as a command or the last reply does.
+                let mut lines = tail(&screen.text, TAIL_LINES - 1);
+                lines.insert(0, words.to_owned());
+                let sign = patterns(host).read(&Screen { text: lines.join("\n"), ..Screen::default() });
+                assert!(matches!(sign, Some(Sign::Asks(_))), "{file} at {}: {sign:?}", screen.width);
+                tried += 1;
+            }
+        }
+        assert!(tried > 20, "{tried}");
+    }
+
     #[test]
     fn copilots_command_comes_from_its_dialog_and_not_from_the_conversation() {
         let (_, _, screens) = recorded().find(|(host, ..)| *host == Host::Copilot).unwrap();
         let dialog = &screens.iter().find(|screen| screen.situation == "a permission").unwrap().text;
-        let asks = &patterns(Host::Copilot).asks;
-        assert_eq!(question_in(dialog, asks), "Bash: touch made && sh hold.sh gate-1");
+        let copilot = patterns(Host::Copilot);
+        assert_eq!(question_in(dialog, copilot), "Bash: touch made && sh hold.sh gate-1");
         let wrapped = dialog.replace("│ │ touch made && ", "│ │ touch made && │ │\n│ │ ");
-        assert_eq!(question_in(&wrapped, asks), "Bash: touch made &&…");
+        assert_eq!(question_in(&wrapped, copilot), "Bash: touch made &&…");
     }
 
     #[test]

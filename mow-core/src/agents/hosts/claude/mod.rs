@@ -59,7 +59,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     starts: Pattern::none(),
     command_asks: Pattern::none(),
     dialog: Pattern::new(r"(?i)esc\sto\s(cancel|exit).*(\n.*)?\z|Select login method|Choose the text style"),
-    asks: Pattern::new(r"Do you want to|tab to amend|Type something|trust this folder|Would you like to proceed"),
+    asks: Pattern::new(r"Do you want to|tab to amend|Type something|Would you like to proceed"),
+    asks_to_start: Pattern::new(r"trust this folder"),
     title_asks: Pattern::none(),
     title_works: Pattern::none(),
 };

@@ -54,7 +54,8 @@ static SCREEN: ScreenPatterns = ScreenPatterns {
     dialog: Pattern::new(
         r"(?i)(esc\s(to\s)?(cancel|go\sback|back|skip|quit|interrupt)|enter\s(to\s)?(continue|confirm)).*(\n.*)?\z",
     ),
-    asks: Pattern::new(r"Yes, proceed|tell Codex what|[Tt]rust|Hooks need review|Sign in with|Implement this plan"),
+    asks: Pattern::new(r"Yes, proceed|tell Codex what|Implement this plan"),
+    asks_to_start: Pattern::new(r"[Tt]rust|Hooks need review|Sign in with"),
     title_asks: Pattern::new(r"^\[ . \] Action Required"),
     title_works: Pattern::new(r"^[\x{2800}-\x{28ff}]"),
 };
