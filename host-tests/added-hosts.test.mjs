@@ -67,20 +67,6 @@ for (const host of ['opencode2', 'cline']) test(`two terminals of ${host} in one
   assert.deepEqual(world.agents().map(({ detail, pane }) => [detail, pane]).sort(), [['First.', first.pane], ['Second.', second.pane]]);
 });
 
-test("a second client of Cline, whose session runs in the first one's hub, asks in its own row", async (t) => {
-  const { world, told } = await World.watched(t);
-  const first = await open(new Agent(world, 'cline', 'shop'));
-  await first.ask({ text: 'Done.' });
-  await told('shop idle Done.');
-  first.close();
-  await first.is({ state: 'gone' });
-  await (await first.open()).ask({ calls: [ADDED_WAYS.cline.shell('touch made')] }, { text: 'Made it.' });
-  await told(/waiting Bash: touch made/);
-  assert.deepEqual(world.agents().map(({ state, pane }) => [state, pane]), [['waiting', first.pane]]);
-  await first.answer(ADDED_WAYS.cline.asks, 'Enter');
-  await told(/idle Made it/);
-});
-
 test('oh-my-pi goes on after a No, and that turn alerts', async (t) => {
   const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'omp', 'shop'));

@@ -26,6 +26,7 @@ const PROCESS: Processes = Processes {
     viewers: Some(Viewers {
         is_viewer: |launch| role(launch) == Role::Interactive,
         are_not_alone: false,
+        are_needed_for_work: true,
         attach: None,
     }),
     ..Processes::new(ProcessLookup::Ancestor, role)

@@ -25,6 +25,7 @@ pub(super) const PROCESS: Processes = Processes {
     viewers: Some(Viewers {
         is_viewer: |launch| launch.starts_with(&["attach"]),
         are_not_alone: true,
+        are_needed_for_work: false,
         attach: Some(|id, url| vec!["attach", url, "--session", id]),
     }),
     ..Processes::new(ProcessLookup::Payload, role)

@@ -66,6 +66,8 @@ pub(crate) struct Viewers {
     pub is_viewer: fn(&Launch) -> bool,
     /// A browser or an editor may show a session too, so a viewer counts only if the person has just typed in it.
     pub are_not_alone: bool,
+    /// The daemon gives up a turn when its viewer ends, and no hook tells of that.
+    pub are_needed_for_work: bool,
     /// The arguments that attach one to a session, from its id and its worker's address. With none, resuming attaches.
     pub attach: Option<AttachArguments>,
 }

@@ -61,7 +61,7 @@ pub(super) fn probe_processes(system: &dyn System, session: &Session) -> Probe {
     let has_lost_daemon = is_in_a_daemon
         && (is_dead || !session.has_stopped())
         && client.server().is_some_and(|daemon| system.is_dead(daemon));
-    if has_lost_daemon {
+    if has_lost_daemon || (is_in_a_daemon && is_dead && session.ends_with_its_viewer()) {
         Probe::new().with_alive(Some(false))
     } else if is_in_a_daemon && is_dead {
         Probe::new().with_viewer(Viewer::Detached)

@@ -247,14 +247,16 @@ impl<S: Store> Writer<'_, S> {
         Ok(())
     }
 
-    /// A daemon goes on with a session whose viewer has ended. The person's next prompt shows that it has a new one.
+    /// Most daemons go on with a session whose viewer has ended. The person's next prompt shows that it has a new one.
     fn check_viewer(&self, report: &Report, session: &mut Session) {
         let has_lost_viewer = session.client.viewer().is_some_and(|viewer| self.system.is_dead(viewer));
         let is_own = report.hook.subagent.is_none() && session.client.server().is_some();
-        let is_prompted = report.prompt.is_some() && (has_lost_viewer || session.client.is_detached());
+        let needs_viewer = session.ends_with_its_viewer();
+        let is_from_a_viewer = report.prompt.is_some() || (needs_viewer && report.signal == Signal::Prompted);
+        let is_prompted = is_from_a_viewer && (has_lost_viewer || session.client.is_detached());
         if is_own && (is_prompted || report.signal == Signal::Opened) {
             session.client.forget_viewer(false);
-        } else if has_lost_viewer && (!session.has_stopped() || session.subagents.are_at_work()) {
+        } else if has_lost_viewer && !needs_viewer && (!session.has_stopped() || session.subagents.are_at_work()) {
             session.client.forget_viewer(true);
         }
     }

@@ -126,6 +126,12 @@ impl Session {
         self.client.is_shared
     }
 
+    /// Returns whether its host's daemon gives up a turn once the terminal that shows it has ended.
+    pub(crate) fn ends_with_its_viewer(&self) -> bool {
+        let viewers = self.host().adapter().and_then(|adapter| adapter.process().viewers.as_ref());
+        viewers.is_some_and(|viewers| viewers.are_needed_for_work)
+    }
+
     /// Forgets its process, as when it has ended and the session goes on in another.
     pub fn forget_process(&mut self) {
         self.client.forget_process();

@@ -46,6 +46,7 @@ const PROCESS: Processes = Processes {
     viewers: Some(Viewers {
         is_viewer: |launch| launch.starts_with(&["attach", "agents"]),
         are_not_alone: false,
+        are_needed_for_work: false,
         attach: Some(|_, job| vec!["attach", job]),
     }),
     ..Processes::new(ProcessLookup::Variable("CLAUDE_PID"), role)

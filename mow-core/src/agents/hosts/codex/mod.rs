@@ -39,6 +39,7 @@ const PROCESS: Processes = Processes {
     viewers: Some(Viewers {
         is_viewer: |launch| role(launch) == Role::Interactive,
         are_not_alone: false,
+        are_needed_for_work: false,
         attach: None,
     }),
     ..Processes::new(ProcessLookup::Ancestor, role)
