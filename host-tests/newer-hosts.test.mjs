@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { Agent } from './support/agent.mjs';
 import { SPARE_REPLY, later } from './support/model.mjs';
 import { WAYS, open } from './support/ways.mjs';
-import { CHECKOUT, World, eventually } from './support/world.mjs';
+import { World, eventually } from './support/world.mjs';
 
 test('Grok Build is one row beside the hooks of Claude Code, and an early Ctrl-C and a Yes to a subagent show at once', async (t) => {
   const { world, told } = await World.recorded(t);
@@ -159,8 +159,8 @@ test("a wake-up of Grok Build's loop raises no alert", async (t) => {
 });
 
 test("Grok Build in a sandbox has a row and a problem, and the problem's cure lets its hooks report", async (t) => {
-  // Each of its sandboxes may write to /tmp, where the tests' home is.
-  const state = fs.mkdtempSync(`${CHECKOUT}/target/state-`);
+  // Each of its sandboxes may write to /tmp, where the tests' home is, and where the checkout may be.
+  const state = fs.mkdtempSync('/dev/shm/mow-state-');
   t.after(() => fs.rmSync(state, { recursive: true, force: true }));
   const { world } = await World.watched(t, { XDG_STATE_HOME: state });
   const agent = new Agent(world, 'grok', 'shop');
