@@ -119,12 +119,55 @@ test("an interrupt in a resumed session of Kilo CLI gives no row to an earlier r
   assert.equal(world.agents().length, 1);
 });
 
+/** This is more than mow reads of a transcript at first. */
+const LONG_TEXT = `${'Many words. '.repeat(8000)}\n\n`;
+
+/** A step in which Kimi Code starts a subagent in the background, which works until `after` is settled. */
+function kimiStartsSubagent(world, after) {
+  const call = WAYS.kimi.subagent(world.model.task({ text: 'Looked.', after }));
+  return { calls: [{ ...call, input: { ...call.input, run_in_background: true } }] };
+}
+
+test('Kimi Code waits for its subagent, however much it has written since the start', async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'kimi', 'shop'));
+  const { after, release } = later();
+  await agent.ask(kimiStartsSubagent(world, after), { text: `${LONG_TEXT}It is out.` }, { text: 'It is back.' });
+  await agent.shows(/It is out/);
+  await told();
+  await agent.is({ state: 'working' });
+  release();
+  await told('shop idle It is back.');
+});
+
+test('a resumed session of Kimi Code does not wait for the subagent that was closed with it', async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'kimi', 'shop'));
+  await agent.ask(kimiStartsSubagent(world, later().after), { text: 'It is out.' });
+  await agent.shows(/It is out/);
+  await told();
+  const { resume } = agent.row();
+  agent.close();
+  await told(/^shop failed /);
+  agent.resume(resume);
+  await agent.shows(/It is out/);
+  await agent.ask({ text: 'Done.' });
+  await told('shop idle Done.');
+});
+
+test('a long turn of Kimi Code keeps its reply', async (t) => {
+  const { world, told } = await World.watched(t);
+  const agent = await open(new Agent(world, 'kimi', 'shop'));
+  await agent.ask({ text: `${LONG_TEXT}Shall I go on?` });
+  await told(/^shop idle .*Shall I go on\?$/);
+  await agent.is({ state: 'idle', reason: 'question' });
+});
+
 test("Kimi Code's question and subagent in the background, and two quick failures, each alert once", async (t) => {
   const { world, told } = await World.recorded(t);
   const agent = await open(new Agent(world, 'kimi', 'shop'));
   const { after, release } = later();
-  const subagent = WAYS.kimi.subagent(world.model.task({ text: 'Looked.', after }));
-  await agent.ask({ calls: [{ ...subagent, input: { ...subagent.input, run_in_background: true } }] }, { text: 'It is out.' }, { text: 'It is back.' });
+  await agent.ask(kimiStartsSubagent(world, after), { text: 'It is out.' }, { text: 'It is back.' });
   await agent.shows(/It is out/);
   await told();
   await agent.is({ state: 'working' });

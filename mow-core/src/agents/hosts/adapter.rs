@@ -7,7 +7,7 @@ use jiff::Timestamp;
 #[cfg(feature = "setup")]
 use super::setup::Setup;
 use super::{
-    files::{NameFile, StatusFiles, Transcript},
+    files::{NameFile, ShownSubagents, StatusFiles, Transcript},
     payload::Payload,
     process::Processes,
     screen::ScreenPatterns,
@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Percent, Problem,
     agents::{
-        reports::{Host, Report, Status, StatusFile, Subagent},
+        reports::{Host, Report, Status, StatusFile},
         rules::Probe,
         sessions::{Merged, Session},
         system::System,
@@ -180,8 +180,8 @@ pub(crate) trait Adapter: Sync {
         None
     }
 
-    /// Returns the subagents of `session` that still work, if the hooks may not tell of a subagent's end.
-    fn living_subagents(&self, _system: &dyn System, _session: &Session) -> Option<Vec<Subagent>> {
+    /// Returns what `transcript` shows of the subagents of `session`, if the hooks may not tell of a subagent's end.
+    fn read_subagents(&self, _system: &dyn System, _session: &Session, _transcript: &str) -> Option<ShownSubagents> {
         None
     }
 

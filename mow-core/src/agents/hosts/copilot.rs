@@ -13,15 +13,14 @@ use crate::{
         hosts::{
             adapter::{Adapter, Folder, Outside},
             children,
-            files::{self, NameFile, NamedSession, Transcript},
+            files::{self, NameFile, NamedSession, ShownSubagents, Transcript},
             payload::{self, Payload},
             process::{Launch, ProcessLookup, Processes},
             screen::{Pattern, ScreenPatterns},
             tool_use::{ToolUse, inside},
         },
         reports::{
-            Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Subagent,
-            Usage,
+            Ask, Call, Host, HostActivity, Reply, Report, RequestKind, SHELL, ShownState, Signal, Status, Usage,
         },
         rules::Probe,
         sessions::Session,
@@ -104,16 +103,20 @@ impl Adapter for Copilot {
         files::read_rest(system, session, "../../open-sessions-state.json", read_activity)
     }
 
-    fn living_subagents(&self, system: &dyn System, session: &Session) -> Option<Vec<Subagent>> {
+    fn read_subagents(&self, system: &dyn System, session: &Session, transcript: &str) -> Option<ShownSubagents> {
         if !session.subagents.are_at_work() {
             return None;
         }
-        let path = Path::new(session.client.transcript()?);
-        let has_ended = |subagent: &Subagent| {
+        let path = Path::new(transcript);
+        let mut shown = ShownSubagents::default();
+        for subagent in &session.subagents.listed {
             let last_line = system.last_line_with(path, &format!(r#""agentId":"{}""#, subagent.id));
-            last_line.is_some_and(|line| ends_a_subagent(&line))
-        };
-        Some(session.subagents.listed.iter().filter(|subagent| !has_ended(subagent)).cloned().collect())
+            match last_line.map(|line| payload::read::<Event>(&line)).filter(ends_a_subagent) {
+                Some(end) => shown.last_end = shown.last_end.max(payload::time(&end.timestamp)),
+                None => shown.living.push(subagent.clone()),
+            }
+        }
+        Some(shown)
     }
 
     fn probe(&self, system: &dyn System, session: &Session, probe: &mut Probe, now: Timestamp) {
@@ -318,8 +321,8 @@ fn read_name(text: &str, _: &NamedSession) -> Option<String> {
     Some(quoted.map_or_else(|| name.trim_matches('"').to_owned(), |name| name.replace("''", "'")))
 }
 
-fn ends_a_subagent(line: &str) -> bool {
-    matches!(&*payload::read::<Event>(line).kind, "subagent.completed" | "subagent.failed" | "abort")
+fn ends_a_subagent(event: &Event) -> bool {
+    matches!(&*event.kind, "subagent.completed" | "subagent.failed" | "abort")
 }
 
 /// An Esc before the model's first word leaves no event.

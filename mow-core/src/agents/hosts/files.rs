@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::{
     agents::{
-        reports::{Report, Status, StatusFile, Usage},
+        reports::{Report, Status, StatusFile, Subagent, Usage},
         sessions::{Session, TurnState},
         system::{Role, System},
     },
@@ -18,6 +18,8 @@ use crate::{
 
 /// How much of a transcript's end is read at first.
 pub(crate) const TAIL_BYTES: u64 = 64 * 1024;
+/// A search of a transcript goes back this far at most.
+pub(super) const MOST_TRANSCRIPT_BYTES: u64 = 4 * 1024 * 1024;
 /// How much is read of a file that tells of context use.
 const CONTEXT_BYTES: u64 = 256 * 1024;
 /// Copilot CLI, Gemini CLI and Kimi Code write a transcript a moment after they run a hook. This is the pause between two looks.
@@ -80,8 +82,36 @@ pub(crate) struct NamedSession<'a> {
     pub was_resumed: bool,
 }
 
+/// What a transcript shows of a session's subagents.
+#[derive(Debug, Default)]
+pub(crate) struct ShownSubagents {
+    pub living: Vec<Subagent>,
+    /// When a subagent last ended.
+    pub last_end: Option<Timestamp>,
+}
+
 pub(crate) fn read_tail(system: &dyn System, path: &str) -> Option<String> {
     system.read_end(Path::new(path), TAIL_BYTES)
+}
+
+/// Returns what `read` finds at the end of the transcript at `path`. It goes further back for as long as `read` finds nothing.
+pub(super) fn search<T>(system: &dyn System, path: &str, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+    let mut window = TAIL_BYTES;
+    loop {
+        let text = system.read_end(Path::new(path), window)?;
+        let found = read(&text);
+        if found.is_some() || is_as_far_back_as_possible(&text, window) {
+            return found;
+        }
+        window *= 4;
+    }
+}
+
+/// Returns whether a search ends with `text`, which was read as the last `window` bytes of a transcript.
+pub(crate) fn is_as_far_back_as_possible(text: &str, window: u64) -> bool {
+    // A cut in the middle of a character may change the length a little.
+    let is_whole = (text.len() as u64) < window / 2;
+    is_whole || window >= MOST_TRANSCRIPT_BYTES
 }
 
 /// Returns the transcript that `session` is known to have, or else the one that `find` gives for the session's id.
@@ -112,7 +142,7 @@ pub(super) fn with_reply(
         if attempt > 0 {
             system.sleep(WRITE_LAG);
         }
-        let last = read_tail(system, transcript).and_then(|tail| read(&tail));
+        let last = search(system, transcript, read);
         if let Some((_, reply)) = last.filter(|(at, _)| *at >= earliest) {
             return report.with_reply(&reply);
         }

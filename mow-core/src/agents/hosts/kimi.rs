@@ -1,6 +1,6 @@
 //! Kimi Code: hooks in TOML that do not say which agent they are of, and a transcript that has the reply and tells a subagent's end apart.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, path::Path, time::Duration};
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -12,14 +12,12 @@ use crate::{
     agents::{
         hosts::{
             adapter::{Adapter, Folder, Outside},
-            files::{self, NameFile, NamedSession, Transcript},
+            files::{self, NameFile, NamedSession, ShownSubagents, Transcript},
             payload::{self, Payload},
             process::{ProcessLookup, Processes},
             screen::{Pattern, ScreenPatterns},
         },
-        reports::{
-            Answer, Ask, Background, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt,
-        },
+        reports::{Answer, Ask, Description, Host, Reply, Report, ShownState, Signal, Status, Subagent, excerpt},
         sessions::{ALERT_HOLD, Session},
         system::{Origin, Role, System},
     },
@@ -30,6 +28,8 @@ use crate::{
 const TURN_END: &str = r#""type":"turn.ended""#;
 const TURN_START: &str = r#""type":"turn.prompt""#;
 const STEP_START: &str = r#""type":"step.begin""#;
+const TASK_START: &str = r#""type":"task.started""#;
+const TASK_END: &str = r#""type":"task.terminated""#;
 
 /// Kimi Code does not wait for the hook of a turn's start, so a quick turn may have ended this long before that hook.
 const START_LAG: Duration = Duration::from_secs(1);
@@ -97,19 +97,14 @@ impl Adapter for Kimi {
     }
 
     /// The transcript has just shown this stop, so its last reply is this turn's, whatever its time.
-    fn complete_turn(&self, system: &dyn System, mut report: Report, _: &Session, transcript: &str) -> Report {
-        if let Signal::TurnEnded(_, background) = &mut report.signal {
-            let subagents = files::read_tail(system, transcript).map(|tail| read_background_subagents(&tail));
-            *background = subagents.map(|subagents| Background { subagents, ..Background::default() });
-        }
+    fn complete_turn(&self, system: &dyn System, report: Report, _: &Session, transcript: &str) -> Report {
         files::with_reply(system, report, transcript, Timestamp::MIN, read_reply)
     }
 
-    fn living_subagents(&self, system: &dyn System, session: &Session) -> Option<Vec<Subagent>> {
-        if !session.subagents.are_at_work() {
-            return None;
-        }
-        Some(read_background_subagents(&files::read_tail(system, session.client.transcript()?)?))
+    /// The session may have written much since it started a subagent, so the tail is not enough.
+    fn read_subagents(&self, system: &dyn System, session: &Session, transcript: &str) -> Option<ShownSubagents> {
+        let text = system.read_end(Path::new(transcript), files::MOST_TRANSCRIPT_BYTES)?;
+        Some(read_background_subagents(&text, session.opened()))
     }
 
     fn transcript(&self) -> Option<Transcript> {
@@ -248,6 +243,11 @@ impl Line {
     fn at(&self) -> Option<Timestamp> {
         time::from_epoch(self.time.0?)
     }
+
+    fn ends_a_turn(&self) -> bool {
+        let is_last_step = &*self.event.kind == "step.end" && &*self.event.finish_reason != "tool_use";
+        is_last_step || &*self.kind == "turn.ended"
+    }
 }
 
 /// The first line of the text may be cut, and then has no time.
@@ -260,13 +260,15 @@ fn first_time(text: &str) -> Option<Timestamp> {
 fn drop_subagent_stop(system: &dyn System, report: Report, session: &Session) -> Report {
     let ends_a_turn = matches!(report.signal, Signal::TurnEnded(..) | Signal::Failed(_));
     let Some(path) = report.hook.transcript.as_deref().filter(|_| ends_a_turn) else { return report };
-    let shows_stop =
-        |tail: String| read_stop(&tail).is_some_and(|at| time::after(at, START_LAG) >= session.times.attended);
+    let shows_stop = |last: Line| {
+        last.ends_a_turn() && last.at().is_some_and(|at| time::after(at, START_LAG) >= session.times.attended)
+    };
     let is_own = (0..STOP_TRIES).any(|attempt| {
         if attempt > 0 {
             system.sleep(files::WRITE_LAG);
         }
-        files::read_tail(system, path).is_none_or(shows_stop)
+        let is_missing = system.size_and_time(Path::new(path)).is_none();
+        is_missing || files::search(system, path, read_last_boundary).is_some_and(shows_stop)
     });
     if is_own && !session.has_stopped() { report } else { Report { signal: Signal::FactsOnly, ..report } }
 }
@@ -289,24 +291,30 @@ fn read_transcript(tail: &str) -> Option<Status> {
     Some(Status { turn_id: last.turn_id.0.map(f64::to_bits), ..Status::of_transcript(seen, last.at()?) })
 }
 
-/// Returns the subagents that have been started in the background and have not ended. No hook that mow can use tells of them.
-fn read_background_subagents(tail: &str) -> Vec<Subagent> {
+/// Reads the subagents that have been started in the background. No hook that mow can use tells of them.
+///
+/// One that was started before the session was `opened` is gone, whether or not its end was written.
+fn read_background_subagents(text: &str, opened: Timestamp) -> ShownSubagents {
     let mut seen = HashSet::new();
-    let mut living = Vec::new();
-    for line in payload::last_lines::<Line>(tail, &[r#""type":"task.started""#, r#""type":"task.terminated""#]) {
+    let mut shown = ShownSubagents::default();
+    for line in payload::last_lines::<Line>(text, &[TASK_START, TASK_END]) {
         let task = &line.info;
-        let is_latest_news = seen.insert(task.agent_id.to_string());
-        if is_latest_news && &*line.kind == "task.started" && &*task.kind == "agent" && task.detached.0 {
-            living.extend(payload::subagent(&task.agent_id, &task.subagent_type));
+        if &*task.kind != "agent" || !task.detached.0 || !seen.insert(task.agent_id.to_string()) {
+            continue;
+        }
+        if &*line.kind == "task.terminated" {
+            shown.last_end = shown.last_end.max(line.at());
+        } else if line.at() >= Some(opened) {
+            shown.living.extend(payload::subagent(&task.agent_id, &task.subagent_type));
         }
     }
-    living
+    shown
 }
 
-fn read_stop(tail: &str) -> Option<Timestamp> {
-    let last = payload::last_lines::<Line>(tail, &[TURN_END, TURN_START, STEP_START, r#""type":"step.end""#]).next()?;
-    let is_last_step = &*last.event.kind == "step.end" && &*last.event.finish_reason != "tool_use";
-    last.at().filter(|_| is_last_step || &*last.kind == "turn.ended")
+/// Returns the last line that begins or ends a turn or a step. A copy of all the turn's messages follows its last step.
+fn read_last_boundary(text: &str) -> Option<Line> {
+    let last = payload::last_lines::<Line>(text, &[TURN_END, TURN_START, STEP_START, r#""type":"step.end""#]).next();
+    last.filter(|line| line.at().is_some())
 }
 
 /// The text of the last step.

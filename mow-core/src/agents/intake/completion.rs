@@ -48,10 +48,10 @@ pub(super) fn complete(outside: Outside, mut report: Report, session: &Session) 
 /// Adds the subagents that outlive the turn, the context use, and whatever else the host's transcript tells.
 fn with_end_of_turn(adapter: &dyn Adapter, system: &dyn System, mut report: Report, session: &Session) -> Report {
     let Some(transcript) = report.hook.transcript.clone() else { return report };
-    if let Some(subagents) = adapter.living_subagents(system, session)
+    if let Some(shown) = adapter.read_subagents(system, session, &transcript)
         && let Signal::TurnEnded(_, background) = &mut report.signal
     {
-        *background = Some(Background { subagents, ..Background::default() });
+        *background = Some(Background { subagents: shown.living, ..Background::default() });
     }
     report = adapter.complete_turn(system, report, session, &transcript);
     match adapter.read_context(system, session, &transcript) {
@@ -65,7 +65,8 @@ fn last_status(adapter: &dyn Adapter, system: &dyn System, session: &Session) ->
     let in_transcript = read_transcript(system, session).and_then(|status| adapter.news_in(status, session));
     let status = in_transcript.or_else(|| adapter.read_activity(system, session))?;
     // The person may have stopped the turn and spared its subagents. Then the session is not at rest.
-    let has_subagents = || adapter.living_subagents(system, session).is_some_and(|living| !living.is_empty());
+    let read_subagents = || adapter.read_subagents(system, session, session.client.transcript()?);
+    let has_subagents = || read_subagents().is_some_and(|shown| !shown.living.is_empty());
     if status.seen == ShownState::Idle && has_subagents() { None } else { Some(status) }
 }
 

@@ -39,7 +39,14 @@ pub(crate) fn probe_session(
     if session.spending.context().is_none() && session.turn.finished().is_some() && probe.usage.context.is_none() {
         probe.usage.context = session.client.transcript().and_then(|path| adapter.read_context(system, session, path));
     }
-    probe.subagents_work = adapter.living_subagents(system, session).map(|living| !living.is_empty());
+    // If no hook has told of the turn's end, none has told of the subagents that outlive it.
+    let has_unreported_end = matches!(probe.transcript, Some(Status { seen: ShownState::Finished(_), .. }));
+    if let Some(path) = session.client.transcript().filter(|_| session.subagents.are_at_work() || has_unreported_end)
+        && let Some(shown) = adapter.read_subagents(system, session, path)
+    {
+        probe.subagents_work = Some(!shown.living.is_empty());
+        probe.last_subagent_end = shown.last_end;
+    }
     if status.is_some_and(|status| status.seen == ShownState::InOwnDialog) {
         probe.typed = session.process().and_then(|process| system.last_input(system.find(process)?.pid));
     }

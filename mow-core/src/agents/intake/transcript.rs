@@ -9,14 +9,11 @@ use std::{
 use jiff::Timestamp;
 
 use crate::agents::{
-    hosts::files::{TAIL_BYTES, read_tail},
+    hosts::files::{TAIL_BYTES, is_as_far_back_as_possible, read_tail},
     reports::{Status, Usage},
     sessions::Session,
     system::System,
 };
-
-/// A search for the line that shows a session's state goes back this far at most.
-const MOST_TRANSCRIPT_BYTES: u64 = 4 * 1024 * 1024;
 
 /// Returns what a session's transcript shows that its hooks do not.
 pub(super) fn read_transcript(system: &dyn System, session: &Session) -> Option<Status> {
@@ -32,9 +29,7 @@ fn read_status(system: &dyn System, session: &Session, path: &str, tail: &str) -
     let (mut text, mut window) = (Cow::Borrowed(tail), TAIL_BYTES);
     loop {
         let status = (transcript.read_status)(&text);
-        // A cut in the middle of a character may change the length a little.
-        let is_whole = (text.len() as u64) < window / 2;
-        if status.is_some() || is_whole || window >= MOST_TRANSCRIPT_BYTES || session.turn.finished().is_some() {
+        if status.is_some() || is_as_far_back_as_possible(&text, window) || session.turn.finished().is_some() {
             return status;
         }
         if (transcript.first_time)(&text).is_some_and(|at| at <= session.times.worked) {

@@ -21,6 +21,8 @@ pub struct Probe {
     pub(crate) transcript: Option<Status>,
     /// Whether any of its subagents is still at work, where the transcript tells.
     pub(crate) subagents_work: Option<bool>,
+    /// When one of its subagents last ended, where the transcript tells.
+    pub(crate) last_subagent_end: Option<Timestamp>,
     /// When the person last answered the subagent with each id, where its own transcript tells.
     pub(crate) subagent_answers: Vec<(String, Timestamp)>,
     /// When the person last typed in its terminal. It is looked up only while a dialog is open there.

@@ -65,6 +65,11 @@ impl Evidence<'_> {
             || matches!(self.session.turn.state(), TurnState::Working | TurnState::Stalled)
     }
 
+    /// Whether the transcript shows that a subagent has just ended, so that the host may yet wake the session with its result.
+    fn has_subagent_just_ended(&self) -> bool {
+        self.probe.last_subagent_end.is_some_and(|end| since(end, self.now) < ENDING)
+    }
+
     fn files(&self) -> impl Iterator<Item = &Status> {
         // A lead's status file says that it is busy for as long as it has a team.
         let tells = |status: &&Status| status.seen != ShownState::Busy || self.session.team.is_none();
@@ -125,7 +130,8 @@ fn hold_of_unreported_failure(evidence: &Evidence) -> Duration {
 /// A turn can end with no hook, as Codex's `/review` does.
 fn only_the_transcript_shows_the_result(evidence: &Evidence) -> Option<Decision> {
     let Some(Status { seen: ShownState::Finished(reply), at, .. }) = &evidence.probe.transcript else { return None };
-    (*at >= evidence.session.times.worked)
+    let awaits_subagent = evidence.probe.subagents_work == Some(true) || evidence.has_subagent_just_ended();
+    (*at >= evidence.session.times.worked && !awaits_subagent)
         .then(|| Decision { basis: Basis::TranscriptOnly, ..finished(evidence, *at, reply) })
 }
 
@@ -262,10 +268,13 @@ fn work_goes_on(evidence: &Evidence) -> Option<Decision> {
 
 /// The host may wake the session with a subagent's result, or write a failure to its transcript.
 fn the_turn_may_yet_go_on(evidence: &Evidence) -> Option<Decision> {
-    let is_ending =
-        evidence.session.turn.is(TurnState::Ending) && since(evidence.session.turn.since(), evidence.now) < ENDING;
-    (is_ending && evidence.probe.alive != Some(false))
-        .then(|| Decision::new(State::Working, evidence.session.turn.since(), ""))
+    let Evidence { session, probe, now, .. } = *evidence;
+    let is_ending = match session.turn.state() {
+        TurnState::Ending => since(session.turn.since(), now) < ENDING,
+        TurnState::Finished => session.subagents.are_awaited && evidence.has_subagent_just_ended(),
+        _ => false,
+    };
+    (is_ending && probe.alive != Some(false)).then(|| Decision::new(State::Working, session.turn.since(), ""))
 }
 
 /// A teammate is about to start, or to wake its lead with a result. Only a question cannot wait for that.
@@ -469,6 +478,25 @@ mod tests {
     fn a_doubtful_end_is_work_for_a_moment() {
         let session = session([(1, Signal::TurnEndedOrFailed)]);
         assert_eq!([row(&session, &Probe::new(), 2), row(&session, &Probe::new(), 3)], ["working: ", "idle: "]);
+    }
+
+    #[test]
+    fn a_subagents_end_that_only_the_transcript_shows_leaves_time_for_a_wakeup() {
+        let mut session = session([(1, Signal::Prompted)]);
+        apply_to_subagent(&mut session, 2, "explore", Signal::SubagentStarted);
+        session.apply(&Report::new(Host::Claude, "s", done()), second(3));
+        let probe = Probe { subagents_work: Some(false), last_subagent_end: Some(second(20)), ..Probe::new() };
+        assert_eq!([row(&session, &probe, 21), row(&session, &probe, 22)], ["working: ", "idle: Done."]);
+        assert!(agent(&session, &probe, 22).alerting.due.is_some());
+    }
+
+    #[test]
+    fn a_result_that_only_the_transcript_shows_waits_for_its_subagents() {
+        let (session, result) = (session([(1, Signal::Prompted)]), transcript(ShownState::Finished("Done.".into()), 3));
+        let at_work = Probe { subagents_work: Some(true), ..result.clone() };
+        let ended = Probe { subagents_work: Some(false), last_subagent_end: Some(second(20)), ..result };
+        let rows = [row(&session, &at_work, 19), row(&session, &ended, 21), row(&session, &ended, 22)];
+        assert_eq!(rows, ["working: ", "working: ", "idle: Done."]);
     }
 
     #[test]

@@ -177,6 +177,21 @@ fn unknown_fields_in_a_payload_change_nothing() {
     }
 }
 
+/// Kimi Code writes a subagent's end to its transcript, and only then wakes the session with the result.
+#[test]
+fn a_late_wakeup_of_kimi_code_gives_no_alert_for_the_turn_before() {
+    let delay = |lines: &mut Vec<Value>| {
+        let is_the_end = |line: &Value| line["file"].is_string() && line.to_string().contains("task.terminated");
+        let end = lines.iter().position(is_the_end).unwrap();
+        for line in &mut lines[end + 1..] {
+            line["t"] = json!(time_of(line) + 500);
+        }
+        lines.retain(|line| line.get("board").is_none());
+    };
+    let name = "kimi-codes-question-and-subagent-in-the-background-and-two-quick-failures-each-alert-once.ndjson";
+    assert_eq!(differences(name, delay), [""; 0]);
+}
+
 /// Kimi Code does not wait for these hooks, and writes its transcript late, so either may tell first of a failure and of the next turn.
 #[test]
 fn a_quick_failure_of_kimi_code_alerts_once_whatever_comes_late() {
